@@ -1,0 +1,78 @@
+// Package impair decides what a bad network does to each packet: how long it takes, and whether it arrives.
+//
+// It does no I/O and reads no clock, so the same Line serves a real socket and a simulation in virtual time.
+package impair
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/hitclaim/hitclaim/claim/clock"
+)
+
+// MaxDelay is the greatest Delay, and the greatest Jitter, of a valid Profile.
+const MaxDelay = 10 * time.Second
+
+// Profile describes one direction of a link. Each packet is lost with probability Loss, or else takes
+// max(0, Delay + N(0, Jitter)). Packets are independent, so jitter reorders them. The zero Profile is a perfect link.
+type Profile struct {
+	Delay  time.Duration // one way: half of the ping
+	Jitter time.Duration // standard deviation
+	Loss   float64       // 0 to 1
+}
+
+// Validate reports the first field that is out of range.
+func (p Profile) Validate() error {
+	switch {
+	case p.Delay < 0 || p.Delay > MaxDelay:
+		return fmt.Errorf("one-way delay is %v; it must be from 0 to %v", p.Delay, MaxDelay)
+	case p.Jitter < 0 || p.Jitter > MaxDelay:
+		return fmt.Errorf("jitter is %v; it must be from 0 to %v", p.Jitter, MaxDelay)
+	case !(p.Loss >= 0 && p.Loss <= 1): // written so that NaN fails
+		return fmt.Errorf("loss is %.6g%%; it must be from 0%% to 100%%", 100*p.Loss)
+	}
+	return nil
+}
+
+// Line applies a Profile to a sequence of packets. The same seed gives the same fates. It is safe for concurrent use.
+type Line struct {
+	mu      sync.Mutex
+	profile Profile
+	random  *rand.Rand
+}
+
+// New returns a Line with a valid Profile.
+func New(p Profile, seed uint64) *Line {
+	// PCG's state is 128 bits. Spreading the seed over both halves keeps lines seeded 1, 2, 3... unrelated.
+	const spread = 0x9e3779b97f4a7c15
+	return &Line{profile: p, random: rand.New(rand.NewPCG(seed, (seed+1)*spread))}
+}
+
+// Set replaces the Profile, from the next packet on.
+func (l *Line) Set(p Profile) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.profile = p
+}
+
+// Profile returns the present Profile.
+func (l *Line) Profile() Profile {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.profile
+}
+
+// Pass decides the fate of one packet, given the time at which it is sent. A Profile is the same at every time.
+// The delay of a lost packet is 0.
+func (l *Line) Pass(_ clock.Micros) (delay clock.Micros, lost bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	// Both numbers are always drawn, so that runs with one seed and different profiles stay comparable.
+	chance, deviation := l.random.Float64(), l.random.NormFloat64()
+	if chance < l.profile.Loss {
+		return 0, true
+	}
+	return clock.Of(max(0, l.profile.Delay+time.Duration(deviation*float64(l.profile.Jitter)))), false
+}
