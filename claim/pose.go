@@ -1,0 +1,110 @@
+package claim
+
+import (
+	"encoding/base64"
+	"fmt"
+	"math"
+
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
+)
+
+// MaxCoordinate bounds the size of every coordinate, speed and angle.
+const MaxCoordinate = 1e9
+
+// Body is the part of a pose that places its hurtboxes.
+type Body struct {
+	Position    geom.Vec  `json:"position"` // of the feet, with the default stances
+	Orientation geom.Quat `json:"orientation"`
+	Stance      uint8     `json:"stance"` // index into the stances of the rules
+}
+
+// Place turns a point of a stance into a point of the world.
+func (b *Body) Place(point geom.Vec) geom.Vec { return b.Position.Add(b.Orientation.Rotate(point)) }
+
+// Muzzle returns where the body's shots start.
+func (b *Body) Muzzle(r *rules.Rules) geom.Vec { return b.Place(r.Stance(b.Stance).Muzzle) }
+
+// Rounded returns the body as a receiver will decode it. Bodies are rounded before they are judged, so that sender and
+// receiver test the very same numbers.
+func (b Body) Rounded() Body {
+	q := b.Orientation
+	b.Position = roundVec(b.Position)
+	b.Orientation = geom.Quat{X: round(q.X), Y: round(q.Y), Z: round(q.Z), W: round(q.W)}
+	return b
+}
+
+// Pose is one member at one instant of its own clock. A game fills in the body, Velocity, Yaw, Pitch and Extra, and
+// Time if it has one; the rest is counted for it.
+type Pose struct {
+	Number uint64       `json:"number"` // counts the poses that the member has sent, from 1
+	Time   clock.Micros `json:"time_us"`
+	Life   uint32       `json:"life"`   // spawns so far
+	Breaks uint32       `json:"breaks"` // spawns, deaths and teleports so far; nothing is blended across one
+	Alive  bool         `json:"alive"`
+	Shots  uint64       `json:"shots"` // shots fired so far
+	Body
+	Velocity geom.Vec `json:"velocity"`
+	Yaw      float64  `json:"yaw"` // of the aim; see geom.Direction
+	Pitch    float64  `json:"pitch"`
+	Extra    Extra    `json:"extra,omitzero"`
+}
+
+// Rounded returns the pose as a receiver will decode it.
+func (p Pose) Rounded() Pose {
+	p.Body = p.Body.Rounded()
+	p.Velocity = roundVec(p.Velocity)
+	p.Yaw, p.Pitch = round(p.Yaw), round(p.Pitch)
+	return p
+}
+
+// InRange reports whether every number is finite and within MaxCoordinate.
+func InRange(numbers ...float64) bool {
+	for _, f := range numbers {
+		if !(math.Abs(f) <= MaxCoordinate) { // true for NaN as well
+			return false
+		}
+	}
+	return true
+}
+
+func round(f float64) float64 { return float64(float32(f)) }
+
+func roundVec(v geom.Vec) geom.Vec { return geom.Vec{X: round(v.X), Y: round(v.Y), Z: round(v.Z)} }
+
+// MaxExtra is the most bytes of its own that a game can put in a pose.
+const MaxExtra = 32
+
+// Extra holds a game's own bytes, such as an animation's state, without allocating. Its text is base64.
+type Extra struct {
+	size  uint8
+	bytes [MaxExtra]byte
+}
+
+// Set copies data in.
+func (x *Extra) Set(data []byte) error {
+	if len(data) > MaxExtra {
+		return fmt.Errorf("a pose holds at most %d extra bytes, not %d", MaxExtra, len(data))
+	}
+	*x = Extra{size: uint8(len(data))}
+	copy(x.bytes[:], data)
+	return nil
+}
+
+// Bytes returns the contents. The slice points into x.
+func (x *Extra) Bytes() []byte { return x.bytes[:x.size] }
+
+// MarshalText implements encoding.TextMarshaler.
+func (x Extra) MarshalText() ([]byte, error) {
+	return base64.StdEncoding.AppendEncode(nil, x.Bytes()), nil
+}
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (x *Extra) UnmarshalText(text []byte) error {
+	data, err := base64.StdEncoding.AppendDecode(nil, text)
+	if err != nil {
+		return err
+	}
+	return x.Set(data)
+}
