@@ -1,0 +1,158 @@
+package rules
+
+import (
+	"errors"
+	"slices"
+	"strings"
+)
+
+// version is the newest format that this package reads, and the one that it writes.
+const version = 1
+
+// An editor lays the values of a file, or of some settings, over rules.
+type editor struct {
+	rules    *Rules
+	complete bool             // nothing has a default: every key must be given
+	given    map[string]place // by dotted path
+}
+
+// apply changes r, which is of no use after an error.
+func apply(r *Rules, root *value, complete bool) error {
+	e := editor{r, complete, map[string]place{}}
+	if err := checkVersion(root.children["version"]); err != nil {
+		return err
+	}
+	if err := e.rescale(root.children["units_per_metre"]); err != nil {
+		return err
+	}
+	if err := e.tables(root); err != nil {
+		return err
+	}
+	return e.locate(r.Validate(), root.at)
+}
+
+func checkVersion(v *value) error {
+	if v == nil {
+		return nil
+	}
+	switch n, ok := v.number(); {
+	case ok && n == version:
+		return nil
+	case ok && n > version:
+		return v.at.errorf("these rules are version %s and this hitclaim reads up to version %d; upgrade hitclaim",
+			v, version)
+	default:
+		return v.at.errorf("version cannot be %s; write %d, or leave it out", v, version)
+	}
+}
+
+// rescale comes before any other value is stored, so that it changes none of them.
+func (e *editor) rescale(v *value) error {
+	if v == nil || e.complete {
+		return nil
+	}
+	r, from := e.rules, e.rules.UnitsPerMetre
+	if err := e.set(r.section(), "units_per_metre", v, nil); err != nil {
+		return err
+	}
+	for _, s := range r.sections() {
+		scale(s.keys, from, r.UnitsPerMetre)
+	}
+	return nil
+}
+
+func (e *editor) tables(root *value) error {
+	r := e.rules
+	if err := e.fill(r.section(), root, "version", "movement", "adjust", "weapons", "stances"); err != nil {
+		return err
+	}
+	for _, s := range []section{r.Movement.section(), r.Adjust.section()} {
+		t := root.children[s.path]
+		if t == nil {
+			t = &value{at: root.at}
+		}
+		if err := e.fill(s, t); err != nil {
+			return err
+		}
+	}
+	if err := eachNamed("weapons", root.children["weapons"], e.weapon); err != nil {
+		return err
+	}
+	return eachNamed("stances", root.children["stances"], e.stance)
+}
+
+// fill stores a table's values. The nested names are left to the caller.
+func (e *editor) fill(s section, t *value, nested ...string) error {
+	if t.kind != table {
+		return t.at.errorf("%s cannot be %s; write its keys under %s", s.path, t, s.header)
+	}
+	for _, name := range t.names {
+		if slices.Contains(nested, name) {
+			continue
+		}
+		if err := e.set(s, name, t.children[name], nested); err != nil {
+			return err
+		}
+	}
+	for _, k := range s.keys {
+		_, given := e.given[dotted(s.path, k.name)]
+		if _, spare := k.field.(optional); e.complete && !given && !spare {
+			return t.at.errorf("%s is missing", dotted(s.path, k.name))
+		}
+	}
+	return nil
+}
+
+func (e *editor) set(s section, name string, v *value, nested []string) error {
+	k, ok := s.key(name)
+	if ok {
+		path := dotted(s.path, name)
+		e.given[path] = v.at
+		if !k.field.read(v) || !k.field.valid() {
+			return v.at.errorf("%s cannot be %s; write %s%s", path, v, k.field.want(), advice(k.field, v))
+		}
+		return nil
+	}
+	// TOML makes a table of the first half of a dotted name, such as multiplier.hitscan.
+	group := slices.IndexFunc(s.keys, func(k key) bool { return strings.HasPrefix(k.name, name+".") })
+	if group < 0 {
+		return unknownKey(s, name, append(s.names(), nested...), v.at)
+	}
+	if v.kind != table {
+		return v.at.errorf("%s cannot be %s; set %s", dotted(s.path, name), v, s.keys[group].name)
+	}
+	for _, child := range v.names {
+		if err := e.set(s, name+"."+child, v.children[child], nested); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// advice adds what a field's limits do not make plain.
+func advice(f field, v *value) string {
+	if _, isTime := f.(span); isTime {
+		return " (a number with no unit is milliseconds, and must be 0 or at least 1)"
+	}
+	if v.kind == quoted && f.read(&value{kind: numeric, text: v.text}) ||
+		v.kind == quoted && f.read(&value{kind: boolean, text: v.text}) {
+		return ", without quotes"
+	}
+	return ""
+}
+
+// locate gives a conflict the place of the first of its keys that the user wrote.
+func (e *editor) locate(err error, whole place) error {
+	if err == nil {
+		return nil
+	}
+	var c *conflict
+	if errors.As(err, &c) {
+		for _, path := range c.paths {
+			if at, ok := e.given[path]; ok {
+				return at.errorf("%w", err)
+			}
+		}
+	}
+	return whole.errorf("%w", err)
+}

@@ -1,0 +1,212 @@
+package rules
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hitclaim/hitclaim/claim/clock"
+)
+
+// A field is one kind of value, with its limits, bound to the place where it is kept.
+type field interface {
+	// read stores a value of the right type, whatever the limits, and reports whether it was one.
+	read(v *value) bool
+	// valid reports whether what is stored is within the limits.
+	valid() bool
+	// want describes the valid values, to follow the word "write".
+	want() string
+	// String returns what is stored, as TOML that read takes back exactly.
+	String() string
+}
+
+// An optional field can be left out of a complete file.
+type optional interface{ absent() bool }
+
+func absent(f field) bool {
+	o, ok := f.(optional)
+	return ok && o.absent()
+}
+
+type flag struct{ at *bool }
+
+func (f flag) valid() bool    { return true }
+func (f flag) want() string   { return "true or false" }
+func (f flag) String() string { return strconv.FormatBool(*f.at) }
+
+func (f flag) read(v *value) bool {
+	*f.at = v.text == "true"
+	return v.is(boolean) && (*f.at || v.text == "false")
+}
+
+type number struct {
+	at       *float64
+	min, max float64
+}
+
+func (f number) valid() bool    { return *f.at >= f.min && *f.at <= f.max }
+func (f number) want() string   { return "a number from " + decimal(f.min) + " to " + decimal(f.max) }
+func (f number) String() string { return decimal(*f.at) }
+
+func (f number) read(v *value) (ok bool) {
+	*f.at, ok = v.number()
+	return ok
+}
+
+// decimal returns the shortest text that reads back as x, with an exponent only where it would be long without.
+func decimal(x float64) string {
+	if size := math.Abs(x); size != 0 && (size < 1e-6 || size > 1e15) {
+		return strconv.FormatFloat(x, 'g', -1, 64)
+	}
+	return strconv.FormatFloat(x, 'f', -1, 64)
+}
+
+// An override is a number that may be unset.
+type override struct {
+	at       **float64
+	min, max float64
+}
+
+func (f override) number() number { return number{*f.at, f.min, f.max} }
+func (f override) absent() bool   { return *f.at == nil }
+func (f override) valid() bool    { return f.absent() || f.number().valid() }
+func (f override) want() string   { return f.number().want() }
+
+func (f override) String() string {
+	if f.absent() {
+		return decimal(f.max) // an example, for a line that is commented out
+	}
+	return f.number().String()
+}
+
+func (f override) read(v *value) bool {
+	*f.at = new(float64)
+	return f.number().read(v)
+}
+
+type count struct {
+	at       *int
+	min, max int
+}
+
+func (f count) valid() bool    { return *f.at >= f.min && *f.at <= f.max }
+func (f count) want() string   { return fmt.Sprintf("a whole number from %d to %d", f.min, f.max) }
+func (f count) String() string { return strconv.Itoa(*f.at) }
+
+func (f count) read(v *value) bool {
+	x, ok := v.number()
+	if !ok || x != math.Trunc(x) || math.Abs(x) > math.MaxInt32 {
+		return false
+	}
+	*f.at = int(x)
+	return true
+}
+
+// A span is a time: a number of milliseconds, or a string with a unit.
+type span struct {
+	at       *clock.Micros
+	min, max clock.Micros
+}
+
+func (f span) valid() bool    { return *f.at >= f.min && *f.at <= f.max }
+func (f span) want() string   { return "a time from " + spanText(f.min) + " to " + spanText(f.max) }
+func (f span) String() string { return spanText(*f.at) }
+
+func (f span) read(v *value) bool {
+	millis, ok := v.number()
+	if !ok && v.is(quoted) {
+		text := strings.TrimSpace(v.text)
+		if d, err := time.ParseDuration(strings.Replace(text, " ", "", 1)); err == nil && oneNumber(text) {
+			*f.at = clock.Of(d.Round(time.Microsecond))
+			return true
+		}
+		millis, ok = parseNumber(text)
+	}
+	// A number below 1 was probably meant as seconds, so it must have its unit.
+	if !ok || millis < 0 || millis > clock.Max.Millis() || millis > 0 && millis < 1 {
+		return false
+	}
+	*f.at = clock.Micros(math.Round(millis * float64(ms)))
+	return true
+}
+
+// oneNumber reports whether the space in a time, if it has one, stands before the unit and not between digits.
+func oneNumber(text string) bool {
+	_, unit, _ := strings.Cut(text, " ")
+	return !strings.ContainsAny(unit, ".0123456789")
+}
+
+func spanText(t clock.Micros) string {
+	if t != 0 && t%clock.Second == 0 {
+		return `"` + decimal(t.Seconds()) + `s"`
+	}
+	return `"` + decimal(float64(t)/float64(ms)) + `ms"`
+}
+
+type choice[T ~string] struct {
+	at      *T
+	options []T
+}
+
+func (f choice[T]) valid() bool    { return slices.Contains(f.options, *f.at) }
+func (f choice[T]) String() string { return quote(string(*f.at)) }
+
+func (f choice[T]) want() string {
+	words := make([]string, len(f.options))
+	for i, option := range f.options {
+		words[i] = quote(string(option))
+	}
+	return series(words, "or")
+}
+
+func (f choice[T]) read(v *value) bool {
+	*f.at = T(v.text)
+	return v.is(quoted)
+}
+
+const maxName = 24 // bytes
+
+var wantName = fmt.Sprintf("a name of 1 to %d characters from a-z, 0-9, _ and -", maxName)
+
+func validName(name string) bool {
+	return name != "" && len(name) <= maxName && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_-") == ""
+}
+
+type label struct{ at *string }
+
+func (f label) valid() bool    { return validName(*f.at) }
+func (f label) want() string   { return wantName }
+func (f label) String() string { return quote(*f.at) }
+
+func (f label) read(v *value) bool {
+	*f.at = v.text
+	return v.is(quoted)
+}
+
+// slots is a list of weapons' names.
+type slots struct{ at *[]string }
+
+func (f slots) valid() bool  { return len(*f.at) >= 1 && len(*f.at) <= MaxSlots }
+func (f slots) want() string { return fmt.Sprintf("a list of 1 to %d weapons' names", MaxSlots) }
+
+func (f slots) String() string {
+	names := make([]string, len(*f.at))
+	for i, name := range *f.at {
+		names[i] = quote(name)
+	}
+	return "[" + strings.Join(names, ", ") + "]"
+}
+
+func (f slots) read(v *value) bool {
+	*f.at = nil
+	for _, item := range v.list() {
+		if !item.is(quoted) {
+			return false
+		}
+		*f.at = append(*f.at, item.text)
+	}
+	return v.is(array)
+}

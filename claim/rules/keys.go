@@ -1,0 +1,180 @@
+package rules
+
+import "github.com/hitclaim/hitclaim/claim/clock"
+
+// This file is the one list of keys. Reading, printing, validation and scaling all walk it, so a new key needs a
+// field, a default, a row here and a row in docs/rules.md.
+
+const (
+	maxAmount = 1e6 // of health, armour or damage
+	maxLength = 1e7 // in units, or units a second
+	minLength = 1e-6
+	maxRounds = 10000
+	maxAge    = 1500 * ms // histories are sized by it
+	maxWait   = 3600 * clock.Second
+)
+
+// A key binds a name in the file to a field of one particular set of rules.
+type key struct {
+	name  string
+	field field
+	help  string
+}
+
+func (r *Rules) keys() []key {
+	return []key{
+		{"mode", choice[Mode]{&r.Mode, []Mode{Lead, Victim, Shadow, Shooter}}, "Who decides whether a shot hit."},
+		{"units_per_metre", number{&r.UnitsPerMetre, 0.01, 10000},
+			"The game's scale. It converts the default lengths and speeds, and none written in this file."},
+		{"pose_rate", count{&r.PoseRate, 1, 128}, "Poses that each member sends a second."},
+		{"view_delay", span{&r.ViewDelay, 0, 500 * ms}, "How far behind the mean arrival of their poses others are drawn."},
+
+		{"rewind_cap", span{&r.RewindCap, 0, maxAge}, "A claim older than this on arrival falls under past_cap."},
+		{"max_rewind", span{&r.MaxRewind, ms, maxAge}, "A claim older than this on arrival is refused. At least rewind_cap."},
+		{"past_cap", choice[PastCap]{&r.PastCap, []PastCap{Rejudge, Exposed}},
+			"Whether the target judges a claim past the cap for itself, or verifies it as usual."},
+		{"tolerance", length{&r.Tolerance, 0}, "How far a cited pose may lie from the target's history, on a steady link."},
+		{"max_tolerance", length{&r.MaxTolerance, 0}, "How far jitter may raise the tolerance. It never lowers it."},
+		{"origin_tolerance", length{&r.OriginTolerance, 0}, "How far a shot may start from the shooter's muzzle."},
+		{"exact_view", flag{&r.ExactView},
+			"A cited pose must be the one that the named poses give. Off for games that smooth poses their own way."},
+		{"backtrack_slack", span{&r.BacktrackSlack, 0, maxAge},
+			"How much older than the receiver's estimate a cited time may be."},
+
+		{"damage", flag{&r.Damage}, "Whether hits do damage. Off in a lobby, and between rounds."},
+		{"friendly_fire", flag{&r.FriendlyFire}, "Whether members of one team can damage each other."},
+		{"health", number{&r.Health, 0.001, maxAmount}, "Health at each spawn."},
+		{"armour", number{&r.Armour, 0, maxAmount}, "Armour at each spawn."},
+		{"respawn", span{&r.Respawn, 0, maxWait}, "Least time from a death to the next spawn."},
+		{"manual_respawn", flag{&r.ManualRespawn},
+			"Only a call to spawn starts a life. Otherwise the first pose after the respawn time does."},
+		{"swap_time", span{&r.SwapTime, 0, maxWait}, "Least time between shots from different slots."},
+		{"loadout", slots{&r.Loadout}, "The weapon in each slot, for a member that has no loadout of its own."},
+	}
+}
+
+func (m *Movement) keys() []key {
+	return []key{
+		{"run", length{&m.Run, 0}, "Speed of a run, a second."},
+		{"dash", length{&m.Dash, 0}, "Speed of a dash, a second."},
+		{"fall", length{&m.Fall, 0}, "Greatest speed of a fall, a second."},
+		{"teleport", flag{&m.Teleport}, "Whether a member may teleport."},
+	}
+}
+
+func (a *Adjust) keys() []key {
+	return []key{
+		{"health", number{&a.Health, 0, maxAmount}, "Most health that a member may give itself at one time."},
+		{"armour", number{&a.Armour, 0, maxAmount}, "Most armour that a member may give itself at one time."},
+		{"rounds", count{&a.Rounds, 0, maxRounds}, "Most rounds that a member may give itself at one time."},
+		{"interval", span{&a.Interval, 0, maxWait}, "Least time between two gains."},
+	}
+}
+
+func (w *Weapon) keys() []key {
+	return []key{
+		{"kind", choice[Kind]{&w.Kind, []Kind{Hitscan}}, "How the weapon reaches its target."},
+		{"damage", number{&w.Damage, 0, maxAmount}, "Damage of one pellet."},
+		{"pellets", count{&w.Pellets, 1, MaxPellets}, "Pellets in one shot."},
+		{"cone", number{&w.Cone, 0, 1.5}, "Radians from the aim to the edge of the spread."},
+		{"range", length{&w.Range, minLength}, "How far a pellet goes."},
+		{"interval", span{&w.Interval, ms, maxWait}, "Least time between shots from one slot."},
+		{"magazine", count{&w.Magazine, 0, maxRounds}, "Shots between reloads. With 0 the weapon needs no ammunition."},
+		{"reserve", count{&w.Reserve, 0, maxRounds}, "Spare rounds at each spawn."},
+		{"reload", span{&w.Reload, 0, maxWait}, "How long a reload takes."},
+		{"pierce", number{&w.Pierce, 0, 1}, "Share of the damage that goes to health rather than armour."},
+		{"head_pierce", number{&w.HeadPierce, 0, 1}, "The same share, in a part that is a head."},
+		{"rewind_cap", span{&w.RewindCap, 0, maxAge}, "This weapon's own cap, at most max_rewind. With 0 it has the room's."},
+	}
+}
+
+func (s *Stance) keys() []key {
+	return []key{
+		{"muzzle", point{&s.Muzzle}, "Where shots start, from the pose's position. Y is up and the body faces -Z."},
+	}
+}
+
+func (p *Part) keys() []key {
+	return []key{
+		{"name", label{&p.Name}, "What verdicts and logs call the part."},
+		{"from", point{&p.Shape.A}, "One end of the capsule's axis, or the centre of a sphere."},
+		{"to", farEnd{point{&p.Shape.B}, &p.Shape.A}, "The other end. A part without it is a sphere."},
+		{"radius", length{&p.Shape.Radius, minLength}, "The capsule's radius."},
+		{"head", flag{&p.Head}, "Whether a weapon's head_pierce applies here."},
+		{"slack", length{&p.Slack, 0}, "How far outside the part a claimed pellet may pass and still be verified."},
+		{"pierce", override{&p.Pierce, 0, 1}, "If given, replaces the weapon's pierce and head_pierce in this part."},
+		{"multiplier.hitscan", number{&p.Multiplier.Hitscan, 0, 1000}, "Scales the damage from hitscan weapons."},
+	}
+}
+
+// The keys that have no default in a weapon, stance or part that a user defines.
+var (
+	weaponNeeds = []string{"damage", "interval"}
+	stanceNeeds = []string{"muzzle"}
+	partNeeds   = []string{"from", "radius"}
+)
+
+// A section is one table of the file.
+type section struct {
+	path   string // dotted, as in a setting; empty for the top level
+	header string
+	keys   []key
+}
+
+func (r *Rules) section() section { return section{keys: r.keys()} }
+
+func (m *Movement) section() section { return plainSection("movement", m.keys()) }
+
+func (a *Adjust) section() section { return plainSection("adjust", a.keys()) }
+
+func (w *Weapon) section() section { return plainSection("weapons."+w.Name, w.keys()) }
+
+func (s *Stance) section() section { return plainSection("stances."+s.Name, s.keys()) }
+
+func (p *Part) section(s *Stance) section {
+	list := "stances." + s.Name + ".parts"
+	return section{list + "." + p.Name, "[[" + list + "]]", p.keys()}
+}
+
+func plainSection(path string, keys []key) section { return section{path, "[" + path + "]", keys} }
+
+// sections returns every table, in the order of the file.
+func (r *Rules) sections() []section {
+	all := []section{r.section(), r.Movement.section(), r.Adjust.section()}
+	for i := range r.Weapons {
+		all = append(all, r.Weapons[i].section())
+	}
+	for i := range r.Stances {
+		s := &r.Stances[i]
+		all = append(all, s.section())
+		for j := range s.Parts {
+			all = append(all, s.Parts[j].section(s))
+		}
+	}
+	return all
+}
+
+// dotted joins a table's path and a name.
+func dotted(path, name string) string {
+	if path == "" {
+		return name
+	}
+	return path + "." + name
+}
+
+func (s section) key(name string) (key, bool) {
+	for _, k := range s.keys {
+		if k.name == name {
+			return k, true
+		}
+	}
+	return key{}, false
+}
+
+func (s section) names() []string {
+	names := make([]string, len(s.keys))
+	for i, k := range s.keys {
+		names[i] = k.name
+	}
+	return names
+}

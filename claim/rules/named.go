@@ -1,0 +1,154 @@
+package rules
+
+import "slices"
+
+// This file edits the tables that users name: weapons, stances and parts.
+
+// eachNamed visits the tables inside t, which may be nil, in the order that they were written.
+func eachNamed(path string, t *value, visit func(name string, t *value) error) error {
+	if t == nil {
+		return nil
+	}
+	if t.kind != table {
+		return t.at.errorf("%s cannot be %s; write each one's keys under [%s.NAME]", path, t, path)
+	}
+	for _, name := range t.names {
+		child := t.children[name]
+		if !validName(name) {
+			return child.at.errorf("%s cannot hold %s; write %s", path, quote(name), wantName)
+		}
+		if child.kind != table {
+			return child.at.errorf("%s.%s cannot be %s; write each key under [%s.NAME], or as %s.NAME.KEY",
+				path, name, child, path, path)
+		}
+		if err := visit(name, child); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *editor) weapon(name string, t *value) error {
+	r := e.rules
+	if w := r.Weapon(name); w != nil {
+		return e.fill(w.section(), t)
+	}
+	if len(r.Weapons) == MaxWeapons {
+		return t.at.errorf("there can be at most %d weapons, with the built-in ones; remove some", MaxWeapons)
+	}
+	w := newWeapon(name)
+	scale(w.keys(), centimetres, r.UnitsPerMetre)
+	if err := e.fill(w.section(), t); err != nil {
+		return err
+	}
+	err := checkNew(w.section(), t, weaponNeeds, name, r.weaponNames())
+	r.Weapons = append(r.Weapons, w)
+	return err
+}
+
+func (e *editor) stance(name string, t *value) error {
+	r := e.rules
+	others := r.stanceNames()
+	i := slices.Index(others, name)
+	isNew := i < 0
+	if isNew {
+		if len(r.Stances) == MaxStances {
+			return t.at.errorf("there can be at most %d stances, with the built-in ones; remove some", MaxStances)
+		}
+		i, r.Stances = len(r.Stances), append(r.Stances, Stance{Name: name})
+	}
+	s := &r.Stances[i]
+	e.given["stances."+name+".parts"] = t.at
+	if err := e.fill(s.section(), t, "parts"); err != nil {
+		return err
+	}
+	if isNew {
+		if err := checkNew(s.section(), t, stanceNeeds, name, others); err != nil {
+			return err
+		}
+	}
+	return e.parts(s, t.children["parts"])
+}
+
+// parts replaces a stance's parts with a list, or edits them by name from a table.
+func (e *editor) parts(s *Stance, v *value) error {
+	path := "stances." + s.Name + ".parts"
+	if v == nil {
+		return nil
+	}
+	if v.kind == table && v.children["name"] == nil {
+		return eachNamed(path, v, func(name string, t *value) error { return e.part(s, name, t) })
+	}
+	if v.kind != array {
+		return v.at.errorf("%s cannot be %s; start each part with [[%s]]", path, v, path)
+	}
+	s.Parts = nil
+	for _, t := range v.items {
+		var name string
+		switch v := t.children["name"]; {
+		case v == nil:
+			return t.at.errorf(`each of %s needs a name; add one, as in name = "torso"`, path)
+		case !(label{&name}).read(v) || !validName(name):
+			return v.at.errorf("a part's name cannot be %s; write %s", v, wantName)
+		case slices.Contains(s.partNames(), name):
+			return v.at.errorf("%s already has a part %s; rename one of the two", path, quote(name))
+		}
+		if err := e.part(s, name, t); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *editor) part(s *Stance, name string, t *value) error {
+	others := s.partNames()
+	i := slices.Index(others, name)
+	isNew := i < 0
+	if isNew {
+		if len(s.Parts) == MaxParts {
+			return t.at.errorf("a stance can have at most %d parts; remove some", MaxParts)
+		}
+		i, s.Parts = len(s.Parts), append(s.Parts, newPart(name))
+		scale(s.Parts[i].keys(), centimetres, e.rules.UnitsPerMetre)
+	}
+	p := &s.Parts[i]
+	sphere := p.Shape.A == p.Shape.B
+	if err := e.fill(p.section(s), t); err != nil {
+		return err
+	}
+	if sphere && t.children["to"] == nil {
+		p.Shape.B = p.Shape.A
+	}
+	if isNew {
+		return checkNew(p.section(s), t, partNeeds, name, others)
+	}
+	return nil
+}
+
+// checkNew sees that something new has the keys it needs. One that lacks them is often a misspelt old one.
+func checkNew(s section, t *value, needs []string, name string, others []string) error {
+	missing := slices.DeleteFunc(slices.Clone(needs), func(need string) bool { return t.children[need] != nil })
+	if len(missing) == 0 {
+		return nil
+	}
+	if near, ok := nearest(name, others); ok {
+		return t.at.errorf("%s is new, so it needs %s; or did you mean %s?", s.path, series(missing, "and"), quote(near))
+	}
+	return t.at.errorf("%s is new, so it needs %s", s.path, series(missing, "and"))
+}
+
+func (r *Rules) weaponNames() []string {
+	return namesOf(r.Weapons, func(w Weapon) string { return w.Name })
+}
+func (r *Rules) stanceNames() []string {
+	return namesOf(r.Stances, func(s Stance) string { return s.Name })
+}
+func (s *Stance) partNames() []string { return namesOf(s.Parts, func(p Part) string { return p.Name }) }
+
+func namesOf[T Weapon | Stance | Part](items []T, name func(T) string) []string {
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = name(item)
+	}
+	return names
+}

@@ -1,0 +1,76 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+)
+
+const preamble = `# Rules for a hitclaim room. A key that is left out keeps its default.
+# Lengths are in units. A time is a string such as "250ms" or "3s", or a number of milliseconds.
+# A file that lists a stance's parts replaces all of them.
+
+`
+
+// Text returns the rules as a file for people to read and edit. A comment explains each key where it first appears.
+func (r *Rules) Text() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%sversion = %d\n", preamble, version)
+	explained := map[string]bool{}
+	for _, s := range r.sections() {
+		if s.header != "" {
+			fmt.Fprintf(&b, "\n%s\n", s.header)
+		}
+		for i, k := range s.keys {
+			first := !explained[k.help]
+			explained[k.help] = true
+			if first {
+				if i > 0 || s.header == "" {
+					b.WriteString("\n")
+				}
+				fmt.Fprintf(&b, "# %s\n# Takes %s.\n", k.help, k.field.want())
+			}
+			if !absent(k.field) {
+				fmt.Fprintf(&b, "%s = %s\n", k.name, k.field)
+			} else if first {
+				fmt.Fprintf(&b, "# %s = %s\n", k.name, k.field)
+			}
+		}
+	}
+	return b.String()
+}
+
+// MarshalText returns valid rules as compact TOML of at most 48 KiB that holds every key. Equal rules give equal
+// bytes.
+func (r *Rules) MarshalText() ([]byte, error) {
+	if err := r.Validate(); err != nil {
+		return nil, err
+	}
+	return r.compact(), nil
+}
+
+func (r *Rules) compact() []byte {
+	text := fmt.Appendf(nil, "version=%d\n", version)
+	for _, s := range r.sections() {
+		if s.header != "" {
+			text = fmt.Appendf(text, "%s\n", s.header)
+		}
+		for _, k := range s.keys {
+			if !absent(k.field) {
+				// No valid value has a space that matters.
+				text = fmt.Appendf(text, "%s=%s\n", k.name, strings.ReplaceAll(k.field.String(), " ", ""))
+			}
+		}
+	}
+	return text
+}
+
+// UnmarshalText reads and validates what MarshalText wrote. It uses no default, so a missing key is an error and
+// members whose defaults differ still agree. The text need not be trusted. After an error r is unchanged.
+func (r *Rules) UnmarshalText(text []byte) error {
+	var read Rules
+	if err := applyFile(&read, "rules", text, true); err != nil {
+		return err
+	}
+	*r = read
+	return nil
+}

@@ -1,0 +1,106 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+)
+
+// maxMarshalled bounds MarshalText's result, so that rules fit in one message to a member.
+const maxMarshalled = 48 << 10
+
+// A conflict is an error that no single value shows. Its paths are the keys that could be changed to mend it.
+type conflict struct {
+	paths   []string
+	message string
+}
+
+func (c *conflict) Error() string { return c.message }
+
+// Validate returns an error, with the key and the fix, if a room could not use the rules. What this package returns
+// is valid already; rules built or changed in Go need the call.
+func (r *Rules) Validate() error {
+	// Names come first, since the other messages print them.
+	for _, check := range []func() error{r.checkNames, r.checkLimits, r.checkCaps, r.checkLoadout} {
+		if err := check(); err != nil {
+			return err
+		}
+	}
+	if size := len(r.compact()); size > maxMarshalled {
+		return fmt.Errorf("the rules take %d bytes to send and the limit is %d; use fewer stances, parts or digits",
+			size, maxMarshalled)
+	}
+	return nil
+}
+
+func (r *Rules) checkNames() error {
+	if err := checkList("weapons", r.weaponNames(), MaxWeapons); err != nil {
+		return err
+	}
+	if err := checkList("stances", r.stanceNames(), MaxStances); err != nil {
+		return err
+	}
+	for _, s := range r.Stances {
+		if err := checkList("stances."+s.Name+".parts", s.partNames(), MaxParts); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkList(path string, names []string, most int) error {
+	if len(names) < 1 || len(names) > most {
+		return &conflict{[]string{path}, fmt.Sprintf("%s has %d entries; give it 1 to %d", path, len(names), most)}
+	}
+	for i, name := range names {
+		if !validName(name) {
+			return fmt.Errorf("%s cannot hold %s; write %s", path, quote(name), wantName)
+		}
+		if slices.Contains(names[:i], name) {
+			return &conflict{[]string{path}, fmt.Sprintf("%s has %s twice; rename one of the two", path, quote(name))}
+		}
+	}
+	return nil
+}
+
+func (r *Rules) checkLimits() error {
+	for _, s := range r.sections() {
+		for _, k := range s.keys {
+			if !k.field.valid() {
+				path := dotted(s.path, k.name)
+				message := fmt.Sprintf("%s cannot be %s; write %s", path, k.field, k.field.want())
+				return &conflict{[]string{path, "units_per_metre"}, message}
+			}
+		}
+	}
+	return nil
+}
+
+func (r *Rules) checkCaps() error {
+	tooLong := func(path, value string) error {
+		return &conflict{[]string{path, "max_rewind"}, fmt.Sprintf(
+			"%s (%s) is more than max_rewind (%s); lower it, or raise max_rewind", path, value, spanText(r.MaxRewind))}
+	}
+	if r.RewindCap > r.MaxRewind {
+		return tooLong("rewind_cap", spanText(r.RewindCap))
+	}
+	for _, w := range r.Weapons {
+		if w.RewindCap > r.MaxRewind {
+			return tooLong("weapons."+w.Name+".rewind_cap", spanText(w.RewindCap))
+		}
+	}
+	return nil
+}
+
+func (r *Rules) checkLoadout() error {
+	for _, name := range r.Loadout {
+		if r.Weapon(name) != nil {
+			continue
+		}
+		fix := "use " + series(r.weaponNames(), "or") + ", or define it under [weapons.NAME]"
+		if near, ok := nearest(name, r.weaponNames()); ok {
+			fix = "did you mean " + quote(near) + "?"
+		}
+		return &conflict{[]string{"loadout"}, "loadout has the unknown weapon " + quote(name) + "; " + fix}
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+)
+
+// With returns a validated copy of the rules that shares nothing with them, changed by settings of the form
+// KEY=VALUE:
+//
+//	mode=victim
+//	rewind_cap=300ms
+//	loadout=rifle,revolver
+//	weapons.rifle.damage=10
+//	stances.stand.parts.head.radius=20
+//
+// The settings apply together, so their order matters only where two have the same key: the last wins. Setting
+// units_per_metre converts every length and speed that the rules already have, so that bodies keep their size in
+// metres. Lengths in the same call are taken to be in the new units.
+func (r *Rules) With(settings ...string) (*Rules, error) {
+	root := &value{at: place{name: "settings"}}
+	for _, setting := range settings {
+		if err := addSetting(root, setting); err != nil {
+			return nil, err
+		}
+	}
+	changed := r.clone()
+	if err := apply(changed, root, false); err != nil {
+		return nil, err
+	}
+	return changed, nil
+}
+
+func addSetting(root *value, setting string) error {
+	at := place{name: "setting " + quote(setting)}
+	path, text, ok := strings.Cut(setting, "=")
+	if !ok {
+		return at.errorf("write KEY=VALUE, as in mode=victim")
+	}
+	v, err := settingValue(strings.TrimSpace(text), at)
+	if err != nil {
+		return err
+	}
+	names := strings.Split(strings.TrimSpace(path), ".")
+	parent, last := root, len(names)-1
+	for _, name := range names[:last] {
+		if parent.children[name] == nil {
+			parent.put(name, &value{at: at})
+		}
+		if parent = parent.children[name]; parent.kind != table {
+			return at.errorf("%s already gives the whole of %s; keep one of the two", parent.at.name, quote(name))
+		}
+	}
+	if old := parent.children[names[last]]; old != nil && old.kind == table && !old.declared {
+		return at.errorf("%s already gives a part of %s; keep one of the two", old.at.name, quote(names[last]))
+	}
+	parent.put(names[last], v)
+	return nil
+}
+
+// settingValue reads what follows the equals sign: TOML if it starts with a quote or a bracket, and otherwise text.
+func settingValue(text string, at place) (*value, error) {
+	if strings.IndexAny(text, `"'[{`) != 0 {
+		return &value{kind: bare, at: at, text: text}, nil
+	}
+	doc, err := parseDocument(at.name, []byte("value="+text))
+	if err == nil && len(doc.names) == 1 {
+		v := doc.children["value"]
+		v.moveTo(at)
+		return v, nil
+	}
+	// Shells strip the quotes from ["rifle","revolver"].
+	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") && !strings.ContainsAny(text, `"'{`) {
+		list := value{kind: bare, at: at, text: text[1 : len(text)-1]}
+		return &value{kind: array, at: at, items: list.list()}, nil
+	}
+	return nil, at.errorf("the value is not valid TOML; check its quotes, brackets and commas")
+}
+
+// moveTo gives one place to a value and all that it holds, since a setting has no lines.
+func (v *value) moveTo(at place) {
+	v.at = at
+	for _, item := range v.items {
+		item.moveTo(at)
+	}
+	for _, child := range v.children {
+		child.moveTo(at)
+	}
+}
+
+func (r *Rules) clone() *Rules {
+	c := *r
+	c.Loadout, c.Weapons, c.Stances = slices.Clone(r.Loadout), slices.Clone(r.Weapons), slices.Clone(r.Stances)
+	for i := range c.Stances {
+		parts := slices.Clone(c.Stances[i].Parts)
+		for j, p := range parts {
+			if p.Pierce != nil {
+				parts[j].Pierce = new(*p.Pierce)
+			}
+		}
+		c.Stances[i].Parts = parts
+	}
+	return &c
+}
