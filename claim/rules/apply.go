@@ -134,8 +134,8 @@ func advice(f field, v *value) string {
 	if _, isTime := f.(span); isTime {
 		return " (a number with no unit is milliseconds, and must be 0 or at least 1)"
 	}
-	if v.kind == quoted && f.read(&value{kind: numeric, text: v.text}) ||
-		v.kind == quoted && f.read(&value{kind: boolean, text: v.text}) {
+	_, isNumber := parseNumber(v.text)
+	if v.kind == quoted && (isNumber || v.text == "true" || v.text == "false") && !f.read(v) {
 		return ", without quotes"
 	}
 	return ""

@@ -156,8 +156,8 @@ func (d *document) syntaxError(err error) error {
 	// The highlight is a slice of the text, so the two end at the same capacity.
 	text := d.parser.Data()
 	offset := cap(text) - cap(syntax.Highlight)
-	if offset < 0 || offset >= len(text) {
-		offset = len(bytes.TrimRight(text, " \t\n"))
+	if end := len(bytes.TrimRight(text, " \t\n")); offset < 0 || offset > end {
+		offset = end
 	}
 	start := bytes.LastIndexByte(text[:offset], '\n') + 1
 	rest, _, _ := bytes.Cut(text[start:], []byte("\n"))

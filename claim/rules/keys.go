@@ -27,13 +27,16 @@ func (r *Rules) keys() []key {
 		{"units_per_metre", number{&r.UnitsPerMetre, 0.01, 10000},
 			"The game's scale. It converts the default lengths and speeds, and none written in this file."},
 		{"pose_rate", count{&r.PoseRate, 1, 128}, "Poses that each member sends a second."},
-		{"view_delay", span{&r.ViewDelay, 0, 500 * ms}, "How far behind the mean arrival of their poses others are drawn."},
+		{"view_delay", span{&r.ViewDelay, 0, 500 * ms},
+			"How far behind the mean arrival of their poses others are drawn."},
 
 		{"rewind_cap", span{&r.RewindCap, 0, maxAge}, "A claim older than this on arrival falls under past_cap."},
-		{"max_rewind", span{&r.MaxRewind, ms, maxAge}, "A claim older than this on arrival is refused. At least rewind_cap."},
+		{"max_rewind", span{&r.MaxRewind, ms, maxAge},
+			"A claim older than this on arrival is refused. At least rewind_cap."},
 		{"past_cap", choice[PastCap]{&r.PastCap, []PastCap{Rejudge, Exposed}},
 			"Whether the target judges a claim past the cap for itself, or verifies it as usual."},
-		{"tolerance", length{&r.Tolerance, 0}, "How far a cited pose may lie from the target's history, on a steady link."},
+		{"tolerance", length{&r.Tolerance, 0},
+			"How far a cited pose may lie from the target's history, on a steady link."},
 		{"max_tolerance", length{&r.MaxTolerance, 0}, "How far jitter may raise the tolerance. It never lowers it."},
 		{"origin_tolerance", length{&r.OriginTolerance, 0}, "How far a shot may start from the shooter's muzzle."},
 		{"exact_view", flag{&r.ExactView},
@@ -84,7 +87,8 @@ func (w *Weapon) keys() []key {
 		{"reload", span{&w.Reload, 0, maxWait}, "How long a reload takes."},
 		{"pierce", number{&w.Pierce, 0, 1}, "Share of the damage that goes to health rather than armour."},
 		{"head_pierce", number{&w.HeadPierce, 0, 1}, "The same share, in a part that is a head."},
-		{"rewind_cap", span{&w.RewindCap, 0, maxAge}, "This weapon's own cap, at most max_rewind. With 0 it has the room's."},
+		{"rewind_cap", span{&w.RewindCap, 0, maxAge},
+			"This weapon's own cap, at most max_rewind. With 0 it has the room's."},
 	}
 }
 

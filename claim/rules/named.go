@@ -76,7 +76,8 @@ func (e *editor) parts(s *Stance, v *value) error {
 	if v == nil {
 		return nil
 	}
-	if v.kind == table && v.children["name"] == nil {
+	// A table that holds a part's keys, rather than parts, is a [[header]] that lacks a pair of brackets.
+	if name := v.children["name"]; v.kind == table && (name == nil || name.kind == table) {
 		return eachNamed(path, v, func(name string, t *value) error { return e.part(s, name, t) })
 	}
 	if v.kind != array {
@@ -131,10 +132,11 @@ func checkNew(s section, t *value, needs []string, name string, others []string)
 	if len(missing) == 0 {
 		return nil
 	}
+	fix := series(missing, "and")
 	if near, ok := nearest(name, others); ok {
-		return t.at.errorf("%s is new, so it needs %s; or did you mean %s?", s.path, series(missing, "and"), quote(near))
+		fix += "; or did you mean " + quote(near) + "?"
 	}
-	return t.at.errorf("%s is new, so it needs %s", s.path, series(missing, "and"))
+	return t.at.errorf("%s is new, so it needs %s", s.path, fix)
 }
 
 func (r *Rules) weaponNames() []string {

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/hitclaim/hitclaim/claim/rules"
+)
+
+func jsonFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "json", Usage: "print one JSON object and nothing else", DisableDefaultText: true}
+}
+
+// rulesFlags returns the flags that loadRules reads.
+func rulesFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "rules", Usage: "read the rules from a TOML `FILE`", TakesFile: true},
+		&cli.StringSliceFlag{Name: "set", Usage: "change one rule, as `KEY=VALUE`; may be repeated"},
+	}
+}
+
+// loadRules returns the defaults, changed by --rules and then by --set. The command's own settings, such as one for
+// a --mode flag, come last.
+func loadRules(c *cli.Context, settings ...string) (*rules.Rules, error) {
+	r := rules.Default()
+	var err error
+	if c.IsSet("rules") {
+		r, err = rules.Load(c.String("rules"))
+	}
+	if err == nil {
+		r, err = r.With(slices.Concat(c.StringSlice("set"), settings)...)
+	}
+	if err != nil {
+		return nil, badUsage{err}
+	}
+	return r, nil
+}
+
+// flagsFirst moves each flag ahead of its command's arguments, since the library stops reading flags at the first
+// argument. A flag that stands before a subcommand goes to the subcommand if that has one of the same name.
+func flagsFirst(cmd *cli.Command, args []string) []string {
+	var (
+		line, operands []string
+		flags          [][]string // each with its value
+	)
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		switch sub := cmd.Command(arg); {
+		case arg == "--":
+			operands, i = append(operands, args[i+1:]...), len(args)
+		case takesNext(cmd, arg) && i+1 == len(args):
+			return slices.Concat(line, slices.Concat(flags...), args[i:]) // last, so that its value is missed
+		case takesNext(cmd, arg):
+			flags = append(flags, args[i:i+2])
+			i++
+		case flagName(arg) != "":
+			flags = append(flags, args[i:i+1])
+		case sub != nil && len(operands) == 0:
+			var passed [][]string
+			for _, flag := range flags {
+				if findFlag(sub, flag[0]) != nil {
+					passed = append(passed, flag)
+				} else {
+					line = append(line, flag...)
+				}
+			}
+			cmd, line, flags = sub, append(line, arg), passed
+		default:
+			operands = append(operands, arg)
+		}
+	}
+	line = append(line, slices.Concat(flags...)...)
+	// The library would take an argument beside --help for the name of a command.
+	if len(operands) == 0 || len(cmd.Subcommands) == 0 && slices.ContainsFunc(flags, isHelp) {
+		return line
+	}
+	return slices.Concat(line, []string{"--"}, operands)
+}
+
+func isHelp(flag []string) bool { return slices.Contains(cli.HelpFlag.Names(), flagName(flag[0])) }
+
+// flagName returns "" if the argument is not a flag.
+func flagName(arg string) string {
+	if !strings.HasPrefix(arg, "-") {
+		return ""
+	}
+	name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+	return name
+}
+
+func findFlag(cmd *cli.Command, arg string) cli.Flag {
+	for _, flag := range cmd.Flags {
+		if slices.Contains(flag.Names(), flagName(arg)) {
+			return flag
+		}
+	}
+	return nil
+}
+
+// takesNext reports whether the argument is a flag whose value is the next argument.
+func takesNext(cmd *cli.Command, arg string) bool {
+	flag, ok := findFlag(cmd, arg).(cli.DocGenerationFlag)
+	return ok && flag.TakesValue() && !strings.Contains(arg, "=")
+}
+
+// asksForJSON looks at the line itself, because the answer is needed when the flags could not be parsed.
+func asksForJSON(args []string) (asks bool) {
+	for _, arg := range args {
+		if arg == "--" {
+			break
+		}
+		if flagName(arg) == "json" {
+			_, text, hasValue := strings.Cut(arg, "=")
+			on, err := strconv.ParseBool(text)
+			asks = !hasValue || err != nil || on
+		}
+	}
+	return asks
+}
