@@ -44,8 +44,10 @@ func unmarshalHex(into, text []byte) error {
 // so nothing of the old incarnation can be taken for the new. It is never 0, and fits a signed 32-bit integer.
 type MemberID uint32
 
-// Limits on a Contact.
+// Limits on a room and its members.
 const (
+	MaxMembers = 32 // spectators included
+	MaxNameLen = 64 // bytes of UTF-8
 	MaxAddrs   = 8
 	MaxAddrLen = 256
 )
@@ -147,3 +149,13 @@ func (t *Terms) MayDamage(shooter, target MemberID) bool {
 	}
 	return t.Rules.FriendlyFire || a.Team == 0 || a.Team != b.Team
 }
+
+// Departure says why a member is one no longer.
+type Departure string
+
+// The ways to go.
+const (
+	Left   Departure = "left"
+	Silent Departure = "silent" // crashed, or cut off
+	Kicked Departure = "kicked"
+)

@@ -1,0 +1,123 @@
+package verify
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
+)
+
+// Case is one claim, or one shot that the target judges itself, with all that the receiver knows about it.
+type Case struct {
+	Claim   claim.Claim    // of a shot that the target judges, only Target is set
+	Shot    *KnownShot     // nil if it was never announced
+	Target  *claim.History // the target's own, or a witness's copy
+	Arrival clock.Micros   // when it first arrived, on the target's clock
+	Link    Link           // to the shooter
+	// Acks is set only at the target. A witness lacks it, and Link does not relate the shooter's clock to the target's,
+	// so a witness skips what needs either.
+	Acks *Acks
+
+	// Set by Shooter.Admit.
+	overclaimed bool
+	notBefore   clock.Micros
+}
+
+// Ready reports whether the receiver has the poses that the claim names. A witness may not have them yet, or ever.
+func (c *Case) Ready() bool {
+	return c.Target.Numbered(c.Claim.From) != nil && c.Target.Numbered(c.Claim.To) != nil
+}
+
+// Verifier reaches verdicts. It holds only scratch space, and its zero value is ready. It is not safe for concurrent use.
+type Verifier struct{ inquiry inquiry }
+
+// inquiry is the work on one case.
+type inquiry struct {
+	*Case
+	ruling  Ruling
+	rules   *rules.Rules
+	attack  claim.Attack
+	pellets [rules.MaxPellets]geom.Vec
+}
+
+// Claim verifies a claim that Shooter.Admit has admitted. One that is honest and inside the cap is accepted.
+func (v *Verifier) Claim(c *Case) Ruling {
+	q := v.open(c)
+	q.ruling.Claim, q.ruling.Shot, q.ruling.Age = c.Claim.Number, c.Claim.Shot, c.Arrival-c.Claim.Time
+	if reason := q.refusal(); reason != "" {
+		return q.refuse(reason)
+	}
+	// The checks on time come before those on place: otherwise a claim could fail on its pose on purpose, and be
+	// rejudged at a time that it had no right to cite.
+	switch {
+	case q.rewindCap():
+		return q.rejudgeAt(q.victimTime(), claim.ReasonRewindCap)
+	case q.backtrack():
+		return q.rejudgeAt(max(q.estimate(), c.notBefore), claim.ReasonBacktrack)
+	case q.tolerance():
+		return q.rejudgeAt(c.Claim.Time, claim.ReasonTolerance)
+	}
+	if rebuilt, fails := q.exactView(); fails {
+		return q.rejudge(&rebuilt, claim.ReasonExactView)
+	}
+	q.ruling.Figures.JudgedAt = c.Claim.Time
+	return q.award(claim.Accepted, "", c.Claim.Stance, c.Claim.Parts)
+}
+
+func (q *inquiry) refusal() claim.Reason {
+	switch {
+	case q.Shot == nil:
+		return claim.ReasonUnknownShot
+	case q.Shot.Fault != "":
+		return q.Shot.Fault
+	case q.weapon():
+		return claim.ReasonWeapon
+	case q.friendly():
+		return claim.ReasonFriendly
+	case q.wrongLife(q.Claim.Life):
+		return claim.ReasonWrongLife
+	case q.future():
+		return claim.ReasonFuture
+	case q.geometry():
+		return claim.ReasonGeometry
+	case q.tooOld():
+		return claim.ReasonTooOld
+	}
+	return ""
+}
+
+func (v *Verifier) open(c *Case) *inquiry {
+	q := &v.inquiry
+	q.Case, q.ruling = c, Ruling{}
+	figures := &q.ruling.Figures
+	figures.Link = c.Link
+	if present := c.Target.Newest(); present != nil {
+		figures.Life = present.Life
+	}
+	k := c.Shot
+	if k == nil {
+		return q
+	}
+	q.ruling.Shooter, q.ruling.Shot, q.ruling.Epoch = k.Shooter, k.Number, k.Epoch
+	if k.Weapon != nil {
+		q.rules = k.Terms.Rules
+		pellets := claim.AppendPellets(q.pellets[:0], k.Terms.Room, &k.Shot, k.Weapon)
+		q.attack = claim.Attack{Rules: q.rules, Weapon: k.Weapon, Origin: k.Origin, Pellets: pellets}
+		figures.Origin, figures.OriginLimit = k.origin, q.rules.OriginTolerance
+		figures.RewindCap = k.Terms.RewindCap(k.Weapon)
+	}
+	return q
+}
+
+func (q *inquiry) refuse(reason claim.Reason) Ruling {
+	q.ruling.Outcome, q.ruling.Reason = claim.Refused, reason
+	return q.ruling
+}
+
+func (q *inquiry) award(outcome claim.Outcome, reason claim.Reason, stance uint8, parts claim.Parts) Ruling {
+	damage := q.attack.Damage(stance, &parts)
+	r := &q.ruling
+	r.Outcome, r.Reason, r.Stance, r.Parts = outcome, reason, stance, parts
+	r.Damage, r.Piercing = damage.Total, damage.Piercing
+	return *r
+}

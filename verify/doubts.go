@@ -1,0 +1,136 @@
+package verify
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
+)
+
+// The checks that send a claim to be rejudged. Each reports whether the claim fails it.
+
+const (
+	// fullJitter is the jitter at which the tolerance reaches max_tolerance.
+	fullJitter = 45 * clock.Millisecond
+	// stanceWindow is how far from the cited time the target may have held the cited stance.
+	stanceWindow = 100 * clock.Millisecond
+	// rounding is the share of a length by which two machines' single-precision results may differ.
+	rounding = 1.0 / (1 << 20)
+)
+
+// rewindCap: the claim was older than the cap on arrival, and the room has such claims rejudged. Age is taken on
+// arrival because a liar could dress any older claim as a resend.
+func (q *inquiry) rewindCap() bool {
+	return q.ruling.Age > q.ruling.Figures.RewindCap && q.rules.PastCap == rules.Rejudge
+}
+
+// backtrack: the claim cites an older time than the shooter can have been drawing, or than an earlier shot of its did.
+func (q *inquiry) backtrack() bool {
+	f := &q.ruling.Figures
+	f.Backtrack, f.BacktrackLimit = q.estimate()-q.Claim.Time, q.rules.BacktrackSlack+2*q.Link.Jitter
+	return f.Backtrack > f.BacktrackLimit || q.Claim.Time < q.notBefore
+}
+
+// estimate returns the time at which the shooter was probably drawing the target when it fired. Its view follows the
+// mean arrival of poses, which its acknowledgements reveal, but stops just after the newest that it had. A receiver
+// that cannot tell takes the claim's word.
+func (q *inquiry) estimate() clock.Micros {
+	if q.Acks == nil {
+		return q.Claim.Time
+	}
+	newest := q.Acks.newestHeld(q.Target, q.Shot.Time)
+	if newest == nil {
+		return q.Claim.Time
+	}
+	lag, _ := q.Acks.lag.Mean()
+	return min(q.Shot.Time-lag-q.rules.ViewDelay, newest.Time+q.rules.PoseInterval())
+}
+
+// tolerance: the cited pose is too far from where the target was at that time, or in a stance that it did not hold.
+func (q *inquiry) tolerance() bool {
+	f, r := &q.ruling.Figures, q.rules
+	share := min(1, q.Link.Jitter.Seconds()/fullJitter.Seconds())
+	f.Tolerance = r.Tolerance + max(0, r.MaxTolerance-r.Tolerance)*share
+
+	was, ok := q.Target.Draw(q.Claim.Time, r.PoseInterval())
+	if !ok || !was.Alive || was.Life != q.Claim.Life {
+		return true
+	}
+	f.Deviation = q.distance(&was.Body)
+	return f.Deviation > f.Tolerance+q.noise() || !q.heldStance()
+}
+
+// heldStance reports whether the target was in the cited stance about the cited time. A view keeps the stance of its
+// earlier pose until the next arrives, so under loss it can lag.
+func (q *inquiry) heldStance() bool {
+	p, _ := q.Target.Around(q.Claim.Time + stanceWindow)
+	for n := p.Number; n > 0 && n+claim.HistorySize > p.Number; n-- {
+		switch held := q.Target.Numbered(n); {
+		case held == nil:
+		case held.Stance == q.Claim.Stance:
+			return true
+		case held.Time < q.Claim.Time-stanceWindow:
+			return false
+		}
+	}
+	return false
+}
+
+// exactView: the cited pose is not the one that the named poses give, or the shooter had better ones to draw from. It
+// returns the pose that the shooter should have drawn.
+func (q *inquiry) exactView() (rebuilt claim.Pose, fails bool) {
+	c := &q.Claim
+	if !q.rules.ExactView || (q.Acks == nil && !q.Ready()) {
+		return rebuilt, false
+	}
+	from, to := q.Target.Numbered(c.From), q.Target.Numbered(c.To)
+	if !q.drawable(from, to) || q.skipped(from, to) {
+		was, _ := q.Target.Draw(c.Time, q.rules.PoseInterval())
+		return was.Pose, true
+	}
+	rebuilt = claim.Blend(from, to, c.Time)
+	q.ruling.Figures.Inexact = q.distance(&rebuilt.Body)
+	return rebuilt, q.ruling.Figures.Inexact > q.noise() || rebuilt.Stance != c.Stance
+}
+
+// drawable reports whether a view can have been drawn at the cited time from these two poses.
+func (q *inquiry) drawable(from, to *claim.Pose) bool {
+	switch t := q.Claim.Time; {
+	case from == nil || to == nil || t < from.Time || from.Life != q.Claim.Life || !from.Alive:
+		return false
+	case from == to:
+		return t <= from.Time+q.rules.PoseInterval()
+	default:
+		return t <= to.Time && from.Breaks == to.Breaks
+	}
+}
+
+// skipped reports whether the shooter had acknowledged a pose between the two. A view may be backtrack_slack older
+// than its shot, so only acknowledgements from before that count.
+func (q *inquiry) skipped(from, to *claim.Pose) bool {
+	if q.Acks == nil {
+		return false
+	}
+	for n := from.Number + 1; n < to.Number; n++ {
+		if q.Acks.held(n, q.Shot.Time-q.rules.BacktrackSlack) {
+			return true
+		}
+	}
+	return false
+}
+
+// distance returns how far the cited pose's hurtboxes would have to move, at most, to sit as they do on another body.
+func (q *inquiry) distance(other *claim.Body) float64 {
+	var most float64
+	for _, part := range q.rules.Stance(q.Claim.Stance).Parts {
+		for _, end := range [...]geom.Vec{part.Shape.A, part.Shape.B} {
+			most = max(most, q.Claim.Place(end).Dist(other.Place(end)))
+		}
+	}
+	return most
+}
+
+// noise returns the distance below which two poses are the same: a tenth of a millimetre, plus rounding.
+func (q *inquiry) noise() float64 {
+	return q.rules.UnitsPerMetre/10000 + q.Claim.Position.Len()*rounding
+}

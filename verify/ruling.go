@@ -1,0 +1,47 @@
+package verify
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+)
+
+// Link is what a receiver has measured of its link to a shooter.
+type Link struct {
+	// Offset is a slow average of the shooter's stamps less the times they arrived.
+	Offset clock.Micros `json:"offset_us"`
+	// LastPing is the round trip of the last completed ping; there is one a second.
+	LastPing clock.Micros `json:"last_ping_us"`
+	// RoundTrip is the smoothed round trip.
+	RoundTrip clock.Micros `json:"round_trip_us"`
+	// Jitter estimates the standard deviation of the delay from the shooter.
+	Jitter clock.Micros `json:"jitter_us"`
+	// ClockLimit is the latest that the shooter's clock can read now, if it runs no faster than the receiver's. It is
+	// clock.Never until a round trip has been measured.
+	ClockLimit clock.Micros `json:"-"`
+}
+
+// Figures are the measurements behind a verdict, each beside its limit. Checks that were not reached leave zeros.
+type Figures struct {
+	Link Link `json:"link"`
+
+	Origin      float64 `json:"origin"` // from the shot's origin to the muzzle, less what movement explains
+	OriginLimit float64 `json:"origin_limit"`
+
+	Deviation float64 `json:"deviation"` // from the cited pose to the history
+	Tolerance float64 `json:"tolerance"`
+	Inexact   float64 `json:"inexact"` // from the cited pose to the rebuilt one
+
+	Backtrack      clock.Micros `json:"backtrack_us"` // how much older than the estimate the cited time is
+	BacktrackLimit clock.Micros `json:"backtrack_limit_us"`
+
+	RewindCap clock.Micros `json:"rewind_cap_us"`
+	JudgedAt  clock.Micros `json:"judged_at_us"` // time of the pose that the verdict rests on, on the target's clock
+	Life      uint32       `json:"life"`         // the target's, when the verdict was reached
+}
+
+// Ruling is a verdict with its grounds.
+type Ruling struct {
+	claim.Verdict
+	Piercing float64 `json:"piercing"` // the share of the damage that armour cannot stop
+	Figures  Figures `json:"figures"`
+}

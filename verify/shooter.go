@@ -1,0 +1,139 @@
+package verify
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
+)
+
+// keptShots is how many of a shooter's latest shots can still be claimed.
+const keptShots = 256
+
+// Shooter is a receiver's account of what one member has announced. The zero value knows nothing yet.
+type Shooter struct {
+	History claim.History
+	Arsenal Arsenal
+
+	lives      [2]life // the present one, and the one before it for shots that arrive late
+	shots      [keptShots]KnownShot
+	newestShot uint64
+	lastClaim  uint64
+	cited      [claim.MaxMembers]citation // one for each target; the stalest makes way
+}
+
+// life is a span of the shooter's clock in which it may fire.
+type life struct {
+	number      uint32
+	round       uint64
+	from, until clock.Micros
+}
+
+// citation is the latest time that the shooter has cited for one target.
+type citation struct {
+	target claim.MemberID
+	shot   uint64
+	time   clock.Micros
+}
+
+// KnownShot is a shot that has been announced and checked.
+type KnownShot struct {
+	claim.Shot
+	Terms  *claim.Terms  // of the shot's epoch; nil if the receiver does not have them
+	Weapon *rules.Weapon // nil if the slot holds none
+	Fault  claim.Reason  // the check that the shot failed, if any; its claims are refused for the same
+
+	origin    float64
+	stoppedBy [rules.MaxPellets]claim.MemberID
+}
+
+// Break takes note of a spawn, a death or a teleport; the pose is the first after it.
+//
+// A spawn that comes too soon is not ignored, which would leave the two sides out of step for good. The life counts,
+// but its shots do not until the respawn time has passed.
+func (s *Shooter) Break(terms *claim.Terms, p *claim.Pose) {
+	s.History.Add(p)
+	present := &s.lives[0]
+	switch {
+	case !p.Alive:
+		if p.Life == present.number {
+			present.until = min(present.until, p.Time)
+		}
+	case p.Life > present.number:
+		next := life{number: p.Life, round: terms.Round, from: p.Time, until: clock.Never}
+		present.until = min(present.until, p.Time)
+		if present.number > 0 && present.round >= terms.Round {
+			next.from = max(p.Time, max(present.from, present.until)+terms.Rules.Respawn)
+		}
+		s.lives = [2]life{next, *present}
+		s.Arsenal.Restock()
+	}
+}
+
+// Killed takes note of a killing verdict. The life ends at the deadline, on the shooter's clock, unless the shooter
+// announces its death sooner.
+func (s *Shooter) Killed(number uint32, deadline clock.Micros) {
+	if present := &s.lives[0]; present.number == number {
+		present.until = min(present.until, deadline)
+	}
+}
+
+// Known returns the shot with that number, or nil. The pointer is good until keptShots more have been announced.
+func (s *Shooter) Known(number uint64) *KnownShot {
+	if k := &s.shots[number%keptShots]; k.Number == number && number > 0 && number+keptShots > s.newestShot {
+		return k
+	}
+	return nil
+}
+
+// Admit takes a claim's place in the shooter's order. It must see every claim once, as it comes: it reports a repeat,
+// and otherwise fills in what the shooter's earlier claims mean for this one.
+func (s *Shooter) Admit(c *Case) (repeat bool) {
+	if c.Claim.Number <= s.lastClaim {
+		return true
+	}
+	s.lastClaim = c.Claim.Number
+	if c.Shot = s.Known(c.Claim.Shot); c.Shot != nil {
+		c.overclaimed = !c.Shot.stop(&c.Claim)
+		c.notBefore = s.cite(&c.Claim)
+	}
+	return false
+}
+
+// stop gives a claim its pellets. It fails if the target has been claimed already, or one of the pellets has.
+func (k *KnownShot) stop(c *claim.Claim) bool {
+	for p, by := range k.stoppedBy {
+		if by == c.Target || (by != 0 && c.Parts[p] != 0) {
+			return false
+		}
+	}
+	for p := range k.stoppedBy {
+		if c.Parts[p] != 0 {
+			k.stoppedBy[p] = c.Target
+		}
+	}
+	return true
+}
+
+// cite records a cited time, and returns the latest that an earlier shot cited for the same target.
+func (s *Shooter) cite(c *claim.Claim) (notBefore clock.Micros) {
+	last := &s.cited[0]
+	for i := range s.cited {
+		if s.cited[i].target == c.Target {
+			last = &s.cited[i]
+			break
+		}
+		if s.cited[i].shot < last.shot {
+			last = &s.cited[i]
+		}
+	}
+	notBefore = -clock.Never
+	if last.target == c.Target {
+		if c.Shot < last.shot {
+			return notBefore
+		}
+		notBefore = last.time
+	}
+	// The time is kept as cited, not as a running maximum, so one wild claim spoils at most the next.
+	*last = citation{target: c.Target, shot: c.Shot, time: c.Time}
+	return notBefore
+}

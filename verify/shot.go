@@ -1,0 +1,98 @@
+package verify
+
+import (
+	"math"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+)
+
+// Shot checks a shot and remembers it for its claims. terms are those of the shot's epoch, or nil if that epoch is
+// unknown or over for this shooter. A repeat changes nothing, and returns the shot as it was first announced; one too
+// old to remember returns nil.
+func (s *Shooter) Shot(shot *claim.Shot, terms *claim.Terms, link *Link) (known *KnownShot, repeat bool) {
+	if k := s.Known(shot.Number); k != nil || shot.Number == 0 || shot.Number+keptShots <= s.newestShot {
+		return k, true
+	}
+	s.newestShot = max(s.newestShot, shot.Number)
+	k := &s.shots[shot.Number%keptShots]
+	*k = KnownShot{Shot: *shot, Terms: terms}
+	if terms != nil {
+		k.Weapon = terms.Weapon(shot.Shooter, shot.Slot)
+	}
+	if k.Fault = s.check(k, link); k.Fault == "" {
+		s.Arsenal.Fire(k.Weapon, &k.Shot, k.Life == s.lives[0].number)
+	}
+	return k, false
+}
+
+func (s *Shooter) check(k *KnownShot, link *Link) claim.Reason {
+	switch {
+	case s.unknownShot(k):
+		return claim.ReasonUnknownShot
+	case k.Terms == nil:
+		return claim.ReasonEpoch
+	case k.Weapon == nil:
+		return claim.ReasonWeapon
+	case s.fireRate(k, link):
+		return claim.ReasonFireRate
+	case s.ammo(k):
+		return claim.ReasonAmmo
+	case s.shooterDead(k):
+		return claim.ReasonShooterDead
+	case s.origin(k):
+		return claim.ReasonOrigin
+	}
+	return ""
+}
+
+// unknownShot: the shooter's own poses do not bear the shot out. Those strictly later must count it and those strictly
+// earlier must not, so a shot cannot be slipped in before a pose that has already been sent.
+func (s *Shooter) unknownShot(k *KnownShot) bool {
+	earlier, _ := s.History.Around(k.Time - 1)
+	_, later := s.History.Around(k.Time)
+	return (earlier != nil && earlier.Shots >= k.Number) || (later != nil && later.Shots < k.Number)
+}
+
+// fireRate: the shot comes too soon after another. That is judged on the shooter's stamps, so that packets bunched by
+// a stall pass; the stamps themselves fail only by running ahead of the receiver's clock.
+func (s *Shooter) fireRate(k *KnownShot, link *Link) bool {
+	return k.Time > link.ClockLimit || s.Arsenal.TooSoon(k.Terms.Rules, k.Weapon, k.Slot, k.Time)
+}
+
+// ammo: the magazine was empty or being changed. A straggler from the previous life is spared, since that life's
+// magazines are gone.
+func (s *Shooter) ammo(k *KnownShot) bool {
+	return k.Life == s.lives[0].number && s.Arsenal.Empty(k.Weapon, k.Slot, k.Time)
+}
+
+// shooterDead: the shot was fired outside the life that it names.
+func (s *Shooter) shooterDead(k *KnownShot) bool {
+	for _, l := range s.lives {
+		if l.number == k.Life && l.number > 0 {
+			return k.Time < l.from || k.Time > l.until
+		}
+	}
+	return true
+}
+
+// origin: the shot starts too far from the muzzle. The poses on either side of it may be some way off in time if others
+// were lost, so each is allowed what the fastest legal movement covers in between.
+func (s *Shooter) origin(k *KnownShot) bool {
+	r := k.Terms.Rules
+	before, after := s.History.Around(k.Time)
+	if before != nil && after != nil && before.Breaks != after.Breaks {
+		after = nil
+	}
+	speed := math.Hypot(max(r.Movement.Run, r.Movement.Dash), r.Movement.Fall)
+	for _, p := range [...]*claim.Pose{before, after} {
+		if p != nil {
+			k.origin = max(k.origin, p.Muzzle(r).Dist(k.Origin)-speed*(p.Time-k.Time).Abs().Seconds())
+		}
+	}
+	return k.origin > r.OriginTolerance
+}
+
+// earlyGrace is how far ahead of its due time a shot may be, because games fire on frames and frames are uneven. The
+// next shot is due no sooner for it, so it gains nothing over time.
+func earlyGrace(interval clock.Micros) clock.Micros { return min(interval/4, 20*clock.Millisecond) }
