@@ -1,0 +1,16 @@
+//go:build !linux && !darwin
+
+package socket
+
+import (
+	"net"
+	"net/netip"
+)
+
+// On these systems a wildcard socket sends from the address that the system picks, and quic-go sends no batches.
+
+func reportDestinations(*net.UDPConn, bool) error { return nil }
+
+func destination([]byte) netip.Addr { return netip.Addr{} }
+
+func cutSegmentSize(dst, control []byte) (size int, others []byte) { return 0, append(dst, control...) }

@@ -1,0 +1,202 @@
+package socket
+
+import (
+	"container/heap"
+	"net"
+	"net/netip"
+	"sync"
+	"time"
+
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/impair"
+)
+
+const (
+	// MaxQueued bounds the packets that wait to leave one socket, delayed ones included.
+	MaxQueued = 8192
+	// Linger is how long a closing socket waits for its queue, so that goodbyes leave.
+	Linger = time.Second
+)
+
+// outbox writes packets when they are due, on a goroutine of its own: a write blocks when the system's buffer is
+// full, and those who post must not.
+type outbox struct {
+	conn    *net.UDPConn
+	line    *impair.Line
+	origin  time.Time
+	sources sources       // used only by run
+	wake    chan struct{} // the earliest packet has changed, or the outbox has closed
+	done    chan struct{} // run has returned
+
+	mu     sync.Mutex
+	queue  queue
+	spare  []*parcel // written parcels, kept for their buffers
+	posted uint64
+	closed bool
+}
+
+type envelope struct {
+	remote netip.AddrPort
+	local  netip.Addr
+}
+
+type parcel struct {
+	envelope
+	packet, control []byte
+	due             clock.Micros
+	order           uint64 // keeps packets that are due together in the order posted
+}
+
+func newOutbox(conn *net.UDPConn, line *impair.Line) *outbox {
+	o := &outbox{
+		conn: conn, line: line, origin: time.Now(), sources: sources{},
+		wake: make(chan struct{}, 1), done: make(chan struct{}),
+	}
+	go o.run()
+	return o
+}
+
+func (o *outbox) now() clock.Micros { return clock.Of(time.Since(o.origin)) }
+
+// post copies a packet into the queue. A packet that the line loses counts as posted.
+func (o *outbox) post(to envelope, packet, control []byte) bool {
+	due := o.now()
+	if o.line != nil {
+		delay, lost := o.line.Pass(due)
+		if lost {
+			return true
+		}
+		due += delay
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.closed || len(o.queue) >= MaxQueued {
+		return false
+	}
+	p := o.blank()
+	p.envelope, p.due, p.order = to, due, o.posted
+	p.packet, p.control = append(p.packet[:0], packet...), append(p.control[:0], control...)
+	o.posted++
+	heap.Push(&o.queue, p)
+	if o.queue[0] == p {
+		o.signal()
+	}
+	return true
+}
+
+func (o *outbox) blank() *parcel {
+	last := len(o.spare) - 1
+	if last < 0 {
+		return new(parcel)
+	}
+	p := o.spare[last]
+	o.spare = o.spare[:last]
+	return p
+}
+
+func (o *outbox) signal() {
+	select {
+	case o.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (o *outbox) run() {
+	defer close(o.done)
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	var p *parcel
+	for {
+		var wait clock.Micros
+		if p, wait = o.next(p); p != nil {
+			o.write(p)
+			continue
+		}
+		if wait == 0 {
+			return
+		}
+		timer.Reset(wait.Duration())
+		select {
+		case <-timer.C:
+		case <-o.wake:
+		}
+	}
+}
+
+// next takes back the parcel last written, if any. It returns a parcel that is due, or else how long to wait for one,
+// or neither once the outbox is closed and empty.
+func (o *outbox) next(written *parcel) (*parcel, clock.Micros) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if written != nil {
+		o.spare = append(o.spare, written)
+	}
+	if len(o.queue) == 0 {
+		if o.closed {
+			return nil, 0
+		}
+		return nil, clock.Never
+	}
+	p := o.queue[0]
+	if wait := p.due - o.now(); wait > 0 {
+		return nil, wait
+	}
+	heap.Pop(&o.queue)
+	return p, 0
+}
+
+// write ignores errors: to its sender, a datagram that the system refuses is one more lost on the way.
+func (o *outbox) write(p *parcel) {
+	if p.local.IsValid() {
+		if _, _, err := o.conn.WriteMsgUDPAddrPort(p.packet, o.sources.control(p.local), p.remote); err == nil {
+			return
+		}
+		// The machine may have lost that address. The receiver follows us to another.
+	}
+	_, _, _ = o.conn.WriteMsgUDPAddrPort(p.packet, p.control, p.remote)
+}
+
+func (o *outbox) isClosed() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.closed
+}
+
+// drain refuses further packets, and waits at most Linger for the rest to leave.
+func (o *outbox) drain() {
+	o.mu.Lock()
+	o.closed = true
+	o.mu.Unlock()
+	o.signal()
+	select {
+	case <-o.done:
+	case <-time.After(Linger):
+	}
+}
+
+// stop discards what drain left, and waits for the goroutine. Closing the connection first ends a blocked write.
+func (o *outbox) stop() {
+	o.mu.Lock()
+	o.queue = nil
+	o.mu.Unlock()
+	o.signal()
+	<-o.done
+}
+
+// queue is a heap with the earliest parcel first.
+type queue []*parcel
+
+func (q *queue) Len() int      { return len(*q) }
+func (q *queue) Swap(i, j int) { (*q)[i], (*q)[j] = (*q)[j], (*q)[i] }
+func (q *queue) Push(p any)    { *q = append(*q, p.(*parcel)) }
+
+func (q *queue) Less(i, j int) bool {
+	a, b := (*q)[i], (*q)[j]
+	return a.due < b.due || a.due == b.due && a.order < b.order
+}
+
+func (q *queue) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last
+}
