@@ -1,0 +1,126 @@
+package mesh
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/libp2p/go-libp2p/p2p/transport/quicreuse"
+	"github.com/multiformats/go-multiaddr"
+	manet "github.com/multiformats/go-multiaddr/net"
+	"github.com/quic-go/quic-go"
+
+	"github.com/hitclaim/hitclaim/claim"
+)
+
+// listen takes the addresses one by one, because libp2p is content if any one of a list works.
+func (m *Mesh) listen(addrs []string) error {
+	if len(addrs) == 0 {
+		addrs = []string{":0"}
+	}
+	for _, text := range addrs {
+		addr, err := parseListen(text)
+		if err != nil {
+			return fmt.Errorf("cannot listen on %q: write host:port or /ip4/ADDRESS/udp/PORT/quic-v1: %w", text, err)
+		}
+		if addr.IP == nil {
+			addr.IP = net.IPv4zero
+			if err := m.listenUDP(&net.UDPAddr{IP: net.IPv6zero, Port: addr.Port}); err != nil {
+				m.log.Debug("not listening on IPv6", "err", err)
+			}
+		}
+		switch err := m.listenUDP(addr); {
+		case errors.Is(err, syscall.EADDRINUSE):
+			return fmt.Errorf("cannot listen on %s: UDP port %d is taken; choose another, or 0 for any: %w",
+				text, addr.Port, syscall.EADDRINUSE)
+		case err != nil:
+			return fmt.Errorf("cannot listen on %s: %w", text, err)
+		}
+	}
+	return nil
+}
+
+func parseListen(text string) (*net.UDPAddr, error) {
+	if !strings.HasPrefix(text, "/") {
+		return net.ResolveUDPAddr("udp", text)
+	}
+	addr, err := multiaddr.NewMultiaddr(text)
+	if err != nil {
+		return nil, err
+	}
+	if _, last := multiaddr.SplitLast(addr); len(addr) < 3 || last.Code() != multiaddr.P_QUIC_V1 {
+		return nil, errors.New("not a QUIC address")
+	}
+	udp, _, err := quicreuse.FromQuicMultiaddr(addr)
+	return udp, err
+}
+
+func (m *Mesh) listenUDP(udp *net.UDPAddr) error {
+	addr, err := quicreuse.ToQuicMultiaddr(udp, quic.Version1)
+	if err != nil {
+		return err
+	}
+	return m.swarm().AddListenAddr(addr)
+}
+
+// Contact returns this daemon's key and the addresses at which it can be dialled: public ones first, loopback last.
+func (m *Mesh) Contact() claim.Contact {
+	addrs, err := m.swarm().InterfaceListenAddresses()
+	if err != nil {
+		m.log.Warn("cannot list this machine's addresses", "err", err)
+		addrs = m.swarm().ListenAddresses()
+	}
+	return claim.Contact{Key: m.key, Addrs: advertise(addrs)}
+}
+
+func advertise(addrs []multiaddr.Multiaddr) []string {
+	addrs = slices.SortedFunc(slices.Values(addrs), func(a, b multiaddr.Multiaddr) int {
+		return cmp.Or(cmp.Compare(reach(b), reach(a)), strings.Compare(a.String(), b.String()))
+	})
+	var texts []string
+	for _, addr := range addrs {
+		text := addr.String()
+		if reach(addr) != nowhere && len(text) <= claim.MaxAddrLen && len(texts) < claim.MaxAddrs {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// From how far away an address can be dialled.
+const (
+	nowhere = iota
+	thisMachine
+	thisNetwork
+	anywhere
+)
+
+func reach(addr multiaddr.Multiaddr) int {
+	switch {
+	case manet.IsIPUnspecified(addr), manet.IsIP6LinkLocal(addr):
+		return nowhere
+	case manet.IsIPLoopback(addr):
+		return thisMachine
+	case manet.IsPublicAddr(addr):
+		return anywhere
+	}
+	return thisNetwork
+}
+
+// parseAddrs returns those of a contact's addresses that are well formed.
+func parseAddrs(texts []string) []multiaddr.Multiaddr {
+	var addrs []multiaddr.Multiaddr
+	for _, text := range texts {
+		if len(text) > claim.MaxAddrLen {
+			continue
+		}
+		if addr, err := multiaddr.NewMultiaddr(text); err == nil {
+			addrs = append(addrs, addr)
+		}
+	}
+	return addrs
+}

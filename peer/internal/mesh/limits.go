@@ -1,0 +1,78 @@
+package mesh
+
+import (
+	"time"
+
+	"github.com/libp2p/go-libp2p/core/network"
+	rcmgr "github.com/libp2p/go-libp2p/p2p/host/resource-manager"
+	"github.com/libp2p/go-libp2p/x/rate"
+
+	"github.com/hitclaim/hitclaim/peer/internal/seal"
+)
+
+// Limits that a caller can meet.
+const (
+	MaxPayload   = seal.MaxPayload // bytes
+	MaxRooms     = 256             // open in one Mesh
+	MaxWanted    = 256             // keys in one Group
+	MaxStrangers = 64              // keys in one Group that have a link but are not wanted
+)
+
+// maxSessions bounds one link: the session in use, the one before, and a handshake from each side.
+const maxSessions = 4
+
+const (
+	tick           = 50 * time.Millisecond  // the grain of the times below
+	keepaliveAfter = 250 * time.Millisecond // of sending nothing
+	quietAfter     = time.Second            // of hearing nothing: shake hands again
+	lostAfter      = 2 * time.Second        // of hearing nothing: report no route
+	forgetAfter    = 30 * time.Second       // of disuse: drop a session, a stranger or a connection
+	rekeyAfter     = time.Hour              // keeps a key far below the 2^28 packets that AES-GCM allows at this size
+
+	dialTimeout     = 10 * time.Second // QUIC gives up sooner, after 5 s, if nothing answers at all
+	exchangeTimeout = 4 * time.Second  // for the reply to a hello; after that the connection is taken for dead
+	minBackoff      = 100 * time.Millisecond
+	maxBackoff      = 2 * time.Second // from the start of one attempt to the start of the next
+)
+
+// libp2p's defaults allow 8 connections from one IP address, but a whole room may be behind one.
+const (
+	maxConns          = MaxRooms * 32
+	maxConnsPerSubnet = 1024 // one IPv4 address, or one IPv6 /56
+	maxConnsPending   = 2048 // not yet authenticated
+	maxConnsPerKey    = 64   // each crash of a daemon leaves a dead one behind for 30 s
+	maxStreams        = 2 * maxConns
+	maxStreamsPerKey  = 4 * MaxRooms
+	maxMemoryBytes    = 1 << 30
+
+	ipv4SubnetBits = 32
+	ipv6SubnetBits = 56
+)
+
+// newRateLimiter returns the limit on new connections, and separately on handshakes.
+func newRateLimiter() *rate.Limiter {
+	perSubnet := rate.Limit{RPS: 200, Burst: maxConnsPerSubnet}
+	return &rate.Limiter{
+		GlobalLimit: rate.Limit{RPS: 2000, Burst: maxConns},
+		SubnetRateLimiter: rate.SubnetLimiter{
+			IPv4SubnetLimits: []rate.SubnetLimit{{PrefixLength: ipv4SubnetBits, Limit: perSubnet}},
+			IPv6SubnetLimits: []rate.SubnetLimit{{PrefixLength: ipv6SubnetBits, Limit: perSubnet}},
+			GracePeriod:      time.Minute,
+		},
+	}
+}
+
+func newResourceManager() (network.ResourceManager, error) {
+	// Every other scope lies within System.
+	limits := rcmgr.PartialLimitConfig{
+		System:      rcmgr.ResourceLimits{Conns: maxConns, Streams: maxStreams, Memory: maxMemoryBytes},
+		Transient:   rcmgr.ResourceLimits{Conns: maxConnsPending},
+		PeerDefault: rcmgr.ResourceLimits{Conns: maxConnsPerKey, Streams: maxStreamsPerKey},
+	}.Build(rcmgr.InfiniteLimits)
+	return rcmgr.NewResourceManager(rcmgr.NewFixedLimiter(limits),
+		rcmgr.WithLimitPerSubnet(
+			[]rcmgr.ConnLimitPerSubnet{{PrefixLength: ipv4SubnetBits, ConnCount: maxConnsPerSubnet}},
+			[]rcmgr.ConnLimitPerSubnet{{PrefixLength: ipv6SubnetBits, ConnCount: maxConnsPerSubnet}}),
+		rcmgr.WithConnRateLimiters(newRateLimiter()),
+		rcmgr.WithMetricsDisabled())
+}

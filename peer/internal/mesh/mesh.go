@@ -1,0 +1,161 @@
+// Package mesh carries authenticated, sealed, unreliable datagrams between the daemons of a room.
+//
+// A Mesh is one libp2p host. It has a Group for each room, a Group has a link to each remote key, and a link has
+// sessions: keys agreed over a libp2p stream (handshake.go). A session outlives the connection that it was agreed on
+// and knows nothing of routes; direct.go moves its packets. docs/transport.md gives the bytes.
+//
+// Locks are taken in the order Group.mu, then Mesh.mu. Neither is held during I/O or a call to a Handler.
+package mesh
+
+import (
+	"context"
+	"crypto/ed25519"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/libp2p/go-libp2p/core/host"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/peer/impair"
+	"github.com/hitclaim/hitclaim/peer/internal/seal"
+	"github.com/hitclaim/hitclaim/peer/internal/socket"
+)
+
+// Config says who a Mesh is and where it listens.
+type Config struct {
+	Key ed25519.PrivateKey
+	// Listen holds "host:port" or QUIC multiaddresses. Port 0 takes any free port. An empty host means every address,
+	// IPv4 and, where the machine has it, IPv6. An empty list means ":0".
+	Listen []string
+	Impair *impair.Line // applied to everything sent, libp2p's packets too; may be nil
+	Logger *slog.Logger // may be nil
+}
+
+// Mesh is a daemon's end of the network. It is safe for concurrent use.
+type Mesh struct {
+	key      claim.Key
+	log      *slog.Logger
+	host     host.Host
+	sockets  socket.Set
+	counters counters
+	ctx      context.Context // ends on Close
+	cancel   context.CancelFunc
+	workers  sync.WaitGroup
+
+	mu       sync.RWMutex
+	groups   map[claim.RoomID]*Group
+	sessions map[seal.Index]*session
+	closed   bool
+}
+
+// New starts listening. It contacts nobody until a Group wants it to.
+func New(cfg Config) (*Mesh, error) {
+	if len(cfg.Key) != ed25519.PrivateKeySize {
+		return nil, fmt.Errorf("the private key has %d bytes; Ed25519 needs %d", len(cfg.Key), ed25519.PrivateKeySize)
+	}
+	m := &Mesh{
+		key:      claim.Key(cfg.Key[ed25519.SeedSize:]),
+		log:      cfg.Logger,
+		groups:   map[claim.RoomID]*Group{},
+		sessions: map[seal.Index]*session{},
+	}
+	if m.log == nil {
+		m.log = slog.New(slog.DiscardHandler)
+	}
+	m.sockets.Line, m.sockets.Handler = cfg.Impair, m.receiveDirect
+	var err error
+	if m.host, err = newHost(cfg.Key, &m.sockets); err != nil {
+		return nil, fmt.Errorf("start libp2p: %w", err)
+	}
+	m.ctx, m.cancel = context.WithCancel(context.Background())
+	m.host.SetStreamHandler(protocolID, newRateLimiter().Limit(m.answer))
+	if err := m.listen(cfg.Listen); err != nil {
+		return nil, errors.Join(err, m.Close())
+	}
+	m.workers.Go(func() { m.every(tick, m.maintain) })
+	m.workers.Go(func() { m.every(forgetAfter, m.hangUpUnused) })
+	return m, nil
+}
+
+// Open starts accepting sessions for a room.
+func (m *Mesh) Open(room claim.RoomID, handle Handler) (*Group, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	switch {
+	case m.closed:
+		return nil, errors.New("the daemon has shut down")
+	case m.groups[room] != nil:
+		return nil, fmt.Errorf("this daemon is already in room %v", room)
+	case len(m.groups) >= MaxRooms:
+		return nil, fmt.Errorf("this daemon is already in %d rooms, which is the limit", MaxRooms)
+	}
+	g := &Group{mesh: m, room: room, handle: handle, links: map[claim.Key]*link{}}
+	m.groups[room] = g
+	return g, nil
+}
+
+// Close closes every Group, gives queued packets up to a second to leave, and frees the ports. It waits for running
+// Handlers, so call it neither from one nor with a lock that one takes.
+func (m *Mesh) Close() error {
+	m.mu.Lock()
+	again := m.closed
+	m.closed = true
+	m.mu.Unlock()
+	if again {
+		return nil
+	}
+	for _, g := range m.openGroups() {
+		g.Close()
+	}
+	m.cancel()
+	m.workers.Wait()
+	return m.host.Close()
+}
+
+func (m *Mesh) group(room claim.RoomID) *Group {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return m.groups[room]
+}
+
+func (m *Mesh) openGroups() []*Group {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return slices.Collect(maps.Values(m.groups))
+}
+
+func (m *Mesh) every(interval time.Duration, do func(now time.Time)) {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ticker.C:
+			do(time.Now())
+		case <-m.ctx.Done():
+			return
+		}
+	}
+}
+
+func (m *Mesh) maintain(now time.Time) {
+	for _, g := range m.openGroups() {
+		g.maintain(now)
+	}
+}
+
+// hangUpUnused closes old connections to daemons that no room has a link to. libp2p would keep them alive for ever.
+func (m *Mesh) hangUpUnused(now time.Time) {
+	groups := m.openGroups()
+	for _, conn := range m.host.Network().Conns() {
+		key, ok := remoteKey(conn)
+		used := ok && slices.ContainsFunc(groups, func(g *Group) bool { return g.has(key) })
+		if !used && now.Sub(conn.Stat().Opened) > forgetAfter {
+			_ = conn.Close()
+		}
+	}
+}
