@@ -101,8 +101,7 @@ func (v *Verifier) open(c *Case) *inquiry {
 	q.ruling.Shooter, q.ruling.Shot, q.ruling.Epoch = k.Shooter, k.Number, k.Epoch
 	if k.Weapon != nil {
 		q.rules = k.Terms.Rules
-		pellets := claim.AppendPellets(q.pellets[:0], k.Terms.Room, &k.Shot, k.Weapon)
-		q.attack = claim.Attack{Rules: q.rules, Weapon: k.Weapon, Origin: k.Origin, Pellets: pellets}
+		q.attack = k.Attack(q.pellets[:0])
 		figures.Origin, figures.OriginLimit = k.origin, q.rules.OriginTolerance
 		figures.RewindCap = k.Terms.RewindCap(k.Weapon)
 	}

@@ -3,6 +3,7 @@ package verify
 import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
@@ -44,6 +45,12 @@ type KnownShot struct {
 
 	origin    float64
 	stoppedBy [rules.MaxPellets]claim.MemberID
+}
+
+// Attack returns the shot ready for testing, with its pellets appended to the given buffer. Weapon must be set.
+func (k *KnownShot) Attack(pellets []geom.Vec) claim.Attack {
+	pellets = claim.AppendPellets(pellets, k.Terms.Room, &k.Shot, k.Weapon)
+	return claim.Attack{Rules: k.Terms.Rules, Weapon: k.Weapon, Origin: k.Origin, Pellets: pellets}
 }
 
 // Break takes note of a spawn, a death or a teleport; the pose is the first after it.

@@ -1,0 +1,124 @@
+// Package peer is one member of one room, as a state machine.
+//
+// An Engine does no I/O, starts no goroutine and reads no clock. A driver gives it the time and the packets that arrive,
+// and sends the packets that it returns: package node does so in real time over libp2p, and package sim in virtual time.
+// A game uses the Engine through a Game. Most programs want package node, and never make an Engine themselves.
+package peer
+
+import (
+	"crypto/ed25519"
+	"math/rand/v2"
+	"unicode/utf8"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer/internal/combat"
+	"github.com/hitclaim/hitclaim/peer/internal/room"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// Config describes a member.
+type Config struct {
+	Key   ed25519.PrivateKey
+	Name  string     // 1 to claim.MaxNameLen bytes
+	Role  claim.Role // empty: a player
+	Addrs []string   // where the others can reach it
+	// Seed is the source of the member's ID and of a new room's ID and secret. Outside a simulation it must be random.
+	Seed [32]byte
+	// Log makes Advance return records.
+	Log bool
+	// Filter, if set, sees each outgoing message of combat, and may change it or return false to drop it. It exists to
+	// test receivers against modified clients.
+	Filter func(*Outgoing) bool
+}
+
+// Outgoing is a copy of a message on its way to one member. One of the pointers is set.
+type Outgoing struct {
+	To    claim.MemberID
+	Pose  *claim.Pose
+	Shot  *claim.Shot
+	Claim *claim.Claim
+	Entry *claim.Entry
+}
+
+// Engine is one member of one room. It is not safe for concurrent use, and the times given to it must never decrease.
+// It only routes between its links, the room and combat.
+type Engine struct {
+	config Config
+	codec  *wire.Codec
+	room   *room.Room
+	combat *combat.Combat // nil while joining
+	terms  *claim.Terms   // in force for combat
+
+	remotes []*remote
+
+	now      clock.Micros // of the call in progress
+	lastTick clock.Micros
+	nextTick clock.Micros
+	posed    bool         // the game has just given a pose, which starts a tick
+	hurried  bool         // some link has something that should not wait for one
+	leaveBy  clock.Micros // while leaving
+	closed   bool
+	contacts uint64 // the version last returned
+
+	events  eventQueue
+	records []record.Record
+	told    []Packet // to strangers
+	stats   Stats
+
+	// Scratch space.
+	packet   wire.Packet
+	in, out  wire.Message
+	encoded  []byte
+	outgoing Outgoing
+}
+
+// Create returns the host of a new room.
+func Create(now clock.Micros, config Config, r *rules.Rules) (*Engine, error) {
+	return newEngine(now, config, func(e *Engine) error { return e.room.Create(now, r) })
+}
+
+// Join returns a member that is asking to enter a room. Its first event is EventTerms if it gets in, and otherwise
+// EventClosed, within 20 seconds.
+func Join(now clock.Micros, config Config, invite Invite) (*Engine, error) {
+	return newEngine(now, config, func(e *Engine) error { return e.room.Join(now, invite.invite) })
+}
+
+func newEngine(now clock.Micros, config Config, enter func(*Engine) error) (*Engine, error) {
+	if config.Role == "" {
+		config.Role = claim.Player
+	}
+	switch {
+	case len(config.Key) != ed25519.PrivateKeySize:
+		return nil, claim.Errorf(claim.ErrInvalid, "key", "the key is not an Ed25519 private key")
+	case config.Name == "" || len(config.Name) > claim.MaxNameLen || !utf8.ValidString(config.Name):
+		return nil, claim.Errorf(claim.ErrInvalid, "name", "a name is 1 to %d bytes of text", claim.MaxNameLen)
+	case config.Role != claim.Player && config.Role != claim.Spectator:
+		return nil, claim.Errorf(claim.ErrInvalid, "role", "the role is %q or %q, not %q",
+			claim.Player, claim.Spectator, config.Role)
+	}
+	e := &Engine{
+		config: config, codec: wire.NewCodec(), now: now, lastTick: now, nextTick: now, leaveBy: clock.Never,
+	}
+	e.room = room.New(roomEnv{e}, e.codec, room.Config{
+		Key: config.Key, Name: config.Name, Role: config.Role, Addrs: config.Addrs, Random: rand.NewChaCha8(config.Seed),
+	})
+	if err := enter(e); err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+// Room returns the room's ID.
+func (e *Engine) Room() claim.RoomID { return e.room.ID() }
+
+// Present returns nil if the member is in the room, and otherwise why not.
+func (e *Engine) Present() error { return e.room.Present() }
+
+func (e *Engine) log(r record.Record) {
+	if e.config.Log {
+		e.records = append(e.records, r)
+	}
+}

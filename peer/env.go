@@ -1,0 +1,116 @@
+package peer
+
+import (
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/combat"
+	"github.com/hitclaim/hitclaim/peer/internal/ledger"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/verify"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// roomEnv is the Engine as the room sees it.
+type roomEnv struct{ e *Engine }
+
+func (v roomEnv) Tell(to claim.Key, m *wire.Message) {
+	frame := wire.Frame{Data: v.e.encode(m)}
+	data := v.e.codec.AppendFrame(v.e.codec.AppendHeader(nil, wire.Header{}), frame)
+	v.e.told = append(v.e.told, Packet{To: to, Data: data})
+}
+
+func (v roomEnv) Open(id claim.MemberID, key claim.Key)   { v.e.open(id, key) }
+func (v roomEnv) Post(to claim.MemberID, m *wire.Message) { v.e.send(to, m, combat.Reliable) }
+func (v roomEnv) Silence(id claim.MemberID) clock.Micros  { return v.e.remote(id).link.Silence(v.e.now) }
+func (v roomEnv) Closed(why error)                        { v.e.close(why) }
+
+func (v roomEnv) Close(id claim.MemberID, limit int) (ledger.Book, uint64, []claim.Entry) {
+	return v.e.combat.Close(id, limit)
+}
+
+func (v roomEnv) Restarting() {
+	v.e.logLedger(false)
+	for _, r := range v.e.remotes {
+		v.e.events.push(Event{Kind: EventLeft, Member: r.id, Why: claim.Silent})
+	}
+	v.e.remotes, v.e.combat, v.e.terms = nil, nil, nil
+}
+
+func (v roomEnv) Adopted(state *wire.State, terms *claim.Terms) {
+	e, self := v.e, v.e.room.Self()
+	previous := e.terms
+	if previous == nil {
+		previous = new(claim.Terms)
+		e.combat = combat.New(combatEnv{e}, e.codec, self)
+	}
+	for _, m := range previous.Members {
+		if terms.Member(m.ID) == nil {
+			e.remove(m.ID, state)
+		}
+	}
+	e.terms = terms
+	e.log(record.Record{Type: record.TypeTerms, At: e.now, Member: self, Terms: terms})
+	e.events.push(Event{Kind: EventTerms, Member: self, Terms: terms})
+	for _, m := range terms.Members {
+		if m.ID != self && previous.Member(m.ID) == nil {
+			e.open(m.ID, m.Key)
+			e.events.push(Event{Kind: EventJoined, Member: m.ID, Terms: terms})
+		}
+	}
+	e.combat.Adopt(e.now, terms)
+}
+
+func (e *Engine) remove(id claim.MemberID, state *wire.State) {
+	former := wire.Former{Why: claim.Silent}
+	if i := slices.IndexFunc(state.Former, func(f wire.Former) bool { return f.ID == id }); i >= 0 {
+		former = state.Former[i]
+	}
+	e.combat.Remove(e.now, id, state.Settled)
+	e.remotes = slices.DeleteFunc(e.remotes, func(r *remote) bool { return r.id == id })
+	e.log(record.Record{Type: record.TypeLeft, At: e.now, Member: id, Why: former.Why, Cut: former.Cut})
+	e.events.push(Event{Kind: EventLeft, Member: id, Why: former.Why})
+}
+
+// combatEnv is the Engine as combat sees it.
+type combatEnv struct{ e *Engine }
+
+func (v combatEnv) Terms(epoch claim.Epoch) *claim.Terms { return v.e.room.TermsOf(epoch) }
+func (v combatEnv) Log(r record.Record)                  { v.e.log(r) }
+func (v combatEnv) Repeat()                              { v.e.stats.Repeats++ }
+func (v combatEnv) Stray()                               { v.e.stats.Stray++ }
+
+func (v combatEnv) Send(to claim.MemberID, m *wire.Message, how combat.Delivery) {
+	v.e.send(to, m, how)
+}
+
+func (v combatEnv) Link(id claim.MemberID) verify.Link {
+	if r := v.e.remote(id); r != nil {
+		return r.link.Timing.Figures(v.e.now)
+	}
+	return verify.Link{ClockLimit: clock.Never}
+}
+
+func (v combatEnv) Shot(shot claim.Shot) {
+	v.e.events.push(Event{Kind: EventShot, Member: shot.Shooter, Shot: shot})
+}
+
+func (v combatEnv) Entry(entry claim.Entry, newest bool) {
+	push := func(kind EventKind) { v.e.events.push(Event{Kind: kind, Member: entry.Target, Entry: entry}) }
+	verdict := entry.Kind == claim.EntryVerdict
+	if verdict {
+		push(EventVerdict)
+	}
+	if newest && (!verdict || entry.Verdict.Damage > 0) {
+		push(EventHealth)
+	}
+	if entry.Died {
+		push(EventDeath)
+	}
+}
+
+func (v combatEnv) Settled(epoch claim.Epoch) {
+	v.e.logLedger(true)
+	v.e.events.push(Event{Kind: EventSettled, Epoch: epoch})
+}

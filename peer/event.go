@@ -1,0 +1,80 @@
+package peer
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+)
+
+// EventKind says what an event is, and so which of its fields are set.
+type EventKind string
+
+// The kinds of event.
+const (
+	// EventTerms: a new epoch is in force. Terms has its rules, round and members, and Member is this member's own
+	// ID. It is the first event of a room, and comes again with a new ID if the member had to join afresh.
+	EventTerms EventKind = "terms"
+	// EventJoined: Member is in the room. A joiner gets one for each member that was there before it.
+	EventJoined EventKind = "joined"
+	// EventLeft: Member has gone, for the reason in Why.
+	EventLeft EventKind = "left"
+	// EventShot: Member fired Shot, and the shot passed its checks.
+	EventShot EventKind = "shot"
+	// EventVerdict: Entry answers a claim or a shot against Member. Every claim that this member sends in shooter
+	// mode gets exactly one.
+	EventVerdict EventKind = "verdict"
+	// EventHealth: Entry has Member's newest health, armour and life.
+	EventHealth EventKind = "health"
+	// EventDeath: Entry killed Member. Entry.Verdict.Shooter is the killer, or 0.
+	EventDeath EventKind = "death"
+	// EventMessage: Member sent Data.
+	EventMessage EventKind = "message"
+	// EventRoute: packets now reach Member by Route, or do not if that is empty.
+	EventRoute EventKind = "route"
+	// EventCap: claims over the link to Member have begun (PastCap) or ceased to arrive past the rewind cap.
+	EventCap EventKind = "cap"
+	// EventSettled: the round that Epoch ended, by a reset or by turning damage off, has had its last claim answered.
+	// Every member now has the same ledger.
+	EventSettled EventKind = "settled"
+	// EventMissed: the queue was full, and Missed events were dropped here. The ledger is still whole.
+	EventMissed EventKind = "missed"
+	// EventClosed: this member is out of the room for good. Err says why, unless it chose to leave.
+	EventClosed EventKind = "closed"
+)
+
+// Event is something that a game may want to show or act on.
+type Event struct {
+	Kind    EventKind
+	Member  claim.MemberID
+	Terms   *claim.Terms
+	Why     claim.Departure
+	Shot    claim.Shot
+	Entry   claim.Entry
+	Data    []byte
+	Route   claim.Route
+	PastCap bool
+	Epoch   claim.Epoch
+	Missed  uint64
+	Err     error
+}
+
+// MaxEvents is how many events wait for a game before later ones are dropped, and counted in an EventMissed.
+const MaxEvents = 8192
+
+type eventQueue []Event
+
+func (q *eventQueue) push(e Event) {
+	switch n := len(*q); {
+	case n < MaxEvents || e.Kind == EventClosed:
+		*q = append(*q, e)
+	case (*q)[n-1].Kind == EventMissed:
+		(*q)[n-1].Missed++
+	default:
+		*q = append(*q, Event{Kind: EventMissed, Missed: 1})
+	}
+}
+
+func (q *eventQueue) drain(dst []Event) []Event {
+	dst = append(dst, *q...)
+	clear(*q)
+	*q = (*q)[:0]
+	return dst
+}

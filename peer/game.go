@@ -1,0 +1,186 @@
+package peer
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+)
+
+// Driver is whatever runs an Engine: package node in real time, or package sim in virtual time.
+type Driver interface {
+	// Enter gives the caller sole use of the Engine, and returns the time on the member's clock.
+	Enter() clock.Micros
+	// Exit calls the Engine's Advance, sends what it returns, and ends that use.
+	Exit()
+}
+
+// Game is the calls that a game makes on one room. None waits for the network, and nothing calls back into the game's
+// frame: it drains Events when it likes. A call that fails returns a *claim.Error and changes nothing.
+type Game struct {
+	engine *Engine
+	driver Driver
+}
+
+// Game returns the game's side of the Engine. It is as safe for concurrent use as the driver makes it.
+func (e *Engine) Game(d Driver) *Game { return &Game{engine: e, driver: d} }
+
+// inRoom runs a call that needs this member to be in the room.
+func (g *Game) inRoom(call func(e *Engine, now clock.Micros) error) error {
+	now := g.driver.Enter()
+	defer g.driver.Exit()
+	if err := g.engine.room.Present(); err != nil {
+		return err
+	}
+	g.engine.now = now
+	return call(g.engine, now)
+}
+
+// Pose gives the member's pose for this frame. p.Time is on the member's clock (see Now), or 0 for the present. A zero
+// Orientation stands upright and faces along Yaw. Call it every frame, at any rate: poses go out at pose_rate. Unless
+// the rules say manual_respawn, a pose given when the member may spawn starts a new life there.
+func (g *Game) Pose(p claim.Pose) error {
+	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.combat.Pose(now, p) })
+}
+
+// Spawn starts a new life at a pose, with full health, armour and ammunition.
+func (g *Game) Spawn(p claim.Pose) error {
+	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.combat.Spawn(now, p) })
+}
+
+// Teleport moves the member to a pose without passing through the space between.
+func (g *Game) Teleport(p claim.Pose) error {
+	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.combat.Teleport(now, p) })
+}
+
+// View appends the poses to draw in this frame.
+func (g *Game) View(dst claim.View) claim.View {
+	_ = g.inRoom(func(e *Engine, now clock.Micros) error { // outside a room there is nobody to draw
+		dst = e.combat.View(now, dst)
+		return nil
+	})
+	return dst
+}
+
+// Fire describes a shot.
+type Fire struct {
+	Slot      uint8
+	Direction geom.Vec     // of any length; zero: along the aim of the last pose
+	Origin    *geom.Vec    // nil: the muzzle of the last pose
+	Time      clock.Micros // on the member's clock; 0: the present
+	Tag       uint32       // the game's own, passed on with the shot
+	// View is what was on the screen. The shot is judged against it and its hits are claimed. A game that judges with
+	// its own physics leaves it empty, and calls Claim.
+	View claim.View
+}
+
+// Fired is the result of a shot. Reusing one from shot to shot saves allocating its slices.
+type Fired struct {
+	Shot    claim.Shot
+	Pellets []geom.Vec  // unit directions
+	Hits    []claim.Hit // with the damage to show at once
+}
+
+// Fire announces a shot, and overwrites result.
+func (g *Game) Fire(f Fire, result *Fired) error {
+	return g.inRoom(func(e *Engine, now clock.Micros) error {
+		shot := claim.Shot{Slot: f.Slot, Direction: f.Direction, Time: f.Time, Tag: f.Tag}
+		attack, err := e.combat.Fire(now, &shot, f.Origin)
+		if err != nil {
+			return err
+		}
+		result.Shot, result.Pellets = shot, append(result.Pellets[:0], attack.Pellets...)
+		result.Hits = e.combat.Judge(now, attack, shot.Number, f.View, result.Hits[:0])
+		return nil
+	})
+}
+
+// Claim submits hits of an earlier shot that the game judged itself; claim.Cite builds one. It appends them to dst,
+// numbered and with the damage to show. If one is invalid, none is sent.
+func (g *Game) Claim(shot uint64, claims []claim.Claim, dst []claim.Hit) ([]claim.Hit, error) {
+	err := g.inRoom(func(e *Engine, now clock.Micros) (err error) {
+		dst, err = e.combat.Claim(now, shot, claims, dst)
+		return err
+	})
+	return dst, err
+}
+
+// Reload starts to fill a slot's magazine. Other slots can fire meanwhile.
+func (g *Game) Reload(slot uint8) error {
+	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.combat.Reload(now, slot) })
+}
+
+// Adjustment is a change that a member makes to itself. Gains are bounded by the rules; losses are not, and can kill.
+type Adjustment struct {
+	Health, Armour float64
+	Slot           uint8
+	Rounds         int    // added to the slot's reserve
+	Cause          string // such as "pickup" or "fall"; at most MaxCause bytes
+}
+
+// MaxCause is the most bytes in the cause of an Adjustment.
+const MaxCause = wire.MaxCause
+
+// Adjust changes the member's own health, armour or ammunition. It is entered in the ledger.
+func (g *Game) Adjust(a Adjustment) error {
+	return g.inRoom(func(e *Engine, now clock.Micros) error {
+		return e.combat.Adjust(now, claim.Vitals{Health: a.Health, Armour: a.Armour}, a.Slot, a.Rounds, a.Cause)
+	})
+}
+
+// MaxMessage is the most bytes in one Send.
+const MaxMessage = wire.MaxData
+
+// Send delivers bytes of the game's own to one member, or with to = 0 to all the others, reliably and in order. It
+// fails with ErrLimit, sending to nobody, while a link that it needs is more than 64 KiB behind.
+func (g *Game) Send(to claim.MemberID, data []byte) error {
+	return g.inRoom(func(e *Engine, _ clock.Micros) error { return e.sendData(to, data) })
+}
+
+// Events appends everything that has happened since the last call.
+func (g *Game) Events(dst []Event) []Event {
+	g.driver.Enter()
+	defer g.driver.Exit()
+	return g.engine.events.drain(dst)
+}
+
+// Set changes rules, each given as KEY=VALUE, in one new epoch. Host only.
+func (g *Game) Set(settings ...string) error {
+	return g.inRoom(func(e *Engine, now clock.Micros) error {
+		r, err := e.room.Terms().Rules.With(settings...)
+		if err != nil {
+			return claim.Errorf(claim.ErrInvalid, "set", "%v", err)
+		}
+		return e.room.SetRules(now, r)
+	})
+}
+
+// SetRules replaces all the rules. Host only.
+func (g *Game) SetRules(r *rules.Rules) error {
+	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.room.SetRules(now, r) })
+}
+
+// SetMember sets a member's team (0 for none) and loadout (empty for that of the rules). Host only.
+func (g *Game) SetMember(id claim.MemberID, team uint8, loadout []string) error {
+	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.room.SetMember(now, id, team, loadout) })
+}
+
+// Reset starts a round. It voids older shots and ends every life, without a death; everyone may spawn at once. Scores
+// carry on. Host only.
+func (g *Game) Reset() error {
+	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.room.Reset(now) })
+}
+
+// Kick removes a member and keeps its key out for the life of the room. With newInvite every invite so far stops
+// working too, so that it cannot come back under a new key. Host only.
+func (g *Game) Kick(id claim.MemberID, newInvite bool) error {
+	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.room.Kick(now, id, newInvite) })
+}
+
+// Leave tells the others that this member is going. EventClosed follows once they have heard, or after two seconds.
+func (g *Game) Leave() {
+	now := g.driver.Enter()
+	defer g.driver.Exit()
+	g.engine.leave(now)
+}

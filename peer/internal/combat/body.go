@@ -1,0 +1,195 @@
+package combat
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// maxStampError is how far from the present a game's own timestamp may be. Further, and it is on some other clock.
+const maxStampError = clock.Second
+
+// body is this member's own.
+type body struct {
+	pose      claim.Pose // the latest, sent or not
+	lastBreak claim.Pose
+	stamped   bool
+	stamp     clock.Micros // the latest on any pose or shot
+	nextSend  clock.Micros
+	killed    bool // in this round, so that the next spawn must wait
+}
+
+// Pose takes the game's pose for a frame.
+func (c *Combat) Pose(now clock.Micros, given claim.Pose) error {
+	p, err := c.takePose(now, given)
+	if err != nil {
+		return err
+	}
+	if !p.Alive && !c.terms.Rules.ManualRespawn && c.respawnIn(p.Time) == 0 {
+		c.spawn(now, p)
+		return nil
+	}
+	c.body.pose = p
+
+	// The game's frames drive the ticks, so that a pose leaves the moment it is given. A frame may be up to half an
+	// interval early, or a game that runs at just the pose rate would have every other frame held back.
+	interval := c.terms.Rules.PoseInterval()
+	if last := c.self.History.Newest(); last != nil && (now < c.body.nextSend-interval/2 || p.Time <= last.Time) {
+		return nil
+	}
+	c.body.nextSend = max(c.body.nextSend, now-interval/4) + interval
+	out := c.message(wire.Message{Kind: wire.KindPose, Pose: *c.publish(now)})
+	for _, m := range c.others {
+		out.Held = held(&m.History)
+		c.env.Send(m.id, out, Tick)
+	}
+	return nil
+}
+
+// Spawn starts a life.
+func (c *Combat) Spawn(now clock.Micros, given claim.Pose) error {
+	p, err := c.takePose(now, given)
+	switch wait := c.respawnIn(p.Time); {
+	case err != nil:
+		return err
+	case p.Alive:
+		return claim.Errorf(claim.ErrAlive, "", "cannot spawn while alive; teleport instead")
+	case wait > 0:
+		return claim.Errorf(claim.ErrTooSoon, "", "cannot spawn for another %v", wait)
+	}
+	c.spawn(now, p)
+	return nil
+}
+
+// Teleport breaks the history without ending the life.
+func (c *Combat) Teleport(now clock.Micros, given claim.Pose) error {
+	p, err := c.takePose(now, given)
+	switch {
+	case err != nil:
+		return err
+	case !p.Alive:
+		return errDead
+	case !c.terms.Rules.Movement.Teleport:
+		return claim.Errorf(claim.ErrForbidden, "", "the rules have movement.teleport = false")
+	}
+	c.announceBreak(now, p)
+	return nil
+}
+
+// Life returns the member's own state.
+func (c *Combat) Life(now clock.Micros) (life uint32, alive bool, vitals claim.Vitals, respawnIn clock.Micros) {
+	return c.body.pose.Life, c.body.pose.Alive, c.self.book.Vitals, c.respawnIn(now)
+}
+
+var (
+	errDead   = claim.Errorf(claim.ErrDead, "", "not alive: give a pose, or spawn, first")
+	errNoBody = claim.Errorf(claim.ErrNoBody, "", "a spectator has no body")
+)
+
+// takePose checks what the game gave, and adds what is counted for it.
+func (c *Combat) takePose(now clock.Micros, p claim.Pose) (claim.Pose, error) {
+	q := p.Orientation
+	switch {
+	case c.terms.Member(c.self.id).Role != claim.Player:
+		return p, errNoBody
+	case !inRange(p.Position):
+		return p, outOfRange("position")
+	case !inRange(p.Velocity):
+		return p, outOfRange("velocity")
+	case !claim.InRange(q.X, q.Y, q.Z, q.W):
+		return p, outOfRange("orientation")
+	case !claim.InRange(p.Yaw):
+		return p, outOfRange("yaw")
+	case !claim.InRange(p.Pitch):
+		return p, outOfRange("pitch")
+	case int(p.Stance) >= len(c.terms.Rules.Stances):
+		return p, claim.Errorf(claim.ErrInvalid, "stance", "the rules have no stance number %d", p.Stance)
+	}
+	if q == (geom.Quat{}) {
+		q = geom.Yaw(p.Yaw)
+	}
+	last := &c.body.pose
+	p.Orientation, p.Life, p.Breaks, p.Alive = q.Unit(), last.Life, last.Breaks, last.Alive
+	var err error
+	p.Time, err = c.takeTime(now, p.Time)
+	return p.Rounded(), err
+}
+
+// takeTime turns a game's timestamp into one that is neither in the future nor before anything already announced.
+func (c *Combat) takeTime(now, given clock.Micros) (clock.Micros, error) {
+	if given == 0 {
+		given = now
+	}
+	if given < now-maxStampError || given > now+maxStampError {
+		return 0, claim.Errorf(claim.ErrInvalid, "time_us",
+			"the time is %v from the present; give one from the room's clock, or none", given-now)
+	}
+	if given = min(given, now); c.body.stamped {
+		return max(given, c.body.stamp), nil
+	}
+	return given, nil
+}
+
+func (c *Combat) respawnIn(t clock.Micros) clock.Micros {
+	if !c.body.killed {
+		return 0
+	}
+	return max(0, c.body.lastBreak.Time+c.terms.Rules.Respawn-t)
+}
+
+func (c *Combat) spawn(now clock.Micros, p claim.Pose) {
+	p.Life++
+	p.Alive, c.body.killed = true, false
+	c.announceBreak(now, p)
+
+	e := c.self.book.Next(claim.EntrySpawn, c.self.id, c.self.id)
+	e.Life = p.Life
+	e.Vitals = claim.Vitals{Health: claim.Points(c.terms.Rules.Health), Armour: claim.Points(c.terms.Rules.Armour)}
+	c.enter(now, e, false)
+}
+
+// endLife leaves the body where it is.
+func (c *Combat) endLife(now clock.Micros) {
+	p := c.body.pose
+	p.Time, p.Alive, p.Velocity = max(now, c.body.stamp), false, geom.Vec{}
+	c.announceBreak(now, p)
+}
+
+func (c *Combat) startRound(now clock.Micros) {
+	if c.body.pose.Alive {
+		c.endLife(now)
+	}
+	c.body.killed = false
+}
+
+func (c *Combat) announceBreak(now clock.Micros, p claim.Pose) {
+	p.Breaks++
+	if last := c.self.History.Newest(); last != nil {
+		p.Time = max(p.Time, last.Time+1)
+	}
+	c.body.pose = p
+	c.body.lastBreak = *c.publish(now)
+	c.self.Break(c.terms, &c.body.lastBreak)
+	c.broadcast(wire.Message{Kind: wire.KindBreak, Epoch: c.terms.Epoch, Pose: c.body.lastBreak}, Reliable, 0)
+}
+
+// publish numbers the latest pose and puts it in the history, which so holds exactly what others were sent.
+func (c *Combat) publish(now clock.Micros) *claim.Pose {
+	p := &c.body.pose
+	p.Number, p.Shots = 1, c.shots
+	if last := c.self.History.Newest(); last != nil {
+		p.Number = last.Number + 1
+	}
+	c.body.stamp, c.body.stamped = p.Time, true
+	c.self.History.Add(p)
+	c.env.Log(record.Record{Type: record.TypePose, At: now, Pose: *p})
+	return p
+}
+
+func inRange(v geom.Vec) bool { return claim.InRange(v.X, v.Y, v.Z) }
+
+func outOfRange(field string) error {
+	return claim.Errorf(claim.ErrInvalid, field, "%s must be finite and within ±%g", field, claim.MaxCoordinate)
+}

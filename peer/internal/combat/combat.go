@@ -1,0 +1,175 @@
+// Package combat is one member's part in the fighting: its own body and weapons, its account of everyone else's, and
+// its share of the ledger.
+//
+// To follow one shot, read fire.go (the shooter judges and claims), inbox.go (a receiver takes it in), verdict.go (it
+// is verified) and entries.go (the ledger). mode.go is the table of modes.
+package combat
+
+import (
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer/internal/ledger"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/verify"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// Delivery is how a message is to be sent.
+type Delivery uint8
+
+// The deliveries.
+const (
+	Tick     Delivery = iota // unreliably, in a tick that starts now
+	Once                     // unreliably, at once
+	Reliable                 // with the next tick, and again on a timeout
+	Urgent                   // at once, and repeated eagerly
+)
+
+// Env is what combat needs from the Engine. It keeps no pointer that it is given.
+type Env interface {
+	// Terms returns the terms of an epoch, or nil if they are not known or no longer kept.
+	Terms(claim.Epoch) *claim.Terms
+	// Link returns what has been measured of the link to a member.
+	Link(claim.MemberID) verify.Link
+	Send(to claim.MemberID, m *wire.Message, how Delivery)
+	Log(record.Record)
+
+	// Shot, Entry and Settled are news for the game. An entry is not the newest if a later one overtook it.
+	Shot(claim.Shot)
+	Entry(e claim.Entry, newest bool)
+	Settled(claim.Epoch)
+	// Repeat and Stray count messages that were dropped: as repeats, and as not the sender's to send.
+	Repeat()
+	Stray()
+}
+
+// Combat is the state of one incarnation.
+type Combat struct {
+	env    Env
+	codec  *wire.Codec
+	terms  *claim.Terms
+	self   *member
+	others []*member
+
+	body     body
+	shots    uint64
+	claims   uint64
+	repaired uint64 // own entries up to this number have been sent reliably
+	repairAt clock.Micros
+	waiting  []waiting
+	ending   ending
+
+	// Scratch space.
+	verifier verify.Verifier
+	current  verify.Case
+	out      wire.Message
+	attack   claim.Attack
+	pellets  [rules.MaxPellets]geom.Vec
+	enemies  claim.View
+}
+
+// member is this member's account of one member, which may be itself.
+type member struct {
+	id claim.MemberID
+	verify.Shooter
+
+	lag     claim.Lag
+	drawnAt clock.Micros // the latest time that it has been drawn at, on its clock
+	acks    verify.Acks  // of this member's poses
+
+	inbox  []letter
+	epochs [2]epochAck // an older one whose grace has run out, and the newest
+	judged [256]uint64 // numbers of its latest shots that were judged without a claim
+	fence  fence
+
+	book   ledger.Book
+	recent [recentEntries]claim.Entry // entry n is at n % recentEntries; some may be ahead of the book
+	newest uint64                     // number of the latest entry heard of
+	open   []openClaim                // claims against it that it has not answered
+}
+
+// New returns the state of a member that has just entered a room. Adopt must be called next.
+func New(env Env, codec *wire.Codec, self claim.MemberID) *Combat {
+	return &Combat{env: env, codec: codec, self: &member{id: self}}
+}
+
+// Adopt brings an epoch into force. Members that it lacks must have been removed first.
+func (c *Combat) Adopt(now clock.Micros, terms *claim.Terms) {
+	previous := c.terms
+	c.terms = terms
+	for _, m := range terms.Members {
+		if c.member(m.ID) == nil {
+			c.others = append(c.others, &member{id: m.ID, drawnAt: -clock.Never})
+			c.Introduce(m.ID)
+		}
+	}
+	if previous == nil {
+		return
+	}
+	if terms.Round != previous.Round {
+		c.startRound(now)
+	}
+	if terms.Round != previous.Round || (previous.Rules.Damage && !terms.Rules.Damage) {
+		c.ending = ending{epoch: terms.Epoch, fenceAt: now + previous.Rules.MaxRewind, stage: fencePending}
+	}
+}
+
+// Introduce tells a member what it needs in place of the past: this member's book, and the start of its present life.
+func (c *Combat) Introduce(to claim.MemberID) {
+	c.env.Send(to, c.message(wire.Message{Kind: wire.KindBook, Book: c.self.book}), Reliable)
+	if c.body.lastBreak.Number > 0 {
+		c.env.Send(to, c.message(wire.Message{Kind: wire.KindBreak, Epoch: c.terms.Epoch, Pose: c.body.lastBreak}), Reliable)
+	}
+}
+
+// Advance does what time alone makes due. The Engine calls it every tick.
+func (c *Combat) Advance(now clock.Micros) {
+	for _, m := range c.others {
+		c.readInbox(now, m)
+	}
+	c.resumeWaiting(now)
+	if c.repaired < c.self.book.Entries && now >= c.repairAt {
+		c.Flush()
+	}
+	c.settle(now)
+}
+
+// Book returns a member's book, or nil.
+func (c *Combat) Book(id claim.MemberID) *ledger.Book {
+	if m := c.member(id); m != nil {
+		return &m.book
+	}
+	return nil
+}
+
+func (c *Combat) member(id claim.MemberID) *member {
+	if id == c.self.id {
+		return c.self
+	}
+	if i := slices.IndexFunc(c.others, func(m *member) bool { return m.id == id }); i >= 0 {
+		return c.others[i]
+	}
+	return nil
+}
+
+// message puts m where a pointer to it does not allocate.
+func (c *Combat) message(m wire.Message) *wire.Message {
+	c.out = m
+	return &c.out
+}
+
+// broadcast sends to every other member, urgently to one if urgent is not 0.
+func (c *Combat) broadcast(m wire.Message, how Delivery, urgent claim.MemberID) {
+	out := c.message(m)
+	for _, to := range c.others {
+		if to.id == urgent {
+			c.env.Send(to.id, out, Urgent)
+		} else {
+			c.env.Send(to.id, out, how)
+		}
+	}
+}

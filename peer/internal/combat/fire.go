@@ -1,0 +1,161 @@
+package combat
+
+import (
+	"fmt"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/verify"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// Fire completes and announces a shot of which the game has given the slot, direction, time and tag. The attack that it
+// returns is good until the next call.
+func (c *Combat) Fire(now clock.Micros, shot *claim.Shot, origin *geom.Vec) (*claim.Attack, error) {
+	if err := c.aim(now, shot, origin); err != nil {
+		return nil, err
+	}
+	c.shots++
+	c.body.stamp = shot.Time
+	shot.Shooter, shot.Number, shot.Epoch, shot.Life = c.self.id, c.shots, c.terms.Epoch, c.body.pose.Life
+	known, _ := c.self.Shot(shot, c.terms, &verify.Link{ClockLimit: clock.Never})
+	c.env.Log(record.Record{Type: record.TypeShot, At: now, Shot: *shot, Fault: known.Fault})
+
+	mode := modeOf(known)
+	if mode.targetJudges() {
+		c.broadcast(wire.Message{Kind: wire.KindShot, Shot: *shot}, Once, 0)
+	}
+	if mode.claims {
+		c.broadcast(wire.Message{Kind: wire.KindShot, Shot: *shot}, Reliable, 0)
+	}
+	return c.attackOf(known), nil
+}
+
+// aim fills in the time, origin and direction, and makes sure that no receiver will refuse the shot.
+func (c *Combat) aim(now clock.Micros, shot *claim.Shot, origin *geom.Vec) error {
+	w, err := c.weapon(shot.Slot)
+	if err != nil {
+		return err
+	}
+	if shot.Time, err = c.takeTime(now, shot.Time); err != nil {
+		return err
+	}
+	pose, r := &c.body.pose, c.terms.Rules
+	muzzle := pose.Muzzle(r)
+	if shot.Origin = muzzle; origin != nil {
+		shot.Origin = *origin
+	}
+	switch arsenal := &c.self.Arsenal; {
+	case !inRange(shot.Origin):
+		return outOfRange("origin")
+	case !inRange(shot.Direction):
+		return outOfRange("direction")
+	case shot.Origin.Dist(muzzle) > r.OriginTolerance:
+		return claim.Errorf(claim.ErrInvalid, "origin", "the origin is %.4g from the muzzle of the last pose, and "+
+			"origin_tolerance is %.4g; give this frame's pose first", shot.Origin.Dist(muzzle), r.OriginTolerance)
+	case arsenal.Empty(w, shot.Slot, shot.Time) && arsenal.Reloading(shot.Slot, shot.Time):
+		return errReloading
+	case arsenal.Empty(w, shot.Slot, shot.Time):
+		return errEmpty
+	case arsenal.TooSoon(r, w, shot.Slot, shot.Time):
+		return errTooSoon
+	}
+	if shot.Direction = shot.Direction.Unit(); shot.Direction == (geom.Vec{}) {
+		shot.Direction = geom.Direction(pose.Yaw, pose.Pitch)
+	}
+	*shot = shot.Rounded()
+	return nil
+}
+
+// Judge tests a shot against the view that was drawn, claims what it hit, and appends the hits. Pellets pass through
+// those whom they may not damage.
+func (c *Combat) Judge(now clock.Micros, a *claim.Attack, shot uint64, view claim.View, dst []claim.Hit) []claim.Hit {
+	c.enemies = c.enemies[:0]
+	for i := range view {
+		if c.terms.MayDamage(c.self.id, view[i].Member) {
+			c.enemies = append(c.enemies, view[i])
+		}
+	}
+	first := len(dst)
+	dst = a.Judge(dst, c.enemies)
+	for i := first; i < len(dst); i++ {
+		c.announce(now, shot, &dst[i])
+	}
+	return dst
+}
+
+// Claim announces hits that the game judged itself, and appends them. Those on members that have left or may not be
+// damaged are left out, as Judge would leave them.
+func (c *Combat) Claim(now clock.Micros, shot uint64, claims []claim.Claim, dst []claim.Hit) ([]claim.Hit, error) {
+	known := c.self.Known(shot)
+	switch {
+	case shot == 0 || shot > c.shots:
+		return dst, claim.Errorf(claim.ErrInvalid, "shot", "shot %d has not been fired", shot)
+	case known == nil || c.void(c.self, known):
+		return dst, claim.Errorf(claim.ErrTooLate, "shot", "shot %d is too old to claim, or its round is over", shot)
+	case len(claims) > claim.MaxMembers:
+		return dst, claim.Errorf(claim.ErrLimit, "claims", "at most %d claims can be made at once", claim.MaxMembers)
+	}
+	for i := range claims {
+		if field, why := flaw(known, &claims[i]); field != "" {
+			return dst, claim.Errorf(claim.ErrInvalid, fmt.Sprintf("claims[%d].%s", i, field), "%s %s", field, why)
+		}
+	}
+	attack := c.attackOf(known)
+	for _, cl := range claims {
+		if known.Terms.MayDamage(c.self.id, cl.Target) && c.member(cl.Target) != nil {
+			cl.Orientation = cl.Orientation.Unit()
+			cl.Body = cl.Rounded()
+			dst = append(dst, claim.Hit{Claim: cl, Damage: attack.Damage(cl.Stance, &cl.Parts).Total})
+			c.announce(now, shot, &dst[len(dst)-1])
+		}
+	}
+	return dst, nil
+}
+
+// flaw finds what would keep a game's claim from being sent or read. Whether it is true is for receivers to say.
+func flaw(shot *verify.KnownShot, cl *claim.Claim) (field, why string) {
+	r, q := shot.Terms.Rules, cl.Orientation
+	switch {
+	case !inRange(cl.Position):
+		return "position", "is not finite, or too large"
+	case !claim.InRange(q.X, q.Y, q.Z, q.W):
+		return "orientation", "is not finite, or too large"
+	case cl.Time < -clock.Max || cl.Time > clock.Max:
+		return "time_us", "is out of range"
+	case max(cl.From, cl.To) > uint64(clock.Max):
+		return "from", "and to must be the numbers that the view gave"
+	case cl.Frame != 0 || cl.Flight != 0:
+		return "frame", "and flight_us must be 0 for a hitscan weapon"
+	case int(cl.Stance) >= len(r.Stances):
+		return "stance", "is not in the rules"
+	case cl.Parts.Len() == 0:
+		return "parts", "names no hit"
+	case cl.Parts.Len() > shot.Weapon.Pellets:
+		return "parts", fmt.Sprintf("names more than the weapon's %d pellets", shot.Weapon.Pellets)
+	}
+	for pellet := range cl.Parts.Len() {
+		if part, _ := cl.Parts.Part(pellet); part >= len(r.Stances[cl.Stance].Parts) {
+			return "parts", "names a part that the stance lacks"
+		}
+	}
+	return "", ""
+}
+
+// announce numbers a hit and, in a mode with claims, sends it: at once to its authority, and with the tick to witnesses.
+func (c *Combat) announce(now clock.Micros, shot uint64, hit *claim.Hit) {
+	c.claims++
+	hit.Number, hit.Shot = c.claims, shot
+	c.env.Log(record.Record{Type: record.TypeHit, At: now, Claim: hit.Claim, Damage: hit.Damage})
+	if modeOf(c.self.Known(shot)).claims {
+		c.broadcast(wire.Message{Kind: wire.KindClaim, Claim: hit.Claim}, Reliable, hit.Target)
+		c.receiveClaim(now, now, c.self, &hit.Claim) // the shooter is a witness too, and may be the host
+	}
+}
+
+func (c *Combat) attackOf(k *verify.KnownShot) *claim.Attack {
+	c.attack = k.Attack(c.pellets[:0])
+	return &c.attack
+}

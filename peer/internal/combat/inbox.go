@@ -1,0 +1,119 @@
+package combat
+
+import (
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+)
+
+// A member's messages are read in the order in which it sent them, which the link provides. So a claim always finds its
+// shot, and a shot its spawn and reload. Only an epoch comes from someone else, the host, and may have to be waited for.
+const (
+	epochWait = 5 * clock.Second
+	maxInbox  = 512 // when it is full, the first message waits no longer
+	// epochGrace is how long after acknowledging new terms a member's shots may still name older ones.
+	epochGrace = clock.Second
+)
+
+type letter struct {
+	wire.Message
+	once    bool
+	arrival clock.Micros
+}
+
+// epochAck is a member's word that it had an epoch at a time on its clock.
+type epochAck struct {
+	number uint64
+	at     clock.Micros
+}
+
+// Receive takes a message of combat from another member.
+func (c *Combat) Receive(now, arrival clock.Micros, sender claim.MemberID, m *wire.Message, class wire.Class) {
+	from := c.member(sender)
+	once := class == wire.Once
+	switch {
+	case from == nil:
+	case m.Kind == wire.KindPose:
+		c.receivePose(arrival, from, m)
+	case m.Kind == wire.KindStatus:
+		from.acknowledge(m.Epoch.Number, m.Stamps.Sent)
+	case class != wire.Reliable && (!once || (m.Kind != wire.KindShot && m.Kind != wire.KindEntry)):
+		c.env.Stray()
+	case len(from.inbox) == 0 && !c.early(m):
+		c.read(now, arrival, from, m, once)
+	default:
+		from.inbox = append(from.inbox, letter{Message: *m, once: once, arrival: arrival})
+		c.readInbox(now, from)
+	}
+}
+
+// early reports whether a message names an epoch that has not reached this member yet.
+func (c *Combat) early(m *wire.Message) bool {
+	return max(m.Epoch.Number, m.Shot.Epoch.Number) > c.terms.Epoch.Number
+}
+
+func (c *Combat) readInbox(now clock.Micros, from *member) {
+	done := 0
+	for ; done < len(from.inbox); done++ {
+		l := &from.inbox[done]
+		if c.early(&l.Message) && now < l.arrival+epochWait && len(from.inbox)-done < maxInbox {
+			break
+		}
+		c.read(now, l.arrival, from, &l.Message, l.once)
+	}
+	from.inbox = slices.Delete(from.inbox, 0, done)
+}
+
+func (c *Combat) read(now, arrival clock.Micros, from *member, m *wire.Message, once bool) {
+	switch m.Kind {
+	case wire.KindShot:
+		m.Shot.Shooter = from.id
+		c.receiveShot(now, arrival, from, &m.Shot, once)
+	case wire.KindClaim:
+		c.receiveClaim(now, arrival, from, &m.Claim)
+	case wire.KindEntry:
+		if m.Entry.Target != from.id || m.Entry.Authority != from.id {
+			c.env.Stray()
+			return
+		}
+		c.receiveEntry(now, from, &m.Entry)
+	case wire.KindBook:
+		c.receiveBook(from, &m.Book)
+	case wire.KindBreak:
+		from.Break(c.termsOrPresent(m.Epoch), &m.Pose)
+	case wire.KindReload, wire.KindSupply:
+		supply(from, c.termsOrPresent(m.Epoch), m, min(m.Time, c.env.Link(from.id).ClockLimit))
+	case wire.KindFence:
+		if m.Epoch.Number >= from.fence.epoch {
+			from.fence = fence{epoch: m.Epoch.Number, final: m.Final}
+		}
+	default:
+	}
+}
+
+func (c *Combat) termsOrPresent(epoch claim.Epoch) *claim.Terms {
+	if terms := c.env.Terms(epoch); terms != nil {
+		return terms
+	}
+	return c.terms
+}
+
+// termsOf returns the terms that a shot is judged under: those of its epoch, unless the shooter had long had newer ones.
+func (c *Combat) termsOf(from *member, shot *claim.Shot) *claim.Terms {
+	for _, ack := range from.epochs {
+		if shot.Epoch.Number < ack.number && shot.Time > ack.at+epochGrace {
+			return nil
+		}
+	}
+	return c.env.Terms(shot.Epoch)
+}
+
+// acknowledge notes a member's newest epoch. A note stays until its grace has run out, so that a stream of new epochs
+// does not keep the old ones open.
+func (m *member) acknowledge(number uint64, at clock.Micros) {
+	if newest := m.epochs[1]; number > newest.number && (newest.number == 0 || at > newest.at+epochGrace) {
+		m.epochs = [2]epochAck{newest, {number: number, at: at}}
+	}
+}

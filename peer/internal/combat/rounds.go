@@ -1,0 +1,75 @@
+package combat
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/verify"
+)
+
+// A round ends with an epoch that resets it or turns damage off, and is settled in two steps. First each member sends a
+// fence: nothing more from before that epoch will follow. A member that has everyone's fence has answered all that it
+// ever will, and sends a final one. Links keep order, so whoever has all the final fences has all the entries too.
+
+type fence struct {
+	epoch uint64
+	final bool
+}
+
+type stage uint8
+
+const (
+	playing stage = iota
+	fencePending
+	fenceSent
+	finalSent
+)
+
+type ending struct {
+	epoch   claim.Epoch
+	stage   stage
+	fenceAt clock.Micros // until then, shots that were sent once can land and the game can make its last claims
+}
+
+func (c *Combat) settle(now clock.Micros) {
+	e := &c.ending
+	if e.stage == fencePending && now >= e.fenceAt {
+		c.sendFence(fenceSent)
+	}
+	if e.stage == fenceSent && c.allFenced(false) {
+		c.Flush()
+		c.sendFence(finalSent)
+	}
+	if e.stage == finalSent && c.allFenced(true) {
+		e.stage = playing
+		c.env.Settled(e.epoch)
+	}
+}
+
+func (c *Combat) sendFence(next stage) {
+	c.ending.stage = next
+	c.self.fence = fence{epoch: c.ending.epoch.Number, final: next == finalSent}
+	c.broadcast(wire.Message{Kind: wire.KindFence, Epoch: c.ending.epoch, Final: c.self.fence.final}, Reliable, 0)
+}
+
+func (c *Combat) allFenced(final bool) bool {
+	number := c.ending.epoch.Number
+	for _, m := range c.others {
+		fenced := m.fence.epoch > number || (m.fence.epoch == number && (m.fence.final || !final))
+		if !fenced && c.terms.Member(m.id).Joined < number {
+			return false
+		}
+	}
+	return true
+}
+
+// void reports whether a shot's round is over: it has been reset, or the shooter has fenced it off.
+func (c *Combat) void(shooter *member, k *verify.KnownShot) bool {
+	return k.Terms != nil && (k.Terms.Round < c.terms.Round || k.Epoch.Number < shooter.fence.epoch)
+}
+
+func (c *Combat) checkRound(shooter *member, k *verify.KnownShot) {
+	if c.void(shooter, k) {
+		k.Fault = claim.ReasonEpoch
+	}
+}

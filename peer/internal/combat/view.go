@@ -1,0 +1,46 @@
+package combat
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+)
+
+// View appends each other player as it should be drawn now: view_delay behind the mean arrival of its poses, and never
+// earlier than it was drawn before.
+func (c *Combat) View(now clock.Micros, dst claim.View) claim.View {
+	r := c.terms.Rules
+	for _, m := range c.others {
+		lag, known := m.lag.Mean()
+		if !known {
+			continue
+		}
+		if d, ok := m.History.Draw(max(m.drawnAt, now-lag-r.ViewDelay), r.PoseInterval()); ok {
+			d.Member, m.drawnAt = m.id, d.Time
+			dst = append(dst, d)
+		}
+	}
+	return dst
+}
+
+func (c *Combat) receivePose(now clock.Micros, from *member, m *wire.Message) {
+	if from.History.Add(&m.Pose) {
+		from.lag.Add(now, m.Pose.Time)
+		from.acks.Note(&c.self.History, m.Pose.Time, m.Held.Newest, m.Held.Earlier)
+	}
+}
+
+// held returns the acknowledgement of a member's latest poses.
+func held(h *claim.History) (ack wire.Held) {
+	newest := h.Newest()
+	if newest == nil {
+		return ack
+	}
+	ack.Newest = newest.Number
+	for i := range min(16, newest.Number-1) {
+		if h.Numbered(newest.Number-1-i) != nil {
+			ack.Earlier |= 1 << i
+		}
+	}
+	return ack
+}

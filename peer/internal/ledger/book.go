@@ -1,0 +1,107 @@
+// Package ledger folds entries into totals.
+//
+// Each member has a Book, and only its authority writes to it, numbering the entries. Everyone folds a book's entries
+// in that order, so two members that have reached the same number hold the same book.
+package ledger
+
+import (
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+)
+
+// MaxCredits is how many shooters a book remembers. It exceeds the present and former members that a room keeps.
+const MaxCredits = 128
+
+// Book is the fold of the entries about one member.
+type Book struct {
+	Entries uint64 // number of the last one folded
+	Life    uint32
+	claim.Vitals
+	Deaths  uint64
+	Taken   float64
+	Credits []Credit // the one answered longest ago first
+}
+
+// Credit is what one shooter has done to a book's member.
+type Credit struct {
+	Shooter  claim.MemberID
+	Answered uint64 // its last claim with a verdict; claims are answered in order
+	Kills    uint64
+	Damage   float64
+}
+
+// Fold applies the next entry.
+func (b *Book) Fold(e *claim.Entry) {
+	b.Entries, b.Life, b.Vitals = e.Number, e.Life, e.Vitals
+	if e.Died {
+		b.Deaths++
+	}
+	if e.Kind != claim.EntryVerdict {
+		return
+	}
+	v := &e.Verdict
+	credit := Credit{Shooter: v.Shooter}
+	if i := b.find(v.Shooter); i >= 0 {
+		credit = b.Credits[i]
+		b.Credits = slices.Delete(b.Credits, i, i+1)
+	} else if len(b.Credits) == MaxCredits {
+		b.Credits = slices.Delete(b.Credits, 0, 1)
+	}
+	credit.Answered = max(credit.Answered, v.Claim)
+	credit.Damage = claim.Points(credit.Damage + v.Damage)
+	if e.Died {
+		credit.Kills++
+	}
+	b.Credits = append(b.Credits, credit)
+	b.Taken = claim.Points(b.Taken + v.Damage)
+}
+
+// Next returns the entry that follows if nothing changes.
+func (b *Book) Next(kind claim.EntryKind, target, authority claim.MemberID) claim.Entry {
+	return claim.Entry{
+		Target: target, Number: b.Entries + 1, Authority: authority, Kind: kind, Life: b.Life, Vitals: b.Vitals,
+	}
+}
+
+// Judge returns the entry that follows if a verdict is applied. piercing is the share of its damage that armour cannot
+// stop.
+func (b *Book) Judge(target, authority claim.MemberID, v claim.Verdict, piercing float64) claim.Entry {
+	e := b.Next(claim.EntryVerdict, target, authority)
+	e.Verdict, e.Vitals = v, b.After(claim.Damage{Total: v.Damage, Piercing: piercing})
+	e.Died = b.Health > 0 && e.Health == 0
+	return e
+}
+
+// Answered reports whether a claim has its verdict in the book.
+func (b *Book) Answered(shooter claim.MemberID, number uint64) bool {
+	i := b.find(shooter)
+	return i >= 0 && number <= b.Credits[i].Answered
+}
+
+// Tally returns what the book adds to a member's totals. owner is the member that the book is about.
+func (b *Book) Tally(owner, member claim.MemberID) claim.Tally {
+	if member == owner {
+		return claim.Tally{Deaths: b.Deaths, Taken: b.Taken}
+	}
+	if i := b.find(member); i >= 0 {
+		return claim.Tally{Kills: b.Credits[i].Kills, Dealt: b.Credits[i].Damage}
+	}
+	return claim.Tally{}
+}
+
+// Clone returns a copy that shares nothing.
+func (b *Book) Clone() Book {
+	c := *b
+	c.Credits = slices.Clone(b.Credits)
+	return c
+}
+
+func (b *Book) find(shooter claim.MemberID) int {
+	for i := range b.Credits {
+		if b.Credits[i].Shooter == shooter {
+			return i
+		}
+	}
+	return -1
+}

@@ -1,0 +1,140 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+)
+
+// Limits on what waits to be sent.
+const (
+	maxQueuedFrames = 8192
+	maxQueuedBytes  = 2 << 20
+	maxUnreliable   = 64
+	// maxPromoted is how many bytes of earlier frames an urgent one hurries along with it.
+	maxPromoted = wire.MaxFragment
+)
+
+type sender struct {
+	queue      []queued // reliable frames from number first on, until they are acknowledged
+	first      uint64
+	unsent     uint64 // one past the highest number that has been sent
+	bytes      int
+	unreliable []queued
+	spare      [][]byte // buffers to reuse
+	skipping   bool     // the other end has yet to learn that the frames before first were given up
+	overflowed bool
+	hurry      bool // something should not wait for the tick
+
+	budget   int // bytes
+	budgetAt clock.Micros
+	resent   uint64
+}
+
+type queued struct {
+	wire.Frame
+	acked  bool
+	urgent bool
+	rides  int // ticks that it still goes in, whether due or not
+	sent   clock.Micros
+	due    clock.Micros // -clock.Never: at the first chance
+	copies int
+}
+
+// Send queues a reliable message. An urgent one leaves at once and is repeated eagerly; another leaves with the next
+// tick and is resent on a timeout.
+func (l *Link) Send(message []byte, urgent bool) {
+	if len(l.queue) >= maxQueuedFrames || l.bytes+len(message) > maxQueuedBytes {
+		l.giveUp()
+	}
+	for chunk := range slices.Chunk(message, wire.MaxFragment) {
+		frame := wire.Frame{Class: wire.Fragment, Number: l.tail(), Data: l.copyOf(chunk)}
+		l.queue = append(l.queue, queued{Frame: frame, due: -clock.Never})
+	}
+	l.queue[len(l.queue)-1].Class = wire.Reliable
+	l.bytes += len(message)
+	if !urgent {
+		return
+	}
+	// Delivery is in order, so an urgent frame is only as quick as the slowest one before it.
+	l.hurry = true
+	for i, size := len(l.queue)-1, 0; i >= 0 && size < maxPromoted; i-- {
+		q := &l.queue[i]
+		size += len(q.Data)
+		if !q.urgent {
+			q.urgent, q.rides, q.due = true, rides, -clock.Never
+		}
+	}
+}
+
+// SendOnce queues a message that leaves at once and is never repeated. It cannot overtake earlier reliable messages.
+func (l *Link) SendOnce(message []byte) {
+	l.hurry = true
+	l.queueUnreliable(wire.Frame{Class: wire.Once, Number: l.tail(), Data: message})
+}
+
+// Attach queues a message that goes with the next packet, once, if the link's budget allows.
+func (l *Link) Attach(message []byte) {
+	l.queueUnreliable(wire.Frame{Class: wire.Loose, Data: message})
+}
+
+// Backlog returns the bytes of reliable messages that have not been acknowledged.
+func (l *Link) Backlog() int { return l.bytes }
+
+// Overflowed reports, once, that the queue filled and everything in it was given up.
+func (l *Link) Overflowed() bool {
+	was := l.overflowed
+	l.overflowed = false
+	return was
+}
+
+func (s *sender) tail() uint64 { return s.first + uint64(len(s.queue)) }
+
+func (s *sender) queueUnreliable(f wire.Frame) {
+	if len(s.unreliable) < maxUnreliable {
+		f.Data = s.copyOf(f.Data)
+		s.unreliable = append(s.unreliable, queued{Frame: f})
+	}
+}
+
+// giveUp empties a queue that the other end has stopped acknowledging, so that it costs this end no more.
+func (s *sender) giveUp() {
+	s.first = s.tail()
+	s.queue, s.bytes, s.unsent, s.skipping, s.overflowed = nil, 0, s.first, true, true
+}
+
+func (s *sender) acknowledge(ack, bits uint64) {
+	if ack > s.unsent {
+		return // it acknowledges what was never sent
+	}
+	s.skipping = s.skipping && ack < s.first
+	done := 0
+	for i := range s.queue[:min(len(s.queue), window)] {
+		q := &s.queue[i]
+		if q.Number < ack {
+			done++
+			s.bytes -= len(q.Data)
+			s.recycle(q.Data)
+		} else if q.Number > ack && q.Number < s.unsent && bits>>(q.Number-ack-1)&1 != 0 {
+			q.acked = true
+		}
+	}
+	s.queue = slices.Delete(s.queue, 0, done)
+	s.first += uint64(done)
+}
+
+func (s *sender) copyOf(data []byte) []byte {
+	if n := len(s.spare); n > 0 {
+		buffer := s.spare[n-1]
+		s.spare = s.spare[:n-1]
+		return append(buffer[:0], data...)
+	}
+	return append(make([]byte, 0, max(128, len(data))), data...)
+}
+
+func (s *sender) recycle(buffer []byte) {
+	if len(s.spare) < maxUnreliable {
+		s.spare = append(s.spare, buffer)
+	}
+}

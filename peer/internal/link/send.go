@@ -1,0 +1,134 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+)
+
+// The schedule of resends.
+const (
+	// rides is how many ticks repeat an urgent frame. Three more copies put all but 0.2% through at 20% loss.
+	rides = 3
+	// urgentGap is the least time between later copies; the tick that follows makes it about 40 ms.
+	urgentGap = 32 * clock.Millisecond
+	// ackDelay is the longest that the other end sits on an acknowledgement.
+	ackDelay = 40 * clock.Millisecond
+	// After quiet without a packet, a frame is resent no more often than every quietGap.
+	quiet    = clock.Second
+	quietGap = 250 * clock.Millisecond
+)
+
+// The byte budget. Traffic is admitted by how much of the burst is left, so that under congestion bulk waits first, then
+// poses thin out, and urgent frames go last of all.
+const (
+	bytesPerSecond = 96 << 10
+	burst          = 24 << 10
+
+	floorBulk   = burst / 4
+	floorLoose  = 0
+	floorUrgent = -burst
+)
+
+// Hurried reports whether something is queued that should not wait for the tick.
+func (l *Link) Hurried() bool { return l.hurry }
+
+// Resent returns the number of further copies of reliable frames sent since the last call.
+func (l *Link) Resent() uint64 {
+	n := l.resent
+	l.resent = 0
+	return n
+}
+
+// Packet appends the next packet that is due to dst, which must be empty; it appends nothing once none is. On a tick
+// everything that is due goes, and otherwise only what is urgent.
+func (l *Link) Packet(dst []byte, now clock.Micros, tick bool) []byte {
+	if gained := int(min(now-l.budgetAt, clock.Second) * bytesPerSecond / clock.Second); gained > 0 {
+		l.budget, l.budgetAt = min(burst, l.budget+gained), now
+	}
+	p := packet{codec: l.codec}
+	p.data = l.codec.AppendHeader(dst, wire.Header{Tag: l.tag, Ack: l.next, AckBits: l.ackBits()})
+	l.addUnreliable(&p)
+	l.addReliable(&p, now, tick)
+	if p.frames == 0 && (!tick || !l.ackIsDue) {
+		l.hurry = false
+		return dst
+	}
+	if l.skipping {
+		p.add(wire.Frame{Class: wire.Skip, Number: l.first})
+	}
+	l.ackIsDue = false
+	l.budget -= len(p.data)
+	return p.data
+}
+
+func (l *Link) addUnreliable(p *packet) {
+	taken := 0
+	for _, q := range l.unreliable {
+		floor := floorLoose
+		if q.Class == wire.Once {
+			floor = floorUrgent
+		}
+		if l.budget > floor && !p.add(q.Frame) {
+			break
+		}
+		l.recycle(q.Data)
+		taken++
+	}
+	l.unreliable = slices.Delete(l.unreliable, 0, taken)
+}
+
+func (l *Link) addReliable(p *packet, now clock.Micros, tick bool) {
+	for i := range l.queue[:min(len(l.queue), window)] {
+		q := &l.queue[i]
+		riding := tick && q.rides > 0 && q.sent < now
+		floor := floorBulk
+		if q.urgent {
+			floor = floorUrgent
+		}
+		if q.acked || (q.due > now && !riding) || (!tick && !q.urgent) || l.budget <= floor {
+			continue
+		}
+		if !p.add(q.Frame) {
+			return
+		}
+		if q.due != -clock.Never && q.rides > 0 {
+			q.rides--
+		}
+		if q.copies++; q.copies > 1 {
+			l.resent++
+		}
+		l.unsent = max(l.unsent, q.Number+1)
+		q.sent, q.due = now, now+l.gap(now, q.urgent)
+	}
+}
+
+// gap returns how long a frame waits for its acknowledgement.
+func (l *Link) gap(now clock.Micros, urgent bool) clock.Micros {
+	gap := l.Timing.timeout() + ackDelay
+	if urgent {
+		gap = urgentGap
+	}
+	if l.Silence(now) > quiet {
+		gap = max(gap, quietGap)
+	}
+	return gap
+}
+
+type packet struct {
+	codec  *wire.Codec
+	data   []byte
+	frames int
+}
+
+// add appends a frame if it fits. Room is always left for a Skip.
+func (p *packet) add(f wire.Frame) bool {
+	full := p.frames >= wire.MaxFrames-1 || len(p.data)+len(f.Data)+2*wire.FrameOverhead > wire.MaxPacket
+	if full && f.Class != wire.Skip {
+		return false
+	}
+	p.data = p.codec.AppendFrame(p.data, f)
+	p.frames++
+	return true
+}

@@ -1,0 +1,213 @@
+package room
+
+import (
+	"bytes"
+	"crypto/ed25519"
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+)
+
+const (
+	// An old epoch is kept for the shots that were fired in it, and for members that lag. It outlasts any silence that
+	// a member can come back from.
+	epochLife = 15 * clock.Second
+	maxEpochs = 128
+	// maxPending is how many states can wait for their issuer's turn to be host.
+	maxPending = 16
+	// lagLimit is how long a member may go without progress towards the epoch in force before it is sent what it lacks.
+	lagLimit = 1500 * clock.Millisecond
+)
+
+// signingContext keeps a signature of a state from being valid for anything else that the same key signs.
+const signingContext = "hitclaim state 1\x00"
+
+type epoch struct {
+	terms  *claim.Terms
+	signed wire.Message
+	ended  clock.Micros
+}
+
+// offer is a state that has arrived, with the message that it came in.
+type offer struct {
+	state   *wire.State
+	signed  wire.Message
+	arrival clock.Micros
+}
+
+// TermsOf returns the terms of an epoch, or nil.
+func (r *Room) TermsOf(e claim.Epoch) *claim.Terms {
+	if found := find(r.epochs, func(kept *epoch) bool { return kept.terms.Epoch == e }); found != nil {
+		return found.terms
+	}
+	return nil
+}
+
+// draft returns a copy of the state for the host to change and publish.
+func (r *Room) draft() *wire.State {
+	s := *r.state
+	s.Epoch = claim.Epoch{Number: s.Epoch.Number + 1, Host: r.self}
+	s.Members, s.Former, s.Banned, s.Settled = slices.Clone(s.Members), slices.Clone(s.Former), slices.Clone(s.Banned), nil
+	return &s
+}
+
+func (r *Room) publish(now clock.Micros, s *wire.State) {
+	r.sendAndAdopt(now, s, r.Terms().Rules)
+}
+
+// publishWith publishes a state with other rules. The host plays by what the others will read, not by what it was given.
+func (r *Room) publishWith(now clock.Micros, s *wire.State, given *rules.Rules) error {
+	parsed := new(rules.Rules)
+	err := given.Validate()
+	if err == nil {
+		s.Rules, err = given.MarshalText()
+	}
+	if err == nil {
+		err = parsed.UnmarshalText(s.Rules)
+	}
+	if err == nil {
+		err = checkLoadouts(s, parsed)
+	}
+	if err != nil {
+		return claim.Errorf(claim.ErrInvalid, "rules", "%v", err)
+	}
+	r.sendAndAdopt(now, s, parsed)
+	return nil
+}
+
+// sendAndAdopt sends first, so that a joiner's link starts with the state that explains what follows.
+func (r *Room) sendAndAdopt(now clock.Micros, s *wire.State, parsed *rules.Rules) {
+	signed := wire.Message{Kind: wire.KindState, Data: r.codec.EncodeState(nil, s)}
+	copy(signed.Signature[:], ed25519.Sign(r.config.Key, signedBytes(signed.Data)))
+	for _, m := range s.Members {
+		if m.ID != r.self {
+			r.env.Open(m.ID, m.Key)
+			r.env.Post(m.ID, &signed)
+		}
+	}
+	r.adopt(now, offer{state: s, signed: signed}, parsed)
+}
+
+func signedBytes(state []byte) []byte { return append([]byte(signingContext), state...) }
+
+// receiveState takes a state from any member. Who signed it decides whether it counts.
+func (r *Room) receiveState(now clock.Micros, m *wire.Message) error {
+	o := offer{state: new(wire.State), signed: *m, arrival: now}
+	o.signed.Data = slices.Clone(m.Data)
+	if err := r.codec.DecodeState(o.signed.Data, o.state); err != nil {
+		return err
+	}
+	if len(r.pending) == maxPending {
+		r.pending = slices.Delete(r.pending, 0, 1)
+	}
+	r.pending = append(r.pending, o)
+	r.reconsider(now)
+	return nil
+}
+
+// reconsider adopts each waiting state whose issuer is now the rightful host, and drops those that never will be.
+func (r *Room) reconsider(now clock.Micros) {
+	for i := 0; i < len(r.pending); i++ {
+		o := r.pending[i]
+		key, rightful := r.issuer(o.state)
+		stale := now > o.arrival+silenceLimit || (r.state != nil && o.state.Epoch.Number <= r.state.Epoch.Number)
+		if !stale && !rightful {
+			continue
+		}
+		r.pending = slices.Delete(r.pending, i, i+1)
+		if i--; stale || !ed25519.Verify(key[:], signedBytes(o.signed.Data), o.signed.Signature[:]) {
+			continue
+		}
+		if parsed := r.check(o.state); parsed != nil {
+			r.adopt(now, o, parsed)
+			i = -1 // it may have made another's issuer the host
+		}
+	}
+}
+
+// issuer returns the key of the member that a state names as its host, and whether that member may issue states now. It
+// may if, as far as this member can tell, everyone of longer standing has gone.
+func (r *Room) issuer(s *wire.State) (key claim.Key, rightful bool) {
+	if r.state == nil {
+		return r.joining.host, s.Epoch.Host == r.joining.hostID
+	}
+	for _, m := range r.state.Members {
+		if m.ID == s.Epoch.Host {
+			return m.Key, m.ID != r.self
+		}
+		if !r.missing(m.ID, silenceLimit/2) {
+			break
+		}
+	}
+	return key, false
+}
+
+// check returns the rules of a state that this member can live in, or nil. A host is trusted with the room, but not to
+// crash its members.
+func (r *Room) check(s *wire.State) *rules.Rules {
+	ids, keys := map[claim.MemberID]bool{}, map[claim.Key]bool{}
+	for _, m := range s.Members {
+		if ids[m.ID] || keys[m.Key] || (m.ID == r.self) != (m.Key == r.key) {
+			return nil
+		}
+		ids[m.ID], keys[m.Key] = true, true
+	}
+	if s.Room != r.id || !ids[r.self] || s.Members[0].ID != s.Epoch.Host {
+		return nil
+	}
+	parsed := new(rules.Rules)
+	if r.state != nil && bytes.Equal(s.Rules, r.state.Rules) {
+		parsed = r.Terms().Rules
+	} else if parsed.UnmarshalText(s.Rules) != nil {
+		return nil
+	}
+	if checkLoadouts(s, parsed) != nil {
+		return nil
+	}
+	return parsed
+}
+
+func (r *Room) adopt(now clock.Micros, o offer, parsed *rules.Rules) {
+	s := o.state
+	terms := &claim.Terms{Room: s.Room, Epoch: s.Epoch, Round: s.Round, Rules: parsed}
+	for _, m := range s.Members {
+		terms.Members = append(terms.Members, m.Member)
+	}
+	if r.state == nil {
+		r.joining = joining{}
+	} else {
+		r.epochs[len(r.epochs)-1].ended = now
+	}
+	r.state = s
+	r.epochs = append(r.epochs, epoch{terms: terms, signed: o.signed, ended: clock.Never})
+	r.contacts++
+	r.updateWatched(now)
+	r.env.Adopted(s, terms)
+}
+
+func (r *Room) expire(now clock.Micros) {
+	for len(r.epochs) > maxEpochs || now > r.epochs[0].ended+epochLife {
+		r.epochs = slices.Delete(r.epochs, 0, 1)
+	}
+}
+
+// noteEpoch takes a member's word for the epoch that it has. One that is stuck behind, because the host died before its
+// copy got through or cannot reach it, is sent what it lacks.
+func (r *Room) noteEpoch(now clock.Micros, id claim.MemberID, number uint64) {
+	w := r.watched[id]
+	if number > w.epoch || w.epoch >= r.state.Epoch.Number {
+		w.epoch, w.progressAt = max(w.epoch, number), now
+	}
+	if now < w.progressAt+lagLimit || r.hosting() {
+		return
+	}
+	for i := range r.epochs {
+		if e := &r.epochs[i]; e.terms.Epoch.Number > max(w.epoch, w.forwarded) {
+			w.forwarded = e.terms.Epoch.Number
+			r.env.Post(id, &e.signed)
+		}
+	}
+}

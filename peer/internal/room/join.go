@@ -1,0 +1,155 @@
+package room
+
+import (
+	"crypto/subtle"
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+)
+
+const (
+	askInterval = 200 * clock.Millisecond
+	// joinLimit is long enough for a dead host to be replaced meanwhile.
+	joinLimit   = 20 * clock.Second
+	maxContacts = 8
+)
+
+// joining is an attempt to get in, for the first time or from the lighter side of a partition.
+type joining struct {
+	id       claim.MemberID // 0: there is no attempt
+	secret   wire.Secret
+	contacts []claim.Contact
+	askAt    clock.Micros
+	deadline clock.Micros
+
+	hostID claim.MemberID // set once admitted
+	host   claim.Key
+}
+
+// Join starts to ask the members that an invite names.
+func (r *Room) Join(now clock.Micros, invite wire.Invite) error {
+	r.id = invite.Room
+	r.joining = joining{id: r.newID(), secret: invite.Secret, askAt: now, deadline: now + joinLimit}
+	for _, c := range invite.Contacts {
+		r.addContact(c)
+	}
+	if len(r.joining.contacts) == 0 {
+		return claim.Errorf(claim.ErrBadInvite, "invite",
+			"this invite names no daemon but this one; ask a member that is still in the room for a new one")
+	}
+	return nil
+}
+
+func (r *Room) addContact(c claim.Contact) {
+	j := &r.joining
+	if had := len(j.contacts); c.Key != r.key && had < maxContacts {
+		if j.contacts = withContact(j.contacts, c); len(j.contacts) > had {
+			r.contacts++
+		}
+	}
+}
+
+// ask repeats the request until the host has answered it.
+func (r *Room) ask(now clock.Micros) {
+	switch j := &r.joining; {
+	case j.id == 0 || now < j.askAt:
+	case now >= j.deadline && r.state != nil:
+		r.joining = joining{} // the other side has gone quiet again, and this one plays on
+		r.contacts++
+	case now >= j.deadline:
+		r.close(claim.Errorf(claim.ErrUnreachable, "", "the room's host did not answer within %v", joinLimit))
+	case j.hostID == 0:
+		j.askAt = now + askInterval
+		request := wire.Join{ID: j.id, Secret: j.secret, Name: r.config.Name, Role: r.config.Role, Addrs: r.config.Addrs}
+		for _, c := range j.contacts {
+			r.env.Tell(c.Key, &wire.Message{Kind: wire.KindJoin, Join: request})
+		}
+	}
+}
+
+// Stranger takes a message that came outside any link.
+func (r *Room) Stranger(now clock.Micros, from claim.Key, m *wire.Message) {
+	switch {
+	case r.out != nil || from == r.key:
+	case m.Kind == wire.KindAnswer:
+		r.receiveAnswer(now, from, &m.Answer)
+	case r.state == nil:
+	case m.Kind == wire.KindJoin:
+		if answer, ok := r.consider(now, from, &m.Join); ok {
+			answer.Joiner = m.Join.ID
+			r.env.Tell(from, &wire.Message{Kind: wire.KindAnswer, Answer: answer})
+		}
+	case m.Kind == wire.KindBeacon:
+		r.receiveBeacon(now, from, &m.Beacon)
+	}
+}
+
+// consider decides on a request to join. With no answer, the joiner will ask again.
+func (r *Room) consider(now clock.Micros, key claim.Key, j *wire.Join) (answer wire.Answer, ok bool) {
+	seat, host := r.seatOf(key), r.state.Members[0]
+	switch {
+	case seat != nil && seat.ID == j.ID:
+		return wire.Answer{Reply: wire.Admitted, Host: r.self}, r.hosting()
+	case slices.Contains(r.state.Banned, key):
+		return wire.Answer{Reply: wire.Banned}, true
+	case subtle.ConstantTimeCompare(j.Secret[:], r.state.Secret[:]) == 0:
+		return wire.Answer{Reply: wire.WrongSecret}, true
+	case r.seat(j.ID) != nil || r.former(j.ID) != nil:
+		return answer, false // a late copy from an incarnation that is over
+	case seat != nil:
+		r.markGone(now, seat.ID, claim.Silent) // it has restarted, and there is no need to wait out its silence
+		return answer, false
+	case !r.hosting():
+		return wire.Answer{Reply: wire.AskHost, Contact: host.Contact}, true
+	case r.joining.id != 0:
+		return answer, false // two sides that each joined the other would both be gone
+	case len(r.state.Members) == claim.MaxMembers:
+		return wire.Answer{Reply: wire.Full}, true
+	}
+	s := r.draft()
+	member := claim.Member{
+		ID: j.ID, Contact: claim.Contact{Key: key, Addrs: j.Addrs}, Name: j.Name, Role: j.Role, Joined: s.Epoch.Number,
+	}
+	if before := r.formerOf(key); before != nil {
+		member.Team, member.Loadout = before.Team, before.Loadout
+	}
+	s.Members = append(s.Members, wire.Seat{Member: member})
+	if checkLoadouts(s, r.Terms().Rules) != nil { // the rules have lost a weapon since it left
+		s.Members[len(s.Members)-1].Loadout = nil
+	}
+	r.publish(now, s)
+	return wire.Answer{Reply: wire.Admitted, Host: r.self}, true
+}
+
+func (r *Room) receiveAnswer(now clock.Micros, from claim.Key, a *wire.Answer) {
+	j := &r.joining
+	asked := slices.ContainsFunc(j.contacts, func(c claim.Contact) bool { return c.Key == from })
+	if !asked || a.Joiner != j.id || j.hostID != 0 {
+		return
+	}
+	switch a.Reply {
+	case wire.Admitted:
+		if a.Host == 0 {
+			return
+		}
+		if r.state != nil {
+			r.env.Restarting()
+			r.forget()
+		}
+		r.self, j.hostID, j.host, j.deadline = j.id, a.Host, from, now+joinLimit
+		r.env.Open(a.Host, from)
+	case wire.AskHost:
+		r.addContact(a.Contact)
+	case wire.WrongSecret:
+		r.close(claim.Errorf(claim.ErrBadInvite, "invite", "the room no longer takes this invite; ask for a new one"))
+	case wire.Full:
+		r.close(claim.Errorf(claim.ErrRoomFull, "",
+			"the room is full: it holds %d members, spectators included", claim.MaxMembers))
+	case wire.Banned:
+		r.close(errKicked)
+	}
+}
+
+var errKicked = claim.Errorf(claim.ErrKicked, "", "the host has kicked this daemon from the room")

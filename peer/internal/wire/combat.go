@@ -1,0 +1,152 @@
+package wire
+
+import (
+	"crypto/sha256"
+	"math"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/peer/internal/ledger"
+)
+
+// The place of a name in these lists is its number on the wire, so they only ever grow at the end.
+var (
+	entryKinds = []claim.EntryKind{claim.EntryVerdict, claim.EntrySpawn, claim.EntryAdjust}
+	outcomes   = []claim.Outcome{claim.Refused, claim.Accepted, claim.Rejudged}
+	reasons    = []claim.Reason{
+		"", claim.ReasonUnknownShot, claim.ReasonEpoch, claim.ReasonWeapon, claim.ReasonFireRate, claim.ReasonAmmo,
+		claim.ReasonShooterDead, claim.ReasonWrongLife, claim.ReasonFriendly, claim.ReasonOrigin, claim.ReasonFuture,
+		claim.ReasonGeometry, claim.ReasonTooOld, claim.ReasonRewindCap, claim.ReasonBacktrack, claim.ReasonTolerance,
+		claim.ReasonExactView, claim.ReasonMode,
+	}
+)
+
+// unitSlack is how far the squared length of a rotation or a direction may be from 1. A longer or shorter rotation
+// would stretch the hurtboxes that it places.
+const unitSlack = 1e-4
+
+// Digest returns the digest of a claim and its shot, which is nil if it was never announced.
+func (c *Codec) Digest(shot *claim.Shot, cl *claim.Claim) (d claim.Digest) {
+	c.write(c.scratch[:0])
+	if shot != nil {
+		c.shot(shot)
+	}
+	c.claim(cl)
+	c.scratch = c.out
+	sum := sha256.Sum256(c.out)
+	copy(d[:], sum[:])
+	return d
+}
+
+func (c *Codec) epoch(e *claim.Epoch) {
+	c.count(&e.Number)
+	c.id(&e.Host)
+}
+
+func (c *Codec) vec(v *geom.Vec) { c.floats(&v.X, &v.Y, &v.Z) }
+
+func (c *Codec) body(b *claim.Body) {
+	c.vec(&b.Position)
+	q := &b.Orientation
+	c.floats(&q.X, &q.Y, &q.Z, &q.W)
+	c.require(math.Abs(q.X*q.X+q.Y*q.Y+q.Z*q.Z+q.W*q.W-1) <= unitSlack)
+	c.uint8(&b.Stance)
+}
+
+func (c *Codec) pose(p *claim.Pose) {
+	c.count(&p.Number)
+	c.time(&p.Time)
+	c.uint32(&p.Life)
+	c.uint32(&p.Breaks)
+	c.bool(&p.Alive)
+	c.count(&p.Shots)
+	c.body(&p.Body)
+	c.vec(&p.Velocity)
+	c.floats(&p.Yaw, &p.Pitch)
+	if extra := c.bin(p.Extra.Bytes(), claim.MaxExtra); c.reading {
+		c.require(p.Extra.Set(extra) == nil)
+	}
+}
+
+func (c *Codec) shot(s *claim.Shot) {
+	c.count(&s.Number)
+	c.time(&s.Time)
+	c.epoch(&s.Epoch)
+	c.uint32(&s.Life)
+	c.uint8(&s.Slot)
+	c.vec(&s.Origin)
+	c.vec(&s.Direction)
+	c.require(math.Abs(s.Direction.Dot(s.Direction)-1) <= unitSlack)
+	c.uint32(&s.Tag)
+}
+
+func (c *Codec) parts(p *claim.Parts) {
+	if data := c.bin(p[:p.Len()], len(p)); c.reading {
+		copy(p[:], data)
+	}
+}
+
+func (c *Codec) claim(cl *claim.Claim) {
+	c.count(&cl.Number)
+	c.count(&cl.Shot)
+	unsigned(c, &cl.Frame, math.MaxUint16)
+	c.time(&cl.Flight)
+	c.id(&cl.Target)
+	c.require(cl.Target != 0)
+	c.uint32(&cl.Life)
+	c.time(&cl.Time)
+	c.count(&cl.From)
+	c.count(&cl.To)
+	c.body(&cl.Body)
+	c.parts(&cl.Parts)
+}
+
+func (c *Codec) vitals(v *claim.Vitals) {
+	c.points(&v.Health)
+	c.points(&v.Armour)
+}
+
+func (c *Codec) entry(e *claim.Entry) {
+	c.id(&e.Target)
+	c.count(&e.Number)
+	c.id(&e.Authority)
+	enum(c, &e.Kind, entryKinds)
+	c.uint32(&e.Life)
+	c.vitals(&e.Vitals)
+	c.bool(&e.Died)
+	switch e.Kind {
+	case claim.EntryVerdict:
+		c.verdict(&e.Verdict)
+	case claim.EntryAdjust:
+		c.string(&e.Cause, MaxCause)
+	case claim.EntrySpawn:
+	}
+}
+
+func (c *Codec) verdict(v *claim.Verdict) {
+	c.id(&v.Shooter)
+	c.count(&v.Shot)
+	c.count(&v.Claim)
+	c.epoch(&v.Epoch)
+	c.array(v.Digest[:])
+	signed(c, &v.Age, math.MaxInt64) // of a forged claim, the difference of any two times
+	enum(c, &v.Outcome, outcomes)
+	enum(c, &v.Reason, reasons)
+	c.uint8(&v.Stance)
+	c.parts(&v.Parts)
+	c.points(&v.Damage)
+}
+
+func (c *Codec) book(b *ledger.Book) {
+	c.count(&b.Entries)
+	c.uint32(&b.Life)
+	c.vitals(&b.Vitals)
+	c.count(&b.Deaths)
+	c.points(&b.Taken)
+	list(c, &b.Credits, ledger.MaxCredits, func(c *Codec, credit *ledger.Credit) {
+		c.id(&credit.Shooter)
+		c.count(&credit.Answered)
+		c.count(&credit.Kills)
+		c.points(&credit.Damage)
+	})
+}

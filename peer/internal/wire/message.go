@@ -1,0 +1,152 @@
+package wire
+
+import (
+	"crypto/ed25519"
+	"math"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer/internal/ledger"
+)
+
+// Kind says what a message is, and so which of its fields are used.
+type Kind uint8
+
+// Messages of combat.
+const (
+	KindPose   Kind = iota + 1 // Pose, Held
+	KindStatus                 // Stamps, Epoch
+	KindBreak                  // Epoch, Pose
+	KindShot                   // Shot
+	KindClaim                  // Claim
+	KindEntry                  // Entry
+	KindReload                 // Epoch, Time, Slot
+	KindSupply                 // Epoch, Time, Slot, Rounds
+	KindBook                   // Book
+	KindFence                  // Epoch, Final
+)
+
+// Messages between members about the room.
+const (
+	KindState Kind = iota + 16 // Data (an encoded State), Signature
+	KindLeave
+	KindData // Data
+)
+
+// Messages between strangers, and the invite, which is pasted rather than sent.
+const (
+	KindJoin   Kind = iota + 32 // Join
+	KindAnswer                  // Answer
+	KindBeacon                  // Beacon
+	KindInvite                  // Invite
+)
+
+// Limits on a game's own bytes.
+const (
+	MaxData  = 4096
+	MaxCause = 32
+)
+
+// Message is any message. It is one flat value so that it can be reused without allocating.
+type Message struct {
+	Kind   Kind
+	Epoch  claim.Epoch
+	Pose   claim.Pose
+	Held   Held
+	Stamps Stamps
+	Shot   claim.Shot // Shooter is not sent: it is the sender
+	Claim  claim.Claim
+	Entry  claim.Entry
+	Time   clock.Micros
+	Slot   uint8
+	Rounds int
+	Book   ledger.Book
+	Final  bool
+
+	Data      []byte // points into the bytes that were decoded
+	Signature [ed25519.SignatureSize]byte
+
+	Join   Join
+	Answer Answer
+	Beacon Beacon
+	Invite Invite
+}
+
+// Held acknowledges the receiver's poses.
+type Held struct {
+	Newest  uint64
+	Earlier uint16 // bit i: pose Newest-1-i
+}
+
+// Stamps measures a link.
+type Stamps struct {
+	Sent clock.Micros // on the sender's clock
+	Echo clock.Micros // the Sent of the last Stamps that the sender received
+	Hold clock.Micros // how long ago that arrived; negative if none has
+}
+
+// Encode appends a message.
+func (c *Codec) Encode(dst []byte, m *Message) []byte {
+	c.write(dst)
+	c.message(m)
+	return c.out
+}
+
+// Decode overwrites m. A kind that this version does not know is no error, and has no fields.
+func (c *Codec) Decode(data []byte, m *Message) error {
+	*m = Message{}
+	c.read(data)
+	c.message(m)
+	return c.result()
+}
+
+func (c *Codec) message(m *Message) {
+	unsigned(c, &m.Kind, math.MaxUint8)
+	switch m.Kind {
+	case KindPose:
+		c.pose(&m.Pose)
+		c.count(&m.Held.Newest)
+		unsigned(c, &m.Held.Earlier, math.MaxUint16)
+	case KindStatus:
+		c.epoch(&m.Epoch)
+		c.time(&m.Stamps.Sent)
+		c.time(&m.Stamps.Echo)
+		c.time(&m.Stamps.Hold)
+	case KindBreak:
+		c.epoch(&m.Epoch)
+		c.pose(&m.Pose)
+	case KindShot:
+		c.shot(&m.Shot)
+	case KindClaim:
+		c.claim(&m.Claim)
+	case KindEntry:
+		c.entry(&m.Entry)
+	case KindReload, KindSupply:
+		c.epoch(&m.Epoch)
+		c.time(&m.Time)
+		unsigned(c, &m.Slot, rules.MaxSlots-1)
+		if m.Kind == KindSupply {
+			signed(c, &m.Rounds, math.MaxInt32)
+		}
+	case KindBook:
+		c.book(&m.Book)
+	case KindFence:
+		c.epoch(&m.Epoch)
+		c.bool(&m.Final)
+	case KindState:
+		c.bytes(&m.Data, MaxMessage)
+		c.array(m.Signature[:])
+	case KindLeave:
+	case KindData:
+		c.bytes(&m.Data, MaxData)
+	case KindJoin:
+		c.join(&m.Join)
+	case KindAnswer:
+		c.answer(&m.Answer)
+	case KindBeacon:
+		c.beacon(&m.Beacon)
+	case KindInvite:
+		c.invite(&m.Invite)
+	}
+}

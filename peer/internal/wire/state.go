@@ -1,0 +1,105 @@
+package wire
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/rules"
+)
+
+// Limits on a State.
+const (
+	MaxFormer   = 64
+	MaxBanned   = 256
+	MaxSettled  = 512
+	maxRules    = 64 << 10
+	maxLoadName = 64
+)
+
+// State is the whole of a room in one epoch, as its host publishes it.
+type State struct {
+	Room    claim.RoomID
+	Epoch   claim.Epoch
+	Round   uint64
+	Secret  Secret
+	Rules   []byte // as rules.Rules.MarshalText writes them
+	Members []Seat // longest-standing first
+	Former  []Former
+	Banned  []claim.Key
+	// Settled has the last entries about the members that this epoch removes: their own, up to the cut, and then the
+	// host's verdicts on the claims that they left open.
+	Settled []claim.Entry
+}
+
+// Seat is a member, with its share of the books of members who have gone.
+type Seat struct {
+	claim.Member
+	Carried claim.Tally
+}
+
+// Former is a member that has gone.
+type Former struct {
+	Seat
+	Why  claim.Departure
+	Cut  uint64 // its last entry that counts
+	Seen uint64 // number of the last epoch that it is known to have had
+}
+
+// EncodeState appends a state.
+func (c *Codec) EncodeState(dst []byte, s *State) []byte {
+	c.write(dst)
+	c.state(s)
+	return c.out
+}
+
+// DecodeState overwrites s. Its Rules point into data.
+func (c *Codec) DecodeState(data []byte, s *State) error {
+	c.read(data)
+	c.state(s)
+	return c.result()
+}
+
+func (c *Codec) state(s *State) {
+	c.array(s.Room[:])
+	c.epoch(&s.Epoch)
+	c.count(&s.Round)
+	c.array(s.Secret[:])
+	c.bytes(&s.Rules, maxRules)
+	list(c, &s.Members, claim.MaxMembers, (*Codec).seat)
+	c.require(len(s.Members) > 0)
+	list(c, &s.Former, MaxFormer, func(c *Codec, f *Former) {
+		c.seat(&f.Seat)
+		enum(c, &f.Why, departures)
+		c.count(&f.Cut)
+		c.count(&f.Seen)
+	})
+	list(c, &s.Banned, MaxBanned, func(c *Codec, key *claim.Key) { c.array(key[:]) })
+	list(c, &s.Settled, MaxSettled, (*Codec).entry)
+}
+
+func (c *Codec) seat(s *Seat) {
+	c.id(&s.ID)
+	c.require(s.ID != 0)
+	c.contact(&s.Contact)
+	c.string(&s.Name, claim.MaxNameLen)
+	enum(c, &s.Role, roles)
+	c.uint8(&s.Team)
+	list(c, &s.Loadout, rules.MaxSlots, func(c *Codec, name *string) { c.string(name, maxLoadName) })
+	c.count(&s.Joined)
+	c.count(&s.Carried.Kills)
+	c.count(&s.Carried.Deaths)
+	c.points(&s.Carried.Dealt)
+	c.points(&s.Carried.Taken)
+}
+
+// Seats yields every member, longest-standing first, and then every former member, latest first.
+func (s *State) Seats(yield func(*Seat) bool) {
+	for i := range s.Members {
+		if !yield(&s.Members[i]) {
+			return
+		}
+	}
+	for i := len(s.Former) - 1; i >= 0; i-- {
+		if !yield(&s.Former[i].Seat) {
+			return
+		}
+	}
+}

@@ -1,0 +1,110 @@
+package wire
+
+import "github.com/hitclaim/hitclaim/claim"
+
+// Strangers share no link. Their messages are sent loose and repeated until they have had their effect.
+
+// MaxContactBytes bounds the total length of a contact's addresses, so that a stranger's message fits one frame.
+const MaxContactBytes = 800
+
+// MaxInviteContacts is how many members an invite names.
+const MaxInviteContacts = 3
+
+// Secret is what an invite proves.
+type Secret [16]byte
+
+// Invite is the contents of an invite.
+type Invite struct {
+	Room     claim.RoomID
+	Secret   Secret
+	Contacts []claim.Contact
+}
+
+// Join asks to be let in.
+type Join struct {
+	ID     claim.MemberID
+	Secret Secret
+	Name   string
+	Role   claim.Role
+	Addrs  []string
+}
+
+// Reply is the gist of an Answer.
+type Reply uint8
+
+// The replies.
+const (
+	Admitted Reply = iota // the state follows on the link to Host
+	AskHost               // the sender is not the host; Contact is
+	WrongSecret
+	Full
+	Banned
+)
+
+// Answer answers a Join.
+type Answer struct {
+	Joiner  claim.MemberID
+	Reply   Reply
+	Host    claim.MemberID
+	Contact claim.Contact
+}
+
+// Beacon is sent to a former member. It tells it that it is out, and lets two sides of a partition compare themselves.
+type Beacon struct {
+	Dropped claim.MemberID // the receiver's incarnation that the sender's side has removed; 0 if it knows none
+	Why     claim.Departure
+	Weight  uint8 // members of the sender's side that the receiver knew
+	Host    claim.MemberID
+	Joined  uint64 // the epoch that admitted Host
+	Contact claim.Contact
+}
+
+var (
+	roles      = []claim.Role{claim.Player, claim.Spectator}
+	departures = []claim.Departure{claim.Silent, claim.Left, claim.Kicked}
+)
+
+func (c *Codec) addrs(addrs *[]string) {
+	total := 0
+	list(c, addrs, claim.MaxAddrs, func(c *Codec, addr *string) {
+		c.string(addr, claim.MaxAddrLen)
+		total += len(*addr)
+	})
+	c.require(total <= MaxContactBytes)
+}
+
+func (c *Codec) contact(contact *claim.Contact) {
+	c.array(contact.Key[:])
+	c.addrs(&contact.Addrs)
+}
+
+func (c *Codec) invite(i *Invite) {
+	c.array(i.Room[:])
+	c.array(i.Secret[:])
+	list(c, &i.Contacts, MaxInviteContacts, (*Codec).contact)
+}
+
+func (c *Codec) join(j *Join) {
+	c.id(&j.ID)
+	c.require(j.ID != 0)
+	c.array(j.Secret[:])
+	c.string(&j.Name, claim.MaxNameLen)
+	enum(c, &j.Role, roles)
+	c.addrs(&j.Addrs)
+}
+
+func (c *Codec) answer(a *Answer) {
+	c.id(&a.Joiner)
+	unsigned(c, &a.Reply, Banned)
+	c.id(&a.Host)
+	c.contact(&a.Contact)
+}
+
+func (c *Codec) beacon(b *Beacon) {
+	c.id(&b.Dropped)
+	enum(c, &b.Why, departures)
+	unsigned(c, &b.Weight, claim.MaxMembers)
+	c.id(&b.Host)
+	c.count(&b.Joined)
+	c.contact(&b.Contact)
+}

@@ -1,0 +1,177 @@
+package peer
+
+import (
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/combat"
+	"github.com/hitclaim/hitclaim/peer/internal/link"
+	"github.com/hitclaim/hitclaim/peer/internal/room"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// maxDataBacklog is how far behind a link may be and still take a game's own bytes.
+const maxDataBacklog = 64 << 10
+
+// remote is another member, and the link to it.
+type remote struct {
+	id      claim.MemberID
+	key     claim.Key
+	link    *link.Link
+	route   claim.Route
+	pastCap bool
+
+	stampAt, logAt clock.Micros
+}
+
+func (e *Engine) remote(id claim.MemberID) *remote {
+	if i := slices.IndexFunc(e.remotes, func(r *remote) bool { return r.id == id }); i >= 0 {
+		return e.remotes[i]
+	}
+	return nil
+}
+
+func (e *Engine) open(id claim.MemberID, key claim.Key) {
+	if e.remote(id) == nil {
+		l := link.New(e.now, link.Tag(e.room.Self(), id), e.codec)
+		e.remotes = append(e.remotes, &remote{id: id, key: key, link: l, stampAt: e.now, logAt: e.now})
+	}
+}
+
+// Receive takes a packet that the driver has proved to be from the daemon with that key. It keeps no reference to it.
+func (e *Engine) Receive(now clock.Micros, from claim.Key, data []byte) {
+	if e.closed {
+		return
+	}
+	e.now = now
+	e.stats.PacketsIn++
+	p := &e.packet
+	if e.codec.DecodePacket(data, p) != nil {
+		e.stats.Malformed++
+		return
+	}
+	if p.Tag == 0 {
+		if len(p.Frames) != 1 || e.codec.Decode(p.Frames[0].Data, &e.in) != nil {
+			e.stats.Malformed++
+			return
+		}
+		e.room.Stranger(now, from, &e.in)
+		return
+	}
+	i := slices.IndexFunc(e.remotes, func(r *remote) bool { return r.link.Tag() == p.Tag && r.key == from })
+	if i < 0 {
+		e.stats.Stray++
+		e.room.Stray(now, from, p.Tag)
+		return
+	}
+	r := e.remotes[i]
+	r.link.Receive(now, p, func(d link.Delivery) { e.deliver(r, d) })
+}
+
+func (e *Engine) deliver(from *remote, d link.Delivery) {
+	m := &e.in
+	if e.codec.Decode(d.Data, m) != nil {
+		e.stats.Malformed++
+		return
+	}
+	switch m.Kind {
+	case wire.KindStatus:
+		from.link.Timing.Note(d.Arrival, m.Stamps)
+		fallthrough
+	case wire.KindState, wire.KindLeave:
+		if e.room.Receive(e.now, from.id, m) != nil {
+			e.stats.Malformed++
+		}
+	case wire.KindData:
+		if e.room.Present() == nil {
+			e.events.push(Event{Kind: EventMessage, Member: from.id, Data: slices.Clone(m.Data)})
+		}
+	default:
+	}
+	if m.Kind <= wire.KindFence && e.room.Present() == nil {
+		e.combat.Receive(e.now, d.Arrival, from.id, m, d.Class)
+	}
+}
+
+// SetRoute tells the Engine how packets now reach a daemon, for its log and its game. Nothing else depends on it.
+func (e *Engine) SetRoute(now clock.Micros, key claim.Key, route claim.Route) {
+	for _, r := range e.remotes {
+		if r.key == key && r.route != route && e.terms != nil {
+			r.route = route
+			e.log(record.Record{Type: record.TypeRoute, At: now, Member: r.id, Route: route})
+			e.events.push(Event{Kind: EventRoute, Member: r.id, Route: route})
+		}
+	}
+}
+
+// encode returns a message's bytes, which are good until the next call.
+func (e *Engine) encode(m *wire.Message) []byte {
+	e.encoded = e.codec.Encode(e.encoded[:0], m)
+	return e.encoded
+}
+
+func (e *Engine) send(to claim.MemberID, m *wire.Message, how combat.Delivery) {
+	if e.config.Filter != nil {
+		if m = e.filter(to, m); m == nil {
+			return
+		}
+	}
+	switch l, data := e.remote(to).link, e.encode(m); how {
+	case combat.Tick:
+		l.Attach(data)
+		e.posed = true
+	case combat.Once:
+		l.SendOnce(data)
+		e.hurried = true
+	case combat.Reliable:
+		l.Send(data, false)
+	case combat.Urgent:
+		l.Send(data, true)
+		e.hurried = true
+	}
+}
+
+// filter returns the message as the filter leaves it, or nil.
+func (e *Engine) filter(to claim.MemberID, m *wire.Message) *wire.Message {
+	e.out, e.outgoing = *m, Outgoing{To: to}
+	switch m.Kind {
+	case wire.KindPose, wire.KindBreak:
+		e.outgoing.Pose = &e.out.Pose
+	case wire.KindShot:
+		e.outgoing.Shot = &e.out.Shot
+	case wire.KindClaim:
+		e.outgoing.Claim = &e.out.Claim
+	case wire.KindEntry:
+		e.outgoing.Entry = &e.out.Entry
+	default:
+		return m
+	}
+	if !e.config.Filter(&e.outgoing) {
+		return nil
+	}
+	return &e.out
+}
+
+func (e *Engine) sendData(to claim.MemberID, data []byte) error {
+	targets := e.remotes
+	if r := e.remote(to); r != nil {
+		targets = []*remote{r}
+	} else if to != 0 {
+		return room.NoMember("to", to)
+	}
+	if len(data) > MaxMessage {
+		return claim.Errorf(claim.ErrLimit, "data", "a message holds at most %d bytes, not %d", MaxMessage, len(data))
+	}
+	for _, r := range targets {
+		if r.link.Backlog() > maxDataBacklog {
+			return claim.Errorf(claim.ErrLimit, "", "the link to member %d is too far behind; try again later", r.id)
+		}
+	}
+	encoded := e.encode(&wire.Message{Kind: wire.KindData, Data: data})
+	for _, r := range targets {
+		r.link.Send(encoded, false)
+	}
+	return nil
+}

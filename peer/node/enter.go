@@ -1,0 +1,93 @@
+package node
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"time"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/internal/mesh"
+)
+
+// joinPoll is how often a join in progress is looked at.
+const joinPoll = 10 * time.Millisecond
+
+// Member says how a node appears in a room.
+type Member struct {
+	Name string     // 1 to claim.MaxNameLen bytes
+	Role claim.Role // empty: a player
+}
+
+// Create makes a room with this node as its host. Room.Invite gives the way in.
+func (n *Node) Create(as Member, r *rules.Rules) (*Room, error) {
+	engine, err := peer.Create(n.now(), n.engineConfig(as), r)
+	if err != nil {
+		return nil, err
+	}
+	return n.start(engine, as)
+}
+
+// Join enters a room, and waits until it is in or has been refused: at most about 20 seconds.
+func (n *Node) Join(ctx context.Context, as Member, invite peer.Invite) (*Room, error) {
+	engine, err := peer.Join(n.now(), n.engineConfig(as), invite)
+	if err != nil {
+		return nil, err
+	}
+	room, err := n.start(engine, as)
+	if err != nil {
+		return nil, err
+	}
+	if err := room.admitted(ctx); err != nil {
+		room.Leave()
+		<-room.Done()
+		return nil, err
+	}
+	return room, nil
+}
+
+func (n *Node) engineConfig(as Member) peer.Config {
+	config := peer.Config{
+		Key: n.config.Key, Name: as.Name, Role: as.Role, Addrs: n.Contact().Addrs,
+		Log: n.logs != nil, Filter: n.config.Filter,
+	}
+	_, _ = rand.Read(config.Seed[:]) // crypto/rand never fails
+	return config
+}
+
+// admitted waits for the end of a join. The Engine only knows that nobody answered; the mesh knows why.
+func (r *Room) admitted(ctx context.Context) error {
+	ticker := time.NewTicker(joinPoll)
+	defer ticker.Stop()
+	var trouble error
+	for {
+		r.mu.Lock()
+		err, hopeless := r.engine.Present(), !r.finished
+		if !r.finished {
+			trouble = nil
+			for _, c := range r.contacts {
+				why := r.group.Err(c.Key)
+				trouble = errors.Join(trouble, why)
+				hopeless = hopeless && why != nil && !errors.Is(why, mesh.ErrUnreachable) && !errors.Is(why, mesh.ErrBusy)
+			}
+		}
+		over := r.finished
+		r.mu.Unlock()
+
+		switch {
+		case err == nil:
+			return nil
+		case trouble != nil && (hopeless || errors.Is(err, claim.ErrUnreachable)):
+			return claim.Errorf(claim.ErrUnreachable, "invite", "no member named in the invite can let you in: %v", trouble)
+		case over:
+			return err
+		}
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}

@@ -1,0 +1,140 @@
+// Package node runs rooms in real time, over libp2p. It is the package that a game written in Go imports, and what
+// `hitclaim daemon` runs for games written in anything else.
+//
+// A Node is one identity and one UDP port. It creates and joins any number of Rooms, and each Room offers the calls of
+// peer.Game. Everything is safe for concurrent use.
+package node
+
+import (
+	"cmp"
+	"crypto/ed25519"
+	"crypto/rand"
+	"errors"
+	"log/slog"
+	"maps"
+	mathrand "math/rand/v2"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/impair"
+	"github.com/hitclaim/hitclaim/peer/internal/mesh"
+)
+
+// MaxRooms is how many rooms a Node can be in at once.
+const MaxRooms = 64
+
+// DefaultLogLimit is the limit on a Node's logs if the Config gives none.
+const DefaultLogLimit = 2 << 30
+
+// Config describes a Node. The zero value listens on a free port of every address, with a new key and no logs.
+type Config struct {
+	// Key is the node's identity; see LoadKey. If it is nil, a new one is made.
+	Key ed25519.PrivateKey
+	// Listen holds UDP addresses as "host:port". Port 0 takes any free port, and an empty host means every address.
+	Listen []string
+	// LogDir is where each room's log is written. If it is empty, none is.
+	LogDir string
+	// LogLimit bounds the bytes of this key's logs in LogDir. Its oldest finished logs are deleted to make room; when
+	// none is left, records are dropped and counted.
+	LogLimit int64
+	// Impair, if set, delays and drops everything that the node sends, libp2p's own packets too.
+	Impair *impair.Line
+	// Logger hears of rooms coming and going, and of trouble. It may be nil.
+	Logger *slog.Logger
+	// Filter is passed to each room's Engine; see peer.Config.
+	Filter func(*peer.Outgoing) bool
+}
+
+// Node is one daemon's presence on the network.
+type Node struct {
+	config  Config
+	mesh    *mesh.Mesh
+	logs    *logStore // nil without a LogDir
+	started time.Time
+	origin  clock.Micros
+
+	mu     sync.Mutex
+	rooms  map[claim.RoomID]*Room
+	opened uint64
+	closed bool
+}
+
+// New starts a Node. It contacts nobody until it joins a room.
+func New(config Config) (*Node, error) {
+	if config.Key == nil {
+		_, config.Key, _ = ed25519.GenerateKey(rand.Reader) // crypto/rand never fails
+	}
+	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
+	m, err := mesh.New(mesh.Config{Key: config.Key, Listen: config.Listen, Impair: config.Impair, Logger: config.Logger})
+	if err != nil {
+		return nil, err
+	}
+	// The clock starts anywhere in its first month, so that nothing can come to rely on two members' clocks agreeing.
+	n := &Node{config: config, mesh: m, started: time.Now(), rooms: map[claim.RoomID]*Room{}}
+	n.origin = clock.Second + mathrand.N(clock.Of(30*24*time.Hour))
+	if config.LogDir != "" {
+		n.logs, err = openLogStore(config.LogDir, m.Contact().Key, cmp.Or(config.LogLimit, DefaultLogLimit))
+		if err != nil {
+			return nil, errors.Join(err, m.Close())
+		}
+	}
+	return n, nil
+}
+
+func (n *Node) now() clock.Micros { return n.origin + clock.Of(time.Since(n.started)) }
+
+// Contact returns the node's key and the addresses at which it listens.
+func (n *Node) Contact() claim.Contact { return n.mesh.Contact() }
+
+// Rooms returns the rooms that the node is in or is joining, oldest first.
+func (n *Node) Rooms() []*Room {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return slices.SortedFunc(maps.Values(n.rooms), func(a, b *Room) int { return cmp.Compare(a.order, b.order) })
+}
+
+// Stats counts a Node's sealed packets.
+type Stats struct {
+	PacketsIn  uint64 `json:"packets_in"`
+	BytesIn    uint64 `json:"bytes_in"`
+	PacketsOut uint64 `json:"packets_out"`
+	BytesOut   uint64 `json:"bytes_out"`
+	// Dropped counts packets by cause: malformed, unknown_session, forged and replayed on arrival, and no_route and
+	// queue_full on the way out.
+	Dropped map[string]uint64 `json:"dropped"`
+}
+
+// Stats returns the counts so far.
+func (n *Node) Stats() Stats {
+	s := n.mesh.Stats()
+	return Stats{
+		PacketsIn: s.PacketsIn, BytesIn: s.BytesIn, PacketsOut: s.PacketsOut, BytesOut: s.BytesOut,
+		Dropped: map[string]uint64{
+			"malformed": s.Malformed, "unknown_session": s.UnknownSession, "forged": s.Forged, "replayed": s.Replayed,
+			"no_route": s.NoRoute, "queue_full": s.QueueFull,
+		},
+	}
+}
+
+// Close leaves every room, which takes up to two seconds, finishes the logs and frees the port.
+func (n *Node) Close() error {
+	n.mu.Lock()
+	already := n.closed
+	n.closed = true
+	n.mu.Unlock()
+	if already {
+		return nil
+	}
+	rooms := n.Rooms()
+	for _, r := range rooms {
+		r.Leave()
+	}
+	for _, r := range rooms {
+		<-r.Done()
+	}
+	return n.mesh.Close()
+}

@@ -1,0 +1,182 @@
+package node
+
+import (
+	"os"
+	"sync"
+	"time"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/internal/mesh"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// routePoll is how often the Engine is told of its routes.
+const routePoll = 100 * clock.Millisecond
+
+// Room is a node's place in one room. The Engine runs under a lock, on whichever goroutine has work for it: the
+// socket's, the timer's or the game's. So nothing queues between a packet and its verdict, or a shot and the wire.
+type Room struct {
+	*peer.Game
+
+	node  *Node
+	id    claim.RoomID
+	order uint64
+	ready chan struct{}
+	done  chan struct{}
+	file  *logFile
+	log   *record.Writer
+
+	mu       sync.Mutex
+	engine   *peer.Engine
+	group    *mesh.Group
+	out      peer.Output
+	contacts []claim.Contact
+	timer    *time.Timer
+	wakeAt   clock.Micros
+	routesAt clock.Micros
+	finished bool
+}
+
+func (n *Node) start(engine *peer.Engine, as Member) (*Room, error) {
+	r := &Room{node: n, id: engine.Room(), engine: engine, ready: make(chan struct{}, 1), done: make(chan struct{})}
+	r.Game = engine.Game(driver{r})
+	r.mu.Lock() // packets wait until the room is whole
+	defer r.mu.Unlock()
+	if err := n.add(r, as); err != nil {
+		r.finished = true
+		return nil, err
+	}
+	r.timer = time.AfterFunc(clock.Never.Duration(), r.wake)
+	r.advance()
+	n.config.Logger.Info("entering room", "room", r.id, "name", as.Name)
+	return r, nil
+}
+
+func (n *Node) add(r *Room, as Member) (err error) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	switch {
+	case n.closed:
+		return claim.Errorf(claim.ErrNotInRoom, "", "the node is closed")
+	case n.rooms[r.id] != nil:
+		return claim.Errorf(claim.ErrInvalid, "invite", "this daemon is already in room %v", r.id)
+	case len(n.rooms) == MaxRooms:
+		return claim.Errorf(claim.ErrLimit, "", "a daemon can be in at most %d rooms; leave one first", MaxRooms)
+	}
+	if r.group, err = n.mesh.Open(r.id, r.receive); err != nil {
+		return err
+	}
+	if n.logs != nil {
+		if r.file, err = n.logs.create(r.id); err != nil {
+			r.group.Close()
+			return err
+		}
+		header := record.Header{Room: r.id, Key: n.logs.key, Name: as.Name, PID: os.Getpid(), Started: time.Now().UTC()}
+		r.log = record.NewWriter(r.file, n.now(), header)
+	}
+	n.opened++
+	r.order, n.rooms[r.id] = n.opened, r
+	return nil
+}
+
+// ID returns the room's ID.
+func (r *Room) ID() claim.RoomID { return r.id }
+
+// Ready gets a value when events are waiting. A game that calls Events every frame has no need of it.
+func (r *Room) Ready() <-chan struct{} { return r.ready }
+
+// Done is closed once the node is out of the room and the log is whole. The last event is EventClosed.
+func (r *Room) Done() <-chan struct{} { return r.done }
+
+// LogMissed returns how many records the room's log has lost, and the first error in writing it, if there was one.
+func (r *Room) LogMissed() (uint64, error) {
+	if r.log == nil {
+		return 0, nil
+	}
+	return r.log.Missed()
+}
+
+// driver keeps the methods of peer.Driver out of Room's.
+type driver struct{ r *Room }
+
+func (d driver) Enter() clock.Micros {
+	d.r.mu.Lock()
+	return d.r.node.now()
+}
+
+func (d driver) Exit() {
+	defer d.r.mu.Unlock()
+	d.r.advance()
+}
+
+func (r *Room) receive(from claim.Key, payload []byte) {
+	d := driver{r}
+	now := d.Enter()
+	defer d.Exit()
+	r.engine.Receive(now, from, payload)
+}
+
+func (r *Room) wake() {
+	d := driver{r}
+	d.Enter()
+	defer d.Exit()
+	r.wakeAt = 0
+}
+
+// advance runs the Engine and acts on its output.
+func (r *Room) advance() {
+	if r.finished {
+		return
+	}
+	now, out := r.node.now(), &r.out
+	if now >= r.routesAt {
+		r.routesAt = now + routePoll
+		for _, c := range r.contacts {
+			r.engine.SetRoute(now, c.Key, r.group.Route(c.Key))
+		}
+	}
+	r.engine.Advance(now, out)
+	if out.NewContacts {
+		r.contacts = out.Contacts
+		r.group.Want(r.contacts)
+	}
+	for _, p := range out.Packets {
+		r.group.Send(p.To, p.Data)
+	}
+	if len(out.Records) > 0 {
+		r.log.Write(out.Records)
+	}
+	if out.Events {
+		select {
+		case r.ready <- struct{}{}:
+		default:
+		}
+	}
+	switch {
+	case out.Closed:
+		r.finished = true
+		r.timer.Stop()
+		r.group.Close()
+		go r.finish(r.engine.Present())
+	case out.Next != r.wakeAt:
+		r.wakeAt = out.Next
+		r.timer.Reset((out.Next - now).Duration())
+	}
+}
+
+// finish does what may wait for the disk.
+func (r *Room) finish(why error) {
+	defer close(r.done)
+	n := r.node
+	if r.log != nil {
+		if err := r.file.close(r.log.Close()); err != nil {
+			n.config.Logger.Warn("the room's log is incomplete", "room", r.id, "error", err)
+		}
+	}
+	n.mu.Lock()
+	delete(n.rooms, r.id)
+	n.mu.Unlock()
+	n.config.Logger.Info("out of room", "room", r.id, "why", why)
+}

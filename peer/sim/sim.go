@@ -1,0 +1,132 @@
+// Package sim runs Engines in virtual time, over a simulated network. The same seed and the same calls give the same
+// run, however slow or busy the machine is. A minute of a small room takes a fraction of a second.
+//
+// Nothing here is safe for concurrent use; separate Worlds are independent.
+package sim
+
+import (
+	"container/heap"
+	"encoding/binary"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/impair"
+)
+
+// World is a network and the members on it.
+type World struct {
+	// Fault, if set, sees each packet that its line did not lose, and returns how many copies arrive: 0 drops it. It may
+	// change the bytes.
+	Fault func(from, to *Member, packet []byte) (copies int)
+
+	now     clock.Micros
+	random  *rand.ChaCha8
+	profile impair.Profile
+	members []*Member
+	lines   map[[2]claim.Key]*impair.Line
+	agenda  agenda
+	planned uint64
+}
+
+// New returns an empty world in which each direction of each link starts with the given profile.
+func New(seed uint64, profile impair.Profile) *World {
+	var wide [32]byte
+	binary.LittleEndian.PutUint64(wide[:], seed)
+	return &World{random: rand.NewChaCha8(wide), profile: profile, lines: map[[2]claim.Key]*impair.Line{}}
+}
+
+// Now returns the time since the world began. No member's clock shows it.
+func (w *World) Now() clock.Micros { return w.now }
+
+// Line returns the line that packets take from one member to another, to change its profile.
+func (w *World) Line(from, to *Member) *impair.Line {
+	pair := [2]claim.Key{from.key, to.key}
+	if w.lines[pair] == nil {
+		w.lines[pair] = impair.New(w.profile, w.random.Uint64())
+	}
+	return w.lines[pair]
+}
+
+// Run lets a span of time pass.
+func (w *World) Run(span clock.Micros) { w.RunUntil(span, func() bool { return false }) }
+
+// RunUntil lets time pass until done, or for at most limit, and reports whether it was done.
+func (w *World) RunUntil(limit clock.Micros, done func() bool) bool {
+	end := w.now + limit
+	for !done() {
+		if len(w.agenda) == 0 || w.agenda[0].at > end {
+			w.now = end
+			return false
+		}
+		next := heap.Pop(&w.agenda).(*task)
+		w.now = next.at
+		next.do()
+	}
+	return true
+}
+
+// After calls do once a span has passed. Calls that are due together run in the order in which they were planned.
+func (w *World) After(span clock.Micros, do func()) {
+	w.planned++
+	heap.Push(&w.agenda, &task{at: w.now + max(0, span), order: w.planned, do: do})
+}
+
+func (w *World) send(from *Member, key claim.Key, packet []byte) {
+	to := w.find(key, from.engine.Room())
+	if to == nil {
+		return
+	}
+	line := w.Line(from, to)
+	delay, lost := line.Pass(w.now)
+	if lost {
+		return
+	}
+	packet = slices.Clone(packet)
+	copies := 1
+	if w.Fault != nil {
+		copies = w.Fault(from, to, packet)
+	}
+	for range copies {
+		// It goes to whoever has the key when it arrives, as it would to a daemon that restarted on the same port.
+		w.After(delay, func() {
+			if to := w.find(key, from.engine.Room()); to != nil {
+				to.Inject(from, packet)
+			}
+		})
+		delay, _ = line.Pass(w.now)
+	}
+}
+
+func (w *World) find(key claim.Key, room claim.RoomID) *Member {
+	for _, m := range w.members {
+		if m.key == key && m.engine.Room() == room {
+			return m
+		}
+	}
+	return nil
+}
+
+type task struct {
+	at    clock.Micros
+	order uint64
+	do    func()
+}
+
+// agenda is a heap.Interface of tasks, soonest first.
+type agenda []*task
+
+func (a agenda) Len() int      { return len(a) }
+func (a agenda) Swap(i, j int) { a[i], a[j] = a[j], a[i] }
+func (a *agenda) Push(t any)   { *a = append(*a, t.(*task)) }
+
+func (a agenda) Less(i, j int) bool {
+	return a[i].at < a[j].at || (a[i].at == a[j].at && a[i].order < a[j].order)
+}
+
+func (a *agenda) Pop() any {
+	last := (*a)[len(*a)-1]
+	*a = (*a)[:len(*a)-1]
+	return last
+}

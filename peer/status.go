@@ -1,0 +1,112 @@
+package peer
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+)
+
+// Now returns the time on the member's clock.
+func (g *Game) Now() clock.Micros {
+	defer g.driver.Exit()
+	return g.driver.Enter()
+}
+
+// Status is a member's own state.
+type Status struct {
+	ID    claim.MemberID
+	Terms *claim.Terms // those in force
+	Life  uint32
+	Alive bool
+	claim.Vitals
+	RespawnIn clock.Micros // how long until a dead member may spawn
+	Slots     []Slot
+}
+
+// Slot is the state of one weapon.
+type Slot struct {
+	Weapon    string `json:"weapon"`
+	Magazine  int    `json:"magazine"` // a reload under way counts as done
+	Reserve   int    `json:"reserve"`
+	Reloading bool   `json:"reloading"`
+	Ready     bool   `json:"ready"` // it can fire now
+}
+
+// Status overwrites s, reusing its slice. It fails with ErrNotInRoom while the member is joining, and with the reason
+// once it is out.
+func (g *Game) Status(s *Status) error {
+	return g.inRoom(func(e *Engine, now clock.Micros) error {
+		terms, id := e.room.Terms(), e.room.Self()
+		*s = Status{ID: id, Terms: terms, Slots: s.Slots[:0]}
+		s.Life, s.Alive, s.Vitals, s.RespawnIn = e.combat.Life(now)
+		arsenal := e.combat.Arsenal()
+		for i, name := range terms.Loadout(id) {
+			w, n := terms.Rules.Weapon(name), uint8(i)
+			slot := Slot{Weapon: name, Reloading: arsenal.Reloading(n, now)}
+			slot.Magazine, slot.Reserve = arsenal.Rounds(w, n)
+			slot.Ready = s.Alive && !arsenal.Empty(w, n, now) && !arsenal.TooSoon(terms.Rules, w, n, now)
+			s.Slots = append(s.Slots, slot)
+		}
+		return nil
+	})
+}
+
+// Ledger returns the score of everyone who is in the room, longest-standing first, and then of the last 64 who left.
+func (g *Game) Ledger() (scores []claim.Score, err error) {
+	err = g.inRoom(func(e *Engine, _ clock.Micros) error {
+		scores = e.scores()
+		return nil
+	})
+	return scores, err
+}
+
+// Link is the state of the link to another member.
+type Link struct {
+	Member    claim.MemberID `json:"member"`
+	Route     claim.Route    `json:"route"`
+	RoundTrip clock.Micros   `json:"round_trip_us"` // 0 until it has been measured
+	Jitter    clock.Micros   `json:"jitter_us"`
+	Silence   clock.Micros   `json:"silence_us"` // since its last packet
+	PastCap   bool           `json:"past_cap"`
+}
+
+// Links appends the link to each other member.
+func (g *Game) Links(dst []Link) []Link {
+	_ = g.inRoom(func(e *Engine, now clock.Micros) error { // outside a room there are none
+		for _, r := range e.remotes {
+			measured := r.link.Timing.Figures(now)
+			dst = append(dst, Link{
+				Member: r.id, Route: r.route, RoundTrip: measured.RoundTrip, Jitter: measured.Jitter,
+				Silence: r.link.Silence(now), PastCap: r.pastCap,
+			})
+		}
+		return nil
+	})
+	return dst
+}
+
+// Invite returns an invite to the room as it is now. Any member can give one.
+func (g *Game) Invite() (invite Invite, err error) {
+	err = g.inRoom(func(e *Engine, _ clock.Micros) error {
+		invite = Invite{e.room.Invite()}
+		return nil
+	})
+	return invite, err
+}
+
+// Stats counts what an Engine has done since it began.
+type Stats struct {
+	PacketsIn  uint64 `json:"packets_in"`
+	PacketsOut uint64 `json:"packets_out"`
+	Malformed  uint64 `json:"malformed"` // packets and messages that could not be read, and were dropped
+	Stray      uint64 `json:"stray"`     // packets from or for another incarnation, and messages without authority
+	Repeats    uint64 `json:"repeats"`   // shots and claims that were announced twice, and had no effect
+	Resent     uint64 `json:"resent"`    // further copies of reliable messages
+	Overflows  uint64 `json:"overflows"` // times that a link's queue filled, and was given up
+}
+
+// Stats returns the counts so far.
+func (g *Game) Stats() Stats {
+	g.driver.Enter()
+	defer g.driver.Exit()
+	return g.engine.stats
+}
