@@ -1,0 +1,110 @@
+// Package bot is a player that strafes, dashes, jumps, crouches and shoots at what it sees, with a human's errors.
+//
+// A bot uses only the calls that a game would, and reads no clock but the room's, so it plays the same in a daemon and
+// in package sim. It never drains events: they belong to whoever owns the room.
+package bot
+
+import (
+	"context"
+	"math/rand/v2"
+	"time"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer"
+)
+
+const (
+	ms = clock.Millisecond
+
+	// longestFrame keeps a bot that was stalled from leaping.
+	longestFrame = 100 * ms
+	// idleInterval is the time between frames until the room's rules are known.
+	idleInterval = 20 * ms
+)
+
+// Bot plays one member of one room. It is not safe for concurrent use.
+type Bot struct {
+	game   *peer.Game
+	random *rand.Rand
+
+	now    clock.Micros // of this frame
+	status peer.Status
+	view   claim.View
+	links  []peer.Link
+	fired  peer.Fired
+
+	legs  legs
+	eyes  eyes
+	hands hands
+}
+
+// New returns a bot whose choices follow from the seed.
+func New(game *peer.Game, seed uint64) *Bot {
+	const spread = 0x9e3779b97f4a7c15 // keeps bots seeded 1, 2, 3... unrelated
+	return &Bot{game: game, random: rand.New(rand.NewPCG(seed, (seed+1)*spread))}
+}
+
+// Run plays in real time, a frame for each pose of the room's rate, until the context ends.
+func Run(ctx context.Context, game *peer.Game, seed uint64) {
+	b, interval := New(game, seed), idleInterval
+	ticker := time.NewTicker(interval.Duration())
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		b.Frame()
+		if terms := b.status.Terms; terms != nil && terms.Rules.PoseInterval() != interval {
+			interval = terms.Rules.PoseInterval()
+			ticker.Reset(interval.Duration())
+		}
+	}
+}
+
+// Frame plays one frame. It does nothing while the member is outside the room, or a spectator.
+//
+// A call can fail because a verdict or an epoch arrived since the frame began. The next frame sees the new state, so
+// errors are dropped, here and in the other files.
+func (b *Bot) Frame() {
+	if b.game.Status(&b.status) != nil || b.status.Terms.Member(b.status.ID).Role != claim.Player {
+		return
+	}
+	last := b.now
+	b.now = b.game.Now()
+	elapsed := min(max(0, b.now-last), longestFrame).Seconds()
+	b.view = b.game.View(b.view[:0])
+
+	switch {
+	case b.status.Alive:
+		target := b.look(elapsed)
+		b.move(elapsed, target)
+		if b.game.Pose(b.pose()) == nil && b.rules().Damage {
+			b.fight(target)
+		}
+	case b.status.RespawnIn == 0:
+		// Spawn works with and without manual_respawn. The dead give no poses, as one could start a life where they fell.
+		b.legs, b.eyes, b.hands = legs{position: b.spawnPoint()}, eyes{}, hands{}
+		_ = b.game.Spawn(b.pose())
+	}
+}
+
+func (b *Bot) rules() *rules.Rules { return b.status.Terms.Rules }
+
+func (b *Bot) pose() claim.Pose {
+	scale := b.rules().UnitsPerMetre
+	p := claim.Pose{Time: b.now, Velocity: b.legs.velocity.Scale(scale), Yaw: b.eyes.yaw, Pitch: b.eyes.pitch}
+	p.Position = b.legs.position.Scale(scale)
+	if b.now < b.legs.crouchUntil {
+		p.Stance, _ = b.rules().StanceIndex("crouch") // without one, the first stance
+	}
+	return p
+}
+
+// after returns a random time between two spans from now.
+func (b *Bot) after(least, most clock.Micros) clock.Micros {
+	return b.now + least + clock.Micros(b.random.Int64N(int64(most-least)))
+}
