@@ -12,10 +12,10 @@ import (
 const (
 	turnRate = 12.0 // radians a second
 	// The hand wanders round the point that it means, by this standard deviation in radians and over this many seconds.
-	tremor     = 0.014
+	tremor     = 0.018
 	tremorTime = 0.15
-	// followTime is how many seconds it takes to catch up with a target's change of direction. The aim overshoots meanwhile.
-	followTime = 0.08
+	// followTime is the seconds that it takes to catch up with a change of direction. The aim overshoots meanwhile.
+	followTime = 0.1
 	// onTarget is how near, in radians, the aim must be to where it is turning for the bot to fire.
 	onTarget = 0.03
 )
