@@ -1,0 +1,224 @@
+package summary
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// evidence is what the summary keeps of the logs. It grows with shots and entries, but not with poses.
+type evidence struct {
+	logs    []*log
+	writers map[claim.MemberID]*log
+	keys    map[claim.MemberID]claim.Key
+	roster  []claim.Member // one for each key, in the order first seen
+	rules   map[claim.Epoch]*rules.Rules
+
+	shots   map[shotID]claim.Epoch
+	hits    []hit
+	rulings map[question][]ruling // of authorities
+	seconds []ruling              // second answers, in shadow mode
+	entries map[entryID]*entry
+	cuts    []cut
+	waits   []float64 // milliseconds from a hit to its verdict
+
+	warnings []string
+}
+
+// log is the state of one log, as of the record last added.
+type log struct {
+	record.Header
+	self   claim.MemberID
+	terms  *claim.Terms
+	alive  bool
+	asked  map[question]clock.Micros // when each hit was seen, until it has a verdict
+	missed uint64
+
+	// The room at the end of play. Members then leave one by one, which changes none of this.
+	final   *claim.Terms
+	settled []claim.Score // nil unless a round has settled, with no hit since
+	routes  map[claim.MemberID]claim.Route
+	closing bool // somebody has left in good order while damage was off
+}
+
+type shotID struct {
+	shooter claim.MemberID
+	shot    uint64
+}
+
+// question is what a verdict answers: a claim or, where claim is 0, a shot at one target.
+type question struct {
+	shotID
+	claim  uint64
+	target claim.MemberID
+}
+
+func questionOf(v *claim.Verdict, target claim.MemberID) question {
+	return question{shotID{v.Shooter, v.Shot}, v.Claim, target}
+}
+
+func (q question) ofShot() question { return question{shotID: q.shotID, target: q.target} }
+
+type hit struct {
+	question
+	life   uint32
+	damage float64
+}
+
+type ruling struct {
+	claim.Verdict
+	target claim.MemberID
+	life   uint32 // the target's, when it judged
+	alive  bool
+}
+
+type entryID struct {
+	target, authority claim.MemberID
+	number            uint64
+}
+
+type entry struct {
+	claim.Entry
+	made     int  // how often its authority logged it
+	disputed bool // two logs have different entries under this number
+}
+
+// cut is one member's word that another has left.
+type cut struct {
+	member, witness claim.MemberID
+	host            claim.MemberID // that made the cut
+	number          uint64
+}
+
+func newEvidence() *evidence {
+	return &evidence{
+		writers: map[claim.MemberID]*log{}, keys: map[claim.MemberID]claim.Key{}, rules: map[claim.Epoch]*rules.Rules{},
+		shots: map[shotID]claim.Epoch{}, rulings: map[question][]ruling{}, entries: map[entryID]*entry{},
+	}
+}
+
+func (e *evidence) warn(format string, args ...any) {
+	e.warnings = append(e.warnings, fmt.Sprintf(format, args...))
+}
+
+// open starts a log. All its records must be added before the next is opened.
+func (e *evidence) open(header record.Header) *log {
+	l := &log{Header: header, asked: map[question]clock.Micros{}, routes: map[claim.MemberID]claim.Route{}}
+	e.logs = append(e.logs, l)
+	return l
+}
+
+func (e *evidence) add(l *log, r *record.Record) {
+	switch r.Type {
+	case record.TypeTerms:
+		e.addTerms(l, r.Member, r.Terms)
+	case record.TypePose:
+		l.alive = r.Pose.Alive
+	case record.TypeShot:
+		// A shooter that crashed may not have logged its last shots, but where it did its word stands.
+		id := shotID{r.Shot.Shooter, r.Shot.Number}
+		if _, known := e.shots[id]; !known || id.shooter == l.self {
+			e.shots[id] = r.Shot.Epoch
+		}
+	case record.TypeHit:
+		q := question{shotID{l.self, r.Claim.Shot}, r.Claim.Number, r.Claim.Target}
+		e.hits = append(e.hits, hit{question: q, life: r.Claim.Life, damage: r.Damage})
+		l.asked[q], l.asked[q.ofShot()] = r.At, r.At
+		l.resume()
+	case record.TypeRuling:
+		e.addRuling(l, r)
+	case record.TypeEntry:
+		e.addEntry(l, r.At, &r.Entry)
+	case record.TypeLeft:
+		e.cuts = append(e.cuts, cut{member: r.Member, witness: l.self, number: r.Cut})
+		l.closing = l.closing || (r.Why == claim.Left && l.terms != nil && !l.terms.Rules.Damage)
+	case record.TypeRoute:
+		if r.Route != "" || l.playing() {
+			l.routes[r.Member] = r.Route
+		}
+	case record.TypeLedger:
+		if r.Settled {
+			l.final, l.settled = l.terms, r.Ledger
+		}
+	case record.TypeGap:
+		l.missed += r.Missed
+	default:
+	}
+}
+
+func (l *log) playing() bool { return l.settled == nil && !l.closing }
+
+// resume notes that what looked like the end of play was not.
+func (l *log) resume() { l.final, l.settled, l.closing = l.terms, nil, false }
+
+func (e *evidence) addTerms(l *log, self claim.MemberID, terms *claim.Terms) {
+	// The terms that follow a departure are those that made it.
+	for i := len(e.cuts) - 1; i >= 0 && e.cuts[i].witness == self && e.cuts[i].host == 0; i-- {
+		e.cuts[i].host = terms.Epoch.Host
+	}
+	if l.terms = terms; self != l.self {
+		l.self, l.alive = self, false
+		l.resume()
+	}
+	if l.playing() {
+		l.final = terms
+	}
+	e.writers[self], e.rules[terms.Epoch] = l, terms.Rules
+	for _, m := range terms.Members {
+		e.keys[m.ID] = m.Key
+		if i := slices.IndexFunc(e.roster, func(known claim.Member) bool { return known.Key == m.Key }); i < 0 {
+			e.roster = append(e.roster, m)
+		} else if m.ID == self || m.Team != 0 {
+			e.roster[i] = m
+		}
+	}
+}
+
+func (e *evidence) addRuling(l *log, r *record.Record) {
+	kept := ruling{Verdict: r.Ruling.Verdict, target: r.Claim.Target, life: r.Ruling.Figures.Life, alive: l.alive}
+	switch r.As {
+	case record.Authority:
+		q := questionOf(&kept.Verdict, kept.target)
+		e.rulings[q] = append(e.rulings[q], kept)
+	case record.Second:
+		e.seconds = append(e.seconds, kept)
+	default:
+	}
+}
+
+func (e *evidence) addEntry(l *log, at clock.Micros, logged *claim.Entry) {
+	id := entryID{logged.Target, logged.Authority, logged.Number}
+	kept := e.entries[id]
+	if kept == nil {
+		kept = &entry{Entry: *logged}
+		e.entries[id] = kept
+	}
+	kept.disputed = kept.disputed || kept.Entry != *logged
+	if logged.Authority == l.self {
+		kept.Entry = *logged
+		kept.made++
+	}
+	if logged.Verdict.Damage > 0 {
+		l.resume()
+	}
+	q := questionOf(&logged.Verdict, logged.Target)
+	if seen, waiting := l.asked[q]; waiting {
+		e.waits = append(e.waits, (at - seen).Millis())
+		delete(l.asked, q)
+		delete(l.asked, q.ofShot())
+	}
+}
+
+// unknownMode stands for that of a shot or an epoch that is in no log.
+const unknownMode rules.Mode = "unknown"
+
+func (e *evidence) modeOf(id shotID) rules.Mode {
+	if r := e.rules[e.shots[id]]; r != nil {
+		return r.Mode
+	}
+	return unknownMode
+}

@@ -1,0 +1,105 @@
+package summary
+
+import (
+	"math"
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+)
+
+type fate int
+
+const (
+	moot fate = iota
+	lost
+	matched
+	mismatched
+)
+
+func (e *evidence) countHits(b *books, s *Summary) {
+	var fates [mismatched + 1]int
+	seen := map[question]bool{}
+	for i := range e.hits {
+		h := &e.hits[i]
+		seen[h.question], seen[h.ofShot()] = true, true
+		// Both kinds of verdict are looked for in every mode: a swap that doubled a hit would give it one of each.
+		entries := slices.Concat(b.verdicts[h.question], b.verdicts[h.ofShot()])
+		rulings := slices.Concat(e.rulings[h.question], e.rulings[h.ofShot()])
+		damage, times := applied(entries)
+		f := h.fate(entries, rulings, damage, b.remains(h.shooter), b.remains(h.target))
+		if fates[f]++; f == lost {
+			s.LostByMode[e.modeOf(h.shotID)]++
+		}
+		if times > 1 {
+			s.AppliedTwice++
+		}
+		if len(entries) == 0 && len(rulings) > 0 && needsNoEntry(&rulings[0].Verdict) {
+			s.countVerdict(&rulings[0].Verdict)
+		}
+	}
+	for q, entries := range b.verdicts {
+		for _, en := range entries {
+			s.countVerdict(&en.Verdict)
+		}
+		if damage, _ := applied(entries); damage > 0 && !seen[q] {
+			s.UnseenHits++
+		}
+	}
+	s.SeenHits = len(e.hits)
+	s.Moot, s.Lost, s.Matched, s.Mismatched = fates[moot], fates[lost], fates[matched], fates[mismatched]
+	s.MootPct, s.LostPct = s.percent(s.Moot), s.percent(s.Lost)
+	s.MatchedPct, s.MismatchedPct = s.percent(s.Matched), s.percent(s.Mismatched)
+}
+
+// fate goes by the entries that count. A ruling shows only that the authority judged, and in which life.
+func (h *hit) fate(entries []*entry, rulings []ruling, damage float64, shooterStayed, targetStayed bool) fate {
+	switch {
+	case len(entries) > 0:
+		if first := entries[0]; h.outlived(&first.Verdict, first.Life, true) ||
+			(len(rulings) > 0 && h.outlived(&first.Verdict, rulings[0].life, rulings[0].alive)) {
+			return moot
+		}
+	case len(rulings) == 0 && shooterStayed && targetStayed:
+		return lost
+	case len(rulings) == 0:
+		return moot
+	case h.outlived(&rulings[0].Verdict, rulings[0].life, rulings[0].alive):
+		return moot
+	case !targetStayed && !needsNoEntry(&rulings[0].Verdict):
+		return moot // its entry fell after the cut
+	}
+	if damage == claim.Points(h.damage) {
+		return matched
+	}
+	return mismatched
+}
+
+// outlived reports whether the cited life had ended when the verdict was reached. A claim names the life, so its
+// verdict says so. A target that judges a shot does not know which life the shooter saw.
+func (h *hit) outlived(v *claim.Verdict, life uint32, alive bool) bool {
+	return v.Reason == claim.ReasonWrongLife || (v.Claim == 0 && (life != h.life || (!alive && v.Damage == 0)))
+}
+
+// needsNoEntry reports whether the verdict is a target's finding that a shot did it no harm.
+func needsNoEntry(v *claim.Verdict) bool { return v.Claim == 0 && v.Damage == 0 }
+
+// applied returns the damage that entries did, and in how many doses.
+func applied(entries []*entry) (damage float64, times int) {
+	for _, en := range entries {
+		if doses := max(1, en.made); en.Verdict.Damage > 0 {
+			damage, times = claim.Points(damage+float64(doses)*en.Verdict.Damage), times+doses
+		}
+	}
+	return damage, times
+}
+
+func (s *Summary) countVerdict(v *claim.Verdict) {
+	if s.Outcomes[v.Outcome]++; v.Reason != "" {
+		s.Reasons[v.Reason]++
+	}
+}
+
+// percent returns a share of the seen hits, to two decimals.
+func (s *Summary) percent(count int) float64 {
+	return math.Round(10000*float64(count)/float64(max(1, s.SeenHits))) / 100
+}
