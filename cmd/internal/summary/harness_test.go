@@ -63,6 +63,18 @@ func (g *game) must(err error) {
 
 func (g *game) set(setting string) { g.must(g.members[0].Set(setting)) }
 
+// untilHit plays until somebody sees a hit on a member.
+func (g *game) untilHit(i int) {
+	var status peer.Status
+	g.must(g.members[i].Status(&status))
+	g.RunUntil(minute, func() bool {
+		return slices.ContainsFunc(g.logs[:], func(log []record.Record) bool {
+			last := &log[len(log)-1]
+			return last.Type == record.TypeHit && last.Claim.Target == status.ID
+		})
+	})
+}
+
 func (g *game) crash(i int) {
 	g.members[i].Crash()
 	g.members = slices.Delete(g.members, i, i+1)

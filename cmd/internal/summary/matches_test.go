@@ -68,8 +68,9 @@ func TestSwapsLoseAndDoubleNothing(t *testing.T) {
 
 func TestACrash(t *testing.T) {
 	for crashed := range 2 { // the host, and another
-		g := start(t, 1, lossy(0.05), "health=1000") // so that it is alive when it crashes
-		g.Run(5 * clock.Second)
+		g := start(t, 1, lossy(0.05), "health=1000")
+		g.Run(3 * clock.Second)
+		g.untilHit(crashed) // so that a claim is on its way
 		g.crash(crashed)
 		l := g.finish(15 * clock.Second)
 		l[crashed] = l[crashed][:len(l[crashed])-20] // not yet on the disk
