@@ -76,7 +76,7 @@ func (e *Engine) Advance(now clock.Micros, out *Output) {
 func (o *Output) nextPacket() *Packet {
 	o.Packets = slices.Grow(o.Packets, 1)[:len(o.Packets)+1]
 	p := &o.Packets[len(o.Packets)-1]
-	p.Data = p.Data[:0]
+	p.Data = slices.Grow(p.Data[:0], MaxPacket)
 	return p
 }
 

@@ -61,7 +61,7 @@ func (a *Arsenal) Empty(w *rules.Weapon, slot uint8, t clock.Micros) bool {
 	switch {
 	case w.Magazine == 0:
 		return false
-	case s.reloaded && t < s.reloadAt:
+	case s.reloaded && t <= s.reloadAt:
 		return s.before <= 0
 	}
 	return a.Reloading(slot, t+earlyGrace(w.Reload)) || s.spent >= w.Magazine
@@ -90,8 +90,9 @@ func (a *Arsenal) Fire(w *rules.Weapon, shot *claim.Shot, spend bool) {
 
 	switch s := &a.slots[shot.Slot]; {
 	case !spend || w.Magazine == 0:
-	case s.reloaded && shot.Time < s.reloadAt:
+	case s.reloaded && shot.Time <= s.reloadAt: // the reload overtook it, and so took one round too few
 		s.before--
+		s.drawn++
 	default:
 		s.spent++
 	}

@@ -32,6 +32,12 @@ func (n *Node) Create(as Member, r *rules.Rules) (*Room, error) {
 
 // Join enters a room, and waits until it is in or has been refused: at most about 20 seconds.
 func (n *Node) Join(ctx context.Context, as Member, invite peer.Invite) (*Room, error) {
+	n.mu.Lock()
+	err := n.mayEnter(invite.Room())
+	n.mu.Unlock()
+	if err != nil {
+		return nil, err
+	}
 	engine, err := peer.Join(n.now(), n.engineConfig(as), invite)
 	if err != nil {
 		return nil, err

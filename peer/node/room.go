@@ -54,16 +54,24 @@ func (n *Node) start(engine *peer.Engine, as Member) (*Room, error) {
 	return r, nil
 }
 
-func (n *Node) add(r *Room, as Member) (err error) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
+// mayEnter needs n.mu.
+func (n *Node) mayEnter(id claim.RoomID) error {
 	switch {
 	case n.closed:
 		return claim.Errorf(claim.ErrNotInRoom, "", "the node is closed")
-	case n.rooms[r.id] != nil:
-		return claim.Errorf(claim.ErrInvalid, "invite", "this daemon is already in room %v", r.id)
+	case n.rooms[id] != nil:
+		return claim.Errorf(claim.ErrInvalid, "invite", "this daemon is already in room %v", id)
 	case len(n.rooms) == MaxRooms:
 		return claim.Errorf(claim.ErrLimit, "", "a daemon can be in at most %d rooms; leave one first", MaxRooms)
+	}
+	return nil
+}
+
+func (n *Node) add(r *Room, as Member) (err error) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if err := n.mayEnter(r.id); err != nil {
+		return err
 	}
 	if r.group, err = n.mesh.Open(r.id, r.receive); err != nil {
 		return err

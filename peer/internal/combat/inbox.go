@@ -11,8 +11,8 @@ import (
 // A member's messages are read in the order in which it sent them, which the link provides. So a claim always finds its
 // shot, and a shot its spawn and reload. Only an epoch comes from someone else, the host, and may have to be waited for.
 const (
-	epochWait = 5 * clock.Second
-	maxInbox  = 512 // when it is full, the first message waits no longer
+	epochWait = 3 * clock.Second // no longer, or the poses that a claim cites would have left the history
+	maxInbox  = 512              // when it is full, the first message waits no longer
 	// epochGrace is how long after acknowledging new terms a member's shots may still name older ones.
 	epochGrace = clock.Second
 )

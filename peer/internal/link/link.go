@@ -10,8 +10,10 @@ import (
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
 
-// window is how many reliable frames may be on their way at once.
-const window = 256
+const (
+	window   = 256 // reliable frames that may be on their way at once
+	ackReach = 64  // frames after the first missing one that a packet can acknowledge
+)
 
 // Link is one end of a link.
 type Link struct {

@@ -49,18 +49,24 @@ func (r *receiver) accept(now clock.Micros, f *wire.Frame, deliver func(Delivery
 			r.next, r.partial, r.tooLong, r.held = f.Number, nil, false, nil
 		}
 	case wire.Reliable, wire.Fragment:
-		if slot := &r.waiting[f.Number%window]; f.Number >= r.next && f.Number < r.next+window && !r.has(f.Number) {
+		if f.Number == r.next {
+			r.take(&arrived{class: f.Class, at: now, data: f.Data}, deliver)
+		} else if slot := &r.waiting[f.Number%window]; f.Number > r.next && f.Number < r.next+window && !r.has(f.Number) {
 			*slot = arrived{present: true, class: f.Class, number: f.Number, at: now, data: append(slot.data[:0], f.Data...)}
 			r.end = max(r.end, f.Number+1)
 		}
 	}
 	r.ackIsDue = true
 	for r.has(r.next) {
-		frame := &r.waiting[r.next%window]
-		r.next++
-		r.assemble(frame, deliver)
-		r.release(deliver)
+		r.take(&r.waiting[r.next%window], deliver)
 	}
+}
+
+// take gives the next reliable frame its turn.
+func (r *receiver) take(frame *arrived, deliver func(Delivery)) {
+	r.next++
+	r.assemble(frame, deliver)
+	r.release(deliver)
 }
 
 func (r *receiver) has(number uint64) bool {
@@ -97,7 +103,7 @@ func (r *receiver) release(deliver func(Delivery)) {
 }
 
 func (r *receiver) ackBits() (bits uint64) {
-	for n := r.next + 1; n < min(r.end, r.next+65); n++ {
+	for n := r.next + 1; n < min(r.end, r.next+1+ackReach); n++ {
 		if r.has(n) {
 			bits |= 1 << (n - r.next - 1)
 		}

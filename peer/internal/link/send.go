@@ -49,14 +49,15 @@ func (l *Link) Packet(dst []byte, now clock.Micros, tick bool) []byte {
 	}
 	p := packet{codec: l.codec}
 	p.data = l.codec.AppendHeader(dst, wire.Header{Tag: l.tag, Ack: l.next, AckBits: l.ackBits()})
-	l.addUnreliable(&p)
-	l.addReliable(&p, now, tick)
-	if p.frames == 0 && (!tick || !l.ackIsDue) {
-		l.hurry = false
-		return dst
-	}
 	if l.skipping {
 		p.add(wire.Frame{Class: wire.Skip, Number: l.first})
+	}
+	empty := p.frames
+	l.addUnreliable(&p)
+	l.addReliable(&p, now, tick)
+	if p.frames == empty && (!tick || !l.ackIsDue) {
+		l.hurry = false
+		return dst
 	}
 	l.ackIsDue = false
 	l.budget -= len(p.data)
@@ -83,11 +84,14 @@ func (l *Link) addReliable(p *packet, now clock.Micros, tick bool) {
 	for i := range l.queue[:min(len(l.queue), window)] {
 		q := &l.queue[i]
 		riding := tick && q.rides > 0 && q.sent < now
+		// A frame beyond the reach of the acknowledgement's bits cannot be heard of until those before it have arrived.
+		// Repeating it eagerly all that time would spend the budget that they need.
+		urgent := q.urgent && (q.rides > 0 || i <= ackReach)
 		floor := floorBulk
-		if q.urgent {
+		if urgent {
 			floor = floorUrgent
 		}
-		if q.acked || (q.due > now && !riding) || (!tick && !q.urgent) || l.budget <= floor {
+		if q.acked || (q.due > now && !riding) || (!tick && !urgent) || l.budget <= floor {
 			continue
 		}
 		if !p.add(q.Frame) {
@@ -100,7 +104,7 @@ func (l *Link) addReliable(p *packet, now clock.Micros, tick bool) {
 			l.resent++
 		}
 		l.unsent = max(l.unsent, q.Number+1)
-		q.sent, q.due = now, now+l.gap(now, q.urgent)
+		q.sent, q.due = now, now+l.gap(now, urgent)
 	}
 }
 
@@ -122,10 +126,9 @@ type packet struct {
 	frames int
 }
 
-// add appends a frame if it fits. Room is always left for a Skip.
+// add appends a frame if it fits.
 func (p *packet) add(f wire.Frame) bool {
-	full := p.frames >= wire.MaxFrames-1 || len(p.data)+len(f.Data)+2*wire.FrameOverhead > wire.MaxPacket
-	if full && f.Class != wire.Skip {
+	if p.frames == wire.MaxFrames || len(p.data)+len(f.Data)+wire.FrameOverhead > wire.MaxPacket {
 		return false
 	}
 	p.data = p.codec.AppendFrame(p.data, f)

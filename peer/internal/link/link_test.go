@@ -1,0 +1,223 @@
+package link
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+)
+
+const (
+	ms   = clock.Millisecond
+	tick = 16 * ms
+)
+
+// pair is the two ends of a link, with the packets between them in the test's hands.
+type pair struct {
+	now       clock.Micros
+	from, to  *Link
+	delivered []Delivery
+}
+
+func newPair() *pair {
+	return &pair{from: New(0, 1, wire.NewCodec()), to: New(0, 1, wire.NewCodec())}
+}
+
+func (p *pair) packets(l *Link, tick bool) (packets [][]byte) {
+	for data := l.Packet(nil, p.now, tick); len(data) > 0; data = l.Packet(nil, p.now, tick) {
+		packets = append(packets, data)
+	}
+	return packets
+}
+
+func (p *pair) receive(l *Link, packets ...[]byte) {
+	for _, data := range packets {
+		var packet wire.Packet
+		if err := wire.NewCodec().DecodePacket(data, &packet); err != nil {
+			panic(err)
+		}
+		l.Receive(p.now, &packet, func(d Delivery) {
+			d.Data = slices.Clone(d.Data)
+			p.delivered = append(p.delivered, d)
+		})
+	}
+}
+
+func (p *pair) exchange(ticks int) {
+	for range ticks {
+		p.now += tick
+		p.receive(p.to, p.packets(p.from, true)...)
+		p.receive(p.from, p.packets(p.to, true)...)
+	}
+}
+
+func (p *pair) messages() (messages [][]byte) {
+	for _, d := range p.delivered {
+		messages = append(messages, d.Data)
+	}
+	return messages
+}
+
+func TestEveryMessageArrivesOnceAndInOrder(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		p := newPair()
+		// Counters start just below where narrower ones would wrap.
+		start := rapid.SampledFrom([]uint64{0, 1<<8 - 3, 1<<16 - 3, 1<<32 - 3}).Draw(t, "start")
+		p.from.first, p.from.unsent, p.to.next = start, start, start
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		var sent [][]byte
+		flying := map[*Link][][]byte{}
+		for i := range 60 {
+			p.now += tick
+			message := bytes.Repeat([]byte{byte(i)}, 1+random.IntN([]int{100, 3000}[random.IntN(2)]))
+			sent = append(sent, message)
+			p.from.Send(message, random.IntN(3) == 0)
+			flying[p.to] = append(flying[p.to], p.packets(p.from, true)...)
+			flying[p.from] = append(flying[p.from], p.packets(p.to, true)...)
+			for _, l := range []*Link{p.to, p.from} {
+				flying[l] = slices.DeleteFunc(flying[l], func(packet []byte) bool {
+					fate := random.IntN(4) // lost, delivered, repeated or late
+					if fate == 1 || fate == 2 {
+						p.receive(l, packet)
+					}
+					return fate <= 1
+				})
+			}
+		}
+		p.exchange(200)
+		if !reflect.DeepEqual(p.messages(), sent) || p.from.Backlog() != 0 {
+			t.Fatalf("%d of %d messages arrived; %d bytes are left", len(p.delivered), len(sent), p.from.Backlog())
+		}
+	})
+}
+
+func TestSchedule(t *testing.T) {
+	for _, c := range []struct {
+		urgent bool
+		want   []clock.Micros // when copies leave, in ms
+	}{
+		{true, []clock.Micros{0, 16, 32, 48, 80, 112, 144, 176, 208, 240, 272, 304}},
+		{false, []clock.Micros{16, 256}},
+	} {
+		p := newPair()
+		p.from.Send([]byte{1}, c.urgent)
+		var got []clock.Micros
+		for ; p.now < 320*ms; p.now += tick {
+			if len(p.packets(p.from, p.now > 0)) > 0 {
+				got = append(got, p.now/ms)
+			}
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("urgent %v: copies left at %d, want %d", c.urgent, got, c.want)
+		}
+		copies := 0
+		for p.now = 2 * clock.Second; p.now < 3*clock.Second; p.now += tick {
+			copies += len(p.packets(p.from, true))
+		}
+		if copies != 4 {
+			t.Errorf("urgent %v: %d copies a second on a silent link, want 4", c.urgent, copies)
+		}
+	}
+}
+
+func TestArrivalIsThatOfTheFirstCopy(t *testing.T) {
+	p := newPair()
+	p.from.Send([]byte{1}, false)
+	lost := p.packets(p.from, true)
+	p.from.Send([]byte{2}, false)
+	p.from.SendOnce([]byte{3})
+	p.now = 10 * ms
+	p.receive(p.to, p.packets(p.from, true)...)
+	if len(p.delivered) > 0 {
+		t.Fatal("a message overtook the one before it")
+	}
+	p.now = 90 * ms
+	p.receive(p.to, lost...)
+	want := []Delivery{{[]byte{1}, wire.Reliable, 90 * ms}, {[]byte{2}, wire.Reliable, 10 * ms}, {[]byte{3}, wire.Once, 10 * ms}}
+	if !reflect.DeepEqual(p.delivered, want) {
+		t.Errorf("got %v", p.delivered)
+	}
+}
+
+func TestUnderCongestionPosesThinOutBeforeClaims(t *testing.T) {
+	p := newPair()
+	total := 0
+	for range 600 {
+		p.now += tick
+		p.from.Attach(bytes.Repeat([]byte{'p'}, 1000))
+		p.from.Send(bytes.Repeat([]byte{'c'}, 1000), true)
+		packets := p.packets(p.from, true)
+		total += len(slices.Concat(packets...))
+		p.receive(p.to, packets...)
+		p.receive(p.from, p.packets(p.to, true)...)
+	}
+	count := map[byte]int{}
+	for _, m := range p.messages() {
+		count[m[0]]++
+	}
+	if count['c'] != 600 || count['p'] < 200 || count['p'] > 400 {
+		t.Errorf("%d claims and %d poses of 600 arrived", count['c'], count['p'])
+	}
+	if limit := int(p.now.Seconds()*bytesPerSecond) + 2*burst; total > limit {
+		t.Errorf("%d bytes were sent; the budget is %d", total, limit)
+	}
+}
+
+func TestQueueThatIsNeverAcknowledgedIsGivenUpAndTheLinkRecovers(t *testing.T) {
+	p := newPair()
+	for range maxQueuedFrames {
+		p.from.Send([]byte{1}, false)
+	}
+	if p.from.Overflowed() {
+		t.Fatal("overflowed too soon")
+	}
+	p.from.Send([]byte{2}, false)
+	p.exchange(3)
+	if !p.from.Overflowed() || !reflect.DeepEqual(p.messages(), [][]byte{{2}}) || p.from.Backlog() != 0 {
+		t.Errorf("got %v, with %d bytes left", p.messages(), p.from.Backlog())
+	}
+}
+
+func TestEndlessFragmentsAreNotKept(t *testing.T) {
+	p := newPair()
+	p.from.Send(make([]byte, 2*wire.MaxMessage), false)
+	p.from.Send([]byte{1}, false)
+	for len(p.delivered) < 2 && p.now < 60*clock.Second {
+		if p.exchange(1); len(p.to.partial) > wire.MaxMessage {
+			t.Fatalf("%d bytes are held", len(p.to.partial))
+		}
+	}
+	if !reflect.DeepEqual(p.messages(), [][]byte{nil, {1}}) {
+		t.Errorf("%d messages arrived", len(p.delivered))
+	}
+}
+
+func TestTimingMeasuresALinkAndOutlivesAClockJump(t *testing.T) {
+	var near, far Timing
+	random := rand.New(rand.NewPCG(1, 2))
+	delay := func() clock.Micros { return 50*ms + clock.Micros(random.NormFloat64()*10000) }
+	now := clock.Micros(0)
+	for _, lead := range []clock.Micros{3600 * clock.Second, 3605 * clock.Second} { // as if this machine slept for 5 s
+		for end := now + 40*clock.Second; now < end; now += 2 * StampInterval {
+			far.Note(now+lead+delay(), near.Stamps(now))
+			near.Note(now+StampInterval+delay(), far.Stamps(now+StampInterval+lead))
+		}
+		f := near.Figures(now)
+		for name, off := range map[string]clock.Micros{
+			"offset": f.Offset - (lead - 50*ms), "round trip": (f.RoundTrip - 100*ms) / 3, "jitter": f.Jitter - 10*ms,
+		} {
+			if off.Abs() > 4*ms {
+				t.Errorf("the %s is %v out", name, off)
+			}
+		}
+		if room := f.ClockLimit - (now + lead); room < 0 || room > clockSlack+50*ms {
+			t.Errorf("the clock limit is %v ahead of the clock", room)
+		}
+	}
+}

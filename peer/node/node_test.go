@@ -1,0 +1,113 @@
+package node
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/rules"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func start(t *testing.T) *Node {
+	t.Helper()
+	n, err := New(Config{Listen: []string{"127.0.0.1:0"}, LogDir: t.TempDir()})
+	must(t, err)
+	t.Cleanup(func() { must(t, n.Close()) })
+	return n
+}
+
+func TestJoinSaysWhyItFailed(t *testing.T) {
+	host, guest := start(t), start(t)
+	room, err := host.Create(Member{Name: "host"}, rules.Default())
+	must(t, err)
+	invite, err := room.Invite()
+	must(t, err)
+	expect := func(n *Node, as Member, code claim.Code, words string) {
+		t.Helper()
+		if _, err := n.Join(t.Context(), as, invite); !errors.Is(err, code) || !strings.Contains(err.Error(), words) {
+			t.Errorf("got %v, want %s with %q", err, code, words)
+		}
+	}
+	expect(guest, Member{}, claim.ErrInvalid, "name")
+	expect(host, Member{Name: "again"}, claim.ErrInvalid, "already in room")
+
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := start(t).Join(cancelled, Member{Name: "impatient"}, invite); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+
+	room.Leave()
+	<-room.Done()
+	expect(guest, Member{Name: "late"}, claim.ErrUnreachable, "not in this room")
+	if n := len(host.Rooms()) + len(guest.Rooms()); n != 0 {
+		t.Errorf("%d rooms are left", n)
+	}
+}
+
+func TestKeyPersistsAndIsPrivate(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "state", "key.pem")
+	first, err := LoadKey(path)
+	must(t, err)
+	saved, err := os.ReadFile(path)
+	must(t, err)
+	must(t, os.WriteFile(path, append([]byte("\ufeff"), bytes.ReplaceAll(saved, []byte("\n"), []byte("\r\n"))...), 0o600))
+	if again, err := LoadKey(path); err != nil || !first.Equal(again) {
+		t.Errorf("after an editor saved it: another key, or %v", err)
+	}
+	must(t, os.WriteFile(path, []byte("junk"), 0o600))
+	if _, err := LoadKey(path); err == nil || !strings.Contains(err.Error(), "does not hold") {
+		t.Errorf("junk: %v", err)
+	}
+	if runtime.GOOS != "windows" {
+		must(t, os.Chmod(path, 0o644))
+		if _, err := LoadKey(path); err == nil || !strings.Contains(err.Error(), "chmod 600") {
+			t.Errorf("a key that others can read: %v", err)
+		}
+	}
+}
+
+func TestLogsStayWithinTheirLimitAndSpareOtherFiles(t *testing.T) {
+	dir := t.TempDir()
+	other := filepath.Join(dir, "0-notes.jsonl")
+	must(t, os.WriteFile(other, make([]byte, 500), 0o600))
+	write := func(room byte, size int) (*logFile, error) {
+		store, err := openLogStore(dir, claim.Key{1}, 100) // as after a restart
+		must(t, err)
+		f, err := store.create(claim.RoomID{room})
+		must(t, err)
+		_, err = f.Write(make([]byte, size))
+		return f, f.close(err)
+	}
+	exists := func(path string) bool {
+		_, err := os.Stat(path)
+		return err == nil
+	}
+	oldest, _ := write(1, 40)
+	newer, _ := write(2, 40)
+	_, err := write(3, 40)
+	must(t, err)
+	if exists(oldest.path) || !exists(newer.path) {
+		t.Error("the oldest log, and only that, should have made way")
+	}
+	if _, err := write(4, 101); err == nil || !strings.Contains(err.Error(), "limit of 100 bytes") || !exists(other) {
+		t.Errorf("past the limit: %v", err)
+	}
+}
