@@ -1,0 +1,90 @@
+package summary
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+)
+
+// Text returns a scoreboard, and what became of the seen hits in plain words. It is safe for a terminal.
+func (s *Summary) Text() string {
+	var b strings.Builder
+	line := func(format string, args ...any) { fmt.Fprintf(&b, format+"\n", args...) }
+	line("%s", s.scoreboard())
+
+	line("Shooters fired %d shots and saw %d hits:", s.Shots, s.SeenHits)
+	for _, fate := range []struct {
+		count int
+		words string
+	}{
+		{s.Matched, "matched: applied just as the shooter saw them"},
+		{s.Mismatched, "mismatched: applied with other damage, or with none"},
+		{s.Lost, "lost: never judged"},
+		{s.Moot, "moot: the target had already died, or one of the two had left"},
+	} {
+		line("%7d %6.1f%%  %s", fate.count, s.percent(fate.count), fate.words)
+	}
+	line("")
+	if live := s.SeenHits - s.Moot; live > 0 {
+		line("Of the %d hits that could count, %d were applied as seen.", live, s.Matched)
+	}
+	if s.UnseenHits > 0 {
+		line("%d more hits did damage although their shooters saw a miss.", s.UnseenHits)
+	}
+	if len(s.Modes) > 1 {
+		line("Shots by mode: %s. Lost: %s.", listed(s.Modes), listed(s.LostByMode))
+	}
+	if s.VerdictMs.P99 > 0 {
+		line("Half of the verdicts reached the shooter within %.0f ms, and 99%% within %.0f ms.",
+			s.VerdictMs.P50, s.VerdictMs.P99)
+	}
+	if s.AppliedTwice == 0 && s.LedgersAgree {
+		line("No hit was applied twice, and all ledgers agree.")
+	}
+	for _, warning := range s.Warnings {
+		line("Warning: %s.", printable(warning))
+	}
+	return b.String()
+}
+
+func (s *Summary) scoreboard() string {
+	players := slices.Clone(s.Players)
+	slices.SortStableFunc(players, func(a, b Player) int {
+		return cmp.Or(cmp.Compare(a.Team, b.Team), cmp.Compare(b.Kills, a.Kills), cmp.Compare(b.DamageDealt, a.DamageDealt))
+	})
+	rows := "PLAYER\tKILLS\tDEATHS\tDAMAGE SHOWN\tDAMAGE DEALT\n"
+	for _, p := range players {
+		name := printable(p.Name)
+		if p.Team != 0 {
+			name += fmt.Sprintf(" (team %d)", p.Team)
+		}
+		if p.Left {
+			name += " (left)"
+		}
+		rows += fmt.Sprintf("%s\t%5d\t%6d\t%12.0f\t%12.0f\n", name, p.Kills, p.Deaths, p.DamageShown, p.DamageDealt)
+	}
+	var b strings.Builder
+	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	_, _ = table.Write([]byte(rows)) // a Builder never fails
+	_ = table.Flush()
+	return b.String()
+}
+
+func listed[Name ~string](counts map[Name]int) string {
+	var items []string
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		items = append(items, fmt.Sprintf("%s %d", name, counts[name]))
+	}
+	return cmp.Or(strings.Join(items, ", "), "none")
+}
+
+func printable(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) || r == '\ufffd' }) {
+		return strconv.Quote(text)
+	}
+	return text
+}
