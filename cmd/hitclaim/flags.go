@@ -1,13 +1,16 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer/impair"
 )
 
 func jsonFlag() cli.Flag {
@@ -37,6 +40,69 @@ func loadRules(c *cli.Context, settings ...string) (*rules.Rules, error) {
 		return nil, badUsage{err}
 	}
 	return r, nil
+}
+
+// impairFlags returns the flags that loadImpairment reads.
+func impairFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "ping", Usage: "add a round trip of `TIME`, such as 100ms"},
+		&cli.StringFlag{Name: "jitter", Usage: "vary the delay each way, with a standard deviation of `TIME`"},
+		&cli.StringFlag{Name: "loss", Usage: "lose `PERCENT` of packets each way, such as 5%"},
+	}
+}
+
+// loadImpairment returns what --ping, --jitter and --loss do to one direction of a link.
+func loadImpairment(c *cli.Context) (p impair.Profile, err error) {
+	for _, name := range []string{"ping", "jitter", "loss"} {
+		if c.IsSet(name) {
+			if err := setImpairment(&p, name, c.String(name)); err != nil {
+				return p, usageError("--%s: %w", name, err)
+			}
+		}
+	}
+	return p, nil
+}
+
+func setImpairment(p *impair.Profile, name, text string) (err error) {
+	switch name {
+	case "ping":
+		p.Delay, err = parseMillis(text)
+		p.Delay /= 2
+	case "jitter":
+		p.Jitter, err = parseMillis(text)
+	default:
+		p.Loss, err = parsePercent(text)
+	}
+	if err != nil {
+		return err
+	}
+	return p.Validate()
+}
+
+// parseMillis reads a duration. A bare number is milliseconds.
+func parseMillis(text string) (time.Duration, error) {
+	compact := strings.ReplaceAll(text, " ", "")
+	if _, err := strconv.ParseFloat(compact, 64); err == nil {
+		compact += "ms"
+	}
+	d, err := time.ParseDuration(compact)
+	if err != nil || d < 0 {
+		return 0, fmt.Errorf("%q is not a time; write one such as 100ms", text)
+	}
+	return d, nil
+}
+
+// parsePercent reads "5%" or "5" as 0.05. A bare number below 1 could be meant as either, and is refused.
+func parsePercent(text string) (float64, error) {
+	number, marked := strings.CutSuffix(strings.TrimSpace(text), "%")
+	percent, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	switch {
+	case err != nil || !(percent >= 0 && percent <= 100):
+		return 0, fmt.Errorf("%q is not a percentage; write one from 0%% to 100%%", text)
+	case !marked && percent > 0 && percent < 1:
+		return 0, fmt.Errorf("%q is ambiguous; write %.6g%% or %.6g%%", text, percent, 100*percent)
+	}
+	return percent / 100, nil
 }
 
 // flagsFirst moves each flag ahead of its command's arguments, since the library stops reading flags at the first

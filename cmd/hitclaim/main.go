@@ -26,6 +26,8 @@ const (
 
 func commands() []*cli.Command {
 	return []*cli.Command{
+		daemonCommand(),
+		roomCommand(),
 		rulesCommand(),
 	}
 }

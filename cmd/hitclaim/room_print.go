@@ -1,0 +1,69 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/cmd/internal/client"
+	"github.com/hitclaim/hitclaim/peer"
+)
+
+// report prints the result of a call to the daemon, unless it failed. Tabs in the text make columns.
+func report[T any](c *cli.Context, result T, err error, text func(T) string) error {
+	if err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		return printJSON(c.App.Writer, result)
+	}
+	columns := tabwriter.NewWriter(c.App.Writer, 0, 0, 2, ' ', 0)
+	_, _ = io.WriteString(columns, text(result)) // Flush reports
+	return columns.Flush()
+}
+
+func printTerms(t client.Terms) string {
+	return fmt.Sprintf("room %v: mode %s, epoch %d, round %d\n", t.Room, t.Mode, t.Epoch.Number, t.Round)
+}
+
+func printLeft(left roomLeft) string { return fmt.Sprintf("left room %v\n", left.Room) }
+
+func printListing(listing roomListing) string {
+	if len(listing.Rooms) == 0 {
+		return "The daemon is in no room.\n"
+	}
+	var b strings.Builder
+	b.WriteString("ROOM\tMODE\tMEMBERS\tHOST\n")
+	for _, t := range listing.Rooms {
+		fmt.Fprintf(&b, "%v\t%s\t%d\t%s\n", t.Room, t.Mode, len(t.Members), escape(t.Members[0].Name))
+	}
+	return b.String()
+}
+
+func printRoom(room client.Room) string {
+	var b strings.Builder
+	b.WriteString(printTerms(room.Terms) + "\nID\tNAME\tROLE\tTEAM\tHEALTH\tKILLS\tDEATHS\tLINK\n")
+	for _, m := range room.Members {
+		var score claim.Score
+		if i := slices.IndexFunc(room.Ledger, func(s claim.Score) bool { return s.Member == m.ID }); i >= 0 {
+			score = room.Ledger[i]
+		}
+		role, link := string(m.Role), "this daemon"
+		if m.ID == room.Host {
+			role += ", host"
+		}
+		if i := slices.IndexFunc(room.Links, func(l peer.Link) bool { return l.Member == m.ID }); i >= 0 {
+			link = fmt.Sprintf("%s, %.0f ms", cmp.Or(room.Links[i].Route, "no route"), room.Links[i].RoundTrip.Millis())
+		}
+		fmt.Fprintf(&b, "%d\t%s\t%s\t%d\t%g\t%d\t%d\t%s\n",
+			m.ID, escape(m.Name), role, m.Team, score.Health, score.Kills, score.Deaths, link)
+	}
+	fmt.Fprintf(&b, "\ninvite: %s\n", room.Invite)
+	return b.String()
+}

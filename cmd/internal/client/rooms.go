@@ -1,0 +1,106 @@
+package client
+
+import (
+	"context"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer"
+)
+
+// Terms is a room's epoch and members, as one member has them.
+type Terms struct {
+	Room    claim.RoomID   `json:"room"`
+	Self    claim.MemberID `json:"self"`
+	Host    claim.MemberID `json:"host"`
+	Epoch   claim.Epoch    `json:"epoch"`
+	Round   uint64         `json:"round"`
+	Mode    rules.Mode     `json:"mode"`
+	Members []claim.Member `json:"members"` // longest-standing first, each with the loadout in force
+}
+
+// Room is the state of a room.
+type Room struct {
+	Terms
+	Invite string        `json:"invite"`
+	Ledger []claim.Score `json:"ledger"`
+	Links  []peer.Link   `json:"links"`
+}
+
+// As says how the daemon appears in a room. The zero value is a player with the daemon's default name.
+type As struct {
+	Name string     `json:"name,omitempty"`
+	Role claim.Role `json:"role,omitempty"`
+}
+
+// Create makes a room. Nil rules are the defaults.
+func (c *Client) Create(ctx context.Context, as As, r *rules.Rules) (Room, error) {
+	return call[Room](ctx, c, &struct {
+		header
+		As
+		TOML *rules.Rules `json:"toml,omitempty"`
+	}{header{Op: "create"}, as, r})
+}
+
+// Join enters a room, and waits until the daemon is in.
+func (c *Client) Join(ctx context.Context, as As, invite string) (Room, error) {
+	return call[Room](ctx, c, &struct {
+		header
+		As
+		Invite string `json:"invite"`
+	}{header{Op: "join"}, as, invite})
+}
+
+// List returns the daemon's rooms, oldest first.
+func (c *Client) List(ctx context.Context) ([]Terms, error) {
+	reply, err := call[struct{ Rooms []Terms }](ctx, c, &header{Op: "list"})
+	return reply.Rooms, err
+}
+
+// Show returns a room's state. Here and in the other calls, room is an ID, a unique prefix of one, or empty for the
+// daemon's only room.
+func (c *Client) Show(ctx context.Context, room string) (Room, error) {
+	return call[Room](ctx, c, &header{Op: "show", Room: room})
+}
+
+// Set changes rules, each given as KEY=VALUE, and returns the new terms.
+func (c *Client) Set(ctx context.Context, room string, settings ...string) (Terms, error) {
+	return call[Terms](ctx, c, &struct {
+		header
+		Set []string `json:"set"`
+	}{header{Op: "set", Room: room}, settings})
+}
+
+// Change is a change to a member. What is nil stays as it is; an empty Loadout is that of the rules.
+type Change struct {
+	Team    *uint8   `json:"team"`
+	Loadout []string `json:"loadout"`
+}
+
+// SetMember sets a member's team, its loadout or both.
+func (c *Client) SetMember(ctx context.Context, room string, member claim.MemberID, change Change) (Terms, error) {
+	return call[Terms](ctx, c, &struct {
+		header
+		Member claim.MemberID `json:"member"`
+		Change
+	}{header{Op: "set_member", Room: room}, member, change})
+}
+
+// Reset starts a round.
+func (c *Client) Reset(ctx context.Context, room string) (Terms, error) {
+	return call[Terms](ctx, c, &header{Op: "reset", Room: room})
+}
+
+// Kick removes a member. With newInvite every invite so far stops working.
+func (c *Client) Kick(ctx context.Context, room string, member claim.MemberID, newInvite bool) error {
+	return do(ctx, c, &struct {
+		header
+		Member    claim.MemberID `json:"member"`
+		NewInvite bool           `json:"new_invite"`
+	}{header{Op: "kick", Room: room}, member, newInvite})
+}
+
+// Leave returns once the daemon is out of the room and the room's log is whole.
+func (c *Client) Leave(ctx context.Context, room string) error {
+	return do(ctx, c, &header{Op: "leave", Room: room})
+}

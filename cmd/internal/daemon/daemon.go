@@ -1,0 +1,142 @@
+// Package daemon runs a node and its local API as a process of their own, with a state directory, metrics and bots.
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"io"
+	"log/slog"
+	mathrand "math/rand/v2"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/cmd/internal/bot"
+	"github.com/hitclaim/hitclaim/cmd/internal/client"
+	"github.com/hitclaim/hitclaim/peer/impair"
+	"github.com/hitclaim/hitclaim/peer/node"
+	"github.com/hitclaim/hitclaim/peer/sidecar"
+)
+
+// Config is a daemon's settings; docs/daemon.md describes them. The zero value is the defaults.
+type Config struct {
+	Listen         []string
+	API            string
+	StateDir       string
+	Token          string
+	Origins        []string
+	LogDir         string
+	LogLimit       int64 // bytes
+	Name           string
+	Metrics        string
+	ExitWithParent bool
+	Bot            bool
+	BotSeed        uint64 // also seeds the impairment; 0: random
+	Impair         impair.Profile
+}
+
+// Run prints the ready line to stdout and serves until ctx ends. Then it leaves its rooms.
+func Run(ctx context.Context, config Config, stdout io.Writer, logger *slog.Logger) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	if config.ExitWithParent {
+		go func() {
+			if awaitParent(ctx) {
+				logger.Info("the parent process has gone")
+				stop()
+			}
+		}()
+	}
+	config.Token, config.BotSeed = cmp.Or(config.Token, rand.Text()), cmp.Or(config.BotSeed, mathrand.Uint64())
+
+	state, err := openState(config.StateDir)
+	if err != nil {
+		return err
+	}
+	defer state.close()
+	n, err := newNode(config, state.dir, logger)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if err := n.Close(); err != nil {
+			logger.Warn("the node did not close cleanly", "error", err)
+		}
+	}()
+
+	api := sidecar.Config{Addr: config.API, Token: config.Token, Origins: config.Origins, Name: config.Name, Logger: logger}
+	contact := n.Contact()
+	ready := client.Ready{
+		Token: config.Token, Key: contact.Key, Addrs: contact.Addrs, PID: os.Getpid(), Version: sidecar.Version,
+	}
+	if config.Metrics != "" {
+		m, err := serveMetrics(config.Metrics, n)
+		if err != nil {
+			return err
+		}
+		defer m.close()
+		api.Observe, ready.Metrics = m.observe, m.addr
+	}
+	if config.Bot {
+		b := &bots{seed: config.BotSeed}
+		defer b.playing.Wait() // they stop when the server leaves their rooms
+		api.Entered = func(r *node.Room, role claim.Role) { b.enter(ctx, r, role) }
+	}
+	server, err := sidecar.Listen(n, api)
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+
+	ready.API = server.Addr()
+	if err := state.publish(ready); err != nil {
+		return err
+	}
+	if err := json.NewEncoder(stdout).Encode(ready); err != nil {
+		return fmt.Errorf("cannot print the ready line: %w", err)
+	}
+	logger.Info("ready", "api", ready.API, "state", state.dir)
+	<-ctx.Done()
+	logger.Info("stopping")
+	return nil
+}
+
+func newNode(config Config, stateDir string, logger *slog.Logger) (*node.Node, error) {
+	key, err := node.LoadKey(filepath.Join(stateDir, keyFile))
+	if err != nil {
+		return nil, err
+	}
+	var line *impair.Line
+	if config.Impair != (impair.Profile{}) {
+		line = impair.New(config.Impair, ^config.BotSeed) // not the bot's own sequence
+	}
+	return node.New(node.Config{
+		Key: key, Listen: config.Listen, LogDir: cmp.Or(config.LogDir, filepath.Join(stateDir, logDir)),
+		LogLimit: config.LogLimit, Impair: line, Logger: logger,
+	})
+}
+
+// bots plays in each room that the daemon enters as a player.
+type bots struct {
+	seed    uint64
+	entered atomic.Uint64
+	playing sync.WaitGroup
+}
+
+func (b *bots) enter(ctx context.Context, r *node.Room, role claim.Role) {
+	if role != claim.Player {
+		return
+	}
+	seed := b.seed + (b.entered.Add(1)-1)<<32
+	ctx, stop := context.WithCancel(ctx)
+	b.playing.Go(func() { bot.Run(ctx, r.Game, seed) })
+	b.playing.Go(func() {
+		<-r.Done()
+		stop()
+	})
+}

@@ -1,0 +1,155 @@
+package daemon
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"regexp"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/node"
+)
+
+const (
+	scrapeTimeout = 10 * time.Second
+	// maxVerdictLabels bounds the pairs of outcome and reason, which other members choose.
+	maxVerdictLabels = 64
+)
+
+var labelValue = regexp.MustCompile(`^[a-z_]{0,32}$`)
+
+// metrics serves /metrics and /healthz. No label names a room or a member, so the series do not grow with use.
+type metrics struct {
+	addr     string
+	server   *http.Server
+	events   *prometheus.CounterVec
+	verdicts *prometheus.CounterVec
+	ages     prometheus.Histogram
+
+	mu     sync.Mutex
+	labels map[[2]string]bool
+}
+
+func serveMetrics(addr string, n *node.Node) (*metrics, error) {
+	listener, err := net.Listen("tcp", addr)
+	if err != nil {
+		return nil, fmt.Errorf("cannot serve metrics: %w", err)
+	}
+	m := &metrics{
+		addr: listener.Addr().String(), labels: map[[2]string]bool{},
+		events: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "hitclaim_events_total", Help: "Events in all rooms.",
+		}, []string{"kind"}),
+		verdicts: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "hitclaim_verdicts_total", Help: "Verdicts entered in this daemon's ledgers, on any member.",
+		}, []string{"outcome", "reason"}),
+		ages: prometheus.NewHistogram(prometheus.HistogramOpts{
+			Name: "hitclaim_verdict_age_seconds", Help: "Age of the cited or rewound time, on arrival.",
+			Buckets: []float64{.05, .075, .1, .15, .2, .25, .3, .4, .5, 1},
+		}),
+	}
+	m.verdicts.WithLabelValues(string(claim.Accepted), "") // so that a rate has a zero to start from
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(m.events, m.verdicts, m.ages, nodeCollector{n},
+		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4}))
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
+		for _, r := range n.Rooms() {
+			r.Now() // takes the room's lock, so a stuck room gives no answer
+		}
+		_, _ = io.WriteString(w, "ok\n")
+	})
+	m.server = &http.Server{Handler: mux, ReadTimeout: scrapeTimeout, WriteTimeout: scrapeTimeout}
+	go func() { _ = m.server.Serve(listener) }() // until close
+	return m, nil
+}
+
+func (m *metrics) close() { _ = m.server.Close() }
+
+func (m *metrics) observe(_ *node.Room, e *peer.Event) {
+	m.events.WithLabelValues(string(e.Kind)).Inc()
+	if v := &e.Entry.Verdict; e.Kind == peer.EventVerdict {
+		labels := m.bounded([2]string{string(v.Outcome), string(v.Reason)})
+		m.verdicts.WithLabelValues(labels[:]...).Inc()
+		m.ages.Observe(max(0, v.Age.Seconds()))
+	}
+}
+
+func (m *metrics) bounded(labels [2]string) [2]string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if !m.labels[labels] && (len(m.labels) == maxVerdictLabels || !labelValue.MatchString(labels[0]+labels[1])) {
+		return [2]string{"other", "other"}
+	}
+	m.labels[labels] = true
+	return labels
+}
+
+func describe(name, help string, labels ...string) *prometheus.Desc {
+	return prometheus.NewDesc("hitclaim_"+name, help, labels, nil)
+}
+
+var (
+	packetsDesc   = describe("packets_total", "Sealed packets.", "direction")
+	bytesDesc     = describe("bytes_total", "Bytes of sealed packets.", "direction")
+	droppedDesc   = describe("packets_dropped_total", "Packets dropped.", "cause")
+	roomsDesc     = describe("rooms", "Rooms that the daemon is in or is joining.")
+	linksDesc     = describe("links", "Links to other members.", "route")
+	pastCapDesc   = describe("links_past_cap", "Links over which claims arrive past the rewind cap.")
+	roundTripDesc = describe("link_round_trip_max_seconds", "Round trip of the slowest link.")
+	logMissedDesc = describe("log_records_missed", "Records that the logs of the present rooms have lost.")
+)
+
+// nodeCollector reads the node at each scrape.
+type nodeCollector struct{ node *node.Node }
+
+func (c nodeCollector) Describe(out chan<- *prometheus.Desc) { prometheus.DescribeByCollect(c, out) }
+
+func (c nodeCollector) Collect(out chan<- prometheus.Metric) {
+	count := func(desc *prometheus.Desc, value uint64, label string) {
+		out <- prometheus.MustNewConstMetric(desc, prometheus.CounterValue, float64(value), label)
+	}
+	gauge := func(desc *prometheus.Desc, value float64, labels ...string) {
+		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labels...)
+	}
+	stats := c.node.Stats()
+	count(packetsDesc, stats.PacketsIn, "in")
+	count(packetsDesc, stats.PacketsOut, "out")
+	count(bytesDesc, stats.BytesIn, "in")
+	count(bytesDesc, stats.BytesOut, "out")
+	for cause, dropped := range stats.Dropped {
+		count(droppedDesc, dropped, cause)
+	}
+
+	var pastCap, slowest, logMissed float64
+	rooms, routes := c.node.Rooms(), map[claim.Route]float64{claim.Direct: 0, "none": 0}
+	for _, r := range rooms {
+		missed, _ := r.LogMissed() // the node logs the error
+		logMissed += float64(missed)
+		for _, link := range r.Links(nil) {
+			routes[cmp.Or(link.Route, "none")]++
+			slowest = max(slowest, link.RoundTrip.Seconds())
+			if link.PastCap {
+				pastCap++
+			}
+		}
+	}
+	gauge(roomsDesc, float64(len(rooms)))
+	gauge(pastCapDesc, pastCap)
+	gauge(roundTripDesc, slowest)
+	gauge(logMissedDesc, logMissed)
+	for route, links := range routes {
+		gauge(linksDesc, links, string(route))
+	}
+}

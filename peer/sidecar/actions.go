@@ -1,0 +1,32 @@
+package sidecar
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/peer"
+)
+
+type reloadRequest struct{ Slot uint8 }
+
+func (*conn) reload(r *room, q *reloadRequest) (none, error) { return none{}, r.Reload(q.Slot) }
+
+func (*conn) adjust(r *room, q *peer.Adjustment) (none, error) { return none{}, r.Adjust(*q) }
+
+type sendRequest struct {
+	To   claim.MemberID
+	Data *[]byte
+	Text *string
+}
+
+func (*conn) sendData(r *room, q *sendRequest) (none, error) {
+	switch {
+	case (q.Data == nil) == (q.Text == nil):
+		return none{}, invalid("data", "give either data or text")
+	case q.Data != nil:
+		return none{}, r.Send(q.To, *q.Data)
+	}
+	err := r.Send(q.To, []byte(*q.Text))
+	if refusal := coded(err); refusal != nil && refusal.Field == "data" {
+		err = claim.Errorf(refusal.Code, "text", "%s", refusal.Message)
+	}
+	return none{}, err
+}

@@ -1,0 +1,111 @@
+package sidecar
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer/sidecar/internal/codec"
+)
+
+type claimRequest struct {
+	Shot   uint64 `api:"required"`
+	View   uint64
+	Claims []claimed `api:"required"`
+}
+
+type claimed struct {
+	Target claim.MemberID `api:"required"`
+	Parts  []*codec.Label `api:"required"`
+	Pose   *citedPose
+	Frame  uint16
+	Flight clock.Micros
+}
+
+// citedPose takes every field of a view's pose, so that a game can change one and send it back.
+type citedPose struct {
+	drawn
+	Life     uint32       `api:"required"`
+	Time     clock.Micros `api:"required"`
+	Position geom.Vec     `api:"required"`
+	Stance   codec.Label
+}
+
+type claimReply struct {
+	Shot uint64
+	Hits []hit
+}
+
+func (c *conn) claim(r *room, q *claimRequest) (*claimReply, error) {
+	s, err := r.current()
+	if err != nil {
+		return nil, err
+	}
+	claims := make([]claim.Claim, len(q.Claims))
+	for i, given := range q.Claims {
+		field := fmt.Sprintf("claims[%d]", i)
+		var d claim.Drawn
+		if given.Pose != nil {
+			d, err = given.Pose.of(given.Target, s.Terms.Rules, field+".pose")
+		} else {
+			d, err = c.views.drawn(r, q.View, given.Target, field+".target")
+		}
+		if err != nil {
+			return nil, err
+		}
+		parts, err := partIndexes(s.Terms.Rules.Stance(d.Stance), field+".parts", given.Parts)
+		if err != nil {
+			return nil, err
+		}
+		claims[i] = claim.Cite(&d, parts)
+		claims[i].Frame, claims[i].Flight = given.Frame, given.Flight
+	}
+	hits, err := r.Claim(q.Shot, claims, nil)
+	return &claimReply{q.Shot, describeHits(s.Terms.Rules, hits)}, err
+}
+
+func (p *citedPose) of(target claim.MemberID, r *rules.Rules, field string) (d claim.Drawn, err error) {
+	d = p.Drawn
+	d.Member, d.Life, d.Time, d.Position = target, p.Life, p.Time, p.Position
+	d.Orientation = cmp.Or(d.Orientation, geom.Yaw(d.Yaw))
+	d.Stance, err = stanceIndex(r, field+".stance", p.Stance)
+	return d, err
+}
+
+func (v *views) drawn(r *room, number uint64, member claim.MemberID, field string) (claim.Drawn, error) {
+	view, err := v.find(r, number)
+	if err != nil {
+		return claim.Drawn{}, err
+	}
+	i := slices.IndexFunc(view, func(d claim.Drawn) bool { return d.Member == member })
+	if i < 0 {
+		return claim.Drawn{}, invalid(field, "member %d is not in that view", member)
+	}
+	return view[i], nil
+}
+
+// partIndexes reads a part for each pellet. Null, -1 and "" are misses.
+func partIndexes(stance *rules.Stance, field string, given []*codec.Label) (parts claim.Parts, err error) {
+	if len(given) > rules.MaxPellets {
+		return parts, invalid(field, "a shot has at most %d pellets", rules.MaxPellets)
+	}
+	for pellet, label := range given {
+		if label == nil || *label == (codec.Label{Number: -1}) || *label == (codec.Label{Named: true}) {
+			continue
+		}
+		index, name := label.Number, fmt.Sprint("number ", label.Number)
+		if label.Named {
+			index = int64(slices.IndexFunc(stance.Parts, func(p rules.Part) bool { return p.Name == label.Name }))
+			name = fmt.Sprintf("%.64q", label.Name)
+		}
+		if index < 0 || index >= int64(len(stance.Parts)) {
+			return parts, invalid(fmt.Sprintf("%s[%d]", field, pellet), "stance %q has no part %s", stance.Name, name)
+		}
+		parts.Set(pellet, int(index))
+	}
+	return parts, nil
+}

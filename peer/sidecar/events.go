@@ -1,0 +1,126 @@
+package sidecar
+
+import (
+	"unicode/utf8"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/sidecar/internal/codec"
+)
+
+type eventHead struct {
+	Event peer.EventKind
+	Room  claim.RoomID
+}
+
+type termsEvent struct {
+	terms
+	Rules *ruleSet
+}
+
+type joinedEvent struct {
+	Member claim.MemberID
+	Key    claim.Key
+	Name   string
+	Role   claim.Role
+	Team   uint8
+}
+
+type leftEvent struct {
+	Member claim.MemberID
+	Why    claim.Departure
+}
+
+type verdictEvent struct {
+	Target claim.MemberID
+	claim.Verdict
+	PartNames []string
+	Authority claim.MemberID
+	Life      uint32
+	claim.Vitals
+	Died bool
+}
+
+type healthEvent struct {
+	Member claim.MemberID
+	Kind   claim.EntryKind
+	Life   uint32
+	claim.Vitals
+	Cause string
+}
+
+type deathEvent struct {
+	Member claim.MemberID
+	Life   uint32
+	Killer claim.MemberID
+	Shot   uint64
+	Cause  string
+}
+
+type messageEvent struct {
+	Member claim.MemberID
+	Data   []byte
+	Text   string
+}
+
+type routeEvent struct {
+	Member claim.MemberID
+	Route  claim.Route
+}
+
+type capEvent struct {
+	Member  claim.MemberID
+	PastCap bool
+}
+
+type settledEvent struct{ Epoch claim.Epoch }
+
+type missedEvent struct{ Missed uint64 }
+
+type closedEvent struct {
+	Code    claim.Code
+	Message string
+}
+
+// eventBodies turns each kind of event into the fields that follow its head.
+var eventBodies = map[peer.EventKind]func(*room, *peer.Event) codec.Message{
+	peer.EventTerms: func(_ *room, e *peer.Event) codec.Message {
+		return &termsEvent{describeTerms(e.Member, e.Terms), (*ruleSet)(e.Terms.Rules)}
+	},
+	peer.EventJoined: func(_ *room, e *peer.Event) codec.Message {
+		m := e.Terms.Member(e.Member)
+		return &joinedEvent{m.ID, m.Key, m.Name, m.Role, m.Team}
+	},
+	peer.EventLeft: func(_ *room, e *peer.Event) codec.Message { return &leftEvent{e.Member, e.Why} },
+	peer.EventShot: func(r *room, e *peer.Event) codec.Message {
+		return new(describeShot(r.termsOf(e.Shot.Epoch), &e.Shot))
+	},
+	peer.EventVerdict: func(r *room, e *peer.Event) codec.Message {
+		entry, v := &e.Entry, &e.Entry.Verdict
+		names := partNames(r.termsOf(v.Epoch).Rules, v.Stance, &v.Parts)
+		return &verdictEvent{entry.Target, *v, names, entry.Authority, entry.Life, entry.Vitals, entry.Died}
+	},
+	peer.EventHealth: func(_ *room, e *peer.Event) codec.Message {
+		return &healthEvent{e.Member, e.Entry.Kind, e.Entry.Life, e.Entry.Vitals, e.Entry.Cause}
+	},
+	peer.EventDeath: func(_ *room, e *peer.Event) codec.Message {
+		return &deathEvent{e.Member, e.Entry.Life, e.Entry.Verdict.Shooter, e.Entry.Verdict.Shot, e.Entry.Cause}
+	},
+	peer.EventMessage: func(_ *room, e *peer.Event) codec.Message {
+		m := &messageEvent{Member: e.Member, Data: e.Data}
+		if utf8.Valid(e.Data) {
+			m.Text = string(e.Data)
+		}
+		return m
+	},
+	peer.EventRoute:   func(_ *room, e *peer.Event) codec.Message { return &routeEvent{e.Member, e.Route} },
+	peer.EventCap:     func(_ *room, e *peer.Event) codec.Message { return &capEvent{e.Member, e.PastCap} },
+	peer.EventSettled: func(_ *room, e *peer.Event) codec.Message { return &settledEvent{e.Epoch} },
+	peer.EventMissed:  func(_ *room, e *peer.Event) codec.Message { return &missedEvent{e.Missed} },
+	peer.EventClosed: func(_ *room, e *peer.Event) codec.Message {
+		if why := coded(e.Err); why != nil {
+			return &closedEvent{why.Code, why.Message}
+		}
+		return &closedEvent{}
+	},
+}

@@ -1,0 +1,102 @@
+package sidecar
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer"
+)
+
+type shot struct {
+	Shooter           claim.MemberID
+	Shot              uint64
+	Epoch             claim.Epoch
+	Life              uint32
+	Slot              uint8
+	Weapon            string
+	Origin, Direction geom.Vec
+	Pellets           []geom.Vec
+	Tag               uint32
+}
+
+func describeShot(t *claim.Terms, s *claim.Shot) shot {
+	described := shot{
+		Shooter: s.Shooter, Shot: s.Number, Epoch: s.Epoch, Life: s.Life, Slot: s.Slot,
+		Origin: s.Origin, Direction: s.Direction, Tag: s.Tag,
+	}
+	if w := t.Weapon(s.Shooter, s.Slot); w != nil {
+		described.Weapon, described.Pellets = w.Name, claim.AppendPellets(nil, t.Room, s, w)
+	}
+	return described
+}
+
+type hit struct {
+	Claim     uint64
+	Target    claim.MemberID
+	Life      uint32
+	Position  geom.Vec
+	Stance    uint8
+	Parts     claim.Parts
+	PartNames []string
+	Damage    float64
+}
+
+func describeHits(r *rules.Rules, hits []claim.Hit) []hit {
+	described := make([]hit, len(hits))
+	for i, h := range hits {
+		names := partNames(r, h.Stance, &h.Parts)
+		described[i] = hit{h.Number, h.Target, h.Life, h.Position, h.Stance, h.Parts, names, h.Damage}
+	}
+	return described
+}
+
+// partNames has "" for a pellet that missed.
+func partNames(r *rules.Rules, stance uint8, parts *claim.Parts) []string {
+	names, known := make([]string, parts.Len()), r.Stance(stance).Parts
+	for pellet := range names {
+		if part, ok := parts.Part(pellet); ok && part < len(known) {
+			names[pellet] = known[part].Name
+		}
+	}
+	return names
+}
+
+type fireRequest struct {
+	Slot      uint8
+	Direction geom.Vec
+	Origin    *geom.Vec
+	Judge     string
+	View      uint64
+	Tag       uint32
+	Time      *clock.Micros
+}
+
+type fireReply struct {
+	shot
+	Hits []hit
+}
+
+func (c *conn) fire(r *room, q *fireRequest) (*fireReply, error) {
+	s, err := r.current()
+	if err != nil {
+		return nil, err
+	}
+	f := peer.Fire{Slot: q.Slot, Direction: q.Direction, Origin: q.Origin, Time: c.roomTime(r, q.Time), Tag: q.Tag}
+	switch q.Judge {
+	case "", "daemon":
+		if f.View, err = c.views.find(r, q.View); err != nil {
+			return nil, err
+		}
+	case "game":
+	default:
+		return nil, invalid("judge", `judge must be "daemon" or "game"`)
+	}
+	var fired peer.Fired
+	if err := r.Fire(f, &fired); err != nil {
+		return nil, err
+	}
+	reply := &fireReply{describeShot(s.Terms, &fired.Shot), describeHits(s.Terms.Rules, fired.Hits)}
+	reply.Pellets = fired.Pellets // right even if an epoch has begun since the status was read
+	return reply, nil
+}

@@ -1,0 +1,133 @@
+package sidecar
+
+import (
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer"
+)
+
+// ruleSet is the rules as an object rather than as text.
+type ruleSet rules.Rules
+
+type terms struct {
+	Self    claim.MemberID
+	Host    claim.MemberID
+	Epoch   claim.Epoch
+	Round   uint64
+	Mode    rules.Mode
+	Members []claim.Member
+}
+
+func describeTerms(self claim.MemberID, t *claim.Terms) terms {
+	members := slices.Clone(t.Members)
+	for i := range members {
+		members[i].Loadout = t.Loadout(members[i].ID)
+	}
+	return terms{self, t.Host().ID, t.Epoch, t.Round, t.Rules.Mode, members}
+}
+
+type termsInfo struct {
+	Room claim.RoomID
+	terms
+}
+
+func (r *room) current() (s peer.Status, err error) {
+	err = r.Status(&s)
+	return s, err
+}
+
+func (r *room) termsInfo() (*termsInfo, error) {
+	s, err := r.current()
+	if err != nil {
+		return nil, err
+	}
+	return &termsInfo{r.ID(), describeTerms(s.ID, s.Terms)}, nil
+}
+
+// allTerms leaves out rooms that the daemon is between being in.
+func (s *Server) allTerms() (all []termsInfo) {
+	for _, r := range s.allRooms() {
+		if info, err := r.termsInfo(); err == nil {
+			all = append(all, *info)
+		}
+	}
+	return all
+}
+
+type status struct {
+	Life  uint32
+	Alive bool
+	claim.Vitals
+	RespawnIn clock.Micros
+	Slots     []peer.Slot
+}
+
+func describeStatus(s *peer.Status) status {
+	return status{s.Life, s.Alive, s.Vitals, s.RespawnIn, s.Slots}
+}
+
+// roomState is all that a game needs to take up a room.
+type roomState struct {
+	termsInfo
+	Invite string
+	Rules  *ruleSet
+	Status status
+	Ledger []claim.Score
+	Links  []peer.Link
+}
+
+func (r *room) state() (*roomState, error) {
+	s, err := r.current()
+	if err != nil {
+		return nil, err
+	}
+	invite, err := r.Invite()
+	if err != nil {
+		return nil, err
+	}
+	ledger, err := r.Ledger()
+	return &roomState{
+		termsInfo{r.ID(), describeTerms(s.ID, s.Terms)},
+		invite.String(), (*ruleSet)(s.Terms.Rules), describeStatus(&s), ledger, r.Links(nil),
+	}, err
+}
+
+func (*conn) show(r *room, _ *none) (*roomState, error) { return r.state() }
+
+type listReply struct{ Rooms []termsInfo }
+
+func (c *conn) list(*none) (listReply, error) { return listReply{c.server.allTerms()}, nil }
+
+type statusReply struct{ Status status }
+
+func (*conn) status(r *room, _ *none) (statusReply, error) {
+	s, err := r.current()
+	return statusReply{describeStatus(&s)}, err
+}
+
+type ledgerReply struct{ Ledger []claim.Score }
+
+func (*conn) ledger(r *room, _ *none) (ledgerReply, error) {
+	ledger, err := r.Ledger()
+	return ledgerReply{ledger}, err
+}
+
+type linksReply struct{ Links []peer.Link }
+
+func (*conn) links(r *room, _ *none) (linksReply, error) { return linksReply{r.Links(nil)}, nil }
+
+type rulesReply struct {
+	Rules *ruleSet
+	TOML  string
+}
+
+func (*conn) rules(r *room, _ *none) (*rulesReply, error) {
+	s, err := r.current()
+	if err != nil {
+		return nil, err
+	}
+	return &rulesReply{(*ruleSet)(s.Terms.Rules), s.Terms.Rules.Text()}, nil
+}
