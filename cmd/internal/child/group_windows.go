@@ -1,0 +1,8 @@
+package child
+
+import "syscall"
+
+// ownGroup keeps Ctrl-C, which a console sends to all its processes, from ending a child before it has settled.
+func ownGroup() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+}

@@ -1,0 +1,134 @@
+// Package match plays a match between bots, each in a daemon of its own, and reports on it.
+//
+// A match has three phases, a file each: gather.go fills a room and turns damage on, play.go lets the time pass, and
+// settle.go turns damage off and waits for the last verdict. The daemons are driven only through their local API, and
+// the result comes only from their logs.
+package match
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/summary"
+	"github.com/hitclaim/hitclaim/peer/impair"
+)
+
+// Config describes a match.
+type Config struct {
+	Executable string // the hitclaim binary
+	Peers      int
+	Teams      int // 0: everyone for themselves
+	Duration   time.Duration
+	Rules      *rules.Rules
+	Swaps      []Swap // earliest first
+	Seed       uint64
+	Link       impair.Profile // of each daemon's sends
+	Out        string         // the directory for the logs; empty: a temporary one
+	Progress   io.Writer
+	// Stop, once closed, ends play early. The match still settles and has a result.
+	Stop <-chan struct{}
+}
+
+// Swap is a change of mode, some time after play begins.
+type Swap struct {
+	At   time.Duration
+	Mode rules.Mode
+}
+
+// Ending says why play stopped.
+type Ending string
+
+// The endings.
+const (
+	Completed   Ending = "completed"
+	Interrupted Ending = "interrupted"
+	Failed      Ending = "failed"
+)
+
+// Result is a summary, and how the match went.
+type Result struct {
+	OK      bool    `json:"ok"`
+	Error   string  `json:"error,omitempty"`
+	Ended   Ending  `json:"ended"`
+	Seconds float64 `json:"played_s"`
+	Seed    uint64  `json:"seed"`
+	LogDir  string  `json:"log_dir,omitempty"`
+	*summary.Summary
+}
+
+type match struct {
+	Config
+	progress *progress
+	players  []*player
+	deaths   chan *player // has room for all
+	watchers sync.WaitGroup
+
+	hits, kills atomic.Int64 // so far, for the progress line alone
+}
+
+// Run plays a match. Once play has begun there is a result, even beside an error, unless the context ends: that kills
+// the daemons at once. No process outlives the call.
+func Run(ctx context.Context, config Config) (*Result, error) {
+	scratch, err := os.MkdirTemp("", "hitclaim-match-")
+	if err != nil {
+		return nil, fmt.Errorf("cannot make a temporary directory: %w", err)
+	}
+	defer func() { _ = os.RemoveAll(scratch) }() // the result matters more than the litter
+	logDir := cmp.Or(config.Out, filepath.Join(scratch, "logs"))
+
+	m := &match{Config: config, progress: newProgress(config.Progress), deaths: make(chan *player, config.Peers)}
+	defer m.progress.clear()
+	defer m.kill()
+	if err := m.gather(ctx, scratch, logDir); err != nil {
+		return nil, err
+	}
+	began := time.Now()
+	ended, failure := m.play(ctx)
+	result := &Result{
+		Ended: ended, Seconds: time.Since(began).Round(100 * time.Millisecond).Seconds(), Seed: m.Seed, LogDir: m.Out,
+	}
+	failure = errors.Join(failure, m.settle(ctx, ended), m.stop(ctx))
+
+	m.progress.phase("reading the logs")
+	if result.Summary, err = summarise(ctx, logDir); err != nil {
+		return nil, cmp.Or(context.Cause(ctx), errors.Join(failure, err))
+	}
+	for _, broken := range result.Broken {
+		failure = errors.Join(failure, errors.New(broken))
+	}
+	if result.OK = failure == nil; !result.OK {
+		result.Error = failure.Error()
+	}
+	return result, failure
+}
+
+// summarise gives up when the context ends, since the logs of a long match take a while to read.
+func summarise(ctx context.Context, dir string) (*summary.Summary, error) {
+	type outcome struct {
+		summary *summary.Summary
+		err     error
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		s, err := summary.Dir(dir)
+		done <- outcome{s, err}
+	}()
+	select {
+	case o := <-done:
+		return o.summary, o.err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}

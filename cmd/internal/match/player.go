@@ -1,0 +1,106 @@
+package match
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"github.com/hitclaim/hitclaim/cmd/internal/child"
+	"github.com/hitclaim/hitclaim/cmd/internal/client"
+	"github.com/hitclaim/hitclaim/peer"
+)
+
+const (
+	// callLimit keeps a daemon that hangs from holding up the calls to the others.
+	callLimit    = 2 * time.Second
+	pollInterval = 100 * time.Millisecond
+)
+
+type player struct {
+	*child.Daemon
+	settled atomic.Bool
+	mourned bool // its death has been reported
+}
+
+func (p *player) dead() bool {
+	select {
+	case <-p.Exited():
+		return true
+	default:
+		return false
+	}
+}
+
+// watch follows a player's events for as long as its process lives.
+func (m *match) watch(p *player, events <-chan client.Event) {
+	for e := range events {
+		switch {
+		case e.Kind == peer.EventSettled:
+			p.settled.Store(true)
+		case p != m.players[0]: // every member hears of every entry
+		case e.Kind == peer.EventVerdict && e.Damage > 0:
+			m.hits.Add(1)
+		case e.Kind == peer.EventDeath:
+			m.kills.Add(1)
+		}
+	}
+	<-p.Exited()
+	m.deaths <- p
+}
+
+func (p *player) mourn() error {
+	p.mourned = true
+	return p.Death()
+}
+
+// set changes a rule at whoever is the host by now, and returns that player. It returns nil while there is no host that
+// answers, as for the ten seconds after one has died.
+func (m *match) set(ctx context.Context, setting string) *player {
+	for _, p := range m.players {
+		ctx, cancel := context.WithTimeout(ctx, callLimit)
+		_, err := p.Set(ctx, "", setting)
+		cancel()
+		if err == nil {
+			return p
+		}
+	}
+	return nil
+}
+
+// stop ends the daemons in good order, and reports the deaths that nothing else has.
+func (m *match) stop(ctx context.Context) error {
+	m.progress.phase("stopping the daemons")
+	return each(len(m.players), func(i int) error {
+		switch p := m.players[i]; {
+		case p.mourned:
+			return nil
+		case p.dead():
+			return p.mourn()
+		default:
+			return p.Stop(ctx)
+		}
+	})
+}
+
+func (m *match) kill() {
+	for _, p := range m.players {
+		if p != nil {
+			p.Kill()
+		}
+	}
+	m.watchers.Wait()
+}
+
+// each runs do for 0 to n-1 all at once, and returns every error.
+func each(n int, do func(i int) error) error {
+	results := make(chan error)
+	for i := range n {
+		go func() { results <- do(i) }()
+	}
+	var err error
+	for range n {
+		err = errors.Join(err, <-results)
+	}
+	return err
+}
