@@ -76,7 +76,7 @@ func (p Parts) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (p *Parts) UnmarshalJSON(data []byte) error {
-	var list []int8
+	var list []int16
 	if err := json.Unmarshal(data, &list); err != nil {
 		return err
 	}

@@ -203,9 +203,9 @@ func TestLagIgnoresABurstAndFollowsAChange(t *testing.T) {
 
 func TestClaimInJSON(t *testing.T) {
 	const text = `{"number":1,"shot":2,"target":3,"life":4,"time_us":5,"from":6,"to":7,` +
-		`"position":[1,2.5,3],"orientation":[0,0,0,1],"stance":1,"parts":[-1,0,2]}`
+		`"position":[1,2.5,3],"orientation":[0,0,0,1],"stance":1,"parts":[-1,0,254]}`
 	var c Claim
-	if err := json.Unmarshal([]byte(text), &c); err != nil || c.Parts != (Parts{0, 1, 3}) {
+	if err := json.Unmarshal([]byte(text), &c); err != nil || c.Parts != (Parts{0, 1, 255}) {
 		t.Fatal(c, err)
 	}
 	if got, err := json.Marshal(c); err != nil || string(got) != text {

@@ -110,7 +110,7 @@ func (v combatEnv) Entry(entry claim.Entry, newest bool) {
 	}
 }
 
-func (v combatEnv) Settled(epoch claim.Epoch) {
+func (v combatEnv) Settled(epoch claim.Epoch, unheard claim.MemberID) {
 	v.e.logLedger(true)
-	v.e.events.push(Event{Kind: EventSettled, Epoch: epoch})
+	v.e.events.push(Event{Kind: EventSettled, Epoch: epoch, Member: unheard})
 }

@@ -222,3 +222,10 @@ func TestInviteSurvivesPasting(t *testing.T) {
 		}
 	}
 }
+
+func TestViewThatTheGameBuiltItselfIsMadeFitToSend(t *testing.T) {
+	_, shooter, target := duel(t, steady)
+	shooter.drawn(target.id()).Orientation = geom.Quat{}
+	shooter.view = append(shooter.view, claim.Drawn{Member: target.id(), Pose: claim.Pose{Alive: true, Time: math.MaxInt64}})
+	shooter.expect(shooter.shoot(revolver, target, torso), claim.Accepted, "", 20)
+}

@@ -84,6 +84,8 @@ func (e *Engine) deliver(from *remote, d link.Delivery) {
 		if e.room.Receive(e.now, from.id, m) != nil {
 			e.stats.Malformed++
 		}
+	case wire.KindShot:
+		from.link.Timing.Begin(d.Arrival, m.Shot.Time)
 	case wire.KindData:
 		if e.room.Present() == nil {
 			e.events.push(Event{Kind: EventMessage, Member: from.id, Data: slices.Clone(m.Data)})

@@ -98,7 +98,7 @@ type Stats struct {
 	PacketsIn  uint64 `json:"packets_in"`
 	PacketsOut uint64 `json:"packets_out"`
 	Malformed  uint64 `json:"malformed"` // packets and messages that could not be read, and were dropped
-	Stray      uint64 `json:"stray"`     // packets from or for another incarnation, and messages without authority
+	Stray      uint64 `json:"stray"`     // packets from or for another incarnation, and messages not the sender's to send
 	Repeats    uint64 `json:"repeats"`   // shots and claims that were announced twice, and had no effect
 	Resent     uint64 `json:"resent"`    // further copies of reliable messages
 	Overflows  uint64 `json:"overflows"` // times that a link's queue filled, and was given up

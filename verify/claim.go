@@ -28,7 +28,14 @@ func (c *Case) Ready() bool {
 	return c.Target.Numbered(c.Claim.From) != nil && c.Target.Numbered(c.Claim.To) != nil
 }
 
-// Verifier reaches verdicts. It holds only scratch space, and its zero value is ready. It is not safe for concurrent use.
+// Unfounded reports whether the claim rests on no sound shot, or on one that is used up. Sound shots are limited by the
+// fire rate, but nothing limits these.
+func (c *Case) Unfounded() bool {
+	return c.Shot == nil || c.Shot.Fault != "" || c.overclaimed || c.Claim.Parts.Len() == 0
+}
+
+// Verifier reaches verdicts. It holds only scratch space, and its zero value is ready. It is not safe for concurrent
+// use.
 type Verifier struct{ inquiry inquiry }
 
 // inquiry is the work on one case.
@@ -51,7 +58,7 @@ func (v *Verifier) Claim(c *Case) Ruling {
 	// rejudged at a time that it had no right to cite.
 	switch {
 	case q.rewindCap():
-		return q.rejudgeAt(q.victimTime(), claim.ReasonRewindCap)
+		return q.rejudgeAt(max(q.victimTime(), c.Arrival-q.rules.MaxRewind), claim.ReasonRewindCap)
 	case q.backtrack():
 		return q.rejudgeAt(max(q.estimate(), c.notBefore), claim.ReasonBacktrack)
 	case q.tolerance():

@@ -16,7 +16,7 @@ type Link struct {
 	// Jitter estimates the standard deviation of the delay from the shooter.
 	Jitter clock.Micros `json:"jitter_us"`
 	// ClockLimit is the latest that the shooter's clock can read now, if it runs no faster than the receiver's. It is
-	// clock.Never until a round trip has been measured.
+	// clock.Never before the first stamp.
 	ClockLimit clock.Micros `json:"-"`
 }
 

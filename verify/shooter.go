@@ -19,6 +19,8 @@ type Shooter struct {
 	shots      [keptShots]KnownShot
 	newestShot uint64
 	lastClaim  uint64
+	stamp      clock.Micros // of the latest sound shot or break
+	stamped    bool
 	cited      [claim.MaxMembers]citation // one for each target; the stalest makes way
 }
 
@@ -57,30 +59,42 @@ func (k *KnownShot) Attack(pellets []geom.Vec) claim.Attack {
 //
 // A spawn that comes too soon is not ignored, which would leave the two sides out of step for good. The life counts,
 // but its shots do not until the respawn time has passed.
-func (s *Shooter) Break(terms *claim.Terms, p *claim.Pose) {
+func (s *Shooter) Break(terms *claim.Terms, p *claim.Pose, link *Link) {
 	s.History.Add(p)
-	present := &s.lives[0]
+	present, t := &s.lives[0], s.Believe(p.Time, link)
+	s.stamp, s.stamped = t, true
 	switch {
 	case !p.Alive:
 		if p.Life == present.number {
-			present.until = min(present.until, p.Time)
+			present.until = min(present.until, t)
 		}
 	case p.Life > present.number:
-		next := life{number: p.Life, round: terms.Round, from: p.Time, until: clock.Never}
-		present.until = min(present.until, p.Time)
+		next := life{number: p.Life, round: max(present.round, terms.Round), from: t, until: clock.Never}
+		present.until = min(present.until, t)
 		if present.number > 0 && present.round >= terms.Round {
-			next.from = max(p.Time, max(present.from, present.until)+terms.Rules.Respawn)
+			next.from = max(t, max(present.from, present.until)+terms.Rules.Respawn)
 		}
 		s.lives = [2]life{next, *present}
 		s.Arsenal.Restock()
 	}
 }
 
+// Believe returns the time that an announcement is taken to have, whatever its stamp says: no earlier than the last
+// shot or break, and no later than the shooter's clock can read.
+func (s *Shooter) Believe(stamp clock.Micros, link *Link) clock.Micros {
+	if stamp = min(stamp, link.ClockLimit); s.stamped {
+		return max(stamp, s.stamp)
+	}
+	return stamp
+}
+
 // Killed takes note of a killing verdict. The life ends at the deadline, on the shooter's clock, unless the shooter
 // announces its death sooner.
 func (s *Shooter) Killed(number uint32, deadline clock.Micros) {
-	if present := &s.lives[0]; present.number == number {
-		present.until = min(present.until, deadline)
+	for i := range s.lives {
+		if l := &s.lives[i]; l.number == number {
+			l.until = min(l.until, deadline)
+		}
 	}
 }
 
@@ -88,6 +102,16 @@ func (s *Shooter) Killed(number uint32, deadline clock.Micros) {
 func (s *Shooter) Known(number uint64) *KnownShot {
 	if k := &s.shots[number%keptShots]; k.Number == number && number > 0 && number+keptShots > s.newestShot {
 		return k
+	}
+	return nil
+}
+
+// sound returns the nearest shot before (step -1) or after (step 1) the numbered one that passed its checks, or nil.
+func (s *Shooter) sound(number uint64, step int) *KnownShot {
+	for n := number + uint64(step); n > 0 && n <= s.newestShot && n+keptShots > s.newestShot; n += uint64(step) {
+		if k := s.Known(n); k != nil && k.Fault == "" {
+			return k
+		}
 	}
 	return nil
 }

@@ -22,6 +22,7 @@ func (s *Shooter) Shot(shot *claim.Shot, terms *claim.Terms, link *Link) (known 
 	}
 	if k.Fault = s.check(k, link); k.Fault == "" {
 		s.Arsenal.Fire(k.Weapon, &k.Shot, k.Life == s.lives[0].number)
+		s.stamp, s.stamped = s.Believe(k.Time, link), true
 	}
 	return k, false
 }
@@ -47,8 +48,13 @@ func (s *Shooter) check(k *KnownShot, link *Link) claim.Reason {
 }
 
 // unknownShot: the shooter's own poses do not bear the shot out. Those strictly later must count it and those strictly
-// earlier must not, so a shot cannot be slipped in before a pose that has already been sent.
+// earlier must not, so a shot cannot be slipped in before a pose that has already been sent. Nor can it be before an
+// earlier shot.
 func (s *Shooter) unknownShot(k *KnownShot) bool {
+	previous, next := s.sound(k.Number, -1), s.sound(k.Number, 1)
+	if (previous != nil && previous.Time > k.Time) || (next != nil && next.Time < k.Time) {
+		return true
+	}
 	earlier, _ := s.History.Around(k.Time - 1)
 	_, later := s.History.Around(k.Time)
 	return (earlier != nil && earlier.Shots >= k.Number) || (later != nil && later.Shots < k.Number)
@@ -57,7 +63,22 @@ func (s *Shooter) unknownShot(k *KnownShot) bool {
 // fireRate: the shot comes too soon after another. That is judged on the shooter's stamps, so that packets bunched by
 // a stall pass; the stamps themselves fail only by running ahead of the receiver's clock.
 func (s *Shooter) fireRate(k *KnownShot, link *Link) bool {
-	return k.Time > link.ClockLimit || s.Arsenal.TooSoon(k.Terms.Rules, k.Weapon, k.Slot, k.Time)
+	return k.Time > link.ClockLimit || s.Arsenal.TooSoon(k.Terms.Rules, k.Weapon, k.Slot, k.Time) || s.skipsAhead(k)
+}
+
+// skipsAhead reports whether more numbers have passed since the last sound shot than could have been fired. A number
+// decides a spread, so a shooter must not be able to run through them for a tight one.
+func (s *Shooter) skipsAhead(k *KnownShot) bool {
+	previous := s.sound(k.Number, -1)
+	if previous == nil || previous.Terms != k.Terms || k.Number == previous.Number+1 {
+		return false
+	}
+	r := k.Terms.Rules
+	least := r.SwapTime
+	for _, name := range k.Terms.Loadout(k.Shooter) {
+		least = min(least, r.Weapon(name).Interval)
+	}
+	return k.Time-previous.Time < clock.Micros(k.Number-previous.Number)*(least-earlyGrace(least))
 }
 
 // ammo: the magazine was empty or being changed. A straggler from the previous life is spared, since that life's
@@ -84,10 +105,12 @@ func (s *Shooter) origin(k *KnownShot) bool {
 	if before != nil && after != nil && before.Breaks != after.Breaks {
 		after = nil
 	}
-	speed := math.Hypot(max(r.Movement.Run, r.Movement.Dash), r.Movement.Fall)
 	for _, p := range [...]*claim.Pose{before, after} {
 		if p != nil {
-			k.origin = max(k.origin, p.Muzzle(r).Dist(k.Origin)-speed*(p.Time-k.Time).Abs().Seconds())
+			off, gap := k.Origin.Sub(p.Muzzle(r)), (p.Time - k.Time).Abs().Seconds()
+			across := math.Hypot(off.X, off.Z) - gap*max(r.Movement.Run, r.Movement.Dash)
+			up := math.Abs(off.Y) - gap*r.Movement.Fall
+			k.origin = max(k.origin, math.Hypot(max(0, across), max(0, up)))
 		}
 	}
 	return k.origin > r.OriginTolerance

@@ -18,7 +18,8 @@ const (
 )
 
 // Writer writes a log from a goroutine of its own, so a slow or full disk never holds up its caller. Records that it
-// cannot queue or write are counted, and a gap stands in for them once it can write again. It is safe for concurrent use.
+// cannot queue or write are counted, and a gap stands in for them once it can write again. It is safe for
+// concurrent use.
 type Writer struct {
 	out  io.Writer
 	stop chan struct{}

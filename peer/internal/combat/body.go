@@ -171,7 +171,7 @@ func (c *Combat) announceBreak(now clock.Micros, p claim.Pose) {
 	}
 	c.body.pose = p
 	c.body.lastBreak = *c.publish(now)
-	c.self.Break(c.terms, &c.body.lastBreak)
+	c.self.Break(c.terms, &c.body.lastBreak, &ownLink)
 	c.broadcast(wire.Message{Kind: wire.KindBreak, Epoch: c.terms.Epoch, Pose: c.body.lastBreak}, Reliable, 0)
 }
 

@@ -41,7 +41,7 @@ type Env interface {
 	// Shot, Entry and Settled are news for the game. An entry is not the newest if a later one overtook it.
 	Shot(claim.Shot)
 	Entry(e claim.Entry, newest bool)
-	Settled(claim.Epoch)
+	Settled(epoch claim.Epoch, unheard claim.MemberID)
 	// Repeat and Stray count messages that were dropped: as repeats, and as not the sender's to send.
 	Repeat()
 	Stray()
@@ -86,15 +86,24 @@ type member struct {
 	judged [256]uint64 // numbers of its latest shots that were judged without a claim
 	fence  fence
 
+	wastedUntil clock.Micros // see mayWaste
+
 	book   ledger.Book
 	recent [recentEntries]claim.Entry // entry n is at n % recentEntries; some may be ahead of the book
 	newest uint64                     // number of the latest entry heard of
 	open   []openClaim                // claims against it that it has not answered
 }
 
+// ownLink is a member's link to itself, when it checks its own announcements as the others will.
+var ownLink = verify.Link{ClockLimit: clock.Never}
+
 // New returns the state of a member that has just entered a room. Adopt must be called next.
 func New(env Env, codec *wire.Codec, self claim.MemberID) *Combat {
-	return &Combat{env: env, codec: codec, self: &member{id: self}}
+	return &Combat{env: env, codec: codec, self: newMember(self)}
+}
+
+func newMember(id claim.MemberID) *member {
+	return &member{id: id, drawnAt: -clock.Never, wastedUntil: -clock.Never}
 }
 
 // Adopt brings an epoch into force. Members that it lacks must have been removed first.
@@ -103,7 +112,7 @@ func (c *Combat) Adopt(now clock.Micros, terms *claim.Terms) {
 	c.terms = terms
 	for _, m := range terms.Members {
 		if c.member(m.ID) == nil {
-			c.others = append(c.others, &member{id: m.ID, drawnAt: -clock.Never})
+			c.others = append(c.others, newMember(m.ID))
 			c.Introduce(m.ID)
 		}
 	}
@@ -114,15 +123,20 @@ func (c *Combat) Adopt(now clock.Micros, terms *claim.Terms) {
 		c.startRound(now)
 	}
 	if terms.Round != previous.Round || (previous.Rules.Damage && !terms.Rules.Damage) {
-		c.ending = ending{epoch: terms.Epoch, fenceAt: now + previous.Rules.MaxRewind, stage: fencePending}
+		c.ending = ending{
+			epoch: terms.Epoch, after: previous.Epoch.Number, fenceAt: now + previous.Rules.MaxRewind, stage: fencePending,
+		}
 	}
 }
 
-// Introduce tells a member what it needs in place of the past: this member's book, and the start of its present life.
+// Introduce tells a member what it needs in place of the past: this member's book, last break and last fence.
 func (c *Combat) Introduce(to claim.MemberID) {
 	c.env.Send(to, c.message(wire.Message{Kind: wire.KindBook, Book: c.self.book}), Reliable)
 	if c.body.lastBreak.Number > 0 {
 		c.env.Send(to, c.message(wire.Message{Kind: wire.KindBreak, Epoch: c.terms.Epoch, Pose: c.body.lastBreak}), Reliable)
+	}
+	if f := c.self.fence; f.epoch > 0 {
+		c.env.Send(to, c.message(f.message()), Reliable)
 	}
 }
 

@@ -20,7 +20,7 @@ func (c *Combat) Fire(now clock.Micros, shot *claim.Shot, origin *geom.Vec) (*cl
 	c.shots++
 	c.body.stamp = shot.Time
 	shot.Shooter, shot.Number, shot.Epoch, shot.Life = c.self.id, c.shots, c.terms.Epoch, c.body.pose.Life
-	known, _ := c.self.Shot(shot, c.terms, &verify.Link{ClockLimit: clock.Never})
+	known, _ := c.self.Shot(shot, c.terms, &ownLink)
 	c.env.Log(record.Record{Type: record.TypeShot, At: now, Shot: *shot, Fault: known.Fault})
 
 	mode := modeOf(known)
@@ -73,9 +73,13 @@ func (c *Combat) aim(now clock.Micros, shot *claim.Shot, origin *geom.Vec) error
 // those whom they may not damage.
 func (c *Combat) Judge(now clock.Micros, a *claim.Attack, shot uint64, view claim.View, dst []claim.Hit) []claim.Hit {
 	c.enemies = c.enemies[:0]
-	for i := range view {
-		if c.terms.MayDamage(c.self.id, view[i].Member) {
-			c.enemies = append(c.enemies, view[i])
+	for _, d := range view {
+		// A pose that no claim could carry is nowhere that a pellet reaches. It is no error, or a member could disarm
+		// the others by announcing one.
+		cited := claim.Cite(&d, claim.Parts{})
+		if field, _ := unsendable(&cited); field == "" && c.terms.MayDamage(c.self.id, d.Member) {
+			d.Body = tidy(d.Body)
+			c.enemies = append(c.enemies, d)
 		}
 	}
 	first := len(dst)
@@ -106,42 +110,12 @@ func (c *Combat) Claim(now clock.Micros, shot uint64, claims []claim.Claim, dst 
 	attack := c.attackOf(known)
 	for _, cl := range claims {
 		if known.Terms.MayDamage(c.self.id, cl.Target) && c.member(cl.Target) != nil {
-			cl.Orientation = cl.Orientation.Unit()
-			cl.Body = cl.Rounded()
+			cl.Body = tidy(cl.Body)
 			dst = append(dst, claim.Hit{Claim: cl, Damage: attack.Damage(cl.Stance, &cl.Parts).Total})
 			c.announce(now, shot, &dst[len(dst)-1])
 		}
 	}
 	return dst, nil
-}
-
-// flaw finds what would keep a game's claim from being sent or read. Whether it is true is for receivers to say.
-func flaw(shot *verify.KnownShot, cl *claim.Claim) (field, why string) {
-	r, q := shot.Terms.Rules, cl.Orientation
-	switch {
-	case !inRange(cl.Position):
-		return "position", "is not finite, or too large"
-	case !claim.InRange(q.X, q.Y, q.Z, q.W):
-		return "orientation", "is not finite, or too large"
-	case cl.Time < -clock.Max || cl.Time > clock.Max:
-		return "time_us", "is out of range"
-	case max(cl.From, cl.To) > uint64(clock.Max):
-		return "from", "and to must be the numbers that the view gave"
-	case cl.Frame != 0 || cl.Flight != 0:
-		return "frame", "and flight_us must be 0 for a hitscan weapon"
-	case int(cl.Stance) >= len(r.Stances):
-		return "stance", "is not in the rules"
-	case cl.Parts.Len() == 0:
-		return "parts", "names no hit"
-	case cl.Parts.Len() > shot.Weapon.Pellets:
-		return "parts", fmt.Sprintf("names more than the weapon's %d pellets", shot.Weapon.Pellets)
-	}
-	for pellet := range cl.Parts.Len() {
-		if part, _ := cl.Parts.Part(pellet); part >= len(r.Stances[cl.Stance].Parts) {
-			return "parts", "names a part that the stance lacks"
-		}
-	}
-	return "", ""
 }
 
 // announce numbers a hit and, in a mode with claims, sends it: at once to its authority, and with the tick to witnesses.

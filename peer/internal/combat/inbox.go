@@ -82,9 +82,11 @@ func (c *Combat) read(now, arrival clock.Micros, from *member, m *wire.Message, 
 	case wire.KindBook:
 		c.receiveBook(from, &m.Book)
 	case wire.KindBreak:
-		from.Break(c.termsOrPresent(m.Epoch), &m.Pose)
+		link := c.env.Link(from.id)
+		from.Break(c.termsOrPresent(m.Epoch), &m.Pose, &link)
 	case wire.KindReload, wire.KindSupply:
-		supply(from, c.termsOrPresent(m.Epoch), m, min(m.Time, c.env.Link(from.id).ClockLimit))
+		link := c.env.Link(from.id)
+		supply(from, c.termsOrPresent(m.Epoch), m, &link)
 	case wire.KindFence:
 		if m.Epoch.Number >= from.fence.epoch {
 			from.fence = fence{epoch: m.Epoch.Number, final: m.Final}

@@ -16,6 +16,16 @@ type fence struct {
 	final bool
 }
 
+func (f fence) message() wire.Message {
+	return wire.Message{Kind: wire.KindFence, Epoch: claim.Epoch{Number: f.epoch}, Final: f.final}
+}
+
+// A member that crashes is removed within these waits. They are for one that stays and does not answer.
+const (
+	fenceWait = 12 * clock.Second
+	finalWait = 15 * clock.Second
+)
+
 type stage uint8
 
 const (
@@ -27,6 +37,7 @@ const (
 
 type ending struct {
 	epoch   claim.Epoch
+	after   uint64 // the epoch before; the round ended in one between, if this member missed some
 	stage   stage
 	fenceAt clock.Micros // until then, shots that were sent once can land and the game can make its last claims
 }
@@ -36,31 +47,31 @@ func (c *Combat) settle(now clock.Micros) {
 	if e.stage == fencePending && now >= e.fenceAt {
 		c.sendFence(fenceSent)
 	}
-	if e.stage == fenceSent && c.allFenced(false) {
+	if e.stage == fenceSent && (c.unfenced(false) == 0 || now >= e.fenceAt+fenceWait) {
 		c.Flush()
 		c.sendFence(finalSent)
 	}
-	if e.stage == finalSent && c.allFenced(true) {
+	if e.stage == finalSent && (c.unfenced(true) == 0 || now >= e.fenceAt+finalWait) {
 		e.stage = playing
-		c.env.Settled(e.epoch)
+		c.env.Settled(e.epoch, c.unfenced(true))
 	}
 }
 
 func (c *Combat) sendFence(next stage) {
 	c.ending.stage = next
 	c.self.fence = fence{epoch: c.ending.epoch.Number, final: next == finalSent}
-	c.broadcast(wire.Message{Kind: wire.KindFence, Epoch: c.ending.epoch, Final: c.self.fence.final}, Reliable, 0)
+	c.broadcast(c.self.fence.message(), Reliable, 0)
 }
 
-func (c *Combat) allFenced(final bool) bool {
-	number := c.ending.epoch.Number
+// unfenced returns a member whose fence is still awaited, or 0.
+func (c *Combat) unfenced(final bool) claim.MemberID {
+	after := c.ending.after
 	for _, m := range c.others {
-		fenced := m.fence.epoch > number || (m.fence.epoch == number && (m.fence.final || !final))
-		if !fenced && c.terms.Member(m.id).Joined < number {
-			return false
+		if fenced := m.fence.epoch > after && (m.fence.final || !final); !fenced && c.terms.Member(m.id).Joined <= after {
+			return m.id
 		}
 	}
-	return true
+	return 0
 }
 
 // void reports whether a shot's round is over: it has been reset, or the shooter has fenced it off.

@@ -111,13 +111,14 @@ func (c *Combat) checkAdjust(now clock.Micros, change claim.Vitals, slot uint8, 
 
 func (c *Combat) announceSupply(now clock.Micros, m wire.Message) {
 	m.Epoch, m.Time = c.terms.Epoch, now
-	supply(c.self, c.terms, &m, now)
+	supply(c.self, c.terms, &m, &ownLink)
 	c.broadcast(m, Reliable, 0)
 }
 
-// supply applies a reload, or a change of spare rounds, at t on the member's clock. The member and its receivers all do
-// so here, and so agree. A gain that the rules do not allow is ignored.
-func supply(to *member, terms *claim.Terms, m *wire.Message, t clock.Micros) {
+// supply applies a reload, or a change of spare rounds. The member and its receivers all do so here, and so agree. A gain
+// that the rules do not allow is ignored.
+func supply(to *member, terms *claim.Terms, m *wire.Message, link *verify.Link) {
+	t := to.Believe(m.Time, link)
 	switch w, arsenal := terms.Weapon(to.id, m.Slot), &to.Arsenal; {
 	case w == nil:
 	case m.Kind == wire.KindReload:

@@ -15,6 +15,21 @@ const (
 	maxWaiting = 256
 )
 
+// Each refusal is an entry that goes to every member, so a stream of junk claims could fill its target's links. Past this
+// rate, unfounded claims are dropped without one.
+const (
+	wasteInterval = 25 * clock.Millisecond
+	wasteBurst    = 128
+)
+
+func (m *member) mayWaste(now clock.Micros) bool {
+	next := max(m.wastedUntil, now-wasteBurst*wasteInterval) + wasteInterval
+	if next <= now {
+		m.wastedUntil = next
+	}
+	return next <= now
+}
+
 type waiting struct {
 	verify.Case
 	shooter claim.MemberID
@@ -73,7 +88,7 @@ func (c *Combat) receiveClaim(now, arrival clock.Micros, from *member, cl *claim
 	target := c.member(cl.Target)
 	switch {
 	case target == nil:
-	case !modeOf(k.Shot).claims:
+	case !modeOf(k.Shot).claims, k.Unfounded() && !from.mayWaste(now):
 		c.env.Stray()
 	case target == c.self:
 		k.Target, k.Arrival, k.Acks = &target.History, arrival, &from.acks

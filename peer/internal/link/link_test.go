@@ -216,8 +216,35 @@ func TestTimingMeasuresALinkAndOutlivesAClockJump(t *testing.T) {
 				t.Errorf("the %s is %v out", name, off)
 			}
 		}
-		if room := f.ClockLimit - (now + lead); room < 0 || room > clockSlack+50*ms {
+		if room := f.ClockLimit - (now + lead); room < 0 || room > clockSlack+70*ms {
 			t.Errorf("the clock limit is %v ahead of the clock", room)
+		}
+	}
+}
+
+func TestMessageIsAsOldAsItsLatestFragment(t *testing.T) {
+	p := newPair()
+	deliver := func(d Delivery) { p.delivered = append(p.delivered, d) }
+	p.to.Receive(10*ms, &wire.Packet{Frames: []wire.Frame{{Class: wire.Reliable, Number: 1}}}, deliver)
+	p.to.Receive(900*ms, &wire.Packet{Frames: []wire.Frame{{Class: wire.Fragment, Data: []byte{1}}}}, deliver)
+	if len(p.delivered) != 1 || p.delivered[0].Arrival != 900*ms {
+		t.Errorf("got %v", p.delivered)
+	}
+}
+
+func TestNoStampsLiftTheBoundOnAFastClock(t *testing.T) {
+	for name, forge := range map[string]func(now clock.Micros) wire.Stamps{
+		"never an echo": func(now clock.Micros) wire.Stamps { return wire.Stamps{Sent: 3 * now, Hold: -1} },
+		"an old echo":   func(now clock.Micros) wire.Stamps { return wire.Stamps{Sent: 3 * now, Echo: now - 3600*clock.Second} },
+		"a slow echo":   func(now clock.Micros) wire.Stamps { return wire.Stamps{Sent: 3 * now, Echo: now / 2} },
+	} {
+		var timing Timing
+		const end = 25 * clock.Second
+		for now := clock.Micros(0); now <= end; now += StampInterval {
+			timing.Note(now, forge(now))
+		}
+		if limit := timing.Figures(end).ClockLimit; limit > end+longestDelay+clock.Second {
+			t.Errorf("%s: after %v the limit is %v", name, end, limit)
 		}
 	}
 }

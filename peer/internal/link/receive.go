@@ -18,13 +18,15 @@ type Delivery struct {
 }
 
 type receiver struct {
-	next     uint64 // the reliable frame to deliver next
-	end      uint64 // one past the highest that has arrived
-	waiting  [window]arrived
-	partial  []byte
-	tooLong  bool // the fragments in hand exceed wire.MaxMessage, and that message is being dropped
-	held     []arrived
-	ackIsDue bool
+	next       uint64 // the reliable frame to deliver next
+	end        uint64 // one past the highest that has arrived
+	waiting    [window]arrived
+	assembling bool
+	partial    []byte
+	partialAt  clock.Micros // when the latest of its fragments arrived
+	tooLong    bool         // the fragments in hand exceed wire.MaxMessage, and that message is being dropped
+	held       []arrived
+	ackIsDue   bool
 }
 
 type arrived struct {
@@ -46,7 +48,7 @@ func (r *receiver) accept(now clock.Micros, f *wire.Frame, deliver func(Delivery
 		return
 	case wire.Skip:
 		if f.Number > r.next {
-			r.next, r.partial, r.tooLong, r.held = f.Number, nil, false, nil
+			r.next, r.assembling, r.partial, r.tooLong, r.held = f.Number, false, nil, false, nil
 		}
 	case wire.Reliable, wire.Fragment:
 		if f.Number == r.next {
@@ -75,21 +77,24 @@ func (r *receiver) has(number uint64) bool {
 }
 
 func (r *receiver) assemble(frame *arrived, deliver func(Delivery)) {
-	data := frame.data
-	if frame.class == wire.Fragment || len(r.partial) > 0 {
+	data, arrival := frame.data, frame.at
+	if r.assembling {
+		arrival = max(arrival, r.partialAt) // or an empty last fragment, sent ahead, would date a message not yet written
+	}
+	if r.assembling || frame.class == wire.Fragment {
 		if r.tooLong = r.tooLong || len(r.partial)+len(data) > wire.MaxMessage; !r.tooLong {
 			r.partial = append(r.partial, data...)
 		}
 		data = r.partial
 	}
-	if frame.class == wire.Fragment {
+	if r.assembling, r.partialAt = frame.class == wire.Fragment, arrival; r.assembling {
 		return
 	}
 	if r.tooLong {
 		data = nil // which no decoder accepts, so it is counted as malformed
 	}
 	r.partial, r.tooLong = nil, false
-	deliver(Delivery{Data: data, Class: wire.Reliable, Arrival: frame.at})
+	deliver(Delivery{Data: data, Class: wire.Reliable, Arrival: arrival})
 }
 
 // release delivers the held messages whose turn has come.

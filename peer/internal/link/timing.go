@@ -19,10 +19,14 @@ const (
 	jumpSamples = 10
 	jumpSize    = clock.Second
 
-	// The other clock's lead is the least seen over one or two of these spans. Forgetting lets a jump heal. It gives a
-	// clock that runs fast at most clockSlack and a round trip in each span, which is about 1%.
-	leadSpan   = 15 * clock.Second
+	// The bound on the other clock rises by one part in driftShare, which is ten times the drift of a poor clock.
+	driftShare = 500
 	clockSlack = 100 * clock.Millisecond
+	// longestDelay is assumed of a stamp whose round trip is unknown or incredible. A link dies of more.
+	longestDelay = 10 * clock.Second
+	// Stamps that have been over the bound for this long reset it: this machine has slept. Shots were refused all the
+	// while, so there is nothing in it for a cheat.
+	resetAfter = 30 * clock.Second
 )
 
 // Timing measures a link from the Stamps that cross it. The zero value has measured nothing.
@@ -38,8 +42,10 @@ type Timing struct {
 	roundTrip, roundTripSwing clock.Micros
 	lastPing, lastPingAt      clock.Micros
 
-	lead   [2]clock.Micros // upper bounds on the other clock less this one: in this span, and in the last
-	leadAt clock.Micros
+	bounded  bool
+	lead     clock.Micros // upper bound on the other clock less this one, as of leadAt
+	leadAt   clock.Micros
+	withinAt clock.Micros // when the offset was last within the bound
 }
 
 // Stamps returns what to send now.
@@ -54,10 +60,32 @@ func (t *Timing) Stamps(now clock.Micros) wire.Stamps {
 func (t *Timing) Note(now clock.Micros, s wire.Stamps) {
 	t.last, t.lastAt = s, now
 	t.noteOffset(s.Sent - now)
-	if roundTrip := now - s.Echo - s.Hold; s.Hold >= 0 && roundTrip >= 0 {
-		// The echoed stamp cannot have arrived before it was sent, which bounds how far ahead the other clock is.
-		t.noteRoundTrip(now, roundTrip, s.Sent-s.Hold-s.Echo)
+	delay := longestDelay
+	if roundTrip := now - s.Echo - s.Hold; s.Hold >= 0 && roundTrip >= 0 && roundTrip < longestDelay {
+		t.noteRoundTrip(now, roundTrip)
+		delay = roundTrip // one way cannot have taken longer than both
 	}
+	t.bound(now, s.Sent+delay)
+	if t.offset <= t.lead+clockSlack {
+		t.withinAt = now
+	} else if now-t.withinAt > resetAfter {
+		t.lead = t.offset + clockSlack
+	}
+}
+
+// Begin starts the bound from a shot's stamp if no Stamps have come, so that a member cannot escape it by sending none.
+func (t *Timing) Begin(now, stamp clock.Micros) {
+	if !t.bounded {
+		t.bound(now, stamp+longestDelay)
+	}
+}
+
+// bound takes note that the other clock reads at most latest.
+func (t *Timing) bound(now, latest clock.Micros) {
+	if !t.bounded {
+		t.bounded, t.lead, t.leadAt, t.withinAt = true, latest-now, now, now
+	}
+	t.lead, t.leadAt = min(t.lead+(now-t.leadAt)/driftShare, latest-now), now
 }
 
 func (t *Timing) noteOffset(sample clock.Micros) {
@@ -72,20 +100,15 @@ func (t *Timing) noteOffset(sample clock.Micros) {
 	t.deviation += (min((sample-t.offset).Abs(), StampInterval) - t.deviation) / t.samples
 }
 
-func (t *Timing) noteRoundTrip(now, roundTrip, lead clock.Micros) {
+func (t *Timing) noteRoundTrip(now, roundTrip clock.Micros) {
 	if !t.measured {
 		t.measured, t.roundTrip, t.lastPingAt = true, roundTrip, now-pingInterval
-		t.lead, t.leadAt = [2]clock.Micros{lead, lead}, now
 	}
 	t.roundTripSwing += ((roundTrip - t.roundTrip).Abs() - t.roundTripSwing) / 4
 	t.roundTrip += (roundTrip - t.roundTrip) / 8
 	if now-t.lastPingAt >= pingInterval-StampInterval/2 {
 		t.lastPing, t.lastPingAt = roundTrip, now
 	}
-	if now-t.leadAt >= leadSpan {
-		t.lead, t.leadAt = [2]clock.Micros{lead, t.lead[0]}, now
-	}
-	t.lead[0] = min(t.lead[0], lead)
 }
 
 // Figures returns the measurements as they stand.
@@ -94,8 +117,8 @@ func (t *Timing) Figures(now clock.Micros) verify.Link {
 		Offset: t.offset, LastPing: t.lastPing, RoundTrip: t.roundTrip, ClockLimit: clock.Never,
 		Jitter: t.deviation * 5 / 4, // the mean deviation of a normal spread is 0.8 σ
 	}
-	if t.measured {
-		figures.ClockLimit = now + min(t.lead[0], t.lead[1]) + clockSlack
+	if t.bounded {
+		figures.ClockLimit = now + t.lead + clockSlack
 	}
 	return figures
 }

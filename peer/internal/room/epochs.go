@@ -81,6 +81,7 @@ func (r *Room) publishWith(now clock.Micros, s *wire.State, given *rules.Rules) 
 // sendAndAdopt sends first, so that a joiner's link starts with the state that explains what follows.
 func (r *Room) sendAndAdopt(now clock.Micros, s *wire.State, parsed *rules.Rules) {
 	signed := wire.Message{Kind: wire.KindState, Data: r.codec.EncodeState(nil, s)}
+	_ = r.codec.DecodeState(signed.Data, s) // so that any figure that the wire cut short is the same here
 	copy(signed.Signature[:], ed25519.Sign(r.config.Key, signedBytes(signed.Data)))
 	for _, m := range s.Members {
 		if m.ID != r.self {
@@ -181,11 +182,17 @@ func (r *Room) adopt(now clock.Micros, o offer, parsed *rules.Rules) {
 	} else {
 		r.epochs[len(r.epochs)-1].ended = now
 	}
-	r.state = s
+	r.state, r.takeOverAt = s, clock.Never
 	r.epochs = append(r.epochs, epoch{terms: terms, signed: o.signed, ended: clock.Never})
 	r.contacts++
 	r.updateWatched(now)
 	r.env.Adopted(s, terms)
+}
+
+// epochAt returns the number of the epoch that was in force at a time in the last epochLife.
+func (r *Room) epochAt(t clock.Micros) uint64 {
+	i := slices.IndexFunc(r.epochs, func(e epoch) bool { return e.ended > t })
+	return r.epochs[i].terms.Epoch.Number
 }
 
 func (r *Room) expire(now clock.Micros) {

@@ -22,7 +22,7 @@ const (
 	rejoinLimit = 5 * clock.Second
 )
 
-// lost is a member that was removed while this one was in the room.
+// lost is this member's dealings with a former one.
 type lost struct {
 	at, calledAt clock.Micros
 	givenUp      bool
@@ -54,7 +54,7 @@ func (r *Room) callLost(now clock.Micros) {
 	}
 }
 
-// Stray takes the tag of a packet that belongs to no link. If it is from a member that does not know it is out, it is told.
+// Stray takes the tag of a packet that belongs to no link. A member that does not know that it is out is told.
 func (r *Room) Stray(now clock.Micros, from claim.Key, tag uint32) {
 	if r.Present() != nil {
 		return
@@ -117,10 +117,13 @@ func (r *Room) receiveBeacon(now clock.Micros, from claim.Key, theirs *wire.Beac
 // outweighed compares the sides. The other can weigh no more than this one has lost, whatever it says, so one member
 // cannot make off with a room.
 func (r *Room) outweighed(sender *wire.Former, theirs *wire.Beacon, missing uint8) bool {
-	ours := r.beacon(sender.Seen)
+	ours, joined := r.beacon(sender.Seen), theirs.Joined
+	if host := r.former(theirs.Host); host != nil {
+		joined = host.Joined
+	}
 	return cmp.Or(
 		cmp.Compare(min(theirs.Weight, missing), ours.Weight),
-		cmp.Compare(ours.Joined, theirs.Joined),
+		cmp.Compare(ours.Joined, joined),
 		cmp.Compare(ours.Host, theirs.Host),
 	) > 0
 }

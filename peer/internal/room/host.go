@@ -80,7 +80,7 @@ func (r *Room) Kick(now clock.Micros, id claim.MemberID, newInvite bool) error {
 		if newInvite {
 			r.random(s.Secret[:])
 		}
-		r.remove(s, id, claim.Kicked, wire.MaxSettled)
+		r.remove(now, s, id, claim.Kicked, wire.MaxSettled)
 		return nil
 	})
 }
@@ -106,12 +106,13 @@ func checkLoadouts(s *wire.State, r *rules.Rules) error {
 
 // remove takes a member out of a draft. Its book is shared out among the seats, so every ledger carries on from the
 // host's version of it, whatever else reached them.
-func (r *Room) remove(s *wire.State, id claim.MemberID, why claim.Departure, entryLimit int) {
+func (r *Room) remove(now clock.Micros, s *wire.State, id claim.MemberID, why claim.Departure, entryLimit int) {
 	book, cut, entries := r.env.Close(id, entryLimit)
 	s.Settled = append(s.Settled, entries...)
 
 	i := slices.IndexFunc(s.Members, func(m wire.Seat) bool { return m.ID == id })
-	s.Former = append(s.Former, wire.Former{Seat: s.Members[i], Why: why, Cut: cut, Seen: r.watched[id].epoch})
+	seen := max(r.epochAt(now-r.env.Silence(id)), s.Members[i].Joined)
+	s.Former = append(s.Former, wire.Former{Seat: s.Members[i], Why: why, Cut: cut, Seen: seen})
 	s.Members = slices.Delete(s.Members, i, i+1)
 	for seat := range s.Seats {
 		seat.Carried = seat.Carried.Add(book.Tally(id, seat.ID))

@@ -88,13 +88,14 @@ func (r *Room) Stranger(now clock.Micros, from claim.Key, m *wire.Message) {
 
 // consider decides on a request to join. With no answer, the joiner will ask again.
 func (r *Room) consider(now clock.Micros, key claim.Key, j *wire.Join) (answer wire.Answer, ok bool) {
-	seat, host := r.seatOf(key), r.state.Members[0]
+	seat, before, host := r.seatOf(key), r.formerOf(key), r.state.Members[0]
+	cutOff := before != nil && before.Why == claim.Silent // and so may have missed a change of invite
 	switch {
 	case seat != nil && seat.ID == j.ID:
 		return wire.Answer{Reply: wire.Admitted, Host: r.self}, r.hosting()
 	case slices.Contains(r.state.Banned, key):
 		return wire.Answer{Reply: wire.Banned}, true
-	case subtle.ConstantTimeCompare(j.Secret[:], r.state.Secret[:]) == 0:
+	case !cutOff && subtle.ConstantTimeCompare(j.Secret[:], r.state.Secret[:]) == 0:
 		return wire.Answer{Reply: wire.WrongSecret}, true
 	case r.seat(j.ID) != nil || r.former(j.ID) != nil:
 		return answer, false // a late copy from an incarnation that is over
@@ -112,7 +113,7 @@ func (r *Room) consider(now clock.Micros, key claim.Key, j *wire.Join) (answer w
 	member := claim.Member{
 		ID: j.ID, Contact: claim.Contact{Key: key, Addrs: j.Addrs}, Name: j.Name, Role: j.Role, Joined: s.Epoch.Number,
 	}
-	if before := r.formerOf(key); before != nil {
+	if before != nil {
 		member.Team, member.Loadout = before.Team, before.Loadout
 	}
 	s.Members = append(s.Members, wire.Seat{Member: member})
@@ -128,6 +129,9 @@ func (r *Room) receiveAnswer(now clock.Micros, from claim.Key, a *wire.Answer) {
 	asked := slices.ContainsFunc(j.contacts, func(c claim.Contact) bool { return c.Key == from })
 	if !asked || a.Joiner != j.id || j.hostID != 0 {
 		return
+	}
+	if r.state != nil && (a.Reply == wire.WrongSecret || a.Reply == wire.Full) {
+		return // it has a room to play on in
 	}
 	switch a.Reply {
 	case wire.Admitted:

@@ -1,9 +1,9 @@
 // Package room keeps one member's idea of who is in a room, and under which rules.
 //
-// The host, who is the longest-standing member, publishes the whole state of the room as a signed, numbered epoch. Others
-// adopt it, and pass it on to whoever falls behind (epochs.go). Joiners ask with an invite (join.go). The host removes
-// those who leave or fall silent, and the next in line takes over from a host that does (watch.go). After a partition,
-// the lighter side joins the heavier (heal.go).
+// The host, who is the longest-standing member, publishes the whole state of the room as a signed, numbered epoch.
+// Others adopt it, and pass it on to whoever falls behind (epochs.go). Joiners ask with an invite (join.go). The host
+// removes those who leave or fall silent, and the next in line takes over from a host that does (watch.go). After a
+// partition, the lighter side joins the heavier (heal.go).
 package room
 
 import (
@@ -66,6 +66,7 @@ type Room struct {
 	joining joining
 
 	strangerAt clock.Micros // when a stranger's beacon may next be answered
+	takeOverAt clock.Micros // see catchUp
 	contacts   uint64       // counts changes to what Contacts returns
 }
 

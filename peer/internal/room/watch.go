@@ -26,8 +26,8 @@ type watch struct {
 
 // Receive takes a message about the room from a member, or from the host that has admitted this one.
 func (r *Room) Receive(now clock.Micros, from claim.MemberID, m *wire.Message) error {
-	switch {
-	case r.out != nil:
+	switch left := r.out != nil; {
+	case left:
 	case m.Kind == wire.KindState:
 		return r.receiveState(now, m)
 	case r.watched[from] == nil:
@@ -81,10 +81,28 @@ func (r *Room) removeGone(now clock.Micros) {
 		return
 	}
 	s := r.draft()
+	if !r.hosting() && !r.catchUp(now, s) {
+		return
+	}
 	for _, id := range gone {
-		r.remove(s, id, r.departure(now, id), wire.MaxSettled/len(gone))
+		r.remove(now, s, id, r.departure(now, id), wire.MaxSettled/len(gone))
 	}
 	r.publish(now, s)
+}
+
+// catchUp keeps a takeover from forking the room, when the old host's last epochs reached others but not this member. It
+// gives them time to be passed on, and failing that numbers the draft above them.
+func (r *Room) catchUp(now clock.Micros, draft *wire.State) (ready bool) {
+	own := r.state.Epoch.Number
+	for _, w := range r.watched {
+		if w.epoch > own && w.gone == "" {
+			draft.Epoch.Number = max(draft.Epoch.Number, min(w.epoch, own+maxEpochs)+1)
+		}
+	}
+	if draft.Epoch.Number > own+1 && r.takeOverAt == clock.Never {
+		r.takeOverAt = now + 2*lagLimit
+	}
+	return draft.Epoch.Number == own+1 || now >= r.takeOverAt
 }
 
 // updateWatched follows a change of members.
@@ -92,7 +110,11 @@ func (r *Room) updateWatched(now clock.Micros) {
 	for id := range r.watched {
 		if r.seat(id) == nil {
 			delete(r.watched, id)
-			r.lost[id] = &lost{at: now, calledAt: -clock.Never}
+		}
+	}
+	for _, f := range r.state.Former {
+		if r.lost[f.ID] == nil {
+			r.lost[f.ID] = &lost{at: now, calledAt: -clock.Never}
 		}
 	}
 	for id := range r.lost {

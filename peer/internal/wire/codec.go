@@ -84,10 +84,11 @@ func (c *Codec) require(ok bool) {
 	}
 }
 
-// unsigned codes a number of at most limit.
+// unsigned codes a number of at most limit. It saturates in writing, so that no sum of other members' figures can make
+// a message of this member's unreadable.
 func unsigned[T ~uint8 | ~uint16 | ~uint32 | ~uint64](c *Codec, p *T, limit T) {
 	if !c.reading {
-		_ = c.encoder.EncodeUint(uint64(*p))
+		_ = c.encoder.EncodeUint(uint64(min(*p, limit)))
 	} else if !c.failed {
 		n, err := c.decoder.DecodeUint64()
 		if c.require(err == nil && n <= uint64(limit)); !c.failed {

@@ -40,7 +40,7 @@ type Former struct {
 	Seat
 	Why  claim.Departure
 	Cut  uint64 // its last entry that counts
-	Seen uint64 // number of the last epoch that it is known to have had
+	Seen uint64 // number of the epoch in force when the host last heard from it
 }
 
 // EncodeState appends a state.

@@ -131,8 +131,6 @@ func TestImpossibleValuesAreMalformed(t *testing.T) {
 		"infinity":           func(m *Message) { m.Pose.Velocity.Y = math.Inf(-1) },
 		"stretched rotation": func(m *Message) { m.Pose.Orientation.W = 2 },
 		"time":               func(m *Message) { m.Pose.Time = math.MinInt64 },
-		"number":             func(m *Message) { m.Pose.Number = math.MaxUint64 },
-		"slot":               func(m *Message) { m.Kind, m.Slot = KindReload, 8 },
 		"no direction":       func(m *Message) { m.Kind = KindShot },
 		"not UTF-8":          func(m *Message) { m.Kind, m.Join = KindJoin, Join{ID: 1, Name: "\xff"} },
 	} {
@@ -141,9 +139,22 @@ func TestImpossibleValuesAreMalformed(t *testing.T) {
 			t.Errorf("%s was accepted", name)
 		}
 	}
-	// 261 is not 5.
-	if err := c.Decode(unhex(t, "07 0301 09 cd0105"), new(Message)); err == nil {
-		t.Error("a slot of 261 was accepted")
+	for name, text := range map[string]string{
+		"slot 8":                   "07 0301 09 08",
+		"slot 261, which is not 5": "07 0301 09 cd0105",
+		"a negative count":         "0a ff01 c3",
+	} {
+		if c.Decode(unhex(t, text), new(Message)) == nil {
+			t.Errorf("%s was accepted", name)
+		}
+	}
+}
+
+func TestOverflowingTalliesStayReadable(t *testing.T) {
+	c, s := NewCodec(), sampleState()
+	s.Members[0].Carried, s.Former[0].Cut = claim.Tally{Deaths: maxCount + 1, Taken: 1e300}, math.MaxUint64
+	if err := c.DecodeState(c.EncodeState(nil, &s), &s); err != nil || s.Members[0].Carried.Deaths != maxCount {
+		t.Errorf("got %+v, %v", s.Members[0].Carried, err)
 	}
 }
 
