@@ -28,7 +28,7 @@ func matchCommand() *cli.Command {
 		Flags: slices.Concat([]cli.Flag{
 			&cli.IntFlag{Name: "peers", Value: 4, Usage: "play with `N` bots, from 2 to 32, each in its own process"},
 			&cli.StringFlag{Name: "duration", Value: "20s", Usage: "play for `TIME`, such as 60s or 5m"},
-			&cli.StringFlag{Name: "mode", Usage: "start in `MODE`: shooter, victim, shadow or lead (default: the rules')"},
+			&cli.StringFlag{Name: "mode", Usage: "start in `MODE`: shooter, victim, shadow or lead"},
 			&cli.StringSliceFlag{Name: "swap", Usage: "change mode in mid-match, as `TIME=MODE`; may be repeated"},
 			&cli.IntFlag{Name: "teams", Usage: "share the bots among `N` teams", DefaultText: "none"},
 			&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "seed the bots, the loss and the jitter with `N`"},
@@ -104,7 +104,8 @@ func matchConfig(c *cli.Context) (config match.Config, err error) {
 	config.Duration, err = time.ParseDuration(c.String("duration"))
 	switch route := c.String("route"); {
 	case err != nil || config.Duration <= 0:
-		return config, usageError("--duration cannot be %q; give a time with its unit, such as 60s", c.String("duration"))
+		return config, usageError("--duration cannot be %q; give a time with its unit, such as 60s",
+			c.String("duration"))
 	case config.Peers < 2 || config.Peers > claim.MaxMembers:
 		return config, usageError("--peers cannot be %d; give 2 to %d", config.Peers, claim.MaxMembers)
 	case config.Teams != 0 && (config.Teams < 2 || config.Teams > config.Peers):

@@ -25,7 +25,8 @@ var (
 
 	byteOrderMark = []byte("\xef\xbb\xbf")
 	knownTypes    = []Type{
-		TypePose, TypeShot, TypeHit, TypeRuling, TypeEntry, TypeLink, TypeRoute, TypeTerms, TypeLeft, TypeLedger, TypeGap,
+		TypePose, TypeShot, TypeHit, TypeRuling, TypeEntry, TypeLink, TypeRoute,
+		TypeTerms, TypeLeft, TypeLedger, TypeGap,
 	}
 )
 
@@ -61,7 +62,8 @@ func NewReader(in io.Reader) (*Reader, error) {
 		return nil, ErrNoHeader
 	}
 	if version := versioned.Header.Version; version > Version {
-		return nil, fmt.Errorf("the log is of version %d, and this hitclaim reads up to %d; use a newer one", version, Version)
+		return nil, fmt.Errorf("the log is of version %d, and this hitclaim reads up to %d; use a newer one",
+			version, Version)
 	}
 	if err := json.Unmarshal(line, &Record{Header: &r.header}); err != nil {
 		return nil, fmt.Errorf("the log's header is damaged: %w", err)

@@ -53,7 +53,8 @@ func TestReaderSkipsWhatItCannotRead(t *testing.T) {
 	} {
 		records, warnings := readAll(t, headerLine+firstLine+between+secondLine)
 		got := strings.Join(warnings, "\n")
-		if !slices.Equal(times(records), []clock.Micros{1, 2}) || !strings.HasPrefix(got, want) || (want == "" && got != "") {
+		if !slices.Equal(times(records), []clock.Micros{1, 2}) || !strings.HasPrefix(got, want) ||
+			(want == "" && got != "") {
 			t.Errorf("%.40q: records at %v, warnings %q; want %q", between, times(records), got, want)
 		}
 	}
@@ -99,7 +100,7 @@ func TestHeaders(t *testing.T) {
 		firstLine:           ErrNoHeader.Error(),
 		headerLine[:30]:     ErrNoHeader.Error(),
 		`{"type":"header"}`: ErrNoHeader.Error(),
-		`{"type":"header","header":{"version":2,"key":[1]}}`: "the log is of version 2, and this hitclaim reads up to 1",
+		`{"type":"header","header":{"version":2,"key":[1]}}`: "the log is of version 2, and this hitclaim reads up",
 		`{"type":"header","header":{"version":1,"key":"z"}}`: "the log's header is damaged",
 	} {
 		if _, err := NewReader(strings.NewReader(log)); err == nil || !strings.HasPrefix(err.Error(), want) {

@@ -57,7 +57,7 @@ func nextFlush() {
 func TestEveryTypeReadsBack(t *testing.T) {
 	body := claim.Body{Position: geom.Vec{X: 1.5, Z: -3}, Orientation: geom.Yaw(1), Stance: 1}
 	hit := claim.Claim{Number: 4, Shot: 3, Target: 9, Life: 2, Body: body, Parts: claim.Parts{0, 2, 1}}
-	verdict := claim.Verdict{Shooter: 8, Shot: 3, Claim: 4, Digest: claim.Digest{1}, Outcome: claim.Accepted, Damage: 12}
+	verdict := claim.Verdict{Shooter: 8, Claim: 4, Digest: claim.Digest{1}, Outcome: claim.Accepted, Damage: 12}
 	want := []Record{
 		{Type: TypeTerms, Member: 8, Terms: &claim.Terms{Rules: rules.Default(), Members: []claim.Member{{ID: 8}}}},
 		{Type: TypePose, At: clock.Max, Pose: claim.Pose{Number: 1, Alive: true, Body: body}},
@@ -68,7 +68,7 @@ func TestEveryTypeReadsBack(t *testing.T) {
 		{Type: TypeLeft, Member: 9, Why: claim.Silent, Cut: 2},
 		{Type: TypeLink, Member: 9, Link: verify.Link{RoundTrip: 100}},
 		{Type: TypeRoute, Member: 9, Route: claim.Direct},
-		{Type: TypeLedger, Ledger: []claim.Score{{Member: 8, Name: "a\nb", Tally: claim.Tally{Kills: 1}}}, Settled: true},
+		{Type: TypeLedger, Ledger: []claim.Score{{Name: "a\nb", Tally: claim.Tally{Kills: 1}}}, Settled: true},
 		{Type: TypeGap, Missed: 3},
 	}
 	var d disk
@@ -131,7 +131,8 @@ func TestAFailingDiskLeavesOneGap(t *testing.T) {
 		}
 		records, warnings := readAll(t, d.text.String())
 		want := slices.Concat(hitsAt(1), []Record{{Type: TypeGap, At: 5, Missed: 3}}, hitsAt(5, 6))
-		if !reflect.DeepEqual(records, want) || len(warnings) != 1 || !strings.HasPrefix(warnings[0], "line 3 was skipped") {
+		if !reflect.DeepEqual(records, want) || len(warnings) != 1 ||
+			!strings.HasPrefix(warnings[0], "line 3 was skipped") {
 			t.Errorf("read %+v, with warnings %q", records, warnings)
 		}
 	})

@@ -86,7 +86,7 @@ func (b *Bot) Frame() {
 			b.fight(target)
 		}
 	case b.status.RespawnIn == 0:
-		// Spawn works with and without manual_respawn. The dead give no poses, as one could start a life where they fell.
+		// Spawn works under manual_respawn too. The dead give no poses, as one could start a life where they fell.
 		b.legs, b.eyes, b.hands = legs{position: b.spawnPoint()}, eyes{}, hands{}
 		_ = b.game.Spawn(b.pose())
 	}

@@ -95,7 +95,9 @@ func (d *Daemon) connect(ctx context.Context, readyLine <-chan []byte) (err erro
 
 // environment leaves out the variables that would configure the daemon. Windows ignores their case.
 func environment(inherited []string) []string {
-	return slices.DeleteFunc(inherited, func(v string) bool { return strings.HasPrefix(strings.ToUpper(v), "HITCLAIM_") })
+	return slices.DeleteFunc(inherited, func(v string) bool {
+		return strings.HasPrefix(strings.ToUpper(v), "HITCLAIM_")
+	})
 }
 
 // Exited is closed once the process has ended.

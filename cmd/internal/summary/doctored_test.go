@@ -29,10 +29,11 @@ func difference(s, honest *Summary) counts {
 }
 
 func TestEachCounterCanMove(t *testing.T) {
-	l := start(t, 1, lossy(0)).finish(8 * clock.Second)
+	l := start(t, lossy(0)).finish(8 * clock.Second)
 	honest := l.summary(t)
 	keepsGuarantees(t, honest)
-	chosen := l[0][slices.IndexFunc(l[0], func(r record.Record) bool { return r.Entry.Verdict.Damage > 0 })].Entry.Verdict
+	first := slices.IndexFunc(l[0], func(r record.Record) bool { return r.Entry.Verdict.Damage > 0 })
+	chosen := l[0][first].Entry.Verdict
 
 	type records = []record.Record
 	// onVerdict edits the chosen verdict's rulings and entries, in every log.
@@ -76,14 +77,20 @@ func TestEachCounterCanMove(t *testing.T) {
 		edit func(int, record.Record) records
 		want counts
 	}{
-		"never judged": {onVerdict(func(record.Record) records { return nil }), counts{lost: 1, matched: -1, disagree: true}},
+		"never judged": {
+			onVerdict(func(record.Record) records { return nil }),
+			counts{lost: 1, matched: -1, disagree: true},
+		},
 		"judged and not applied": {
 			onVerdict(func(r record.Record) records {
 				return slices.DeleteFunc(records{r}, func(r record.Record) bool { return r.Type == record.TypeEntry })
 			}),
 			counts{matched: -1, mismatched: 1, disagree: true},
 		},
-		"other damage": {changed(func(v *claim.Verdict) { v.Damage++ }), counts{matched: -1, mismatched: 1, disagree: true}},
+		"other damage": {
+			changed(func(v *claim.Verdict) { v.Damage++ }),
+			counts{matched: -1, mismatched: 1, disagree: true},
+		},
 		"life over": {
 			changed(func(v *claim.Verdict) { v.Outcome, v.Reason, v.Damage = claim.Refused, claim.ReasonWrongLife, 0 }),
 			counts{moot: 1, matched: -1, disagree: true},
@@ -147,7 +154,7 @@ func writeFile(t *testing.T, dir, name, text string) {
 }
 
 func TestDir(t *testing.T) {
-	l := start(t, 1, lossy(0)).finish(2 * clock.Second)
+	l := start(t, lossy(0)).finish(2 * clock.Second)
 	want := l.summary(t)
 	l[2] = append(l[2], record.Record{Type: record.TypeGap, Missed: 7})
 	dir := writeLogs(t, l)

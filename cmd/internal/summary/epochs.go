@@ -36,8 +36,8 @@ func (e *evidence) wrongEpochs(b *books) int {
 	return len(wrong)
 }
 
-// fitsMode reports whether a verdict that counts was reached in the way that the mode prescribes. Its age tells a target
-// that rewound from one that took its present pose.
+// fitsMode reports whether a verdict that counts was reached in the way that the mode prescribes. Its age tells a
+// target that rewound from one that took its present pose.
 func fitsMode(v *claim.Verdict, r *rules.Rules) bool {
 	switch {
 	case r.Mode == rules.Shooter:

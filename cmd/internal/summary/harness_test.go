@@ -30,13 +30,14 @@ func lossy(loss float64) impair.Profile {
 	return impair.Profile{Delay: 50 * time.Millisecond, Jitter: 15 * time.Millisecond, Loss: loss}
 }
 
-func start(t *testing.T, seed uint64, link impair.Profile, settings ...string) *game {
+func start(t *testing.T, link impair.Profile, settings ...string) *game {
 	t.Helper()
-	g := &game{World: sim.New(seed, link), t: t}
+	g := &game{World: sim.New(1, link), t: t}
 	r, err := rules.Default().With(append(settings, "damage=false")...)
 	g.must(err)
 	for i := range g.logs {
-		config := sim.Config{Name: fmt.Sprint("bot", i), Log: func(r *record.Record) { g.logs[i] = append(g.logs[i], *r) }}
+		config := sim.Config{Name: fmt.Sprint("bot", i)}
+		config.Log = func(r *record.Record) { g.logs[i] = append(g.logs[i], *r) }
 		var m *sim.Member
 		if i == 0 {
 			m, err = g.Create(config, r)
@@ -45,7 +46,7 @@ func start(t *testing.T, seed uint64, link impair.Profile, settings ...string) *
 			m, err = g.Join(config, invite)
 		}
 		g.must(err)
-		m.Every(r.PoseInterval(), bot.New(m.Game, seed<<8+uint64(i)).Frame)
+		m.Every(r.PoseInterval(), bot.New(m.Game, 256+uint64(i)).Frame)
 		g.members = append(g.members, m)
 		g.RunUntil(20*clock.Second, func() bool { return m.Status(new(peer.Status)) == nil })
 	}

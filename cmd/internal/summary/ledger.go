@@ -8,7 +8,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 )
 
-// books is the ledger as the logged entries give it. It shares no code with the Engine's, so that each checks the other.
+// books is the ledger as the logged entries give it. It is folded apart from the Engine's, and so checks it.
 type books struct {
 	remaining []claim.Member // at the end of play, longest-standing first
 	verdicts  map[question][]*entry

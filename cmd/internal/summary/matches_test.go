@@ -20,7 +20,7 @@ const minute = 60 * clock.Second
 func TestShooterModeLosesNothing(t *testing.T) {
 	for loss, mismatchedPct := range map[float64]float64{0.05: 0.5, 0.2: 1} {
 		t.Run(fmt.Sprint(loss), func(t *testing.T) {
-			s := start(t, 1, lossy(loss)).finish(minute).summary(t)
+			s := start(t, lossy(loss)).finish(minute).summary(t)
 			keepsGuarantees(t, s)
 			if s.SeenHits < 300 || s.Lost != 0 || s.MismatchedPct > mismatchedPct || s.UnseenHits != 0 {
 				t.Errorf("%+v", s)
@@ -40,13 +40,13 @@ func TestShooterModeLosesNothing(t *testing.T) {
 
 func TestVictimModeLosesWhatTheLinkLoses(t *testing.T) {
 	for _, loss := range []float64{0.05, 0.2} {
-		s := start(t, 1, lossy(loss), "mode=victim").finish(minute).summary(t)
+		s := start(t, lossy(loss), "mode=victim").finish(minute).summary(t)
 		keepsGuarantees(t, s)
 		if s.LostPct < 50*loss || s.LostPct > 150*loss || s.MismatchedPct < 5 || s.UnseenHits == 0 {
 			t.Errorf("at a loss of %v: %+v", loss, s)
 		}
 	}
-	s := start(t, 1, impair.Profile{Delay: 50 * time.Millisecond}, "mode=victim").finish(minute / 2).summary(t)
+	s := start(t, impair.Profile{Delay: 50 * time.Millisecond}, "mode=victim").finish(minute / 2).summary(t)
 	keepsGuarantees(t, s)
 	if s.Lost != 0 || s.MismatchedPct > 5 {
 		t.Errorf("on a steady link: %+v", s)
@@ -54,7 +54,7 @@ func TestVictimModeLosesWhatTheLinkLoses(t *testing.T) {
 }
 
 func TestSwapsLoseAndDoubleNothing(t *testing.T) {
-	g := start(t, 1, lossy(0.05), "mode=victim")
+	g := start(t, lossy(0.05), "mode=victim")
 	for _, mode := range []string{"shadow", "shooter", "lead", "shooter"} {
 		g.Run(10 * clock.Second)
 		g.set("mode=" + mode)
@@ -68,7 +68,7 @@ func TestSwapsLoseAndDoubleNothing(t *testing.T) {
 
 func TestACrash(t *testing.T) {
 	for crashed := range 2 { // the host, and another
-		g := start(t, 1, lossy(0.05), "health=1000")
+		g := start(t, lossy(0.05), "health=1000")
 		g.Run(3 * clock.Second)
 		g.untilHit(crashed) // so that a claim is on its way
 		g.crash(crashed)
@@ -89,7 +89,7 @@ func TestACrash(t *testing.T) {
 }
 
 func TestAMemberThatComesBackIsOnePlayer(t *testing.T) {
-	g := start(t, 1, lossy(0.05))
+	g := start(t, lossy(0.05))
 	g.Run(5 * clock.Second)
 	g.Fault = func(from, to *sim.Member, _ []byte) int {
 		if (from == g.members[0] || from == g.members[1]) != (to == g.members[0] || to == g.members[1]) {
@@ -109,13 +109,14 @@ func TestAMemberThatComesBackIsOnePlayer(t *testing.T) {
 	})
 	s := l.summary(t)
 	keepsGuarantees(t, s)
-	if len(incarnations) != 6 || len(s.Players) != 4 || slices.ContainsFunc(s.Players, func(p Player) bool { return p.Left }) {
+	anyLeft := slices.ContainsFunc(s.Players, func(p Player) bool { return p.Left })
+	if len(incarnations) != 6 || len(s.Players) != 4 || anyLeft {
 		t.Errorf("%d incarnations of the players %+v", len(incarnations), s.Players)
 	}
 }
 
 func TestAnEarlierRoundIsNotTheEnd(t *testing.T) {
-	g := start(t, 1, lossy(0))
+	g := start(t, lossy(0))
 	g.Run(3 * clock.Second)
 	g.must(g.members[0].Reset())
 	g.Run(5 * clock.Second)

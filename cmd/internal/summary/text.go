@@ -54,7 +54,9 @@ func (s *Summary) Text() string {
 func (s *Summary) scoreboard() string {
 	players := slices.Clone(s.Players)
 	slices.SortStableFunc(players, func(a, b Player) int {
-		return cmp.Or(cmp.Compare(a.Team, b.Team), cmp.Compare(b.Kills, a.Kills), cmp.Compare(b.DamageDealt, a.DamageDealt))
+		return cmp.Or(
+			cmp.Compare(a.Team, b.Team), cmp.Compare(b.Kills, a.Kills), cmp.Compare(b.DamageDealt, a.DamageDealt),
+		)
 	})
 	rows := "PLAYER\tKILLS\tDEATHS\tDAMAGE SHOWN\tDAMAGE DEALT\n"
 	for _, p := range players {
