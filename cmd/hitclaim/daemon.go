@@ -24,8 +24,8 @@ func daemonCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "daemon",
 		Usage: "hold rooms for a game, and serve it the local API",
-		Description: "Prints one JSON line when it is ready, and leaves its rooms on SIGTERM or Ctrl-C. Each flag can also\n" +
-			"be an environment variable (HITCLAIM_STATE_DIR) or a key of the config file (state_dir).",
+		Description: "Prints one JSON line when it is ready, and leaves its rooms on SIGTERM or Ctrl-C.\n" +
+			"A flag can also be an environment variable (HITCLAIM_STATE_DIR) or a config file's key (state_dir).",
 		Flags: append(flags, configFlag()),
 		Action: func(c *cli.Context) error {
 			if err := noArguments(c); err != nil {
@@ -79,13 +79,15 @@ func daemonSettings(c *daemon.Config) []setting {
 		{"origin", manyValues, "let web pages from `ORIGIN` connect, besides those on loopback; may be repeated",
 			appendTo(&c.Origins, checkOrigin)},
 		{"log-dir", onePath, "write rooms' logs in `DIR` (default: logs in the state directory)", store(&c.LogDir, nil)},
-		{"log-limit", oneValue, "keep at most `SIZE` of logs (default: 2GiB)", parseInto(&c.LogLimit, parseSize)},
+		{"log-limit", oneValue, "keep at most `SIZE` of logs (default: 2GiB)",
+			parseInto(&c.LogLimit, parseSize)},
 		{"name", oneValue, "be `NAME` in rooms, unless a request gives another (default: player)",
 			store(&c.Name, checkName)},
 		{"metrics", oneValue, "serve /metrics and /healthz at `ADDRESS`", store(&c.Metrics, checkHostPort)},
 		{"exit-with-parent", onOrOff, "stop when the process that started the daemon ends",
 			parseInto(&c.ExitWithParent, parseSwitch)},
-		{"bot", onOrOff, "let a bot play in every room that the daemon enters as a player", parseInto(&c.Bot, parseSwitch)},
+		{"bot", onOrOff, "let a bot play in every room that the daemon enters as a player",
+			parseInto(&c.Bot, parseSwitch)},
 		{"bot-seed", oneValue, "seed the bot and the added loss and jitter with `N` (default: random)",
 			parseInto(&c.BotSeed, parseSeed)},
 		{"ping", oneValue, "for testing: delay what is sent by half of `TIME`, such as 100ms", impairment("ping")},

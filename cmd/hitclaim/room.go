@@ -12,7 +12,6 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/cmd/internal/client"
 	"github.com/hitclaim/hitclaim/cmd/internal/daemon"
-	"github.com/hitclaim/hitclaim/peer"
 )
 
 func roomCommand() *cli.Command {
@@ -23,13 +22,14 @@ func roomCommand() *cli.Command {
 		Description: "ROOM is a room's ID, or enough of its start to be unique. MEMBER is a name or an ID.",
 		Flags:       roomFlags(),
 		Subcommands: []*cli.Command{
-			roomAction("create", "", "make a room, and print its invite", roomCreate, append(memberFlags(), rulesFlags()...)...),
+			roomAction("create", "", "make a room, and print its invite", roomCreate,
+				append(memberFlags(), rulesFlags()...)...),
 			roomAction("join", "INVITE...", "enter a room", roomJoin, memberFlags()...),
 			roomAction("list", "", "list the daemon's rooms", roomList),
 			roomAction("show", "[ROOM]", "print a room's members, scores and invite", roomShow),
 			roomAction("set", "ROOM KEY=VALUE...", "change rules, such as mode=shooter (host only)", roomSet),
 			roomAction("team", "ROOM MEMBER TEAM", "put a member on a team, or with 0 on none (host only)", roomTeam),
-			roomAction("loadout", "ROOM MEMBER [WEAPON...]", "give a member weapons of its own (host only)", roomLoadout),
+			roomAction("loadout", "ROOM MEMBER [WEAPON...]", "give a member its own weapons (host only)", roomLoadout),
 			roomAction("reset", "[ROOM]", "start a round (host only)", roomReset),
 			roomAction("kick", "ROOM MEMBER", "remove a member, and keep it out (host only)", roomKick, newInvite),
 			roomAction("leave", "[ROOM]", "leave a room", roomLeave),
@@ -38,7 +38,8 @@ func roomCommand() *cli.Command {
 }
 
 func roomFlags() []cli.Flag {
-	return []cli.Flag{jsonFlag(), &cli.StringFlag{Name: "state-dir", Usage: stateDirUsage, TakesFile: true}, configFlag()}
+	stateDir := &cli.StringFlag{Name: "state-dir", Usage: stateDirUsage, TakesFile: true}
+	return []cli.Flag{jsonFlag(), stateDir, configFlag()}
 }
 
 func memberFlags() []cli.Flag {
@@ -55,8 +56,10 @@ func memberOf(c *cli.Context) client.As {
 	return client.As{Name: c.String("name")}
 }
 
+type roomFunc func(*cli.Context, *client.Client) error
+
 // roomAction makes a command that talks to the daemon. Its arguments are counted against their description.
-func roomAction(name, args, usage string, act func(*cli.Context, *client.Client) error, flags ...cli.Flag) *cli.Command {
+func roomAction(name, args, usage string, act roomFunc, flags ...cli.Flag) *cli.Command {
 	most := len(strings.Fields(args))
 	least := most - strings.Count(args, "[")
 	action := func(c *cli.Context) error {
@@ -77,7 +80,7 @@ func roomAction(name, args, usage string, act func(*cli.Context, *client.Client)
 		switch {
 		case !refused:
 			return err
-		case refusal.Code == claim.ErrInvalid, refusal.Field == "room":
+		case refusal.Code == claim.ErrInvalid, refusal.Code == claim.ErrBadInvite, refusal.Field == "room":
 			return usageError("%s", escape(refusal.Message))
 		}
 		return errors.New(escape(refusal.Message)) // it may quote another member
@@ -96,9 +99,6 @@ func roomCreate(c *cli.Context, d *client.Client) error {
 
 func roomJoin(c *cli.Context, d *client.Client) error {
 	invite := strings.Join(c.Args().Slice(), "") // a chat program may have broken it
-	if _, err := peer.ParseInvite(invite); err != nil {
-		return badUsage{err}
-	}
 	room, err := d.Join(c.Context, memberOf(c), invite)
 	return report(c, room, err, printRoom)
 }

@@ -3,8 +3,8 @@ package sidecar
 import "github.com/hitclaim/hitclaim/claim/clock"
 
 const (
-	// clockWindow is how long a fast request vouches for the offset: between one and two of these. So the offset follows
-	// drift, and a clock that paused, within that time.
+	// clockWindow is how long a fast request vouches for the offset: between one and two of these. So the offset
+	// follows drift, and a clock that paused, within that time.
 	clockWindow = clock.Second
 	// clockJump is the delay beyond which the game's clock is taken to have been set back or stopped.
 	clockJump = 500 * clock.Millisecond

@@ -99,7 +99,8 @@ func (v *views) find(r *room, number uint64) (claim.View, error) {
 		}
 	}
 	if number == 0 {
-		return nil, claim.Errorf(errUnknownView, "view", "this connection has no view of the room; call frame or view first")
+		return nil, claim.Errorf(errUnknownView, "view",
+			"this connection has no view of the room; call frame or view first")
 	}
 	return nil, claim.Errorf(errUnknownView, "view",
 		"view %d is not of this room, or not among this connection's last %d", number, keptViews)

@@ -116,7 +116,7 @@ func (s *Server) findRoom(field, prefix string) (*room, error) {
 	case len(found) > 1 && prefix == "":
 		return nil, claim.Errorf(errAmbiguousRoom, field, "the daemon is in %d rooms; say which", len(found))
 	case len(found) > 1:
-		return nil, claim.Errorf(errAmbiguousRoom, field, "%d rooms start with %q; give more of the ID", len(found), prefix)
+		return nil, claim.Errorf(errAmbiguousRoom, field, "%d rooms start with %q; give more", len(found), prefix)
 	case prefix == "":
 		return nil, claim.Errorf(claim.ErrNotInRoom, field, "the daemon is in no room; create or join one")
 	}

@@ -69,7 +69,9 @@ func Run(ctx context.Context, config Config, stdout io.Writer, logger *slog.Logg
 		}
 	}()
 
-	api := sidecar.Config{Addr: config.API, Token: config.Token, Origins: config.Origins, Name: config.Name, Logger: logger}
+	api := sidecar.Config{
+		Addr: config.API, Token: config.Token, Origins: config.Origins, Name: config.Name, Logger: logger,
+	}
 	contact := n.Contact()
 	ready := client.Ready{
 		Token: config.Token, Key: contact.Key, Addrs: contact.Addrs, PID: os.Getpid(), Version: sidecar.Version,

@@ -104,7 +104,8 @@ func Dial(ctx context.Context, given string) (*client.Client, error) {
 	defer cancel()
 	c, err := client.Dial(ctx, ready)
 	if err != nil {
-		return nil, fmt.Errorf("no daemon is running in %q: process %d does not answer (%w); %s", dir, ready.PID, err, advice)
+		return nil, fmt.Errorf("no daemon is running in %q: process %d does not answer (%w); %s",
+			dir, ready.PID, err, advice)
 	}
 	return c, nil
 }
