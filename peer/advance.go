@@ -59,6 +59,9 @@ func (e *Engine) Advance(now clock.Micros, out *Output) {
 	if tick || e.hurried {
 		e.flush(now, tick, out)
 	}
+	if tick && e.leaveBy != clock.Never && (now >= e.leaveBy || !slices.ContainsFunc(e.remotes, (*remote).awaited)) {
+		e.close(nil)
+	}
 	e.stats.PacketsOut += uint64(len(out.Packets))
 
 	out.Records, e.records = e.records, out.Records[:0]
@@ -116,10 +119,6 @@ func (e *Engine) tick(now clock.Micros) {
 		for _, r := range e.remotes {
 			e.tend(now, r)
 		}
-	}
-	busy := func(r *remote) bool { return r.link.Backlog() > 0 }
-	if e.leaveBy != clock.Never && (now >= e.leaveBy || !slices.ContainsFunc(e.remotes, busy)) {
-		e.close(nil)
 	}
 }
 

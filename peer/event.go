@@ -32,7 +32,8 @@ const (
 	// EventCap: claims over the link to Member have begun (PastCap) or ceased to arrive past the rewind cap.
 	EventCap EventKind = "cap"
 	// EventSettled: the round that Epoch ended, by a reset or by turning damage off, has had its last claim answered.
-	// Every member now has the same ledger. If Member is not 0, that one had not answered after 15 s, and may differ.
+	// Every member now has the same kills, deaths and damage. If Member is not 0, that one had not answered after 15 s,
+	// and may differ.
 	EventSettled EventKind = "settled"
 	// EventMissed: the queue was full, and Missed events were dropped here. The ledger is still whole.
 	EventMissed EventKind = "missed"

@@ -22,9 +22,13 @@ type remote struct {
 	link    *link.Link
 	route   claim.Route
 	pastCap bool
+	leaving bool
 
 	stampAt, logAt clock.Micros
 }
+
+// awaited reports whether a member has yet to acknowledge something, and is still there to do so.
+func (r *remote) awaited() bool { return r.link.Backlog() > 0 && !r.leaving }
 
 func (e *Engine) remote(id claim.MemberID) *remote {
 	if i := slices.IndexFunc(e.remotes, func(r *remote) bool { return r.id == id }); i >= 0 {
@@ -81,6 +85,7 @@ func (e *Engine) deliver(from *remote, d link.Delivery) {
 		from.link.Timing.Note(d.Arrival, m.Stamps)
 		fallthrough
 	case wire.KindState, wire.KindLeave:
+		from.leaving = from.leaving || m.Kind == wire.KindLeave
 		if e.room.Receive(e.now, from.id, m) != nil {
 			e.stats.Malformed++
 		}

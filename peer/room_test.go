@@ -343,3 +343,15 @@ func TestLedgersAgreeTheMomentARoundSettles(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryoneLeavesAtAboutOneTimeWithoutWaiting(t *testing.T) {
+	s, p := crowd(t, 4)
+	for _, member := range p {
+		member.Leave()
+		s.Run(40 * ms)
+	}
+	s.Run(300 * ms)
+	for _, member := range p {
+		equal(t, member.name+"'s last event", member.eventsOf(peer.EventClosed), []peer.Event{{Kind: peer.EventClosed}})
+	}
+}

@@ -32,6 +32,8 @@ type Writer struct {
 	err     error
 
 	// Of the goroutine alone.
+	header *Record // until it has been written
+	latest clock.Micros
 	batch  []Record
 	buffer bytes.Buffer
 	gap    uint64 // missed, and not yet noted in the log
@@ -42,7 +44,7 @@ type Writer struct {
 func NewWriter(out io.Writer, now clock.Micros, header Header) *Writer {
 	header.Version = Version
 	w := &Writer{out: out, stop: make(chan struct{}), done: make(chan struct{})}
-	w.queue = []Record{{Type: TypeHeader, At: now, Header: &header}}
+	w.header, w.latest = &Record{Type: TypeHeader, At: now, Header: &header}, now
 	go w.run()
 	return w
 }
@@ -93,12 +95,12 @@ func (w *Writer) flush() {
 	dropped := w.dropped
 	w.dropped = 0
 	w.mu.Unlock()
-	if len(w.batch) == 0 {
+	if len(w.batch) == 0 && w.gap == 0 && w.header == nil {
 		return
 	}
 	err := w.write(dropped)
 	if err == nil {
-		w.gap = 0
+		w.header, w.gap = nil, 0
 		return
 	}
 	w.gap += dropped + uint64(len(w.batch))
@@ -122,11 +124,15 @@ func (w *Writer) write(dropped uint64) error {
 			err = encoder.Encode(r)
 		}
 	}
-	encode(&Record{Type: TypeGap, At: w.batch[0].At, Missed: w.gap})
+	if w.header != nil {
+		encode(w.header)
+	}
+	encode(&Record{Type: TypeGap, At: w.latest, Missed: w.gap})
 	for i := range w.batch {
 		encode(&w.batch[i])
+		w.latest = w.batch[i].At
 	}
-	encode(&Record{Type: TypeGap, At: w.batch[len(w.batch)-1].At, Missed: dropped})
+	encode(&Record{Type: TypeGap, At: w.latest, Missed: dropped})
 	if err != nil {
 		return err
 	}

@@ -130,10 +130,25 @@ func TestAFailingDiskLeavesOneGap(t *testing.T) {
 			t.Errorf("missed %d, with the error %v", missed, err)
 		}
 		records, warnings := readAll(t, d.text.String())
-		want := slices.Concat(hitsAt(1), []Record{{Type: TypeGap, At: 5, Missed: 3}}, hitsAt(5, 6))
+		want := slices.Concat(hitsAt(1), []Record{{Type: TypeGap, At: 4, Missed: 3}}, hitsAt(5, 6))
 		if !reflect.DeepEqual(records, want) || len(warnings) != 1 ||
 			!strings.HasPrefix(warnings[0], "line 3 was skipped") {
 			t.Errorf("read %+v, with warnings %q", records, warnings)
+		}
+	})
+}
+
+func TestADiskThatIsFullFromTheStartStillGetsItsHeaderAndGap(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var d disk
+		d.set(func(int) (int, error) { return 0, errDisk })
+		w := NewWriter(&d, 0, Header{})
+		w.Write(hitsAt(1, 2))
+		nextFlush()
+		d.set(nil)
+		_ = w.Close()
+		if records, _ := readAll(t, d.text.String()); !reflect.DeepEqual(records, []Record{{Type: TypeGap, At: 2, Missed: 2}}) {
+			t.Errorf("read %d records", len(records))
 		}
 	})
 }
