@@ -7,6 +7,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -147,14 +148,13 @@ func TestCitedTimeNeverRunsBackwards(t *testing.T) {
 func TestOneShotCannotBeClaimedTwice(t *testing.T) {
 	s, shooter, target := duel(t, steady)
 	hit := shooter.shoot(revolver, target, torso)
-	again, err := shooter.Claim(hit.Shot, []claim.Claim{hit.Claim}, nil)
-	must(t, err)
-	shooter.expect(again[0], claim.Refused, claim.ReasonWeapon, 0)
+	again := hit
+	again.Number++
+	shooter.Invent(wire.Message{Kind: wire.KindClaim, Claim: again.Claim})
+	shooter.expect(again, claim.Refused, claim.ReasonWeapon, 0)
 
 	// The same claim under its old number is a repeat, and gets no second verdict.
-	shooter.filter = onClaims(func(c *claim.Claim) { c.Number = hit.Number })
-	_, err = shooter.Claim(hit.Shot, []claim.Claim{hit.Claim}, nil)
-	must(t, err)
+	shooter.Invent(wire.Message{Kind: wire.KindClaim, Claim: hit.Claim})
 	s.Run(second)
 	equal(t, "repeats", target.Stats().Repeats, 1)
 	equal(t, "verdicts", len(shooter.verdicts()), 2)

@@ -97,7 +97,7 @@ func (g *Game) Fire(f Fire, result *Fired) error {
 }
 
 // Claim submits hits of an earlier shot that the game judged itself; claim.Cite builds one. It appends them to dst,
-// numbered and with the damage to show. If one is invalid, none is sent.
+// numbered and with the damage to show. If one is invalid, none is sent. A shot can be claimed for max_rewind.
 func (g *Game) Claim(shot uint64, claims []claim.Claim, dst []claim.Hit) ([]claim.Hit, error) {
 	err := g.inRoom(func(e *Engine, now clock.Micros) (err error) {
 		dst, err = e.combat.Claim(now, shot, claims, dst)

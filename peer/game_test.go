@@ -19,6 +19,9 @@ func TestBadCallsNameTheirFaultAndChangeNothing(t *testing.T) {
 	s, p, other := duel(t, steady, "movement.teleport=false")
 	hit := p.shoot(rifle, other, torso)
 	s.Run(second)
+	var miss peer.Fired
+	must(t, p.Fire(peer.Fire{Slot: shotgun}, &miss))
+	s.Run(200 * ms)
 	before := p.status()
 	pose := func(change func(*claim.Pose)) error {
 		var bad claim.Pose
@@ -27,6 +30,7 @@ func TestBadCallsNameTheirFaultAndChangeNothing(t *testing.T) {
 	}
 	claimed := func(shot uint64, change func(*claim.Claim)) error {
 		bad := hit.Claim
+		bad.Target, bad.Parts = 1, claim.Parts{0, 1}
 		change(&bad)
 		_, err := p.Claim(shot, []claim.Claim{hit.Claim, bad}, nil)
 		return err
@@ -45,8 +49,11 @@ func TestBadCallsNameTheirFaultAndChangeNothing(t *testing.T) {
 		{fire(peer.Fire{Origin: &geom.Vec{X: 500}}), claim.ErrInvalid, "origin"},
 		{fire(peer.Fire{Direction: geom.Vec{X: math.NaN()}}), claim.ErrInvalid, "direction"},
 		{claimed(9, func(*claim.Claim) {}), claim.ErrInvalid, "shot"},
-		{claimed(hit.Shot, func(c *claim.Claim) { c.Parts.Set(0, 7) }), claim.ErrInvalid, "claims[1].parts"},
-		{claimed(hit.Shot, func(c *claim.Claim) { c.Position.Z = 1e30 }), claim.ErrInvalid, "claims[1].position"},
+		{claimed(miss.Shot.Number, func(c *claim.Claim) { c.Parts.Set(0, 7) }), claim.ErrInvalid, "claims[1].parts"},
+		{claimed(miss.Shot.Number, func(c *claim.Claim) { c.Position.Z = 1e30 }), claim.ErrInvalid, "claims[1].position"},
+		{claimed(miss.Shot.Number, func(c *claim.Claim) { c.Target = hit.Target }), claim.ErrInvalid, "claims[1].target"},
+		{claimed(miss.Shot.Number, func(c *claim.Claim) { c.Flight = 1 }), claim.ErrInvalid, "claims[1].flight_us"},
+		{claimed(hit.Shot, func(*claim.Claim) {}), claim.ErrTooLate, "shot"},
 		{p.Spawn(claim.Pose{}), claim.ErrAlive, ""},
 		{p.Teleport(claim.Pose{}), claim.ErrForbidden, ""},
 		{p.Adjust(peer.Adjustment{Health: 5}), claim.ErrInvalid, "cause"},
@@ -58,7 +65,7 @@ func TestBadCallsNameTheirFaultAndChangeNothing(t *testing.T) {
 			t.Errorf("got %#v, want code %q and field %q", c.err, c.code, c.field)
 		}
 	}
-	s.Run(second)
+	s.Run(300 * ms)
 	equal(t, "status", p.status(), before)
 	equal(t, "verdicts", len(p.verdicts()), 1)
 }

@@ -165,6 +165,8 @@ func (e *Engine) sendData(to claim.MemberID, data []byte) error {
 	targets := e.remotes
 	if r := e.remote(to); r != nil {
 		targets = []*remote{r}
+	} else if to == e.room.Self() {
+		return claim.Errorf(claim.ErrInvalid, "to", "a member cannot send to itself")
 	} else if to != 0 {
 		return room.NoMember("to", to)
 	}

@@ -124,14 +124,14 @@ func (s *Shooter) Admit(c *Case) (repeat bool) {
 	}
 	s.lastClaim = c.Claim.Number
 	if c.Shot = s.Known(c.Claim.Shot); c.Shot != nil {
-		c.overclaimed = !c.Shot.stop(&c.Claim)
+		c.overclaimed = !c.Shot.Take(&c.Claim)
 		c.notBefore = s.cite(&c.Claim)
 	}
 	return false
 }
 
-// stop gives a claim its pellets. It fails if the target has been claimed already, or one of the pellets has.
-func (k *KnownShot) stop(c *claim.Claim) bool {
+// Take gives a claim its pellets. It fails if the target has been claimed already, or one of the pellets has.
+func (k *KnownShot) Take(c *claim.Claim) bool {
 	for p, by := range k.stoppedBy {
 		if by == c.Target || (by != 0 && c.Parts[p] != 0) {
 			return false

@@ -2,6 +2,7 @@ package node_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"time"
@@ -79,7 +80,7 @@ func ExampleRoom_Ready() {
 	ada, bo, stop := meet()
 	defer stop()
 
-	fmt.Println(bo.Set("mode=victim"))
+	fmt.Println("only the host may:", errors.Is(bo.Set("mode=victim"), claim.ErrNotHost))
 	check(ada.Set("mode=shadow", "rewind_cap=200ms"))
 	for range bo.Ready() {
 		for _, e := range bo.Events(nil) {
@@ -90,7 +91,7 @@ func ExampleRoom_Ready() {
 		}
 	}
 	// Output:
-	// only the host can do that, and the host is "Ada"
+	// only the host may: true
 	// shadow 200ms
 }
 

@@ -60,7 +60,7 @@ func (n *Node) mayEnter(id claim.RoomID) error {
 	case n.closed:
 		return claim.Errorf(claim.ErrNotInRoom, "", "the node is closed")
 	case n.rooms[id] != nil:
-		return claim.Errorf(claim.ErrInvalid, "invite", "this daemon is already in room %v", id)
+		return claim.Errorf(claim.ErrInvalid, "invite", "this daemon is already in room %v; use it, or leave it first", id)
 	case len(n.rooms) == MaxRooms:
 		return claim.Errorf(claim.ErrLimit, "", "a daemon can be in at most %d rooms; leave one first", MaxRooms)
 	}

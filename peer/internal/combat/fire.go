@@ -97,13 +97,14 @@ func (c *Combat) Claim(now clock.Micros, shot uint64, claims []claim.Claim, dst 
 	switch {
 	case shot == 0 || shot > c.shots:
 		return dst, claim.Errorf(claim.ErrInvalid, "shot", "shot %d has not been fired", shot)
-	case known == nil || c.void(c.self, known):
-		return dst, claim.Errorf(claim.ErrTooLate, "shot", "shot %d is too old to claim, or its round is over", shot)
+	case known == nil || now > known.Time+known.Terms.Rules.MaxRewind || c.void(c.self, known):
+		return dst, claim.Errorf(claim.ErrTooLate, "shot", "shot %d is older than max_rewind, or its round is over", shot)
 	case len(claims) > claim.MaxMembers:
 		return dst, claim.Errorf(claim.ErrLimit, "claims", "at most %d claims can be made at once", claim.MaxMembers)
 	}
+	trial := *known
 	for i := range claims {
-		if field, why := flaw(known, &claims[i]); field != "" {
+		if field, why := flaw(&trial, &claims[i]); field != "" {
 			return dst, claim.Errorf(claim.ErrInvalid, fmt.Sprintf("claims[%d].%s", i, field), "%s %s", field, why)
 		}
 	}
@@ -123,7 +124,9 @@ func (c *Combat) announce(now clock.Micros, shot uint64, hit *claim.Hit) {
 	c.claims++
 	hit.Number, hit.Shot = c.claims, shot
 	c.env.Log(record.Record{Type: record.TypeHit, At: now, Claim: hit.Claim, Damage: hit.Damage})
-	if modeOf(c.self.Known(shot)).claims {
+	if known := c.self.Known(shot); !modeOf(known).claims {
+		known.Take(&hit.Claim)
+	} else {
 		c.broadcast(wire.Message{Kind: wire.KindClaim, Claim: hit.Claim}, Reliable, hit.Target)
 		c.receiveClaim(now, now, c.self, &hit.Claim) // the shooter is a witness too, and may be the host
 	}

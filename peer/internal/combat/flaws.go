@@ -10,11 +10,13 @@ import (
 
 // What a game hands in must be fit to send. Whether it is true is for receivers to say.
 
-// flaw finds what is wrong with a claim that the game judged itself.
+// flaw finds what is wrong with a claim that the game judged itself. It takes the pellets, so shot should be a copy.
 func flaw(shot *verify.KnownShot, cl *claim.Claim) (field, why string) {
 	switch {
-	case cl.Frame != 0 || cl.Flight != 0:
-		return "frame", "and flight_us must be 0 for a hitscan weapon"
+	case cl.Frame != 0:
+		return "frame", "must be 0 for a hitscan weapon"
+	case cl.Flight != 0:
+		return "flight_us", "must be 0 for a hitscan weapon"
 	case cl.Parts.Len() == 0:
 		return "parts", "names no hit"
 	case cl.Parts.Len() > shot.Weapon.Pellets:
@@ -24,6 +26,9 @@ func flaw(shot *verify.KnownShot, cl *claim.Claim) (field, why string) {
 		if part, _ := cl.Parts.Part(pellet); part >= len(shot.Terms.Rules.Stance(cl.Stance).Parts) {
 			return "parts", "names a part that the stance lacks"
 		}
+	}
+	if !shot.Take(cl) {
+		return "target", "has been claimed for this shot already, or one of these pellets has"
 	}
 	return unsendable(cl)
 }

@@ -14,7 +14,7 @@ import (
 // A game may meet these every frame while a trigger is held, so they are made once.
 var (
 	errReloading = claim.Errorf(claim.ErrTooSoon, "slot", "that slot is reloading")
-	errTooSoon   = claim.Errorf(claim.ErrTooSoon, "slot", "too soon after the last shot for that slot to fire")
+	errTooSoon   = claim.Errorf(claim.ErrTooSoon, "slot", "within the weapon's interval, or swap_time, of the last shot")
 	errEmpty     = claim.Errorf(claim.ErrNoAmmo, "slot", "the magazine is empty; reload")
 	errNoReserve = claim.Errorf(claim.ErrNoAmmo, "slot", "there are no spare rounds for that slot")
 )
@@ -86,7 +86,7 @@ func (c *Combat) checkAdjust(now clock.Micros, change claim.Vitals, slot uint8, 
 	}
 	bounds := &c.terms.Rules.Adjust
 	tooMuch := func(field string, bound float64) error {
-		return claim.Errorf(claim.ErrForbidden, field, "the rules have adjust.%s = %g", field, bound)
+		return claim.Errorf(claim.ErrForbidden, field, "one gain is at most adjust.%s = %g", field, bound)
 	}
 	switch {
 	case cause == "" || len(cause) > wire.MaxCause || !utf8.ValidString(cause):

@@ -29,7 +29,8 @@ func (r *Room) change(now clock.Micros, edit func(*wire.State) error) error {
 
 func (r *Room) mustHost() error {
 	if !r.hosting() {
-		return claim.Errorf(claim.ErrNotHost, "", "only the host can do that, and the host is %q", r.state.Members[0].Name)
+		host := &r.state.Members[0]
+		return claim.Errorf(claim.ErrNotHost, "", "only the host can do that, and the host is %q (%d)", host.Name, host.ID)
 	}
 	return nil
 }

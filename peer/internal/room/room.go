@@ -113,6 +113,7 @@ func (r *Room) Terms() *claim.Terms { return r.epochs[len(r.epochs)-1].terms }
 
 var (
 	errJoining = claim.Errorf(claim.ErrNotInRoom, "", "still joining the room")
+	errGaveUp  = claim.Errorf(claim.ErrNotInRoom, "", "the join was given up")
 	errLeft    = claim.Errorf(claim.ErrNotInRoom, "", "this member has left the room")
 )
 
@@ -126,12 +127,14 @@ func (r *Room) Present() error {
 
 // Leave tells the others that this member is going, and takes it out.
 func (r *Room) Leave() {
-	if r.Present() == nil {
+	switch {
+	case r.out != nil:
+	case r.state == nil:
+		r.out = errGaveUp
+	default:
 		for id := range r.others {
 			r.env.Post(id, &wire.Message{Kind: wire.KindLeave})
 		}
-	}
-	if r.out == nil {
 		r.out = errLeft
 	}
 }
