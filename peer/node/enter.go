@@ -27,7 +27,11 @@ func (n *Node) Create(as Member, r *rules.Rules) (*Room, error) {
 	if err != nil {
 		return nil, err
 	}
-	return n.start(engine, as)
+	room, err := n.start(engine, as)
+	if err == nil {
+		n.config.Logger.Info("created room", "room", room.id, "name", as.Name)
+	}
+	return room, err
 }
 
 // Join enters a room, and waits until it is in or has been refused: at most about 20 seconds.
@@ -51,6 +55,7 @@ func (n *Node) Join(ctx context.Context, as Member, invite peer.Invite) (*Room, 
 		<-room.Done()
 		return nil, err
 	}
+	n.config.Logger.Info("joined room", "room", room.id, "name", as.Name)
 	return room, nil
 }
 

@@ -50,7 +50,6 @@ func (n *Node) start(engine *peer.Engine, as Member) (*Room, error) {
 	}
 	r.timer = time.AfterFunc(clock.Never.Duration(), r.wake)
 	r.advance()
-	n.config.Logger.Info("entering room", "room", r.id, "name", as.Name)
 	return r, nil
 }
 

@@ -165,6 +165,7 @@ func TestDir(t *testing.T) {
 		`"empty.jsonl" was passed over: ` + record.ErrNoHeader.Error(),
 		`the log of "bot2" lacks up to 7 records that could not be written`,
 	}
+	want.Broken = []string{`the log of "bot2" has gaps, so the counts prove nothing`}
 	if got, err := Dir(dir); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v\nwant %+v", got, err, want)
 	}

@@ -19,6 +19,7 @@ type evidence struct {
 	rules   map[claim.Epoch]*rules.Rules
 
 	shots   map[shotID]claim.Epoch
+	heard   map[hearing]uint64 // the number of the last shot
 	hits    []hit
 	rulings map[question][]ruling // of authorities
 	seconds []ruling              // second answers, in shadow mode
@@ -44,6 +45,9 @@ type log struct {
 	routes  map[claim.MemberID]claim.Route
 	closing bool // somebody has left in good order while damage was off
 }
+
+// hearing is one member's receipt of another's shots.
+type hearing struct{ shooter, receiver claim.MemberID }
 
 type shotID struct {
 	shooter claim.MemberID
@@ -98,6 +102,7 @@ func newEvidence() *evidence {
 	return &evidence{
 		writers: map[claim.MemberID]*log{}, keys: map[claim.MemberID]claim.Key{}, rules: map[claim.Epoch]*rules.Rules{},
 		shots: map[shotID]claim.Epoch{}, rulings: map[question][]ruling{}, entries: map[entryID]*entry{},
+		heard: map[hearing]uint64{},
 	}
 }
 
@@ -124,6 +129,7 @@ func (e *evidence) add(l *log, r *record.Record) {
 		if _, known := e.shots[id]; !known || id.shooter == l.self {
 			e.shots[id] = r.Shot.Epoch
 		}
+		e.heard[hearing{id.shooter, l.self}] = max(e.heard[hearing{id.shooter, l.self}], id.shot)
 	case record.TypeHit:
 		q := question{shotID{l.self, r.Claim.Shot}, r.Claim.Number, r.Claim.Target}
 		e.hits = append(e.hits, hit{question: q, life: r.Claim.Life, damage: r.Damage})

@@ -26,7 +26,9 @@ func (e *evidence) countHits(b *books, s *Summary) {
 		entries := slices.Concat(b.verdicts[h.question], b.verdicts[h.ofShot()])
 		rulings := slices.Concat(e.rulings[h.question], e.rulings[h.ofShot()])
 		damage, times := applied(entries)
-		f := h.fate(entries, rulings, damage, b.remains(h.shooter), b.remains(h.target))
+		// A departure excuses only the shots that it cut off, not those that later ones got past.
+		due := (b.remains(h.shooter) && b.remains(h.target)) || e.heard[hearing{h.shooter, h.target}] > h.shot
+		f := h.fate(entries, rulings, damage, due, b.remains(h.target))
 		if fates[f]++; f == lost {
 			s.LostByMode[e.modeOf(h.shotID)]++
 		}
@@ -52,14 +54,14 @@ func (e *evidence) countHits(b *books, s *Summary) {
 }
 
 // fate goes by the entries that count. A ruling shows only that the authority judged, and in which life.
-func (h *hit) fate(entries []*entry, rulings []ruling, damage float64, shooterStayed, targetStayed bool) fate {
+func (h *hit) fate(entries []*entry, rulings []ruling, damage float64, due, targetStayed bool) fate {
 	switch {
 	case len(entries) > 0:
 		if first := entries[0]; h.outlived(&first.Verdict, first.Life, true) ||
 			(len(rulings) > 0 && h.outlived(&first.Verdict, rulings[0].life, rulings[0].alive)) {
 			return moot
 		}
-	case len(rulings) == 0 && shooterStayed && targetStayed:
+	case len(rulings) == 0 && due:
 		return lost
 	case len(rulings) == 0:
 		return moot

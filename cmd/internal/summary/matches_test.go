@@ -88,6 +88,21 @@ func TestACrash(t *testing.T) {
 	}
 }
 
+func TestALateCrashDoesNotExcuseEarlierLosses(t *testing.T) {
+	lost := func(crash bool) int {
+		g := start(t, lossy(0.2), "mode=victim")
+		g.Run(30 * clock.Second)
+		g.set("damage=false")
+		if g.Run(200 * clock.Millisecond); crash {
+			g.crash(3)
+		}
+		return g.finish(15 * clock.Second).summary(t).Lost
+	}
+	if stayed, crashed := lost(false), lost(true); stayed < 20 || crashed < stayed-3 {
+		t.Errorf("%d hits are lost if all stay, and %d if one crashes at the end", stayed, crashed)
+	}
+}
+
 func TestAMemberThatComesBackIsOnePlayer(t *testing.T) {
 	g := start(t, lossy(0.05))
 	g.Run(5 * clock.Second)

@@ -139,6 +139,7 @@ func (e *evidence) summarise() *Summary {
 	for _, l := range e.logs {
 		if l.missed > 0 {
 			e.warn("the log of %q lacks up to %d records that could not be written", l.Name, l.missed)
+			s.Broken = append(s.Broken, fmt.Sprintf("the log of %q has gaps, so the counts prove nothing", l.Name))
 		}
 	}
 	books := e.fold()

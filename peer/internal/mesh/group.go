@@ -149,6 +149,22 @@ func (g *Group) strangers() (n int) {
 	return n
 }
 
+// evictStranger drops the stranger that has been idle longest, unless even that one is in the middle of something. So
+// keys that only say hello cannot keep joiners out.
+func (g *Group) evictStranger(now time.Time) bool {
+	var idlest *link
+	for _, l := range g.links {
+		if !l.wanted && (idlest == nil || l.carried.Before(idlest.carried)) {
+			idlest = l
+		}
+	}
+	if now.Sub(idlest.carried) < quietAfter {
+		return false
+	}
+	g.drop(idlest)
+	return true
+}
+
 func (g *Group) drop(l *link) {
 	l.stopDialling()
 	for len(l.sessions) > 0 {

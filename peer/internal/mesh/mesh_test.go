@@ -115,6 +115,9 @@ func TestErrSaysWhy(t *testing.T) {
 		if _, err := full.admit(claim.Key{byte(i)}, seal.NewOffer(0)); err != nil {
 			t.Fatal(err)
 		}
+		full.mu.Lock()
+		full.links[claim.Key{byte(i)}].carried = time.Now().Add(time.Hour) // busy, however slow the test
+		full.mu.Unlock()
 	}
 	for _, c := range []struct {
 		room    claim.RoomID
@@ -135,6 +138,20 @@ func TestErrSaysWhy(t *testing.T) {
 			t.Errorf("got %q, want %q with %q", err, c.want, c.words)
 		}
 		m.Close()
+	}
+}
+
+func TestIdleStrangersMakeWayForAJoiner(t *testing.T) {
+	a, b := start(t, "a"), start(t, "b")
+	host := b.join(red)
+	for i := range MaxStrangers {
+		if _, err := host.admit(claim.Key{byte(i)}, seal.NewOffer(0)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	began := time.Now()
+	if converse(a.join(red, b), host, "hello"); time.Since(began) > forgetAfter/2 {
+		t.Error("the joiner had to wait for the strangers to be forgotten")
 	}
 }
 
