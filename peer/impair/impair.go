@@ -1,6 +1,6 @@
 // Package impair decides what a bad network does to each packet: how long it takes, and whether it arrives.
 //
-// It does no I/O and reads no clock, so the same Line serves a real socket and a simulation in virtual time.
+// A Line does no I/O and reads no clock, so the same Line serves a real socket and a simulation in virtual time.
 package impair
 
 import (
@@ -21,6 +21,7 @@ type Profile struct {
 	Delay  time.Duration // one way: half of the ping
 	Jitter time.Duration // standard deviation
 	Loss   float64       // 0 to 1
+	Trace  *Trace        // if not nil, half of its round trip stands in for Delay, and its losses add to Loss
 }
 
 // Validate reports the first field that is out of range.
@@ -41,6 +42,8 @@ type Line struct {
 	mu      sync.Mutex
 	profile Profile
 	random  *rand.Rand
+	started bool         // whether a packet has passed since the Trace was set
+	start   clock.Micros // when that packet was sent
 }
 
 // New returns a Line with a valid Profile.
@@ -50,10 +53,13 @@ func New(p Profile, seed uint64) *Line {
 	return &Line{profile: p, random: rand.New(rand.NewPCG(seed, (seed+1)*spread))}
 }
 
-// Set replaces the Profile, from the next packet on.
+// Set replaces the Profile, from the next packet on. A different Trace starts from its beginning; the same one plays on.
 func (l *Line) Set(p Profile) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if p.Trace != l.profile.Trace {
+		l.started = false
+	}
 	l.profile = p
 }
 
@@ -64,15 +70,24 @@ func (l *Line) Profile() Profile {
 	return l.profile
 }
 
-// Pass decides the fate of one packet, given the time at which it is sent. A Profile is the same at every time.
+// Pass decides the fate of one packet, given the time at which it is sent. Only a Trace depends on that time.
 // The delay of a lost packet is 0.
-func (l *Line) Pass(_ clock.Micros) (delay clock.Micros, lost bool) {
+func (l *Line) Pass(now clock.Micros) (delay clock.Micros, lost bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	// Both numbers are always drawn, so that runs with one seed and different profiles stay comparable.
 	chance, deviation := l.random.Float64(), l.random.NormFloat64()
-	if chance < l.profile.Loss {
+	base := l.profile.Delay
+	if trace := l.profile.Trace; trace != nil {
+		if !l.started {
+			l.started, l.start = true, now
+		}
+		// Concurrent senders can read the clock in one order and get here in the other.
+		base, lost = trace.At(time.Duration(max(0, now-l.start)) * time.Microsecond)
+		base /= 2
+	}
+	if lost || chance < l.profile.Loss {
 		return 0, true
 	}
-	return clock.Of(max(0, l.profile.Delay+time.Duration(deviation*float64(l.profile.Jitter)))), false
+	return clock.Of(max(0, base+time.Duration(deviation*float64(l.profile.Jitter)))), false
 }

@@ -1,0 +1,111 @@
+package impair
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// The limits of a trace.
+const (
+	MaxTraceBytes  = 64 << 20
+	MaxTraceProbes = 1_000_000 // lost ones included
+	MaxTraceLength = 366 * day
+)
+
+const (
+	day = 24 * time.Hour
+	// maxLines leaves room for an empty line after each probe, and bounds the memory that a file of them takes.
+	maxLines = 3 * MaxTraceProbes
+	// maxLineBytes bounds the cells of a row in the same way.
+	maxLineBytes = 64 << 10
+)
+
+var errTooManyProbes = fmt.Errorf("more than %d probes; use a part of the recording", MaxTraceProbes)
+
+// LoadTrace reads a file as ParseTrace does.
+func LoadTrace(path string) (*Trace, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(file, MaxTraceBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	return ParseTrace(path, data)
+}
+
+// ParseTrace reads the output of ping, or a table of times and round trips, and tells which from the content.
+// Errors begin with name. The formats are in docs/traces.md.
+func ParseTrace(name string, data []byte) (*Trace, error) {
+	var trace *Trace
+	probes, err := readProbes(data)
+	if err == nil {
+		trace, err = newTrace(name, probes)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return trace, nil
+}
+
+func readProbes(data []byte) ([]probe, error) {
+	if len(data) > MaxTraceBytes {
+		return nil, fmt.Errorf("larger than %d MiB; use a part of the recording", MaxTraceBytes>>20)
+	}
+	text := plain.Replace(decode(data))
+	if strings.ContainsRune(text, 0) {
+		return nil, errors.New("not a text file; save a spreadsheet as CSV")
+	}
+	if strings.Count(text, "\n") > maxLines {
+		return nil, fmt.Errorf("more than %d lines; use a part of the recording", maxLines)
+	}
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if len(line) > maxLineBytes {
+			return nil, atLine(i, fmt.Errorf("longer than %d KiB", maxLineBytes>>10))
+		}
+	}
+	if isPing(lines) {
+		return readPing(lines)
+	}
+	return readTable(lines)
+}
+
+// plain evens out line ends, and the characters that editors and locales put in place of ASCII ones.
+var plain = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\x1a", "",
+	"\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u2212", "-", "\u2019", "'", "\u00b5", "u", "\u03bc", "u")
+
+// decode turns UTF-16 into UTF-8. Legacy code pages pass as they are, but for the two bytes that bear on a number.
+func decode(data []byte) string {
+	var order binary.ByteOrder
+	switch {
+	case len(data) < 2:
+		return string(data)
+	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), data[0] != 0 && data[1] == 0:
+		order = binary.LittleEndian
+	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), data[0] == 0 && data[1] != 0:
+		order = binary.BigEndian
+	case utf8.Valid(data):
+		return string(data)
+	default:
+		return strings.NewReplacer("\xa0", " ", "\xb5s", "us").Replace(string(data))
+	}
+	units := make([]uint16, len(data)/2)
+	for i := range units {
+		units[i] = order.Uint16(data[2*i:])
+	}
+	return string(utf16.Decode(units))
+}
+
+// atLine takes an index from 0.
+func atLine(index int, err error) error { return fmt.Errorf("line %d: %w", index+1, err) }

@@ -1,0 +1,137 @@
+package impair
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// splitRow returns cells in lower case, without quotes or padding. A separator of ' ' is any run of spaces.
+func splitRow(line string, separator rune) []string {
+	line = strings.ToLower(line)
+	var cells []string
+	add := func(cell string) {
+		cell = strings.Trim(strings.TrimPrefix(strings.TrimSpace(cell), `="`), "\"' \t")
+		// A unit that stands alone between spaces belongs to the cell before it.
+		if separator == ' ' && len(cells) > 0 && units[strings.Trim(cell, "()[]")] != 0 {
+			cells[len(cells)-1] += " " + cell
+		} else if cell != "" || separator != ' ' {
+			cells = append(cells, cell)
+		}
+	}
+	start, quoted := 0, false
+	for i, r := range line {
+		if r == '"' {
+			quoted = !quoted
+		} else if r == separator && !quoted {
+			add(line[start:i])
+			start = i + 1
+		}
+	}
+	add(line[start:])
+	for len(cells) > 0 && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}
+
+// Commas and spaces come last, because they also occur inside the cells of files with another separator.
+var separators = []rune{'\t', ';', '|', ',', ' '}
+
+// layout is where a table keeps its two columns.
+type layout struct {
+	separator   rune
+	header      []string // nil if there is none
+	body        int      // index of the first line after the header
+	time, delay int
+}
+
+var (
+	timeWords = []string{"time", "timestamp", "datetime", "t", "ts", "elapsed", "sent", "zeit", "uhrzeit", "temps",
+		"heure", "tiempo", "hora", "date", "datum", "seconds"}
+	// The more exact names come first, for tables that have several.
+	delayWords = []string{"rtt", "roundtrip", "round", "delay", "latency", "ping", "lag", "latenz", "latence",
+		"latencia"}
+)
+
+func words(heading string) []string {
+	return strings.FieldsFunc(heading, func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+// findColumn returns the first column but skip with the best of the names, or -1.
+func findColumn(header, names []string, skip int) int {
+	for _, name := range names {
+		for i, heading := range header {
+			if i != skip && slices.Contains(words(heading), name) {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+func isValue(cell string) bool {
+	_, _, ok := splitQuantity(cell)
+	return ok || cell != "" && unicode.IsDigit(rune(cell[0])) && stamp.MatchString(cell)
+}
+
+// findLayout looks for a header that names both columns and has a row under it, and failing that for two columns.
+func findLayout(lines []string) (layout, error) {
+	const searched = 100
+	lines = lines[:min(len(lines), searched)]
+	for i, line := range lines {
+		for _, separator := range separators {
+			header := splitRow(line, separator)
+			delay := findColumn(header, delayWords, -1)
+			l := layout{separator, header, i + 1, findColumn(header, timeWords, delay), delay}
+			if l.delay >= 0 && l.time >= 0 && l.hasRow(lines[i+1:]) {
+				return l, nil
+			}
+		}
+	}
+	for i, line := range lines {
+		for _, separator := range separators {
+			cells := splitRow(line, separator)
+			first := slices.IndexFunc(cells, func(cell string) bool { return cell != "" })
+			if len(cells) < 2 || !isValue(cells[first]) || !slices.ContainsFunc(cells[first+1:], isDelay) {
+				continue
+			}
+			if len(cells) != first+2 {
+				return layout{}, atLine(i, errors.New(
+					"cannot tell which columns to use; name two of them time_s and rtt_ms in a header"))
+			}
+			l := layout{separator: separator, body: i, time: first, delay: first + 1}
+			for _, above := range lines[:i] {
+				if header := splitRow(above, separator); len(header) == len(cells) {
+					l.header = header
+				}
+			}
+			return l, nil
+		}
+	}
+	return layout{}, errors.New("neither the output of ping with a reply in it, nor a table of time and delay " +
+		"that starts in the first 100 lines")
+}
+
+func isDelay(cell string) bool { return isValue(cell) || slices.Contains(lostWords, cell) }
+
+// hasRow tells a header from a title such as "Ping over time", under which comes more text.
+func (l layout) hasRow(lines []string) bool {
+	for _, line := range lines {
+		if cells := splitRow(line, l.separator); len(cells) > 0 && !isComment(line) {
+			cell := cellAt(cells, l.time)
+			return len(cells) > 1 && (isValue(cell) || stamp.MatchString(cell))
+		}
+	}
+	return false
+}
+
+func isComment(line string) bool { return strings.HasPrefix(line, "#") }
+
+func cellAt(cells []string, i int) string {
+	if i < len(cells) {
+		return cells[i]
+	}
+	return ""
+}
