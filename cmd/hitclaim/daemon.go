@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"os"
@@ -37,9 +38,16 @@ func daemonCommand() *cli.Command {
 			}
 			// A parent that dies takes the pipes with it, and the next log line must not end a clean exit.
 			signal.Ignore(syscall.SIGPIPE)
-			ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+			if !signal.Ignored(syscall.SIGHUP) { // subscribing would undo nohup
+				signals = append(signals, syscall.SIGHUP)
+			}
+			ctx, stop := signal.NotifyContext(c.Context, signals...)
 			defer stop()
-			return daemon.Run(ctx, config, c.App.Writer, slog.New(slog.NewTextHandler(c.App.ErrWriter, nil)))
+			context.AfterFunc(ctx, stop) // so that a second signal kills
+			log := daemon.NewLogQueue(c.App.ErrWriter)
+			defer log.Close()
+			return daemon.Run(ctx, config, c.App.Writer, slog.New(slog.NewTextHandler(log, nil)))
 		},
 	}
 }
@@ -87,6 +95,8 @@ func daemonSettings(c *daemon.Config) []setting {
 		{"metrics", oneValue, "serve /metrics and /healthz at `ADDRESS`", store(&c.Metrics, checkHostPort)},
 		{"exit-with-parent", onOrOff, "stop when the process that started the daemon ends",
 			parseInto(&c.ExitWithParent, parseSwitch)},
+		{"parent-pid", oneValue, "stop when process `N` ends, or at once if it already has",
+			parseInto(&c.ParentPID, parsePID)},
 		{"bot", onOrOff, "let a bot play in every room that the daemon enters as a player",
 			parseInto(&c.Bot, parseSwitch)},
 		{"bot-seed", oneValue, "seed the bot and the added loss and jitter with `N` (default: random)",

@@ -84,6 +84,14 @@ func parseSeed(text string) (uint64, error) {
 	return seed, nil
 }
 
+func parsePID(text string) (int, error) {
+	pid, err := strconv.ParseInt(text, 10, 32)
+	if err != nil || pid < 1 {
+		return 0, fmt.Errorf("%q is not a process ID; write a whole number from 1", text)
+	}
+	return int(pid), nil
+}
+
 var sizeUnits = map[string]float64{
 	"b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12, "kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30, "tib": 1 << 40,
 }

@@ -52,7 +52,7 @@ func (c *conn) claim(r *room, q *claimRequest) (*claimReply, error) {
 		if given.Pose != nil {
 			d, err = given.Pose.of(given.Target, s.Terms.Rules, field+".pose")
 		} else {
-			d, err = c.views.drawn(r, q.View, given.Target, field+".target")
+			d, err = c.views.drawn(r, q, given.Target, field+".target")
 		}
 		if err != nil {
 			return nil, err
@@ -76,10 +76,11 @@ func (p *citedPose) of(target claim.MemberID, r *rules.Rules, field string) (d c
 	return d, err
 }
 
-func (v *views) drawn(r *room, number uint64, member claim.MemberID, field string) (claim.Drawn, error) {
-	view, err := v.find(r, number)
+func (v *views) drawn(r *room, q *claimRequest, member claim.MemberID, field string) (claim.Drawn, error) {
+	view, err := v.cited(r, q.Shot, q.View)
 	if err != nil {
-		return claim.Drawn{}, err
+		_, badShot := r.Claim(q.Shot, nil, nil) // no view would help a shot that is too old, so say that first
+		return claim.Drawn{}, cmp.Or(badShot, err)
 	}
 	i := slices.IndexFunc(view, func(d claim.Drawn) bool { return d.Member == member })
 	if i < 0 {

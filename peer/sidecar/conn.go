@@ -17,10 +17,11 @@ import (
 // its outbox. If the game stops reading, those two wait and nothing else does.
 type conn struct {
 	server  *Server
+	socket  *net.TCPConn
 	framing framing
 	ctx     context.Context // ends with the connection
 	outbox  outbox
-	slow    sync.WaitGroup
+	slow    sync.WaitGroup // requests that wait for the network
 
 	// Of the reading goroutine.
 	in      bytes.Buffer
@@ -68,11 +69,12 @@ func (r *request) answer(result codec.Message, err error) []codec.Message {
 	return []codec.Message{head, result}
 }
 
-func (s *Server) serve(socket *net.TCPConn) {
+func (c *conn) serve() {
+	s, socket := c.server, c.socket
 	defer func() { _ = socket.Close() }()
 	ctx, cancel := context.WithCancel(s.ctx)
 	defer cancel()
-	c := &conn{server: s, ctx: ctx, outbox: outbox{wake: make(chan struct{}, 1)}}
+	c.ctx = ctx
 	defer s.forget(c)
 	helloDue := time.AfterFunc(helloTimeout, cancel)
 	defer helloDue.Stop()
@@ -85,20 +87,27 @@ func (s *Server) serve(socket *net.TCPConn) {
 	}
 	if err != nil {
 		if !errors.Is(err, io.EOF) {
-			s.config.Logger.Warn("refused a connection to the API", "why", err)
+			s.warnRefused(err)
 		}
 		cancel()
 		return
 	}
 	helloDue.Stop()
 
-	c.slow.Go(func() {
+	var delivering sync.WaitGroup
+	delivering.Go(func() {
 		c.deliver()
+		cancel()
 		_ = socket.SetReadDeadline(time.Now())
 	})
-	for c.next() == nil {
+	for err == nil {
+		err = c.next()
+	}
+	if errors.Is(err, io.EOF) { // the game may have closed only its sending half, and still read
+		c.slow.Wait()
 	}
 	cancel()
+	delivering.Wait()
 	c.slow.Wait()
 }
 

@@ -2,6 +2,10 @@ package sidecar
 
 import (
 	"bytes"
+	"errors"
+	"io"
+	"log/slog"
+	"net"
 	"net/http"
 	"strings"
 	"testing"
@@ -140,4 +144,51 @@ func TestJoinsHoldUpNothing(t *testing.T) {
 	}
 	expect(t, g.reply(), object{"id": maxInFlight, "error.code": "limit"})
 	g.ok("frame", object{"room": room, "position": []int{0, 0, 0}})
+}
+
+func TestSilentConnectionsMakeWayForAGame(t *testing.T) {
+	s := newServer(t)
+	earlier, oldest := connect(t, s, "json"), dial(t, s, "json")
+	var newest *game
+	for range maxUngreeted - 1 {
+		newest = dial(t, s, "json")
+	}
+	connect(t, s, "json")
+	_ = oldest.write(oldest.encode("hello", object{"version": 1, "token": token}))
+	if message, err := oldest.read(); err == nil {
+		t.Errorf("the oldest was kept, and read %q", message)
+	}
+	newest.ok("hello", object{"version": 1, "token": token})
+	earlier.ok("list", nil)
+}
+
+func TestRefusalsAreLoggedSparingly(t *testing.T) {
+	var log bytes.Buffer
+	s := must(Listen(newNode(t), Config{Token: token, Logger: slog.New(slog.NewTextHandler(&log, nil))}))
+	for range 20 {
+		g := dial(t, s, "json")
+		g.refused("list", nil, "hello_first", "op")
+		_ = g.socket.Close()
+	}
+	s.Close()
+	if lines := strings.Count(log.String(), "refused a connection"); lines != 1 {
+		t.Errorf("%d warnings:\n%s", lines, &log)
+	}
+}
+
+func TestAHalfClosedConnectionGetsItsReply(t *testing.T) {
+	room := connect(t, newServer(t), "json").ok("create", nil)
+	for _, framing := range []string{"json", "msgpack"} {
+		g := connect(t, newServer(t), framing)
+		g.send("join", object{"invite": room["invite"]})
+		_ = g.socket.(*net.TCPConn).CloseWrite()
+		expect(t, g.reply(), object{"op": "join", "ok": true, "room": room["room"]})
+		var err error
+		for err == nil {
+			_, err = g.read()
+		}
+		if !errors.Is(err, io.EOF) {
+			t.Error(err)
+		}
+	}
 }

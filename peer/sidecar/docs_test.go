@@ -81,6 +81,7 @@ func TestTheReferenceIsComplete(t *testing.T) {
 		"the hello": int(helloTimeout.Seconds()), "Connections": maxConnections, "Bytes in a request": MaxMessage,
 		"keys included": codec.MaxValues, "nesting": codec.MaxDepth, "`id`": maxNameID, "on a connection": maxInFlight,
 		"being written": maxQueued, "kept for a connection": keptViews, "`send`": peer.MaxMessage,
+		"said hello": maxUngreeted, "views are remembered": keptShots,
 		"`claim`": claim.MaxMembers, "a daemon": node.MaxRooms,
 	} {
 		need(section("Limits"), "%s | %d |", ending, limit)

@@ -73,7 +73,10 @@ type capEvent struct {
 	PastCap bool
 }
 
-type settledEvent struct{ Epoch claim.Epoch }
+type settledEvent struct {
+	Epoch  claim.Epoch
+	Member claim.MemberID
+}
 
 type missedEvent struct{ Missed uint64 }
 
@@ -115,7 +118,7 @@ var eventBodies = map[peer.EventKind]func(*room, *peer.Event) codec.Message{
 	},
 	peer.EventRoute:   func(_ *room, e *peer.Event) codec.Message { return &routeEvent{e.Member, e.Route} },
 	peer.EventCap:     func(_ *room, e *peer.Event) codec.Message { return &capEvent{e.Member, e.PastCap} },
-	peer.EventSettled: func(_ *room, e *peer.Event) codec.Message { return &settledEvent{e.Epoch} },
+	peer.EventSettled: func(_ *room, e *peer.Event) codec.Message { return &settledEvent{e.Epoch, e.Member} },
 	peer.EventMissed:  func(_ *room, e *peer.Event) codec.Message { return &missedEvent{e.Missed} },
 	peer.EventClosed: func(_ *room, e *peer.Event) codec.Message {
 		if why := coded(e.Err); why != nil {

@@ -83,19 +83,25 @@ func (c *conn) fire(r *room, q *fireRequest) (*fireReply, error) {
 		return nil, err
 	}
 	f := peer.Fire{Slot: q.Slot, Direction: q.Direction, Origin: q.Origin, Time: c.roomTime(r, q.Time), Tag: q.Tag}
+	view, number, err := c.views.find(r, q.View)
 	switch q.Judge {
 	case "", "daemon":
-		if f.View, err = c.views.find(r, q.View); err != nil {
-			return nil, err
-		}
+		f.View = view
 	case "game":
+		if q.View == 0 { // its claims may bring poses of their own
+			err = nil
+		}
 	default:
 		return nil, invalid("judge", `judge must be "daemon" or "game"`)
+	}
+	if err != nil {
+		return nil, err
 	}
 	var fired peer.Fired
 	if err := r.Fire(f, &fired); err != nil {
 		return nil, err
 	}
+	c.views.fired(shotView{r, fired.Shot.Number, number})
 	reply := &fireReply{describeShot(s.Terms, &fired.Shot), describeHits(s.Terms.Rules, fired.Hits)}
 	reply.Pellets = fired.Pellets // right even if an epoch has begun since the status was read
 	return reply, nil

@@ -74,38 +74,6 @@ func (c *conn) view(r *room, _ *none) (*viewReply, error) {
 	return &viewReply{c.views.last, poses, describeStatus(&s)}, nil
 }
 
-// views is the latest views that a connection was handed, numbered from 1.
-type views struct {
-	last uint64
-	ring [keptViews]struct {
-		room *room
-		view claim.View
-	}
-	described []drawn // reused from reply to reply
-}
-
-func (v *views) take(r *room) claim.View {
-	v.last++
-	kept := &v.ring[v.last%keptViews]
-	kept.room, kept.view = r, r.View(kept.view[:0])
-	return kept.view
-}
-
-// find returns a view of a room by its number, or the latest for 0.
-func (v *views) find(r *room, number uint64) (claim.View, error) {
-	for n := v.last; n > 0 && v.last-n < keptViews; n-- {
-		if kept := &v.ring[n%keptViews]; kept.room == r && (number == 0 || number == n) {
-			return kept.view, nil
-		}
-	}
-	if number == 0 {
-		return nil, claim.Errorf(errUnknownView, "view",
-			"this connection has no view of the room; call frame or view first")
-	}
-	return nil, claim.Errorf(errUnknownView, "view",
-		"view %d is not of this room, or not among this connection's last %d", number, keptViews)
-}
-
 func stanceIndex(r *rules.Rules, field string, stance codec.Label) (uint8, error) {
 	if !stance.Named {
 		if stance.Number < 0 || stance.Number >= int64(len(r.Stances)) {

@@ -3,6 +3,8 @@ package sidecar
 import (
 	"strings"
 	"testing"
+
+	"github.com/hitclaim/hitclaim/peer"
 )
 
 var origin = []int{0, 0, 0}
@@ -134,7 +136,7 @@ func TestTheRestOfAGame(t *testing.T) {
 	expect(t, host.ok("set_member", object{"member": d.targetID, "loadout": []string{}}),
 		object{"members.1.team": 2, "members.1.loadout.0": "shotgun"})
 	reset := host.ok("reset", nil)
-	guest.await(object{"event": "settled", "epoch": reset["epoch"]})
+	guest.await(object{"event": "settled", "epoch": reset["epoch"], "member": 0})
 	guest.ok("spawn", object{"position": origin})
 	host.await(object{"event": "health", "member": d.targetID, "kind": "spawn", "life": 2, "health": 50})
 	expect(t, host.ok("links", nil), object{"links.0.member": d.targetID})
@@ -165,4 +167,25 @@ func TestRoomsAndSubscriptions(t *testing.T) {
 	expect(t, g.ok("show", nil), object{"room": first})
 	s.Close()
 	expect(t, late.receive(), object{"event": "closed", "room": first, "code": ""})
+}
+
+func TestAClaimCitesTheViewOfItsShot(t *testing.T) {
+	d, then := newDuel(t, "json"), []int{0, 0, -500}
+	d.frame()
+	d.shooter.ok("fire", object{"slot": 3, "direction": []int{0, 80 - 170, -500}, "judge": "game"})
+	eventually(t, "the target to move", func() bool {
+		d.target.ok("pose", object{"position": []int{5, 0, -500}, "stance": "crouch"})
+		return !d.shooter.ok("frame", object{"position": origin}).has(object{"poses.0.position": then})
+	})
+	claims := []object{{"target": d.targetID, "parts": []string{"torso"}}}
+	expect(t, d.shooter.ok("claim", object{"shot": 1, "claims": claims}), object{"hits.0.position": then})
+	d.shooter.refused("claim", object{"shot": 1, "claims": claims}, "invalid", "claims[0].target")
+	d.shooter.refused("claim", object{"shot": 9, "claims": claims}, "invalid", "shot")
+}
+
+func TestSettledNamesWhoDidNotAnswer(t *testing.T) {
+	got := eventBodies[peer.EventSettled](nil, &peer.Event{Member: 7})
+	if got.(*settledEvent).Member != 7 {
+		t.Errorf("%+v", got)
+	}
 }

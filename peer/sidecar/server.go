@@ -13,6 +13,7 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
+	"slices"
 	"sync"
 	"time"
 
@@ -29,6 +30,8 @@ const MaxMessage = 512 << 10
 
 const (
 	maxConnections = 64
+	maxUngreeted   = 128  // connections that have not said hello
+	keptShots      = 1024 // of one connection, whose views are remembered
 	maxInFlight    = 16   // slow requests of one connection
 	maxQueued      = 4096 // events that wait for one connection
 	keptViews      = 128  // of one connection: the default max_rewind at 240 frames a second
@@ -36,6 +39,7 @@ const (
 
 	helloTimeout = 5 * time.Second
 	lastWords    = time.Second // for a connection that is being closed to read what it is owed
+	warnInterval = 10 * time.Second
 	acceptPause  = 50 * time.Millisecond
 )
 
@@ -50,7 +54,7 @@ type Config struct {
 	Origins []string
 	// Name is the member's name where a request gives none. Empty means "player".
 	Name string
-	// Logger hears of refused connections. It may be nil.
+	// Logger hears of refused connections, at most once in ten seconds. It may be nil.
 	Logger *slog.Logger
 	// Entered, if set, is called for each room that is created or joined. It must not block.
 	Entered func(*node.Room, claim.Role)
@@ -68,10 +72,13 @@ type Server struct {
 	serving  sync.WaitGroup
 	pumps    sync.WaitGroup
 
-	mu      sync.Mutex
-	rooms   []*room // oldest first
-	conns   map[*conn]struct{}
-	closing bool
+	mu        sync.Mutex
+	rooms     []*room // oldest first
+	conns     map[*conn]struct{}
+	ungreeted []*conn // oldest first
+	refused   uint64
+	warned    time.Time
+	closing   bool
 }
 
 // CheckAddr returns an error unless addr is a loopback IP address or "localhost", and a port.
@@ -133,8 +140,6 @@ func (s *Server) Close() {
 }
 
 func (s *Server) accept() {
-	// Half the places are for connections that will only be told that there are too many.
-	places := make(chan struct{}, 2*maxConnections)
 	for {
 		socket, err := s.listener.Accept()
 		if errors.Is(err, net.ErrClosed) {
@@ -144,15 +149,34 @@ func (s *Server) accept() {
 			time.Sleep(acceptPause)
 			continue
 		}
-		select {
-		case places <- struct{}{}:
-			s.serving.Go(func() {
-				defer func() { <-places }()
-				s.serve(socket.(*net.TCPConn))
-			})
-		default:
-			_ = socket.Close()
-		}
+		c := &conn{server: s, socket: socket.(*net.TCPConn), outbox: outbox{wake: make(chan struct{}, 1)}}
+		s.expectHello(c)
+		s.serving.Go(c.serve)
+	}
+}
+
+// expectHello makes room at the cost of the oldest, since a game says hello at once and idlers must not keep it out.
+func (s *Server) expectHello(c *conn) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.ungreeted) == maxUngreeted {
+		_ = s.ungreeted[0].socket.Close()
+		s.ungreeted = slices.Delete(s.ungreeted, 0, 1)
+	}
+	s.ungreeted = append(s.ungreeted, c)
+}
+
+// warnRefused is sparing, since any web page can be refused as often as it likes.
+func (s *Server) warnRefused(why error) {
+	s.mu.Lock()
+	s.refused++
+	total, due := s.refused, time.Since(s.warned) >= warnInterval
+	if due {
+		s.warned = time.Now()
+	}
+	s.mu.Unlock()
+	if due {
+		s.config.Logger.Warn("refused a connection to the API", "why", why, "total", total)
 	}
 }
 
@@ -163,6 +187,7 @@ func (s *Server) admit(c *conn) error {
 		return claim.Errorf(claim.ErrLimit, "", "the daemon already has %d connections", maxConnections)
 	}
 	s.conns[c] = struct{}{}
+	s.ungreeted = slices.DeleteFunc(s.ungreeted, func(other *conn) bool { return other == c })
 	return nil
 }
 
@@ -170,4 +195,5 @@ func (s *Server) forget(c *conn) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	delete(s.conns, c)
+	s.ungreeted = slices.DeleteFunc(s.ungreeted, func(other *conn) bool { return other == c })
 }

@@ -62,6 +62,8 @@ func Dial(ctx context.Context, daemon Ready) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	// An orderly close would let a join go on after its command was interrupted; a reset gives it up.
+	_ = conn.(*net.TCPConn).SetLinger(0)
 	c := &Client{conn: conn, gone: make(chan struct{}), daemon: daemon, waiting: map[uint64]chan []byte{}}
 	go c.read(lines)
 	return c, nil

@@ -35,6 +35,7 @@ type Config struct {
 	Name           string
 	Metrics        string
 	ExitWithParent bool
+	ParentPID      int // implies ExitWithParent; 0: the process that is the parent at the start
 	Bot            bool
 	BotSeed        uint64 // also seeds the impairment; 0: random
 	Impair         impair.Profile
@@ -44,9 +45,9 @@ type Config struct {
 func Run(ctx context.Context, config Config, stdout io.Writer, logger *slog.Logger) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	if config.ExitWithParent {
+	if config.ExitWithParent || config.ParentPID != 0 {
 		go func() {
-			if awaitParent(ctx) {
+			if awaitParent(ctx, config.ParentPID) {
 				logger.Info("the parent process has gone")
 				stop()
 			}

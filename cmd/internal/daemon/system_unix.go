@@ -16,9 +16,13 @@ const parentPoll = 100 * time.Millisecond
 // firstParent is read as early as can be. A process whose parent ends is given another.
 var firstParent = os.Getppid()
 
-// awaitParent returns true when the parent process has ended, and false when ctx has.
-func awaitParent(ctx context.Context) bool {
-	for os.Getppid() == firstParent {
+// awaitParent returns true when process pid, or for 0 the parent, has ended, and false when ctx has.
+func awaitParent(ctx context.Context, pid int) bool {
+	alive := func() bool { return os.Getppid() == firstParent } // unlike a signal, not fooled by a zombie
+	if pid != 0 && pid != firstParent {
+		alive = func() bool { return !errors.Is(unix.Kill(pid, 0), unix.ESRCH) }
+	}
+	for alive() {
 		select {
 		case <-ctx.Done():
 			return false

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -10,10 +11,10 @@ import (
 
 const parentPollMillis = 100
 
-// awaitParent returns true when the parent process has ended, and false when ctx has. A process here keeps its
-// parent's ID for ever, so it waits on a handle.
-func awaitParent(ctx context.Context) bool {
-	parent, err := windows.OpenProcess(windows.SYNCHRONIZE, false, uint32(os.Getppid()))
+// awaitParent returns true when process pid, or for 0 the parent, has ended, and false when ctx has. A process here
+// keeps its parent's ID for ever, so it waits on a handle.
+func awaitParent(ctx context.Context, pid int) bool {
+	parent, err := windows.OpenProcess(windows.SYNCHRONIZE, false, uint32(cmp.Or(pid, os.Getppid())))
 	if err != nil {
 		return !errors.Is(err, windows.ERROR_ACCESS_DENIED)
 	}
