@@ -88,6 +88,7 @@ func TestBadSettingsSayWhereAndHow(t *testing.T) {
 		{"bot = 'yes'", "", "neither true nor false"},
 		{"", "--api 0.0.0.0:1", "--api: the API is served on loopback only"},
 		{"", "--parent-pid -1", "is not a process ID"},
+		{"", "--api :7500", "such as 127.0.0.1:7500,"},
 		{"", "--origin example.com", "is not an origin"},
 		{"", "--log-limit 5parsecs", "is not a size"},
 		{"", "--loss 0.05", `"0.05" is ambiguous; write 0.05% or 5%`},

@@ -16,6 +16,7 @@ import (
 
 func roomCommand() *cli.Command {
 	newInvite := &cli.BoolFlag{Name: "new-invite", Usage: "make every invite so far useless", DisableDefaultText: true}
+	file := &cli.StringFlag{Name: "rules", Usage: "first replace all the rules by a TOML `FILE`", TakesFile: true}
 	return &cli.Command{
 		Name:        "room",
 		Usage:       "create, join and manage the rooms of a running daemon",
@@ -27,11 +28,11 @@ func roomCommand() *cli.Command {
 			roomAction("join", "INVITE...", "enter a room", roomJoin, memberFlags()...),
 			roomAction("list", "", "list the daemon's rooms", roomList),
 			roomAction("show", "[ROOM]", "print a room's members, scores and invite", roomShow),
-			roomAction("set", "ROOM KEY=VALUE...", "change rules, such as mode=shooter (host only)", roomSet),
+			roomAction("set", "[ROOM] [KEY=VALUE...]", "change rules, such as mode=shooter (host only)", roomSet, file),
 			roomAction("team", "ROOM MEMBER TEAM", "put a member on a team, or with 0 on none (host only)", roomTeam),
 			roomAction("loadout", "ROOM MEMBER [WEAPON...]", "give a member its own weapons (host only)", roomLoadout),
 			roomAction("reset", "[ROOM]", "start a round (host only)", roomReset),
-			roomAction("kick", "ROOM MEMBER", "remove a member, and keep it out (host only)", roomKick, newInvite),
+			roomAction("kick", "[ROOM] MEMBER", "remove a member, and keep it out (host only)", roomKick, newInvite),
 			roomAction("leave", "[ROOM]", "leave a room", roomLeave),
 		},
 	}
@@ -118,10 +119,22 @@ func roomShow(c *cli.Context, d *client.Client) error {
 }
 
 func roomSet(c *cli.Context, d *client.Client) error {
-	if strings.Contains(c.Args().First(), "=") {
-		return usageError("name the room first; hitclaim room list prints its ID")
+	room, settings := "", c.Args().Slice()
+	if len(settings) > 0 && !strings.Contains(settings[0], "=") {
+		room, settings = settings[0], settings[1:]
 	}
-	terms, err := d.Set(c.Context, c.Args().First(), c.Args().Tail()...)
+	if !c.IsSet("rules") {
+		if len(settings) == 0 {
+			return usageError("give a KEY=VALUE, such as mode=shooter, or --rules FILE")
+		}
+		terms, err := d.Set(c.Context, room, settings...)
+		return report(c, terms, err, printTerms)
+	}
+	r, err := loadRules(c, settings...)
+	if err != nil {
+		return err
+	}
+	terms, err := d.SetRules(c.Context, room, r)
 	return report(c, terms, err, printTerms)
 }
 
@@ -160,7 +173,8 @@ func roomKick(c *cli.Context, d *client.Client) error {
 	if err := d.Kick(c.Context, room, member, c.Bool("new-invite")); err != nil {
 		return err
 	}
-	return roomShow(c, d)
+	after, err := d.Show(c.Context, room)
+	return report(c, after, err, printRoom)
 }
 
 type roomLeft struct {
@@ -172,13 +186,17 @@ func roomLeave(c *cli.Context, d *client.Client) error {
 	return report(c, roomLeft{room.Room}, d.Leave(c.Context, c.Args().First()), printLeft)
 }
 
-// roomAndMember resolves the first two arguments.
+// roomAndMember resolves the first two arguments, or a lone MEMBER.
 func roomAndMember(c *cli.Context, d *client.Client) (string, claim.MemberID, error) {
-	room, err := d.Show(c.Context, c.Args().First())
+	prefix, who := c.Args().First(), c.Args().Get(1)
+	if c.NArg() == 1 {
+		prefix, who = "", prefix
+	}
+	room, err := d.Show(c.Context, prefix)
 	if err != nil {
 		return "", 0, err
 	}
-	member, err := findMember(room.Members, c.Args().Get(1))
+	member, err := findMember(room.Members, who)
 	return room.Room.String(), member, err
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/cmd/internal/client"
 	"github.com/hitclaim/hitclaim/peer"
 )
@@ -59,11 +59,29 @@ func printRoom(room client.Room) string {
 			role += ", host"
 		}
 		if i := slices.IndexFunc(room.Links, func(l peer.Link) bool { return l.Member == m.ID }); i >= 0 {
-			link = fmt.Sprintf("%s, %.0f ms", cmp.Or(room.Links[i].Route, "no route"), room.Links[i].RoundTrip.Millis())
+			link = printLink(room.Links[i])
 		}
-		fmt.Fprintf(&b, "%d\t%s\t%s\t%d\t%g\t%d\t%d\t%s\n",
-			m.ID, escape(m.Name), role, m.Team, score.Health, score.Kills, score.Deaths, link)
+		health := "-"
+		if score.Life > 0 {
+			health = fmt.Sprintf("%g", score.Health)
+		}
+		fmt.Fprintf(&b, "%d\t%s\t%s\t%d\t%s\t%d\t%d\t%s\n",
+			m.ID, escape(m.Name), role, m.Team, health, score.Kills, score.Deaths, link)
 	}
 	fmt.Fprintf(&b, "\ninvite: %s\n", room.Invite)
 	return b.String()
+}
+
+// connectingSilence is how long a link with no route may be quiet before that is a fault. A new link's silence counts
+// from when it was made.
+const connectingSilence = 3 * clock.Second
+
+func printLink(l peer.Link) string {
+	switch {
+	case l.Route != "" && l.RoundTrip > 0:
+		return fmt.Sprintf("%s, %.0f ms", l.Route, l.RoundTrip.Millis())
+	case l.Route != "" || l.Silence < connectingSilence:
+		return "connecting"
+	}
+	return "no route"
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -106,7 +107,7 @@ func TestRoomCommands(t *testing.T) {
 	host.says("in no room", 0, "list")
 	host.says("in no room; create or join one", exitUsage, "show")
 	host.says("mode cannot be", exitUsage, "create", "--set", "mode=x")
-	host.says("usage: hitclaim room kick ROOM MEMBER", exitUsage, "kick", "bo")
+	host.says("usage: hitclaim room kick [ROOM] MEMBER", exitUsage, "kick")
 	invite := regexp.MustCompile(`invite: (\w+)`).FindStringSubmatch(host.command(0, "create", "--set", "mode=lead"))[1]
 	guest.says("cut short or mistyped", exitUsage, "join", invite[:80])
 	joined := guest.room("join", invite[:80], invite[80:])
@@ -115,7 +116,14 @@ func TestRoomCommands(t *testing.T) {
 	host.says(`"\x1b[2Jbo"`, 0, "show")
 	guest.says("lead  2        ana", 0, "list")
 	guest.says("host", exitFailed, "set", id, "mode=victim")
-	host.says("name the room first", exitUsage, "set", "mode=victim", "health=5")
+	host.says("mode victim", 0, "set", "mode=victim", "health=5")
+	host.says("give a KEY=VALUE", exitUsage, "set", id)
+	file := filepath.Join(t.TempDir(), "rules.toml")
+	if err := os.WriteFile(file, []byte(`mode = "lead"`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	host.says("mode lead", 0, "set", id, "--rules", file)
+	host.says("mode victim", 0, "set", "--rules", file, "mode=victim")
 	host.says("helth", exitUsage, "set", id, "helth=5")
 	host.says(`no member "cy"`, exitUsage, "kick", id, "cy")
 	host.command(0, "team", id, member, "2")
@@ -127,7 +135,7 @@ func TestRoomCommands(t *testing.T) {
 	}
 	host.says("round 2", 0, "reset")
 
-	host.command(0, "kick", id, member)
+	host.command(0, "kick", member)
 	if e := guestSees("the end", ofKind(peer.EventClosed)); e.Code != claim.ErrKicked {
 		t.Errorf("closed with %q", e.Code)
 	}
@@ -140,6 +148,23 @@ func TestRoomCommands(t *testing.T) {
 	host.says("does not answer", exitFailed, "list")
 	host.dir = t.TempDir()
 	host.says("no daemon is running", exitFailed, "list")
+}
+
+func TestTheTableOfANewRoom(t *testing.T) {
+	for want, link := range map[string]peer.Link{
+		"connecting":    {Silence: 1000},
+		"no route":      {Silence: connectingSilence, RoundTrip: 12000},
+		"direct, 12 ms": {Route: claim.Direct, RoundTrip: 12000},
+	} {
+		link.Member = 2
+		table := printRoom(client.Room{
+			Terms:  client.Terms{Members: []claim.Member{{ID: 1}, {ID: 2}}},
+			Ledger: []claim.Score{{Member: 1, Life: 1}, {Member: 2}}, Links: []peer.Link{link},
+		})
+		if !strings.Contains(table, "\t0\t0\t0\tthis daemon\n") || !strings.Contains(table, "\t-\t0\t0\t"+want+"\n") {
+			t.Errorf("want %q in\n%s", want, table)
+		}
+	}
 }
 
 func TestFindMember(t *testing.T) {

@@ -104,7 +104,8 @@ func partIndexes(stance *rules.Stance, field string, given []*codec.Label) (part
 			name = fmt.Sprintf("%.64q", label.Name)
 		}
 		if index < 0 || index >= int64(len(stance.Parts)) {
-			return parts, invalid(fmt.Sprintf("%s[%d]", field, pellet), "stance %q has no part %s", stance.Name, name)
+			return parts, invalid(fmt.Sprintf("%s[%d]", field, pellet), "stance %q has no part %s; its parts are %s",
+				stance.Name, name, listed(stance.Parts, func(p rules.Part) string { return p.Name }))
 		}
 		parts.Set(pellet, int(index))
 	}

@@ -2,6 +2,7 @@ package sidecar
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/peer/sidecar/internal/codec"
@@ -29,4 +30,13 @@ func coded(err error) *claim.Error {
 		return known
 	}
 	return &claim.Error{Code: errFailed, Message: err.Error()}
+}
+
+// listed gives a message the choices that would have been right.
+func listed[T any](choices []T, name func(T) string) string {
+	names := make([]string, len(choices))
+	for i, choice := range choices {
+		names[i] = name(choice)
+	}
+	return strings.Join(names, ", ")
 }

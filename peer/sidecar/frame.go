@@ -1,6 +1,8 @@
 package sidecar
 
 import (
+	"fmt"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
@@ -75,15 +77,19 @@ func (c *conn) view(r *room, _ *none) (*viewReply, error) {
 }
 
 func stanceIndex(r *rules.Rules, field string, stance codec.Label) (uint8, error) {
+	unknown := func(given string) error {
+		return invalid(field, "the rules have no stance %s; their stances are %s",
+			given, listed(r.Stances, func(s rules.Stance) string { return s.Name }))
+	}
 	if !stance.Named {
 		if stance.Number < 0 || stance.Number >= int64(len(r.Stances)) {
-			return 0, invalid(field, "the rules have no stance number %d", stance.Number)
+			return 0, unknown(fmt.Sprint("number ", stance.Number))
 		}
 		return uint8(stance.Number), nil
 	}
 	index, ok := r.StanceIndex(stance.Name)
 	if !ok {
-		return 0, invalid(field, "the rules have no stance %.64q", stance.Name)
+		return 0, unknown(fmt.Sprintf("%.64q", stance.Name))
 	}
 	return index, nil
 }

@@ -189,3 +189,21 @@ func TestSettledNamesWhoDidNotAnswer(t *testing.T) {
 		t.Errorf("%+v", got)
 	}
 }
+
+func TestRefusalsListTheChoices(t *testing.T) {
+	d := newDuel(t, "json")
+	says := func(op string, fields object, want string) {
+		t.Helper()
+		if got := d.shooter.call(op, fields).at("error.message").(string); !strings.Contains(got, want) {
+			t.Errorf("%s: got %q, want %q", op, got, want)
+		}
+	}
+	d.frame()
+	says("pose", object{"position": origin, "stance": "prone"}, "their stances are stand, crouch")
+	says("pose", object{"position": origin, "stance": 9}, "their stances are stand, crouch")
+	d.shooter.ok("fire", object{"slot": 3, "judge": "game"})
+	says("claim", object{"shot": 1, "claims": []object{{"target": d.targetID, "parts": []string{"tail"}}}},
+		"its parts are head, torso")
+	first := d.shooter.ok("show", nil)["room"].(string)
+	says("show", nil, "say which: "+first+", "+d.shooter.ok("create", nil)["room"].(string))
+}

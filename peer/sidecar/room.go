@@ -110,13 +110,16 @@ func (s *Server) findRoom(field, prefix string) (*room, error) {
 			return !strings.HasPrefix(r.ID().String(), strings.ToLower(prefix))
 		})
 	}
+	id := func(r *room) string { return r.ID().String() }
 	switch {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1 && prefix == "":
-		return nil, claim.Errorf(errAmbiguousRoom, field, "the daemon is in %d rooms; say which", len(found))
+		return nil, claim.Errorf(errAmbiguousRoom, field, "the daemon is in %d rooms; say which: %s",
+			len(found), listed(found, id))
 	case len(found) > 1:
-		return nil, claim.Errorf(errAmbiguousRoom, field, "%d rooms start with %q; give more", len(found), prefix)
+		return nil, claim.Errorf(errAmbiguousRoom, field, "%d rooms start with %q; say which: %s",
+			len(found), prefix, listed(found, id))
 	case prefix == "":
 		return nil, claim.Errorf(claim.ErrNotInRoom, field, "the daemon is in no room; create or join one")
 	}

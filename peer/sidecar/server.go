@@ -87,8 +87,12 @@ func CheckAddr(addr string) error {
 	if err == nil {
 		_, err = netip.ParseAddrPort("127.0.0.1:" + port)
 	}
+	if err != nil {
+		port = "7400"
+	}
 	if err != nil || !isLoopback(host) {
-		return fmt.Errorf("the API is served on loopback only; give an address such as 127.0.0.1:7400, not %q", addr)
+		return fmt.Errorf("the API is served on loopback only; give an address such as 127.0.0.1:%s, not %q",
+			port, addr)
 	}
 	return nil
 }

@@ -71,6 +71,14 @@ func (c *Client) Set(ctx context.Context, room string, settings ...string) (Term
 	}{header{Op: "set", Room: room}, settings})
 }
 
+// SetRules replaces all the rules, and returns the new terms.
+func (c *Client) SetRules(ctx context.Context, room string, r *rules.Rules) (Terms, error) {
+	return call[Terms](ctx, c, &struct {
+		header
+		TOML *rules.Rules `json:"toml"`
+	}{header{Op: "set", Room: room}, r})
+}
+
 // Change is a change to a member. What is nil stays as it is; an empty Loadout is that of the rules.
 type Change struct {
 	Team    *uint8   `json:"team"`
