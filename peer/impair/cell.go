@@ -14,7 +14,7 @@ var units = map[string]time.Duration{
 	"us": time.Microsecond, "usec": time.Microsecond, "micros": time.Microsecond, "microseconds": time.Microsecond,
 	"ms": time.Millisecond, "msec": time.Millisecond, "millis": time.Millisecond, "milliseconds": time.Millisecond,
 	"s": time.Second, "sec": time.Second, "secs": time.Second, "seconds": time.Second,
-	"min": time.Minute, "minutes": time.Minute, "h": time.Hour, "hours": time.Hour,
+	"min": time.Minute, "minutes": time.Minute, "h": time.Hour, "hours": time.Hour, "days": day,
 }
 
 var (

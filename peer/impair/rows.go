@@ -82,10 +82,8 @@ func findLayout(lines []string) (layout, error) {
 	lines = lines[:min(len(lines), searched)]
 	for i, line := range lines {
 		for _, separator := range separators {
-			header := splitRow(line, separator)
-			delay := findColumn(header, delayWords, -1)
-			l := layout{separator, header, i + 1, findColumn(header, timeWords, delay), delay}
-			if l.delay >= 0 && l.time >= 0 && l.hasRow(lines[i+1:]) {
+			if l, ok := namedLayout(line, separator); ok && l.hasRow(lines[i+1:]) {
+				l.body = i + 1
 				return l, nil
 			}
 		}
@@ -110,24 +108,37 @@ func findLayout(lines []string) (layout, error) {
 			return l, nil
 		}
 	}
-	return layout{}, errors.New("neither the output of ping with a reply in it, nor a table of time and delay " +
-		"that starts in the first 100 lines")
+	return layout{}, errors.New("neither the output of ping with a reply in it, nor a table: the first 100 " +
+		"lines have no row with both a time and a delay")
 }
 
 func isDelay(cell string) bool { return isValue(cell) || slices.Contains(lostWords, cell) }
 
-// hasRow tells a header from a title such as "Ping over time", under which comes more text.
+func namedLayout(line string, separator rune) (layout, bool) {
+	l := layout{separator: separator, header: splitRow(line, separator)}
+	l.delay = findColumn(l.header, delayWords, -1)
+	l.time = findColumn(l.header, timeWords, l.delay)
+	return l, l.delay >= 0 && l.time >= 0
+}
+
+// hasRow tells a header from a title such as "Ping, over time", under which the real header comes before any row.
 func (l layout) hasRow(lines []string) bool {
 	for _, line := range lines {
-		if cells := splitRow(line, l.separator); len(cells) > 0 && !isComment(line) {
-			cell := cellAt(cells, l.time)
-			return len(cells) > 1 && (isValue(cell) || stamp.MatchString(cell))
+		cells := splitRow(line, l.separator)
+		if cell := cellAt(cells, l.time); len(cells) > 1 && (isValue(cell) || stamp.MatchString(cell)) {
+			return true
+		}
+		if _, ok := namedLayout(line, l.separator); ok && !isComment(line) {
+			return false
 		}
 	}
 	return false
 }
 
-func isComment(line string) bool { return strings.HasPrefix(line, "#") }
+// isComment is false for a spreadsheet's errors, such as #DIV/0!, which must not vanish unremarked.
+func isComment(line string) bool {
+	return strings.HasPrefix(line, "# ") || line == "#" || strings.HasPrefix(line, "```")
+}
 
 func cellAt(cells []string, i int) string {
 	if i < len(cells) {

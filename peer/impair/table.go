@@ -153,7 +153,7 @@ func (t *table) readTime(cell string) (time.Duration, error) {
 		return 0, err
 	}
 	if unit = cmp.Or(unit, t.timeUnit, unixUnit(value)); unit == 0 {
-		return 0, fmt.Errorf("time %q has no unit; name the column time_s or time_ms in a header", cell)
+		return 0, fmt.Errorf("time %q has no unit; name the column time_s, time_ms or time_days", cell)
 	}
 	if math.Abs(value*float64(unit)) > 9e18 {
 		return 0, fmt.Errorf("time %q is out of range; check the value and its unit", cell)

@@ -1,0 +1,170 @@
+package impair_test
+
+import (
+	"encoding/binary"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf16"
+
+	"github.com/hitclaim/hitclaim/peer/impair"
+)
+
+func wide(text string) string {
+	var data []byte
+	for _, unit := range utf16.Encode([]rune("\ufeff" + text)) {
+		data = binary.LittleEndian.AppendUint16(data, unit)
+	}
+	return string(data)
+}
+
+// Each sample's want is the step between probes, then their round trips.
+var samples = []struct{ name, text, want string }{
+	{"Linux", `PING a (192.0.2.1) 56(84) bytes of data.
+64 bytes from 192.0.2.1: icmp_seq=2 ttl=57 time=12.5 ms
+64 bytes from 192.0.2.1: icmp_seq=2 ttl=57 time=99.0 ms (DUP!)
+From 192.0.2.9 icmp_seq=3 Destination Host Unreachable
+64 bytes from 192.0.2.1: icmp_seq=5 ttl=57 time=0.045 ms
+64 bytes from 192.0.2.1: icmp_seq=4 ttl=57 time=1200 ms
+
+7 packets transmitted, 3 received, +1 duplicates, 57% packet loss, time 6005ms
+rtt min/avg/max/mdev = 0.045/404.1/1200/1.0 ms`, "1s lost 12.5ms lost 1.2s 45µs lost"},
+	{"Linux -D", `[1700000000.010000] 64 bytes from a: icmp_seq=1 ttl=57 time=10.0 ms
+[1700000000.430000] 64 Bytes von a: icmp_seq=3 ttl=57 Zeit=30,0 ms`, "200ms 10ms lost 30ms"},
+	{"macOS", `PING a (192.0.2.1): 56 data bytes
+Request timeout for icmp_seq 0
+Request timeout for icmp_seq 1
+64 bytes from 192.0.2.1: icmp_seq=1 ttl=57 time=1014.250 ms`, "1s lost 1.01425s"},
+	{"BusyBox wraps", `64 bytes from a: seq=65535 ttl=57 time=1.500 ms
+64 bytes from a: seq=1 ttl=57 time=2.000 ms`, "1s 1.5ms lost 2ms"},
+	{"Windows", wide(`C:\>ping a
+
+Pinging a [192.0.2.1] with 32 bytes of data:
+Request timed out.
+Reply from 192.0.2.1: bytes=32 time=14ms TTL=57
+Reply from 192.0.2.9: Destination host unreachable.
+Reply from 2001:db8::1: time<1ms
+
+Ping statistics for 192.0.2.1:
+    Packets: Sent = 4, Received = 3, Lost = 1 (25% loss),
+Approximate round trip times in milli-seconds:
+    Minimum = 0ms, Maximum = 14ms, Average = 7ms
+Control-C`), "1s lost 14ms lost 500µs"},
+	{"French Windows", "Envoi avec 32 octets de donn\x82es\xff:\r\n" +
+		"R\x82ponse de 192.0.2.1\xff: octets=32 temps=21 ms TTL=57\r\nD\x82lai d\x82pass\x82.\r\n", "1s 21ms lost"},
+	{"spaces", "pub_time(ms) sub_time(ms) delay(ms) x\n100 134 34 1 2\n155 180 25 1 2 \n", "55ms 34ms 25ms"},
+	{"semicolons", "\ufeffPing over time;\r\n;\r\nZeit (s);RTT (ms)\r\n0;12,5\r\n;\r\n0,5;\r\n1;1.200\r\n",
+		"500ms 12.5ms lost 1.2s"},
+	{"tabs", wide("delay\ttime\n\"0.25 s\"\t0 ms\n40ms\t20 ms\n"), "20ms 250ms 40ms"},
+	{"midnight", "time,ping\n11:59:59 PM,10\n12:00:00 AM,20\n", "1s 10ms 20ms"},
+	{"minutes", "time,ping\n59:59.9,10\n00:00.0,20\n", "100ms 10ms 20ms"},
+	{"zones", "2024-03-01T10:00:00Z,10\n2024-03-01T11:00:02+01:00,20\n", "2s 10ms 20ms"},
+	{"dates", "time,rtt\n31/01/2024 23:59:59,10\n01/02/2024 00:00:00,20\n", "1s 10ms 20ms"},
+	{"date column", "date,time,rtt\n2024-03-01,10:00:00,10\n2024-03-01,10:00:01,20\n", "1s 10ms 20ms"},
+	{"Unix times, newest first", "1700000000250,20\n1700000000000,10\n", "250ms 10ms 20ms"},
+	{"first probe lost", "time,rtt\n10:00:00,\n10:00:01,5\n", "1s lost 5ms"},
+	{"serial dates", "time_days,rtt\n45352.25,1\n45352.5,2\n", "6h0m0s 1ms 2ms"},
+	{"ties", "time_s,rtt\n0,1\n0,2\n1,3\n1,4\n", "500ms 1ms 2ms 3ms 4ms"},
+}
+
+func TestFormats(t *testing.T) {
+	for _, sample := range samples {
+		t.Run(sample.name, func(t *testing.T) {
+			trace := parse(t, sample.text)
+			step := trace.Duration() / time.Duration(trace.Len())
+			got := step.String()
+			for at := time.Duration(0); at < trace.Duration(); at += step {
+				if roundTrip, lost := trace.At(at); lost {
+					got += " lost"
+				} else {
+					got += " " + roundTrip.String()
+				}
+			}
+			if got != sample.want {
+				t.Errorf("got %s, want %s", got, sample.want)
+			}
+		})
+	}
+}
+
+func TestErrorsNameFileLineAndCause(t *testing.T) {
+	for _, c := range []struct{ text, want string }{
+		{"", "neither the output of ping"},
+		{"PK\x03\x04\x00", "not a text file"},
+		{"time,rtt\n0,10\n", `line 2: time "0" has no unit`},
+		{"time_s,rtt\n0,0.02\n", `line 2: delay "0.02" has no unit`},
+		{"time_s,rtt\n0,10\n1,20001\n", `line 3: round trip "20001" must be from 0 to 20s`},
+		{"time_s,rtt\n0,-1\n", `line 2: round trip "-1"`},
+		{"time_s,rtt\n0,1\n1,slow\n", `line 3: delay "slow" is not a number`},
+		{"time_s,rtt\n0,12,5\n", "line 2: 3 cells"},
+		{"time_s;rtt\n0;1,234\n", `line 2: "1,234" could be`},
+		{"time_s,rtt\n0,lost\n", "no round trip"},
+		{"time_s,rtt\n#DIV/0!,1\n1,2\n", `line 2: time "#div/0!" is not`},
+		{"1,2,3\n", "line 1: cannot tell which columns"},
+		{"time,rtt\n01/02/2024 23:59:59,1\n02/02/2024 00:00:00,1\n", `line 3: date "02/02/2024" could`},
+		{"icmp_seq=1 time=1 ms\nicmp_seq=9999999 time=1 ms\n", "line 2: more than 1000000 probes"},
+		{strings.Repeat("x", impair.MaxTraceBytes+1), "larger than 64 MiB"},
+	} {
+		_, err := impair.ParseTrace("f", []byte(c.text))
+		if err == nil || !strings.HasPrefix(err.Error(), "f: "+c.want) {
+			t.Errorf("got %v, want f: %s", err, c.want)
+		}
+	}
+}
+
+func TestMeasuredTraces(t *testing.T) {
+	for name, want := range map[string][3]time.Duration{
+		"5g_urban_n8_v20.txt":   {18, 28, 325},
+		"5g_weak_to_strong.txt": {19, 283, 505},
+		"5g_strong_to_weak.txt": {19, 1640, 2480},
+	} {
+		t.Run(name, func(t *testing.T) {
+			path := filepath.Join("..", "..", "..", "shared", "data", "traces", name)
+			data, err := os.ReadFile(path)
+			if err != nil {
+				t.Skipf("the 5G traces are absent: %v", err)
+			}
+			trace, err := impair.LoadTrace(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			var sent []time.Duration
+			for _, line := range strings.Split(strings.TrimSpace(string(data)), "\n")[1:] {
+				ms, _ := strconv.ParseInt(strings.Fields(line)[0], 10, 64)
+				sent = append(sent, time.Duration(ms)*time.Millisecond)
+			}
+			ms := make([]time.Duration, len(sent))
+			for i, at := range sent {
+				roundTrip, _ := trace.At(at - sent[0])
+				ms[i] = roundTrip / time.Millisecond
+			}
+			slices.Sort(ms)
+			n := len(ms)
+			if got := [3]time.Duration{ms[n/2], ms[n*99/100], ms[n-1]}; got != want || trace.Len() != n {
+				t.Errorf("p50, p99 and max are %d of %d probes; want %d of %d", got, trace.Len(), want, n)
+			}
+		})
+	}
+}
+
+func FuzzParseTrace(f *testing.F) {
+	for _, sample := range samples {
+		f.Add([]byte(sample.text), int64(time.Second))
+	}
+	f.Fuzz(func(t *testing.T, data []byte, at int64) {
+		trace, err := impair.ParseTrace("f", data)
+		if err != nil {
+			return
+		}
+		if roundTrip, _ := trace.At(time.Duration(at)); roundTrip < 0 || roundTrip > 2*impair.MaxDelay {
+			t.Errorf("round trip %v", roundTrip)
+		}
+		if trace.Duration() <= 0 {
+			t.Errorf("duration %v", trace.Duration())
+		}
+	})
+}
