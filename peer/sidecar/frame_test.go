@@ -3,17 +3,13 @@ package sidecar
 import (
 	"bytes"
 	"io"
-	"math"
 	"net"
 	"slices"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/hitclaim/hitclaim/claim"
-	"github.com/hitclaim/hitclaim/claim/geom"
-	"github.com/hitclaim/hitclaim/peer"
-	"github.com/hitclaim/hitclaim/peer/node"
+	"github.com/hitclaim/hitclaim/peer/sidecar/internal/codec"
 )
 
 const (
@@ -23,8 +19,9 @@ const (
 )
 
 // BenchmarkFrame times a frame's round trip over loopback TCP in a full room, beside a bare exchange of as many bytes.
-// The other 23 members are real nodes in this process, which pose at 60 Hz. They send poses only to the member that is
-// timed, since their traffic with one another would be on other machines.
+// The other 23 members are real nodes that pose at 60 Hz. They stand for other machines, so they run in a child process
+// at the lowest priority and send poses only to the member that is timed. Their poses make 1380 packets a second; if
+// packets-in/s is less, they were starved and the times flatter the daemon.
 func BenchmarkFrame(b *testing.B) {
 	s := newServer(b)
 	fillRoom(b, s)
@@ -36,45 +33,28 @@ func BenchmarkFrame(b *testing.B) {
 		request := g.encode("frame", pose)
 		g.sendRaw(request)
 		size := len(must(g.read()))
-		b.Run(framing, func(b *testing.B) { timeRoundTrips(b, g, request) })
+		b.Run(framing, func(b *testing.B) { timeRoundTrips(b, s, g, request) })
 		if framing == "json" {
-			b.Run("echo", func(b *testing.B) { timeRoundTrips(b, echo(b, len(request)+1, size), request) })
+			b.Run("echo", func(b *testing.B) { timeRoundTrips(b, s, echo(b, len(request)+1, size), request) })
 		}
 	}
 }
 
-func fillRoom(b *testing.B, s *Server) {
-	state := connect(b, s, "json").ok("create", nil)
-	invite, host := must(peer.ParseInvite(state["invite"].(string))), claim.MemberID(state["self"].(float64))
-	onlyToHost := func(m *peer.Outgoing) bool { return m.Pose == nil || m.To == host }
-	var (
-		nodes []*node.Node
-		rooms []*node.Room
-	)
-	b.Cleanup(func() {
-		var closing sync.WaitGroup
-		for _, n := range nodes {
-			closing.Go(func() { _ = n.Close() })
-		}
-		closing.Wait()
-	})
-	for range benchMembers - 1 {
-		n := must(node.New(node.Config{Listen: []string{"127.0.0.1:0"}, Filter: onlyToHost}))
-		nodes = append(nodes, n)
-		rooms = append(rooms, must(n.Join(b.Context(), node.Member{Name: "other"}, invite)))
+// BenchmarkPrintView times the encoding alone.
+func BenchmarkPrintView(b *testing.B) {
+	reply := &viewReply{View: 1}
+	for i := range benchMembers - 1 {
+		d := claim.Drawn{Member: claim.MemberID(1<<30 + i), Pose: circling(float64(i) + 0.123)}
+		reply.Poses = append(reply.Poses, drawn{d, "stand"})
 	}
-	for i, r := range rooms {
-		go func() {
-			time.Sleep(time.Duration(i) * time.Second / 60 / benchMembers)
-			for now := range time.Tick(time.Second / 60) {
-				angle := float64(now.UnixMilli()%6283)/1000 + float64(i)
-				at := geom.Vec{X: 700 * math.Cos(angle), Z: 700 * math.Sin(angle)}
-				pose := claim.Pose{Body: claim.Body{Position: at}, Velocity: geom.Vec{X: -at.Z, Z: at.X}, Yaw: angle}
-				if r.Pose(pose) != nil {
-					return
-				}
+	for name, encoding := range map[string]codec.Encoding{"json": codec.JSON, "msgpack": codec.Msgpack} {
+		b.Run(name, func(b *testing.B) {
+			var out bytes.Buffer
+			for b.Loop() {
+				out.Reset()
+				codec.Print(&out, encoding, reply)
 			}
-		}()
+		})
 	}
 }
 
@@ -98,11 +78,12 @@ func echo(b *testing.B, requestSize, replySize int) *game {
 	return g
 }
 
-func timeRoundTrips(b *testing.B, g *game, request []byte) {
+func timeRoundTrips(b *testing.B, s *Server, g *game, request []byte) {
 	var (
 		took  []time.Duration
 		reply []byte
 	)
+	began, before := time.Now(), s.node.Stats().PacketsIn
 	for b.Loop() {
 		time.Sleep(framePause)
 		start := time.Now()
@@ -110,6 +91,7 @@ func timeRoundTrips(b *testing.B, g *game, request []byte) {
 		reply = must(g.read())
 		took = append(took, time.Since(start))
 	}
+	b.ReportMetric(float64(s.node.Stats().PacketsIn-before)/time.Since(began).Seconds(), "packets-in/s")
 	slices.Sort(took)
 	b.ReportMetric(0, "ns/op") // it would include the pauses
 	b.ReportMetric(float64(took[len(took)/2].Microseconds()), "p50-µs")

@@ -95,6 +95,10 @@ func (p jsonPrinter) boolean(b bool) { p.put(strconv.AppendBool(p.out.AvailableB
 func (p jsonPrinter) integer(n int64) { p.put(strconv.AppendInt(p.out.AvailableBuffer(), n, 10)) }
 
 func (p jsonPrinter) float(f float64, bits int) {
+	if f == 0 && !math.Signbit(f) { // common in poses
+		p.out.WriteString("0,")
+		return
+	}
 	format := byte('f')
 	if size := math.Abs(f); size != 0 && size < 1e-6 || size >= 1e21 {
 		format = 'e'

@@ -101,7 +101,10 @@ func (p *msgpackParser) container(k kind, length, depth int) (v Value, err error
 }
 
 // msgpackPrinter writes to a bytes.Buffer, which cannot fail.
-type msgpackPrinter struct{ encoder *msgpack.Encoder }
+type msgpackPrinter struct {
+	encoder *msgpack.Encoder
+	out     *bytes.Buffer
+}
 
 func (p msgpackPrinter) boolean(b bool) { _ = p.encoder.EncodeBool(b) }
 
@@ -122,7 +125,14 @@ func (p msgpackPrinter) binary(data []byte) {
 	_, _ = p.encoder.Writer().Write(data)
 }
 
-func (p msgpackPrinter) key(name string) { _ = p.encoder.EncodeString(name) }
+func (p msgpackPrinter) key(name string) {
+	if len(name) > int(msgpcode.FixedStrMask) {
+		_ = p.encoder.EncodeString(name)
+		return
+	}
+	// Keys are half of a message, and the encoder takes several calls over each.
+	p.out.Write(append(append(p.out.AvailableBuffer(), msgpcode.FixedStrLow|byte(len(name))), name...))
+}
 
 func (p msgpackPrinter) open(k kind, length int) {
 	if k == kindObject {

@@ -35,7 +35,7 @@ func Print(out *bytes.Buffer, e Encoding, parts ...Message) {
 		}
 	}
 	if e == Msgpack {
-		printObject(msgpackPrinter{msgpack.NewEncoder(out)}, structs...)
+		printObject(&msgpackPrinter{msgpack.NewEncoder(out), out}, structs...)
 		return
 	}
 	p := jsonPrinter{out}
@@ -44,73 +44,90 @@ func Print(out *bytes.Buffer, e Encoding, parts ...Message) {
 }
 
 func printObject(p printer, structs ...reflect.Value) {
-	length := 0
+	layouts, length := make([]*layout, 0, 4), 0
 	for _, s := range structs {
-		for _, f := range Fields(s.Type()) {
-			if f.Type.Kind() != reflect.Pointer || !s.FieldByIndex(f.index).IsNil() {
-				length++
-			}
-		}
+		l := layoutOf(s.Type())
+		layouts, length = append(layouts, l), length+l.length(s)
 	}
 	p.open(kindObject, length)
-	for _, s := range structs {
-		for _, f := range Fields(s.Type()) {
-			if v := reflect.Indirect(s.FieldByIndex(f.index)); v.IsValid() {
-				p.key(f.Key)
-				printValue(p, v)
-			}
-		}
+	for i, s := range structs {
+		layouts[i].print(p, s)
 	}
 	p.close(kindObject)
 }
 
-func printValue(p printer, v reflect.Value) {
-	switch t := v.Type(); {
-	case v.CanFloat():
-		p.float(finite(v.Float()), 64)
-	case v.CanInt():
-		p.integer(v.Int())
-	case v.CanUint():
-		p.integer(int64(min(v.Uint(), math.MaxInt64)))
-	case v.Kind() == reflect.Bool:
-		p.boolean(v.Bool())
-	case v.Kind() == reflect.String:
-		p.text(v.String())
-	case t == vecType, t == quatType: // members exchange them as float32, so more digits would be noise
-		p.open(kindList, v.NumField())
-		for i := range v.NumField() {
-			p.float(finite(float64(float32(v.Field(i).Float()))), 32)
-		}
-		p.close(kindList)
+// printFunc prints values of one type.
+type printFunc func(printer, reflect.Value)
+
+// printerOf chooses once for a type, since a view has hundreds of values and is printed every frame.
+func printerOf(t reflect.Type) printFunc {
+	switch zero := reflect.Zero(t); {
+	case zero.CanFloat():
+		return func(p printer, v reflect.Value) { p.float(finite(v.Float()), 64) }
+	case zero.CanInt():
+		return func(p printer, v reflect.Value) { p.integer(v.Int()) }
+	case zero.CanUint():
+		return func(p printer, v reflect.Value) { p.integer(int64(min(v.Uint(), math.MaxInt64))) }
+	case t.Kind() == reflect.Bool:
+		return func(p printer, v reflect.Value) { p.boolean(v.Bool()) }
+	case t.Kind() == reflect.String:
+		return func(p printer, v reflect.Value) { p.text(v.String()) }
+	case t == vecType, t == quatType:
+		return printComponents
 	case t == extraType:
-		extra, _ := reflect.TypeAssert[claim.Extra](v)
-		p.binary(extra.Bytes())
+		return func(p printer, v reflect.Value) {
+			extra, _ := reflect.TypeAssert[claim.Extra](v)
+			p.binary(extra.Bytes())
+		}
 	case t == bytesType:
-		p.binary(v.Bytes())
+		return func(p printer, v reflect.Value) { p.binary(v.Bytes()) }
 	case t == partsType:
-		parts, _ := reflect.TypeAssert[claim.Parts](v)
-		printParts(p, &parts)
+		return printParts
 	case t == labelType:
-		if label, _ := reflect.TypeAssert[Label](v); label.Named {
-			p.text(label.Name)
-		} else {
-			p.integer(label.Number)
+		return printLabel
+	case t.Kind() == reflect.Array: // IDs, keys and digests
+		return func(p printer, v reflect.Value) {
+			text, _ := v.Interface().(encoding.TextMarshaler).MarshalText()
+			p.text(string(text))
 		}
-	case v.Kind() == reflect.Array: // IDs, keys and digests
-		text, _ := v.Interface().(encoding.TextMarshaler).MarshalText()
-		p.text(string(text))
-	case v.Kind() == reflect.Slice:
-		p.open(kindList, v.Len())
-		for i := range v.Len() {
-			printValue(p, v.Index(i))
+	case t.Kind() == reflect.Slice:
+		printItem := printerOf(t.Elem())
+		return func(p printer, v reflect.Value) {
+			p.open(kindList, v.Len())
+			for i := range v.Len() {
+				printItem(p, v.Index(i))
+			}
+			p.close(kindList)
 		}
-		p.close(kindList)
-	default:
-		printObject(p, v)
+	}
+	l := layoutOf(t)
+	return func(p printer, v reflect.Value) {
+		p.open(kindObject, l.length(v))
+		l.print(p, v)
+		p.close(kindObject)
 	}
 }
 
-func printParts(p printer, parts *claim.Parts) {
+// printComponents prints float32s, as members exchange them; more digits would be noise.
+func printComponents(p printer, v reflect.Value) {
+	n := v.NumField()
+	p.open(kindList, n)
+	for i := range n {
+		p.float(finite(float64(float32(v.Field(i).Float()))), 32)
+	}
+	p.close(kindList)
+}
+
+func printLabel(p printer, v reflect.Value) {
+	if label, _ := reflect.TypeAssert[Label](v); label.Named {
+		p.text(label.Name)
+	} else {
+		p.integer(label.Number)
+	}
+}
+
+func printParts(p printer, v reflect.Value) {
+	parts, _ := reflect.TypeAssert[claim.Parts](v)
 	p.open(kindList, parts.Len())
 	for pellet := range parts.Len() {
 		part, _ := parts.Part(pellet)
