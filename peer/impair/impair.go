@@ -53,7 +53,7 @@ func New(p Profile, seed uint64) *Line {
 	return &Line{profile: p, random: rand.New(rand.NewPCG(seed, (seed+1)*spread))}
 }
 
-// Set replaces the Profile, from the next packet on. A different Trace starts from its beginning; the same one plays on.
+// Set replaces the Profile, from the next packet on. A new Trace starts from its beginning; the same one plays on.
 func (l *Line) Set(p Profile) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -68,6 +68,7 @@ Control-C`), "1s lost 14ms lost 500µs"},
 	{"Unix times, newest first", "1700000000250,20\n1700000000000,10\n", "250ms 10ms 20ms"},
 	{"first probe lost", "time,rtt\n10:00:00,\n10:00:01,5\n", "1s lost 5ms"},
 	{"serial dates", "time_days,rtt\n45352.25,1\n45352.5,2\n", "6h0m0s 1ms 2ms"},
+	{"row of units", "time,rtt\n(ms),(s)\n0,0.5\n10,1\n", "10ms 500ms 1s"},
 	{"ties", "time_s,rtt\n0,1\n0,2\n1,3\n1,4\n", "500ms 1ms 2ms 3ms 4ms"},
 }
 

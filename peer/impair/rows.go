@@ -84,6 +84,7 @@ func findLayout(lines []string) (layout, error) {
 		for _, separator := range separators {
 			if l, ok := namedLayout(line, separator); ok && l.hasRow(lines[i+1:]) {
 				l.body = i + 1
+				l.takeUnits(lines[l.body])
 				return l, nil
 			}
 		}
@@ -119,6 +120,16 @@ func namedLayout(line string, separator rune) (layout, bool) {
 	l.delay = findColumn(l.header, delayWords, -1)
 	l.time = findColumn(l.header, timeWords, l.delay)
 	return l, l.delay >= 0 && l.time >= 0
+}
+
+// takeUnits joins a row of units, which loggers put under the names, to the header.
+func (l *layout) takeUnits(line string) {
+	cells := splitRow(line, l.separator)
+	if units[strings.Trim(cellAt(cells, l.delay), "()[]")] != 0 {
+		l.header[l.time] += " " + cellAt(cells, l.time)
+		l.header[l.delay] += " " + cells[l.delay]
+		l.body++
+	}
 }
 
 // hasRow tells a header from a title such as "Ping, over time", under which the real header comes before any row.
