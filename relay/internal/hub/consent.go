@@ -1,0 +1,100 @@
+package hub
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/relay/internal/udp"
+	"github.com/hitclaim/hitclaim/relay/internal/wire"
+)
+
+// allow replaces the set of keys that a member agrees to exchange packets with.
+func (h *Hub) allow(m *member, keys []claim.Key) {
+	allowed := make(map[claim.Key]bool, len(keys))
+	for _, key := range keys {
+		allowed[key] = true
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if m.left {
+		return
+	}
+	m.allowed = allowed
+	for key, other := range m.links {
+		if !allowed[key] {
+			unlink(m, other)
+		}
+	}
+	for key := range allowed {
+		if other := h.members[key]; other != nil && other != m && other.allowed[m.key] && m.links[key] == nil {
+			m.add(other)
+			other.add(m)
+		}
+	}
+}
+
+func unlink(a, b *member) {
+	a.drop(b)
+	b.drop(a)
+}
+
+func (m *member) add(other *member) {
+	slot := other.ticket.Slot()
+	m.links[other.key] = other
+	m.linked[slot/32].Or(1 << (slot % 32))
+	m.notify()
+}
+
+func (m *member) drop(other *member) {
+	slot := other.ticket.Slot()
+	delete(m.links, other.key)
+	m.linked[slot/32].And(^uint32(1 << (slot % 32)))
+	m.notify()
+}
+
+func (m *member) isLinked(slot uint16) bool { return m.linked[slot/32].Load()&(1<<(slot%32)) != 0 }
+
+func (m *member) notify() {
+	select {
+	case m.news <- struct{}{}:
+	default:
+	}
+}
+
+// move sets a member's proved path and tells its links. It takes no lock, as Handle calls it.
+func (h *Hub) move(m *member, path udp.Path) {
+	m.path.Store(&path)
+	h.notifyLinks(m)
+}
+
+func (h *Hub) notifyLinks(m *member) {
+	for word := range m.linked {
+		for slot, bits := word*32, m.linked[word].Load(); bits != 0; slot, bits = slot+1, bits>>1 {
+			if other := h.slots[slot].Load(); bits&1 != 0 && other != nil {
+				other.notify()
+			}
+		}
+	}
+}
+
+// appendNews appends the messages that bring a member up to date, and notes them in told. Sending differences, rather
+// than events, means that nothing queues up for a member that reads slowly.
+func (h *Hub) appendNews(dst []byte, m *member, told map[claim.Key]wire.Peer) []byte {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for key := range told {
+		if other := m.links[key]; other == nil || other.path.Load() == nil {
+			delete(told, key)
+			dst = (&wire.Message{Kind: wire.PeerDown, Key: key}).Append(dst)
+		}
+	}
+	for key, other := range m.links {
+		path := other.path.Load()
+		if path == nil {
+			continue
+		}
+		if peer := (wire.Peer{Slot: other.ticket.Slot(), Addr: path.Remote}); told[key] != peer {
+			told[key] = peer
+			dst = (&wire.Message{Kind: wire.PeerUp, Key: key, Peer: peer}).Append(dst)
+		}
+	}
+	return dst
+}

@@ -1,0 +1,115 @@
+package relay
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/libp2p/go-libp2p/core/network"
+	"github.com/libp2p/go-libp2p/core/protocol"
+	rcmgr "github.com/libp2p/go-libp2p/p2p/host/resource-manager"
+	circuit "github.com/libp2p/go-libp2p/p2p/protocol/circuitv2/relay"
+	"github.com/libp2p/go-libp2p/x/rate"
+
+	"github.com/hitclaim/hitclaim/relay/internal/wire"
+)
+
+// Limits bounds what a Server takes on. A zero field has its default. Rates are per second, allow a burst of one
+// second's worth, and count forwarded sealed packets; traffic in circuits has no rate limit.
+type Limits struct {
+	Members        int // at most 65,536
+	MembersPerIP   int // from one IPv4 address or IPv6 /56
+	MemberCircuits int
+	MemberPackets  int // sent by one member
+	MemberBytes    int
+	Packets        int // sent by all members
+	Bytes          int
+}
+
+// DefaultLimits leaves a member four times the packets that it sends in a room of 32 at 60 Hz.
+func DefaultLimits() Limits {
+	return Limits{
+		Members: 1024, MembersPerIP: 256, MemberCircuits: 256,
+		MemberPackets: 10_000, MemberBytes: 4 << 20, Packets: 400_000, Bytes: 128 << 20,
+	}
+}
+
+const (
+	maxMembers  = 1 << 16 // a slot is two bytes
+	maxCircuits = 4 * wire.MaxAllowed
+)
+
+func (l Limits) orDefaults() Limits {
+	d := DefaultLimits()
+	return Limits{
+		Members: cmp.Or(l.Members, d.Members), MembersPerIP: cmp.Or(l.MembersPerIP, d.MembersPerIP),
+		MemberCircuits: cmp.Or(l.MemberCircuits, d.MemberCircuits),
+		MemberPackets:  cmp.Or(l.MemberPackets, d.MemberPackets), MemberBytes: cmp.Or(l.MemberBytes, d.MemberBytes),
+		Packets: cmp.Or(l.Packets, d.Packets), Bytes: cmp.Or(l.Bytes, d.Bytes),
+	}
+}
+
+// Validate reports a limit that a Server cannot work with.
+func (l Limits) Validate() error {
+	switch l = l.orDefaults(); {
+	case min(l.Members, l.MembersPerIP, l.MemberCircuits, l.MemberPackets, l.Packets) < 0:
+		return fmt.Errorf("a limit cannot be negative: %+v", l)
+	case max(l.Members, l.MembersPerIP) > maxMembers:
+		return fmt.Errorf("a relay holds at most %d members; run several", maxMembers)
+	case l.MemberCircuits > maxCircuits:
+		return fmt.Errorf("a member can have at most %d circuits", maxCircuits)
+	case min(l.MemberBytes, l.Bytes) < wire.MaxSealed:
+		return fmt.Errorf("a limit on bytes must be at least %d, the size of the largest packet", wire.MaxSealed)
+	}
+	return nil
+}
+
+// circuitResources leaves the counting of members to the ACL. A reservation can outlast its member by two sweeps.
+func (l Limits) circuitResources() circuit.Resources {
+	r := circuit.DefaultResources()
+	r.MaxReservations, r.MaxReservationsPerIP, r.MaxReservationsPerASN = l.conns(), l.conns(), l.conns()
+	r.MaxCircuits = l.MemberCircuits
+	return r
+}
+
+const (
+	connsPerMember  = 4   // QUIC and TCP, while it starts and from before it crashed
+	spareConns      = 256 // so that a full relay can still say so
+	connsPerKey     = 32
+	controlsPerKey  = 16
+	spareStreams    = 64
+	memoryPerMember = 16 << 20 // yamux reserves 256 KiB for each stream, whether or not it is used
+	spareMemory     = 256 << 20
+
+	ipv4SubnetBits = 32
+	ipv6SubnetBits = 56
+)
+
+func (l Limits) conns() int { return connsPerMember*l.Members + spareConns }
+
+// newResourceManager replaces libp2p's defaults, which allow 8 connections from one IP address and then one in 5 s.
+func (l Limits) newResourceManager() (network.ResourceManager, error) {
+	limits := rcmgr.PartialLimitConfig{ // every other scope lies within System
+		System: rcmgr.ResourceLimits{
+			Conns: rcmgr.LimitVal(l.conns()), Streams: rcmgr.LimitVal(l.conns() * spareStreams),
+			Memory: rcmgr.LimitVal64(l.Members)*memoryPerMember + spareMemory,
+		},
+		PeerDefault:  rcmgr.ResourceLimits{Conns: connsPerKey, Streams: rcmgr.LimitVal(l.MemberCircuits + spareStreams)},
+		ProtocolPeer: map[protocol.ID]rcmgr.ResourceLimits{Protocol: {Streams: controlsPerKey}},
+	}.Build(rcmgr.InfiniteLimits)
+	perIP := connsPerMember*l.MembersPerIP + connsPerKey
+	ipRate := rate.Limit{RPS: 200, Burst: perIP}
+	return rcmgr.NewResourceManager(rcmgr.NewFixedLimiter(limits),
+		rcmgr.WithLimitPerSubnet(
+			[]rcmgr.ConnLimitPerSubnet{{PrefixLength: ipv4SubnetBits, ConnCount: perIP}},
+			[]rcmgr.ConnLimitPerSubnet{{PrefixLength: ipv6SubnetBits, ConnCount: perIP}}),
+		rcmgr.WithConnRateLimiters(&rate.Limiter{
+			GlobalLimit: rate.Limit{RPS: 1000, Burst: l.conns()},
+			SubnetRateLimiter: rate.SubnetLimiter{
+				IPv4SubnetLimits: []rate.SubnetLimit{{PrefixLength: ipv4SubnetBits, Limit: ipRate}},
+				IPv6SubnetLimits: []rate.SubnetLimit{{PrefixLength: ipv6SubnetBits, Limit: ipRate}},
+				GracePeriod:      time.Minute,
+			},
+		}),
+		rcmgr.WithMetricsDisabled())
+}
