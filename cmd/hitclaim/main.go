@@ -27,6 +27,8 @@ const (
 func commands() []*cli.Command {
 	return []*cli.Command{
 		matchCommand(),
+		soakCommand(),
+		soakInsideCommand(),
 		daemonCommand(),
 		roomCommand(),
 		rulesCommand(),

@@ -19,37 +19,48 @@ import (
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/match"
 	"github.com/hitclaim/hitclaim/cmd/internal/summary"
+	"github.com/hitclaim/hitclaim/peer/impair"
 )
 
 func matchCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "match",
 		Usage: "play a local match between bots, and count what became of their hits",
-		Flags: slices.Concat([]cli.Flag{
-			&cli.IntFlag{Name: "peers", Value: 4, Usage: "play with `N` bots, from 2 to 32, each in its own process"},
-			&cli.StringFlag{Name: "duration", Value: "20s", Usage: "play for `TIME`, such as 60s or 5m"},
-			&cli.StringFlag{Name: "mode", Usage: "start in `MODE`: shooter, victim, shadow or lead"},
-			&cli.StringSliceFlag{Name: "swap", Usage: "change mode in mid-match, as `TIME=MODE`; may be repeated"},
-			&cli.IntFlag{Name: "teams", Usage: "share the bots among `N` teams", DefaultText: "none"},
-			&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "seed the bots, the loss and the jitter with `N`"},
-			&cli.StringFlag{Name: "route", Value: string(claim.Direct), Usage: "send packets by `ROUTE`: direct"},
-			&cli.StringFlag{Name: "out", Usage: "keep the members' logs in `DIR`", TakesFile: true},
+		Flags: slices.Concat(playFlags("20s"), []cli.Flag{
+			&cli.StringFlag{
+				Name: "route", Value: string(claim.Direct), Usage: "send packets by `ROUTE`: direct, relay or circuit",
+			},
+			&cli.StringFlag{Name: "trace", Usage: "replay the delays measured in `FILE`", TakesFile: true},
 		}, impairFlags(), rulesFlags(), []cli.Flag{jsonFlag()}),
 		Action: runMatch,
 	}
 }
 
+// playFlags returns the flags that matchConfig reads, besides those of the rules.
+func playFlags(duration string) []cli.Flag {
+	return []cli.Flag{
+		&cli.IntFlag{Name: "peers", Value: 4, Usage: "play with `N` bots, from 2 to 32, each in its own process"},
+		&cli.StringFlag{Name: "duration", Value: duration, Usage: "play for `TIME`, such as 60s or 5m"},
+		&cli.StringFlag{Name: "mode", Usage: "start in `MODE`: shooter, victim, shadow or lead"},
+		&cli.StringSliceFlag{Name: "swap", Usage: "change mode in mid-match, as `TIME=MODE`; may be repeated"},
+		&cli.IntFlag{Name: "teams", Usage: "share the bots among `N` teams", DefaultText: "none"},
+		&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "seed the bots and the network's faults with `N`"},
+		&cli.StringFlag{Name: "out", Usage: "keep the members' logs in `DIR`", TakesFile: true},
+	}
+}
+
 func runMatch(c *cli.Context) error {
+	stage, err := loopbackStage(c)
+	if err != nil {
+		return err
+	}
 	config, err := matchConfig(c)
 	if err != nil {
 		return err
 	}
-	if config.Executable, err = os.Executable(); err != nil {
-		return fmt.Errorf("cannot find this program, to start its daemons: %w", err)
-	}
 	ctx, stop, release := twoInterrupts(c.Context)
 	defer release()
-	config.Stop, config.Progress = stop, c.App.ErrWriter
+	config.Stage, config.Stop, config.Progress = stage, stop, c.App.ErrWriter
 
 	result, err := match.Run(ctx, config)
 	switch {
@@ -58,15 +69,39 @@ func runMatch(c *cli.Context) error {
 	case c.Bool("json"):
 		return errors.Join(err, printJSON(c.App.Writer, result))
 	}
-	text := result.Text()
+	_, printErr := io.WriteString(c.App.Writer, result.Text()+epilogue(result))
+	return errors.Join(err, printErr)
+}
+
+func epilogue(result *match.Result) (text string) {
 	if result.Ended != match.Completed {
 		text += fmt.Sprintf("The match ended early, after %gs.\n", result.Seconds)
 	}
 	if result.LogDir != "" {
 		text += fmt.Sprintf("The logs are in %s.\n", escape(result.LogDir))
 	}
-	_, printErr := io.WriteString(c.App.Writer, text)
-	return errors.Join(err, printErr)
+	return text
+}
+
+func loopbackStage(c *cli.Context) (stage *match.Loopback, err error) {
+	stage = &match.Loopback{Forced: claim.Route(c.String("route")), Trace: c.String("trace")}
+	stage.Link, err = loadImpairment(c)
+	switch {
+	case err != nil:
+		return nil, err
+	case !slices.Contains([]claim.Route{claim.Direct, "relay", "circuit"}, stage.Forced):
+		return nil, usageError("--route cannot be %q; give direct, relay or circuit", stage.Forced)
+	case stage.Link.Loss == 1:
+		return nil, usageError("--loss cannot be 100%%: nobody could join the room")
+	case !c.IsSet("trace"):
+		return stage, nil
+	case c.IsSet("ping") || c.IsSet("jitter"):
+		return nil, usageError("--trace gives the delays, so it cannot go with --ping or --jitter")
+	}
+	if _, err := impair.LoadTrace(stage.Trace); err != nil {
+		return nil, usageError("--trace: %s", escape(err.Error()))
+	}
+	return stage, nil
 }
 
 // twoInterrupts closes first at one signal, and ends the context at a second.
@@ -95,14 +130,14 @@ func twoInterrupts(parent context.Context) (ctx context.Context, first <-chan st
 	}
 }
 
-// matchConfig checks the whole command line. Only if it is good is anything made.
+// matchConfig checks the flags that a match and a soak share. It makes --out, so other flags are checked before it.
 func matchConfig(c *cli.Context) (config match.Config, err error) {
 	if err := noArguments(c); err != nil {
 		return config, err
 	}
 	config = match.Config{Peers: c.Int("peers"), Teams: c.Int("teams"), Seed: c.Uint64("seed"), Out: c.String("out")}
 	config.Duration, err = time.ParseDuration(c.String("duration"))
-	switch route := c.String("route"); {
+	switch {
 	case err != nil || config.Duration <= 0:
 		return config, usageError("--duration cannot be %q; give a time with its unit, such as 60s",
 			c.String("duration"))
@@ -110,20 +145,15 @@ func matchConfig(c *cli.Context) (config match.Config, err error) {
 		return config, usageError("--peers cannot be %d; give 2 to %d", config.Peers, claim.MaxMembers)
 	case config.Teams != 0 && (config.Teams < 2 || config.Teams > config.Peers):
 		return config, usageError("--teams cannot be %d; give 2 to %d, or 0 for none", config.Teams, config.Peers)
-	case route != string(claim.Direct):
-		return config, usageError("--route cannot be %q; the only route is direct", route)
-	}
-	if config.Link, err = loadImpairment(c); err != nil {
-		return config, err
-	}
-	if config.Link.Loss == 1 {
-		return config, usageError("--loss cannot be 100%%: nobody could join the room")
 	}
 	if config.Rules, err = matchRules(c); err != nil {
 		return config, err
 	}
 	if config.Swaps, err = matchSwaps(c.StringSlice("swap"), config.Duration, config.Rules); err != nil {
 		return config, err
+	}
+	if config.Executable, err = os.Executable(); err != nil {
+		return config, fmt.Errorf("cannot find this program, to start its daemons: %w", err)
 	}
 	if c.IsSet("out") {
 		err = prepareOut(config.Out)

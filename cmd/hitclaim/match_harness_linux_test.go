@@ -18,7 +18,7 @@ import (
 	"github.com/hitclaim/hitclaim/cmd/internal/match"
 )
 
-// runningMatch is a match in a process group of its own, as a shell would start it.
+// runningMatch is a match or a soak in a process group of its own, as a shell would start it.
 type runningMatch struct {
 	t        *testing.T
 	cmd      *exec.Cmd
@@ -31,12 +31,17 @@ type runningMatch struct {
 // startMatch runs the match command, as the last arguments of a wrapper if there is one.
 func startMatch(t *testing.T, flags string, wrapper ...string) *runningMatch {
 	t.Helper()
+	return startPlay(t, "match", flags, wrapper...)
+}
+
+func startPlay(t *testing.T, command, flags string, wrapper ...string) *runningMatch {
+	t.Helper()
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 4*time.Minute)
-	line := slices.Concat(wrapper, []string{self, "match", "--json", "--peers", "3"}, strings.Fields(flags))
+	line := slices.Concat(wrapper, []string{self, command, "--json", "--peers", "3"}, strings.Fields(flags))
 	m := &runningMatch{t: t, cmd: exec.CommandContext(ctx, line[0], line[1:]...), temp: t.TempDir()}
 	// A daemon that heeded either HITCLAIM variable would not start.
 	m.cmd.Env = append(os.Environ(), "TMPDIR="+m.temp, "HOME="+m.temp, "XDG_CONFIG_HOME="+m.temp,

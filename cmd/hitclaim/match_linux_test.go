@@ -37,10 +37,30 @@ func TestMatchOverALossyLink(t *testing.T) {
 	var object map[string]json.RawMessage
 	_ = json.Unmarshal(m.stdout.Bytes(), &object) // it has been read once already
 	for key := range strings.FieldsSeq(`shots seen_hits moot lost matched mismatched applied_twice outcomes reasons
-		modes routes ledgers_agree verdict_ms players wrong_epoch`) {
+		modes routes ledgers_agree verdict_ms players wrong_epoch past_cap`) {
 		if value := string(object[key]); value == "" || value == "null" {
 			t.Errorf("%s is %q", key, value)
 		}
+	}
+}
+
+func TestMatchThroughARelay(t *testing.T) {
+	for _, route := range []claim.Route{"relay", "circuit"} {
+		m := startMatch(t, "--duration 2s --route "+string(route))
+		if r := m.settled(0, match.Completed); r.Routes[route] != 3 {
+			t.Errorf("%s", &m.stdout)
+		}
+	}
+}
+
+func TestMatchReplaysATrace(t *testing.T) {
+	trace := filepath.Join(t.TempDir(), "slow.csv")
+	if err := os.WriteFile(trace, []byte("time_s,rtt_ms\n0,300\n1,300\n2,300\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	m := startMatch(t, "--duration 4s --trace "+trace)
+	if r := m.settled(0, match.Completed); r.PastCap == 0 || r.PastCap > r.SeenHits || r.VerdictMs.P50 < 250 {
+		t.Errorf("%s", &m.stdout)
 	}
 }
 

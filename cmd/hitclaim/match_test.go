@@ -26,6 +26,8 @@ func TestMatchChecksItsUsageFirst(t *testing.T) {
 		"--teams 1":                       "--teams cannot be 1; give 2 to 4",
 		"--teams 5":                       "--teams cannot be 5",
 		"--route pigeon":                  `--route cannot be "pigeon"`,
+		"--trace absent.csv":              "--trace: ",
+		"--trace old.jsonl --ping 5":      "cannot go with --ping",
 		"--mode fair":                     `mode cannot be "fair"`,
 		"--set damage=false":              "no bot would fire",
 		"--ping fast":                     `--ping: "fast" is not a time`,

@@ -16,8 +16,12 @@ import (
 	"github.com/hitclaim/hitclaim/peer"
 )
 
-// gatherLimit is generous, since a lossy link slows every handshake.
-const gatherLimit = 2 * time.Minute
+const (
+	// gatherLimit is generous, since a lossy link slows every handshake.
+	gatherLimit = 2 * time.Minute
+	// bestRouteLimit is how long play waits for links that work to move to a better route.
+	bestRouteLimit = 10 * time.Second
+)
 
 var (
 	errEarlyStop = errors.New("interrupted before play began")
@@ -26,7 +30,7 @@ var (
 
 // gather starts the daemons and brings them into one room. It turns damage on last, so that nobody fires until all can
 // be hit.
-func (m *match) gather(whole context.Context, scratch, logDir string) error {
+func (m *match) gather(whole context.Context) error {
 	ctx, cancel := context.WithCancelCause(whole)
 	defer cancel(nil)
 	go func() {
@@ -39,44 +43,56 @@ func (m *match) gather(whole context.Context, scratch, logDir string) error {
 		}
 	}()
 	m.progress.phase(fmt.Sprintf("starting %d daemons", m.Peers))
-	m.players = make([]*player, m.Peers)
-	err := each(m.Peers, func(i int) error { return m.start(ctx, i, scratch, logDir) })
+	if err := m.Stage.Open(ctx, m.Executable, m.scratch); err != nil {
+		return cmp.Or(context.Cause(ctx), err)
+	}
+	err := each(m.Peers, func(i int) error {
+		_, err := m.start(ctx, i)
+		return err
+	})
+	players, seats := m.players(), map[claim.MemberID]int{}
 	for i := 0; err == nil && i < m.Peers; i++ {
-		err = m.follow(whole, m.players[i])
+		err = m.follow(whole, players[i])
 	}
 	if err == nil {
-		err = m.fillRoom(ctx)
+		err = m.fillRoom(ctx, seats)
 	}
 	if err == nil {
-		err = m.awaitLinks(ctx)
+		err = m.awaitLinks(ctx, seats)
 	}
 	if err == nil {
-		_, err = m.players[0].Set(ctx, "", "damage=true")
+		_, err = players[0].Set(ctx, "", "damage=true")
 	}
 	if err == nil {
 		return nil
 	}
-	if i := slices.IndexFunc(m.players, func(p *player) bool { return p != nil && p.dead() }); i >= 0 {
-		return m.players[i].Death()
+	if i := slices.IndexFunc(players, func(p *player) bool { return p != nil && p.Dead() }); i >= 0 {
+		return players[i].Death()
 	}
 	return cmp.Or(context.Cause(ctx), err)
 }
 
-func (m *match) start(ctx context.Context, i int, scratch, logDir string) error {
-	name := "bot" + strconv.Itoa(i+1)
+// Name returns the name of a member, counted from 0.
+func Name(member int) string { return "bot" + strconv.Itoa(member+1) }
+
+func (m *match) start(ctx context.Context, i int) (*player, error) {
+	network, flags := m.Stage.Seat(i)
 	d, err := child.Start(ctx, child.Config{
-		Executable: m.Executable, Name: name, StateDir: filepath.Join(scratch, name), LogDir: logDir,
-		Flags: []string{
-			"--listen", "127.0.0.1:0",
+		Executable: m.Executable, Name: Name(i), StateDir: filepath.Join(m.scratch, Name(i)), LogDir: m.logDir,
+		Network: network,
+		Flags: append(flags,
 			"--bot", "--bot-seed", strconv.FormatUint(m.Seed*claim.MaxMembers+uint64(i+1), 10),
-			"--ping", (2 * m.Link.Delay).String(), "--jitter", m.Link.Jitter.String(),
-			"--loss", strconv.FormatFloat(100*m.Link.Loss, 'f', -1, 64) + "%",
-		},
+			"--log-limit", "1000GiB", // the summary needs every log, those of killed daemons too
+		),
 	})
-	if err == nil {
-		m.players[i] = &player{Daemon: d}
+	if err != nil {
+		return nil, err
 	}
-	return err
+	p := &player{Daemon: d, seat: i}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.seats[i] = p
+	return p, nil
 }
 
 func (m *match) follow(ctx context.Context, p *player) error {
@@ -89,30 +105,27 @@ func (m *match) follow(ctx context.Context, p *player) error {
 }
 
 // fillRoom admits the players in order, so that the order of the summary and of succession is that of their names.
-func (m *match) fillRoom(ctx context.Context) error {
+func (m *match) fillRoom(ctx context.Context, seats map[claim.MemberID]int) error {
 	lobby, err := m.Rules.With("damage=false")
 	if err != nil {
 		return err
 	}
-	host := m.players[0]
+	host := m.players()[0]
 	room, err := host.Create(ctx, client.As{}, lobby)
 	if err != nil {
 		return fmt.Errorf("%s cannot create the room: %w", host.Name, err)
 	}
+	m.invite = room.Invite
 	m.progress.phase("joining the room")
-	for i, p := range m.players {
+	for i, p := range m.players() {
 		self := room.Self
 		if p != host {
 			m.progress.update(fmt.Sprintf("joining the room: %d of %d", i, m.Peers))
-			joined, err := p.Join(ctx, client.As{}, room.Invite)
-			for errors.Is(err, claim.ErrUnreachable) && !host.dead() { // heavy loss can outlast one try
-				joined, err = p.Join(ctx, client.As{}, room.Invite)
+			if self, err = m.join(ctx, p); err != nil {
+				return err
 			}
-			if err != nil {
-				return fmt.Errorf("%s cannot join the room: %w", p.Name, err)
-			}
-			self = joined.Self
 		}
+		seats[self] = i
 		if m.Teams > 0 {
 			if _, err := host.SetMember(ctx, "", self, client.Change{Team: new(uint8(1 + i%m.Teams))}); err != nil {
 				return fmt.Errorf("cannot put %s on a team: %w", p.Name, err)
@@ -122,20 +135,40 @@ func (m *match) fillRoom(ctx context.Context) error {
 	return nil
 }
 
-// awaitLinks waits until every link has a route and a round trip, at both its ends.
-func (m *match) awaitLinks(ctx context.Context) error {
-	for i, p := range m.players {
+// join tries again while nobody answers, since heavy loss can outlast one try.
+func (m *match) join(ctx context.Context, p *player) (claim.MemberID, error) {
+	alive := func(other *player) bool { return other.seat != p.seat && !other.Dead() }
+	for {
+		joined, err := p.Join(ctx, client.As{}, m.invite)
+		switch {
+		case err == nil:
+			return joined.Self, nil
+		case !errors.Is(err, claim.ErrUnreachable) || !slices.ContainsFunc(m.players(), alive) || len(m.deaths) > 0:
+			return 0, fmt.Errorf("%s cannot join the room: %w", p.Name, cmp.Or(context.Cause(ctx), err))
+		}
+		time.Sleep(pollInterval)
+	}
+}
+
+// awaitLinks waits until every link has a route and a round trip, at both its ends, and for a while until that route
+// is the best that the stage allows.
+func (m *match) awaitLinks(ctx context.Context, seats map[claim.MemberID]int) error {
+	began := time.Now()
+	for i, p := range m.players() {
+		unready := func(l peer.Link) bool {
+			best := l.Route == claim.Direct || l.Route == m.Stage.Route(i, seats[l.Member])
+			return l.Route == "" || l.RoundTrip == 0 || (!best && time.Since(began) < bestRouteLimit)
+		}
 		for {
 			m.progress.update(fmt.Sprintf("measuring the links: %d of %d", i, m.Peers))
 			room, err := p.Show(ctx, "")
 			if err != nil {
 				return fmt.Errorf("%s is not in the room: %w", p.Name, err)
 			}
-			unready := func(l peer.Link) bool { return l.Route == "" || l.RoundTrip == 0 }
 			if len(room.Links) == m.Peers-1 && !slices.ContainsFunc(room.Links, unready) {
 				break
 			}
-			if slices.ContainsFunc(m.players, (*player).dead) {
+			if slices.ContainsFunc(m.players(), (*player).Dead) {
 				return client.ErrGone
 			}
 			time.Sleep(pollInterval)

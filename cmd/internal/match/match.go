@@ -2,7 +2,7 @@
 //
 // A match has three phases, a file each: gather.go fills a room and turns damage on, play.go lets the time pass, and
 // settle.go turns damage off and waits for the last verdict. The daemons are driven only through their local API, and
-// the result comes only from their logs.
+// the result comes only from their logs. What lies between the daemons is a Stage.
 package match
 
 import (
@@ -19,7 +19,6 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/summary"
-	"github.com/hitclaim/hitclaim/peer/impair"
 )
 
 // Config describes a match.
@@ -31,11 +30,12 @@ type Config struct {
 	Rules      *rules.Rules
 	Swaps      []Swap // earliest first
 	Seed       uint64
-	Link       impair.Profile // of each daemon's sends
-	Out        string         // the directory for the logs; empty: a temporary one
-	Progress   io.Writer
+	Out        string // the directory for the logs; empty: a temporary one
+
+	Stage    Stage     `json:"-"`
+	Progress io.Writer `json:"-"`
 	// Stop, once closed, ends play early. The match still settles and has a result.
-	Stop <-chan struct{}
+	Stop <-chan struct{} `json:"-"`
 }
 
 // Swap is a change of mode, some time after play begins.
@@ -67,10 +67,14 @@ type Result struct {
 
 type match struct {
 	Config
-	progress *progress
-	players  []*player
-	deaths   chan *player // has room for all
-	watchers sync.WaitGroup
+	progress        *progress
+	scratch, logDir string
+	invite          string       // the first
+	deaths          chan *player // has room for all
+	watchers        sync.WaitGroup
+
+	mu    sync.Mutex
+	seats []*player
 
 	hits, kills atomic.Int64 // so far, for the progress line alone
 }
@@ -85,16 +89,19 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 	defer func() { _ = os.RemoveAll(scratch) }() // the result matters more than the litter
 	logDir := cmp.Or(config.Out, filepath.Join(scratch, "logs"))
 
-	m := &match{Config: config, progress: newProgress(config.Progress), deaths: make(chan *player, config.Peers)}
+	m := &match{
+		Config: config, progress: newProgress(config.Progress), scratch: scratch, logDir: logDir,
+		deaths: make(chan *player, config.Peers), seats: make([]*player, config.Peers),
+	}
 	defer m.progress.clear()
+	defer m.Stage.Close()
 	defer m.kill()
-	if err := m.gather(ctx, scratch, logDir); err != nil {
+	if err := m.gather(ctx); err != nil {
 		return nil, err
 	}
-	began := time.Now()
-	ended, failure := m.play(ctx)
+	ended, played, failure := m.play(ctx)
 	result := &Result{
-		Ended: ended, Seconds: time.Since(began).Round(100 * time.Millisecond).Seconds(), Seed: m.Seed, LogDir: m.Out,
+		Ended: ended, Seconds: played.Round(100 * time.Millisecond).Seconds(), Seed: m.Seed, LogDir: m.Out,
 	}
 	failure = errors.Join(failure, m.settle(ctx, ended), m.stop(ctx))
 

@@ -2,14 +2,37 @@ package match
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"sync"
 	"time"
 )
 
-// play lets the bots fight, and makes the swaps. One that finds no host is tried again until play ends.
-func (m *match) play(ctx context.Context) (Ending, error) {
+// play lets the bots fight while the stage runs. It returns once the stage has mended what it broke.
+func (m *match) play(ctx context.Context) (Ending, time.Duration, error) {
+	began, over, failed := time.Now(), make(chan struct{}), make(chan struct{})
+	m.progress.phase(fmt.Sprintf("playing for %v in %s mode", m.Duration, m.Rules.Mode))
+	var (
+		stage    sync.WaitGroup
+		stageErr error
+	)
+	stage.Go(func() {
+		if stageErr = m.Stage.Run(ctx, &Room{m}, over); stageErr != nil {
+			close(failed)
+		}
+	})
+	ended, err := m.keepTime(ctx, failed)
+	played := time.Since(began)
+	close(over)
+	if stage.Wait(); stageErr != nil {
+		ended = Failed
+	}
+	return ended, played, errors.Join(err, stageErr)
+}
+
+// keepTime makes the swaps, until play ends. One that finds no host is tried again.
+func (m *match) keepTime(ctx context.Context, failed <-chan struct{}) (Ending, error) {
 	began, mode, swaps := time.Now(), m.Rules.Mode, m.Swaps
-	m.progress.phase(fmt.Sprintf("playing for %v in %s mode", m.Duration, mode))
 	for {
 		played := time.Since(began)
 		for len(swaps) > 0 && played >= swaps[0].At && m.set(ctx, "mode="+string(swaps[0].Mode)) != nil {
@@ -34,6 +57,8 @@ func (m *match) play(ctx context.Context) (Ending, error) {
 		case <-time.After(wait):
 		case <-m.Stop:
 			return Interrupted, nil
+		case <-failed:
+			return Failed, nil
 		case p := <-m.deaths:
 			return Failed, p.mourn()
 		case <-ctx.Done():

@@ -3,6 +3,7 @@ package match
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -19,17 +20,16 @@ const (
 
 type player struct {
 	*child.Daemon
+	seat    int
 	settled atomic.Bool
-	mourned bool // its death has been reported
+	mourned atomic.Bool // its death was meant, or has been reported
 }
 
-func (p *player) dead() bool {
-	select {
-	case <-p.Exited():
-		return true
-	default:
-		return false
-	}
+// players returns the latest process in each seat. Until all have started, some are nil.
+func (m *match) players() []*player {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.seats)
 }
 
 // watch follows a player's events for as long as its process lives.
@@ -38,7 +38,7 @@ func (m *match) watch(p *player, events <-chan client.Event) {
 		switch {
 		case e.Kind == peer.EventSettled:
 			p.settled.Store(true)
-		case p != m.players[0]: // every member hears of every entry
+		case p.seat != 0: // every member hears of every entry
 		case e.Kind == peer.EventVerdict && e.Damage > 0:
 			m.hits.Add(1)
 		case e.Kind == peer.EventDeath:
@@ -46,18 +46,20 @@ func (m *match) watch(p *player, events <-chan client.Event) {
 		}
 	}
 	<-p.Exited()
-	m.deaths <- p
+	if !p.mourned.Load() {
+		m.deaths <- p
+	}
 }
 
 func (p *player) mourn() error {
-	p.mourned = true
+	p.mourned.Store(true)
 	return p.Death()
 }
 
 // set changes a rule at whoever is the host by now, and returns that player. It returns nil while there is no host that
 // answers, as for the ten seconds after one has died.
 func (m *match) set(ctx context.Context, setting string) *player {
-	for _, p := range m.players {
+	for _, p := range m.players() {
 		ctx, cancel := context.WithTimeout(ctx, callLimit)
 		_, err := p.Set(ctx, "", setting)
 		cancel()
@@ -71,11 +73,11 @@ func (m *match) set(ctx context.Context, setting string) *player {
 // stop ends the daemons in good order, and reports the deaths that nothing else has.
 func (m *match) stop(ctx context.Context) error {
 	m.progress.phase("stopping the daemons")
-	return each(len(m.players), func(i int) error {
-		switch p := m.players[i]; {
-		case p.mourned:
+	return each(m.Peers, func(i int) error {
+		switch p := m.players()[i]; {
+		case p.mourned.Load():
 			return nil
-		case p.dead():
+		case p.Dead():
 			return p.mourn()
 		default:
 			return p.Stop(ctx)
@@ -84,8 +86,9 @@ func (m *match) stop(ctx context.Context) error {
 }
 
 func (m *match) kill() {
-	for _, p := range m.players {
+	for _, p := range m.players() {
 		if p != nil {
+			p.mourned.Store(true)
 			p.Kill()
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -16,8 +17,10 @@ const sparseInterval = 10 * time.Second
 type progress struct {
 	out      io.Writer
 	terminal bool
-	shown    string // the line being redrawn
-	wroteAt  time.Time
+
+	mu      sync.Mutex
+	shown   string // the line being redrawn
+	wroteAt time.Time
 }
 
 func newProgress(out io.Writer) *progress {
@@ -31,6 +34,20 @@ func newProgress(out io.Writer) *progress {
 
 // phase shows news that must not be missed.
 func (p *progress) phase(text string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.show(text)
+}
+
+// note shows news on a line that stays. It does not put off the next update.
+func (p *progress) note(text string) {
+	p.clear()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	_, _ = fmt.Fprintln(p.out, text)
+}
+
+func (p *progress) show(text string) {
 	switch {
 	case !p.terminal:
 		_, _ = fmt.Fprintln(p.out, text)
@@ -43,12 +60,16 @@ func (p *progress) phase(text string) {
 
 // update shows news that the next will make stale.
 func (p *progress) update(text string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	if p.terminal || time.Since(p.wroteAt) >= sparseInterval {
-		p.phase(text)
+		p.show(text)
 	}
 }
 
 func (p *progress) clear() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	if p.shown != "" {
 		// Two more for the ^C that a terminal echoes.
 		_, _ = fmt.Fprintf(p.out, "\r%s\r", strings.Repeat(" ", len(p.shown)+2))

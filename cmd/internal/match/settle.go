@@ -16,20 +16,20 @@ func (m *match) settle(ctx context.Context, ended Ending) error {
 	defer cancel()
 	m.progress.phase("waiting for the last verdicts" + map[Ending]string{
 		Interrupted: "; interrupt again to end at once",
-		Failed:      "; a dead daemon is missed after 10 s",
+		Failed:      "; a member that has gone is missed after 10 s",
 	}[ended])
 	var host *player
 	for {
 		var waiting []string
-		for _, p := range m.players {
-			if !p.dead() && !p.settled.Load() {
+		for _, p := range m.players() {
+			if !p.Dead() && !p.settled.Load() {
 				waiting = append(waiting, p.Name)
 			}
 		}
 		if len(waiting) == 0 {
 			return nil
 		}
-		if host == nil || host.dead() { // it may have died before the others heard
+		if host == nil || host.Dead() { // it may have died before the others heard
 			host = m.set(ctx, "damage=false")
 		}
 		select {

@@ -23,6 +23,7 @@ type evidence struct {
 	hits    []hit
 	rulings map[question][]ruling // of authorities
 	seconds []ruling              // second answers, in shadow mode
+	pastCap map[question]bool
 	entries map[entryID]*entry
 	cuts    []cut
 	waits   []float64 // milliseconds from a hit to its verdict
@@ -102,7 +103,7 @@ func newEvidence() *evidence {
 	return &evidence{
 		writers: map[claim.MemberID]*log{}, keys: map[claim.MemberID]claim.Key{}, rules: map[claim.Epoch]*rules.Rules{},
 		shots: map[shotID]claim.Epoch{}, rulings: map[question][]ruling{}, entries: map[entryID]*entry{},
-		heard: map[hearing]uint64{},
+		heard: map[hearing]uint64{}, pastCap: map[question]bool{},
 	}
 }
 
@@ -186,6 +187,11 @@ func (e *evidence) addTerms(l *log, self claim.MemberID, terms *claim.Terms) {
 
 func (e *evidence) addRuling(l *log, r *record.Record) {
 	kept := ruling{Verdict: r.Ruling.Verdict, target: r.Claim.Target, life: r.Ruling.Figures.Life, alive: l.alive}
+	limit := r.Ruling.Figures.RewindCap
+	measured := limit > 0 || kept.Outcome != claim.Refused // a claim refused for its shot or weapon has no cap
+	if kept.Claim != 0 && measured && kept.Age > limit && (r.As == record.Authority || r.As == record.Second) {
+		e.pastCap[questionOf(&kept.Verdict, kept.target)] = true
+	}
 	switch r.As {
 	case record.Authority:
 		q := questionOf(&kept.Verdict, kept.target)

@@ -38,6 +38,7 @@ type Summary struct {
 	AppliedTwice int  `json:"applied_twice"`
 	WrongEpoch   int  `json:"wrong_epoch"`
 	UnseenHits   int  `json:"unseen_hits"` // damage applied for which the shooter's log has no hit
+	PastCap      int  `json:"past_cap"`    // claims that were older than the rewind cap on reaching their authority
 	LedgersAgree bool `json:"ledgers_agree"`
 
 	Outcomes   map[claim.Outcome]int `json:"outcomes"`
@@ -143,7 +144,7 @@ func (e *evidence) summarise() *Summary {
 		}
 	}
 	books := e.fold()
-	s.Shots = len(e.shots)
+	s.Shots, s.PastCap = len(e.shots), len(e.pastCap)
 	for id := range e.shots {
 		s.Modes[e.modeOf(id)]++
 	}

@@ -35,8 +35,11 @@ func (s *Summary) Text() string {
 	if s.UnseenHits > 0 {
 		line("%d more hits did damage although their shooters saw a miss.", s.UnseenHits)
 	}
+	if s.PastCap > 0 {
+		line("%d claims were older than the rewind cap when they arrived.", s.PastCap)
+	}
 	if len(s.Modes) > 1 {
-		line("Shots by mode: %s. Lost: %s.", listed(s.Modes), listed(s.LostByMode))
+		line("Shots by mode: %s. Lost: %s.", Listed(s.Modes), Listed(s.LostByMode))
 	}
 	if s.VerdictMs.P99 > 0 {
 		line("Half of the verdicts reached the shooter within %.0f ms, and 99%% within %.0f ms.",
@@ -76,7 +79,8 @@ func (s *Summary) scoreboard() string {
 	return b.String()
 }
 
-func listed[Name ~string](counts map[Name]int) string {
+// Listed returns counts in words, in the order of their names.
+func Listed[Name ~string](counts map[Name]int) string {
 	var items []string
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
 		items = append(items, fmt.Sprintf("%s %d", name, counts[name]))

@@ -1,0 +1,98 @@
+package soak
+
+import "fmt"
+
+// natRules is what every NAT does. Holes can be punched only if unsolicited input is dropped: accepted, it would take
+// the port that the member's own packet is about to need. Nothing passes from one inner device to another.
+const natRules = `table ip nat {
+	chain out { type nat hook postrouting priority 100; }
+	chain in { type filter hook input priority 0; iifname "uplink" drop; }
+	chain through { type filter hook forward priority 0; policy drop; }
+}`
+
+// topology is the namespaces that the package's comment draws.
+type topology struct {
+	members, relays []namespace
+	nats            []namespace // by member
+}
+
+func build(c *Config) (*topology, error) {
+	router, err := newNamespace()
+	if err == nil {
+		err = router.forward()
+	}
+	t := new(topology)
+	for i := 0; err == nil && i < c.relays(); i++ {
+		var relay namespace
+		relay, err = attach(router, relayName(i), relaySubnet(i))
+		t.relays = append(t.relays, relay)
+	}
+	var nat namespace
+	for i := 0; err == nil && i < c.Peers; i++ {
+		if i == 0 || !c.OneNAT {
+			nat, err = addNAT(router, i)
+		}
+		if err == nil {
+			err = t.addMember(nat, c.natOf(i))
+		}
+	}
+	return t, err
+}
+
+func relaySubnet(relay int) string { return fmt.Sprintf("198.19.%d", relay+1) }
+
+// lan names the NAT's device that leads to a member.
+func lan(member int) string { return fmt.Sprintf("lan%d", member+1) }
+
+// attach makes a namespace at address 2 of a subnet, whose default route is a device of the gateway at address 1.
+func attach(gateway namespace, device, subnet string) (namespace, error) {
+	n, err := newNamespace()
+	if err == nil {
+		err = gateway.ip("link add name "+device+" type veth peer name uplink netns "+n.path(),
+			"address add "+subnet+".1/24 dev "+device, "link set dev "+device+" up")
+	}
+	if err == nil {
+		err = n.ip("address add "+subnet+".2/24 dev uplink", "link set dev uplink up",
+			"route add default via "+subnet+".1")
+	}
+	return n, err
+}
+
+func addNAT(router namespace, i int) (namespace, error) {
+	nat, err := attach(router, fmt.Sprintf("nat%d", i+1), fmt.Sprintf("198.18.%d", i+1))
+	if err == nil {
+		err = nat.forward()
+	}
+	if err == nil {
+		err = nat.nft(natRules)
+	}
+	return nat, err
+}
+
+func (t *topology) addMember(nat namespace, kind NAT) error {
+	i := len(t.members)
+	subnet := fmt.Sprintf("10.0.%d", i+1)
+	member, err := attach(nat, lan(i), subnet)
+	if err != nil {
+		return err
+	}
+	t.members, t.nats = append(t.members, member), append(t.nats, nat)
+	ports, only := map[NAT]string{Symmetric: "fully-random"}[kind], map[NAT]string{Blocked: "meta l4proto != udp"}[kind]
+	return nat.nft(fmt.Sprintf(`add rule ip nat out ip saddr %[1]s.2 oifname "uplink" masquerade %[3]s
+		add rule ip nat through iifname %[2]q oifname "uplink" %[4]s accept
+		add rule ip nat through iifname "uplink" oifname %[2]q ct state established,related accept`,
+		subnet, lan(i), ports, only))
+}
+
+// lose drops a share of a member's packets, each way, until mend. It drops them silently, as a dead line would.
+func (t *topology) lose(member, percent int) error {
+	some := ""
+	if percent < 100 {
+		some = fmt.Sprintf("numgen random mod 100 < %d", percent)
+	}
+	return t.nats[member].nft(fmt.Sprintf(`table ip fault {
+		chain through { type filter hook forward priority -1; iifname %[1]q %[2]s drop; oifname %[1]q %[2]s drop; }
+	}`, lan(member), some))
+}
+
+func (t *topology) mend(member int) error { return t.nats[member].nft("delete table ip fault") }
