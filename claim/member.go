@@ -61,8 +61,12 @@ type Contact struct {
 // Route says how packets reach a member. It is empty while nothing does.
 type Route string
 
-// Direct is UDP from one member's socket to the other's.
-const Direct Route = "direct"
+// The routes, best first.
+const (
+	Direct  Route = "direct"  // UDP from one member's socket to the other's
+	Relay   Route = "relay"   // UDP that a relay forwards, and cannot read
+	Circuit Route = "circuit" // a libp2p stream through a circuit relay; it works where UDP is blocked
+)
 
 // Role says what a member does in a room.
 type Role string

@@ -7,7 +7,9 @@ package peer
 
 import (
 	"crypto/ed25519"
+	"crypto/sha256"
 	"math/rand/v2"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/hitclaim/hitclaim/claim"
@@ -83,7 +85,10 @@ func Create(now clock.Micros, config Config, r *rules.Rules) (*Engine, error) {
 // Join returns a member that is asking to enter a room. Its first event is EventTerms if it gets in, and otherwise
 // EventClosed, within 20 seconds.
 func Join(now clock.Micros, config Config, invite Invite) (*Engine, error) {
-	return newEngine(now, config, func(e *Engine) error { return e.room.Join(now, invite.invite) })
+	return newEngine(now, config, func(e *Engine) error {
+		e.room.Join(now, invite.invite)
+		return nil
+	})
 }
 
 func newEngine(now clock.Micros, config Config, enter func(*Engine) error) (*Engine, error) {
@@ -116,6 +121,16 @@ func (e *Engine) Room() claim.RoomID { return e.room.ID() }
 
 // Present returns nil if the member is in the room, and otherwise why not.
 func (e *Engine) Present() error { return e.room.Present() }
+
+// Rendezvous returns a secret that only the holders of the room's invite can work out. A driver can use it to find the
+// room's members when those that the invite names have gone.
+func (e *Engine) Rendezvous() [32]byte {
+	id, secret := e.room.ID(), e.room.Secret()
+	return sha256.Sum256(slices.Concat([]byte("hitclaim rendezvous 1"), id[:], secret[:]))
+}
+
+// Suggest names a member that the driver has found, for an Engine that is still joining to ask.
+func (e *Engine) Suggest(member claim.Contact) { e.room.Suggest(member) }
 
 func (e *Engine) log(r record.Record) {
 	if e.config.Log {

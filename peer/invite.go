@@ -24,6 +24,9 @@ type Invite struct{ invite wire.Invite }
 // Room returns the room that the invite is for.
 func (i Invite) Room() claim.RoomID { return i.invite.Room }
 
+// Contacts returns the members that the invite names. They must not be changed.
+func (i Invite) Contacts() []claim.Contact { return i.invite.Contacts }
+
 // String returns the invite as one word to paste.
 func (i Invite) String() string {
 	data := wire.NewCodec().Encode(nil, &wire.Message{Kind: wire.KindInvite, Invite: i.invite})

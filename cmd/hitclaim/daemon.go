@@ -14,6 +14,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hitclaim/hitclaim/cmd/internal/daemon"
+	"github.com/hitclaim/hitclaim/peer/impair"
+	"github.com/hitclaim/hitclaim/peer/node"
 	"github.com/hitclaim/hitclaim/peer/sidecar"
 )
 
@@ -80,6 +82,9 @@ func daemonSettings(c *daemon.Config) []setting {
 	return []setting{
 		{"listen", manyValues, "take members' packets at UDP `ADDRESS`; may be repeated (default: a free port)",
 			appendTo(&c.Listen, checkListen)},
+		{"relay", manyValues, "meet and play through the relay at `ADDRESS`, as it prints it; may be repeated",
+			appendTo(&c.Relays, node.CheckRelay)},
+		{"relay-token", oneValue, "give `TOKEN` to those relays", store(&c.RelayToken, nil)},
 		{"api", oneValue, "serve the local API at loopback `ADDRESS` (default: a free port)",
 			store(&c.API, sidecar.CheckAddr)},
 		{"state-dir", onePath, stateDirUsage, store(&c.StateDir, nil)},
@@ -104,6 +109,9 @@ func daemonSettings(c *daemon.Config) []setting {
 		{"ping", oneValue, "for testing: delay what is sent by half of `TIME`, such as 100ms", impairment("ping")},
 		{"jitter", oneValue, "for testing: vary that delay, with a standard deviation of `TIME`", impairment("jitter")},
 		{"loss", oneValue, "for testing: lose `PERCENT` of what is sent, such as 5%", impairment("loss")},
+		{"trace", onePath, "for testing: delay what is sent by half the round trips in `FILE`",
+			parseInto(&c.Impair.Trace, impair.LoadTrace)},
+		{"route", oneValue, "for testing: send only on `ROUTE`: direct, relay or circuit", parseInto(&c.Route, parseRoute)},
 	}
 }
 

@@ -61,6 +61,14 @@ func checkOrigin(text string) error {
 	return fmt.Errorf("%q is not an origin; write one such as https://example.com", text)
 }
 
+func parseRoute(text string) (claim.Route, error) {
+	switch route := claim.Route(text); route {
+	case "", claim.Direct, claim.Relay, claim.Circuit:
+		return route, nil
+	}
+	return "", fmt.Errorf("%q is not a route; write direct, relay or circuit", text)
+}
+
 func checkName(text string) error {
 	if len(text) > claim.MaxNameLen || !utf8.ValidString(text) {
 		return fmt.Errorf("a name is at most %d bytes of UTF-8", claim.MaxNameLen)

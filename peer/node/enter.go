@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/hitclaim/hitclaim/claim"
@@ -42,7 +44,24 @@ func (n *Node) Join(ctx context.Context, as Member, invite peer.Invite) (*Room, 
 	if err != nil {
 		return nil, err
 	}
-	engine, err := peer.Join(n.now(), n.engineConfig(as), invite)
+	// The node is reachable through the invite's relays too, and says so, so that they outlast the members who named them.
+	config, another := n.engineConfig(as), false
+	var relays []string
+	for _, c := range invite.Contacts() {
+		another = another || c.Key != n.Contact().Key
+		relays = append(relays, slices.DeleteFunc(slices.Clone(c.Addrs), isDirect)...)
+	}
+	for _, addr := range relays {
+		if !slices.Contains(config.Addrs, addr) {
+			config.Addrs = slices.Insert(config.Addrs, slices.IndexFunc(append(config.Addrs, ""), isDirect), addr)
+		}
+	}
+	relayed := len(config.Addrs) > 0 && !isDirect(config.Addrs[0])
+	if !another && !relayed {
+		return nil, claim.Errorf(claim.ErrBadInvite, "invite",
+			"this invite names no daemon but this one; ask a member that is still in the room for a new one")
+	}
+	engine, err := peer.Join(n.now(), config, invite)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +69,8 @@ func (n *Node) Join(ctx context.Context, as Member, invite peer.Invite) (*Room, 
 	if err != nil {
 		return nil, err
 	}
-	if err := room.admitted(ctx); err != nil {
+	room.group.UseRelays(relays)
+	if err := room.admitted(ctx, relayed); err != nil {
 		room.Leave()
 		<-room.Done()
 		return nil, err
@@ -58,6 +78,8 @@ func (n *Node) Join(ctx context.Context, as Member, invite peer.Invite) (*Room, 
 	n.config.Logger.Info("joined room", "room", room.id, "name", as.Name)
 	return room, nil
 }
+
+func isDirect(addr string) bool { return !strings.HasSuffix(addr, "/p2p-circuit") }
 
 func (n *Node) engineConfig(as Member) peer.Config {
 	config := peer.Config{
@@ -68,14 +90,15 @@ func (n *Node) engineConfig(as Member) peer.Config {
 	return config
 }
 
-// admitted waits for the end of a join. The Engine only knows that nobody answered; the mesh knows why.
-func (r *Room) admitted(ctx context.Context) error {
+// admitted waits for the end of a join. The Engine only knows that nobody answered; the mesh knows why. With a
+// relay there is always hope, since it may yet name another member.
+func (r *Room) admitted(ctx context.Context, relayed bool) error {
 	ticker := time.NewTicker(joinPoll)
 	defer ticker.Stop()
 	var trouble error
 	for {
 		r.mu.Lock()
-		err, hopeless := r.engine.Present(), !r.finished
+		err, hopeless := r.engine.Present(), !r.finished && !relayed
 		if !r.finished {
 			trouble = nil
 			for _, c := range r.contacts {

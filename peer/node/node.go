@@ -36,12 +36,20 @@ type Config struct {
 	Key ed25519.PrivateKey
 	// Listen holds UDP addresses as "host:port". Port 0 takes any free port, and an empty host means every address.
 	Listen []string
+	// Relays holds the addresses of up to four relays, as `hitclaim relay` prints them. Members that cannot dial each
+	// other meet and play through these, and through any that an invite or another member names.
+	Relays []string
+	// RelayToken is given to those of Relays that ask for one, and to no other.
+	RelayToken string
+	// Route, if set, is the only route that the node sends on. It is for testing.
+	Route claim.Route
 	// LogDir is where each room's log is written. If it is empty, none is.
 	LogDir string
 	// LogLimit bounds the bytes of this key's logs in LogDir. Its oldest finished logs are deleted to make room; when
 	// none is left, records are dropped and counted.
 	LogLimit int64
-	// Impair, if set, delays and drops everything that the node sends, libp2p's own packets too.
+	// Impair, if set, delays and drops everything that the node sends, libp2p's own packets too. Relays are then
+	// reached over UDP only.
 	Impair *impair.Line
 	// Logger hears of rooms coming and going, and of trouble. It may be nil.
 	Logger *slog.Logger
@@ -63,13 +71,16 @@ type Node struct {
 	closed bool
 }
 
-// New starts a Node. It contacts nobody until it joins a room.
+// New starts a Node. It contacts nobody but its relays until it joins a room.
 func New(config Config) (*Node, error) {
 	if config.Key == nil {
 		_, config.Key, _ = ed25519.GenerateKey(rand.Reader) // crypto/rand never fails
 	}
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
-	m, err := mesh.New(mesh.Config{Key: config.Key, Listen: config.Listen, Impair: config.Impair, Logger: config.Logger})
+	m, err := mesh.New(mesh.Config{
+		Key: config.Key, Listen: config.Listen, Impair: config.Impair, Logger: config.Logger,
+		Relays: config.Relays, RelayToken: config.RelayToken, Route: config.Route,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -84,6 +95,9 @@ func New(config Config) (*Node, error) {
 	}
 	return n, nil
 }
+
+// CheckRelay says what is wrong with the address of a relay, if anything.
+func CheckRelay(addr string) error { return mesh.CheckRelay(addr) }
 
 func (n *Node) now() clock.Micros { return n.origin + clock.Of(time.Since(n.started)) }
 

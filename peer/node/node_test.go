@@ -3,6 +3,7 @@ package node
 import (
 	"bytes"
 	"context"
+	"crypto/ed25519"
 	"errors"
 	"os"
 	"path/filepath"
@@ -14,6 +15,8 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/relay"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -59,6 +62,29 @@ func TestJoinSaysWhyItFailed(t *testing.T) {
 	expect(guest, Member{Name: "late"}, claim.ErrUnreachable, "not in this room")
 	if n := len(host.Rooms()) + len(guest.Rooms()); n != 0 {
 		t.Errorf("%d rooms are left", n)
+	}
+}
+
+func TestInviteOutlivesTheMembersThatItNames(t *testing.T) {
+	server, err := relay.NewServer(relay.Config{Key: ed25519.NewKeyFromSeed(make([]byte, 32)), Listen: "127.0.0.1:0"})
+	must(t, err)
+	defer func() { must(t, server.Close()) }()
+	host, err := New(Config{Listen: []string{"127.0.0.1:0"}, Relays: server.Addrs()[:1]})
+	must(t, err)
+	room, err := host.Create(Member{Name: "host"}, rules.Default())
+	must(t, err)
+	invite, err := room.Invite()
+	must(t, err)
+
+	// The others have no relay of their own.
+	_, err = start(t).Join(t.Context(), Member{Name: "heir"}, invite)
+	must(t, errors.Join(err, host.Close()))
+	late, err := start(t).Join(t.Context(), Member{Name: "late"}, invite)
+	must(t, err)
+	var status peer.Status
+	must(t, late.Status(&status))
+	if name := status.Terms.Host().Name; name != "heir" {
+		t.Errorf("the host is %q", name)
 	}
 }
 

@@ -140,9 +140,7 @@ func (r *Room) advance() {
 	now, out := r.node.now(), &r.out
 	if now >= r.routesAt {
 		r.routesAt = now + routePoll
-		for _, c := range r.contacts {
-			r.engine.SetRoute(now, c.Key, r.group.Route(c.Key))
-		}
+		r.consultMesh(now)
 	}
 	r.engine.Advance(now, out)
 	if out.NewContacts {
@@ -170,6 +168,21 @@ func (r *Room) advance() {
 	case out.Next != r.wakeAt:
 		r.wakeAt = out.Next
 		r.timer.Reset((out.Next - now).Duration())
+	}
+}
+
+// consultMesh tells the Engine its routes. It has relays list a member, and find the members for a joiner.
+func (r *Room) consultMesh(now clock.Micros) {
+	for _, c := range r.contacts {
+		r.engine.SetRoute(now, c.Key, r.group.Route(c.Key))
+	}
+	if r.engine.Present() == nil {
+		r.group.List(r.engine.Rendezvous())
+		return
+	}
+	r.group.List(mesh.Secret{})
+	for _, c := range r.group.Find(r.engine.Rendezvous()) {
+		r.engine.Suggest(c)
 	}
 }
 

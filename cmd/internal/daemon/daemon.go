@@ -26,6 +26,9 @@ import (
 // Config is a daemon's settings; docs/daemon.md describes them. The zero value is the defaults.
 type Config struct {
 	Listen         []string
+	Relays         []string
+	RelayToken     string
+	Route          claim.Route
 	API            string
 	StateDir       string
 	Token          string
@@ -121,6 +124,7 @@ func newNode(config Config, stateDir string, logger *slog.Logger) (*node.Node, e
 	return node.New(node.Config{
 		Key: key, Listen: config.Listen, LogDir: cmp.Or(config.LogDir, filepath.Join(stateDir, logDir)),
 		LogLimit: config.LogLimit, Impair: line, Logger: logger,
+		Relays: config.Relays, RelayToken: config.RelayToken, Route: config.Route,
 	})
 }
 

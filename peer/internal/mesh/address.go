@@ -67,14 +67,22 @@ func (m *Mesh) listenUDP(udp *net.UDPAddr) error {
 	return m.swarm().AddListenAddr(addr)
 }
 
-// Contact returns this daemon's key and the addresses at which it can be dialled: public ones first, loopback last.
+// Contact returns this daemon's key and the addresses at which it can be dialled: through its relays first, then
+// public ones, and loopback last.
 func (m *Mesh) Contact() claim.Contact {
 	addrs, err := m.swarm().InterfaceListenAddresses()
 	if err != nil {
 		m.log.Warn("cannot list this machine's addresses", "err", err)
 		addrs = m.swarm().ListenAddresses()
 	}
-	return claim.Contact{Key: m.key, Addrs: advertise(addrs)}
+	var texts []string
+	for _, r := range m.usedRelays() {
+		if r.own {
+			texts = append(texts, r.through())
+		}
+	}
+	texts = append(texts, advertise(slices.DeleteFunc(addrs, func(a multiaddr.Multiaddr) bool { return !isQUIC(a) }))...)
+	return claim.Contact{Key: m.key, Addrs: texts[:min(len(texts), claim.MaxAddrs)]}
 }
 
 func advertise(addrs []multiaddr.Multiaddr) []string {

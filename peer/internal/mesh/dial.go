@@ -3,6 +3,7 @@ package mesh
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -14,7 +15,8 @@ import (
 
 // dialler is the part of a link that reaches out. It has at most one attempt under way.
 type dialler struct {
-	addrs   []string           // replaced, never changed
+	addrs   []multiaddr.Multiaddr // the direct ones; replaced, never changed
+	given   []string
 	cancel  context.CancelFunc // ends the attempt; nil if there is none
 	backoff time.Duration
 	retryAt time.Time
@@ -26,7 +28,7 @@ func (d *dialler) stopDialling() {
 	if d.cancel != nil {
 		d.cancel()
 	}
-	*d = dialler{addrs: d.addrs}
+	*d = dialler{addrs: d.addrs, given: d.given}
 }
 
 func (l *link) dialIfDue(now time.Time) {
@@ -39,12 +41,12 @@ func (l *link) dialIfDue(now time.Time) {
 	}
 	l.backoff = min(max(2*l.backoff, minBackoff), maxBackoff)
 	l.retryAt = now.Add(l.backoff)
-	m, addrs := l.group.mesh, l.addrs
+	m, target, relays := l.group.mesh, l.dialler, l.group.relays
 	ctx, cancel := context.WithCancel(m.ctx)
 	l.cancel = cancel
 	m.workers.Go(func() {
 		defer cancel()
-		err := m.attempt(ctx, l, addrs)
+		err := m.attempt(ctx, l, &target, relays)
 		l.group.mu.Lock()
 		current := ctx.Err() == nil // or else the link has moved on without this attempt
 		if current {
@@ -57,24 +59,75 @@ func (l *link) dialIfDue(now time.Time) {
 	})
 }
 
-// attempt tries once to give a link a new session.
-func (m *Mesh) attempt(ctx context.Context, l *link, addrs []string) error {
+// attempt tries once to give a link a new session, by whatever works first. The direct way has a head start.
+func (m *Mesh) attempt(ctx context.Context, l *link, target *dialler, relays []*relayLink) error {
+	if len(relays) == 0 {
+		return m.attemptDirect(ctx, l, target)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	direct, relayed := make(chan error, 1), make(chan error, 1)
+	m.workers.Go(func() { direct <- m.attemptDirect(ctx, l, target) })
+	m.workers.Go(func() { relayed <- m.attemptCircuits(ctx, l, relays) })
+	select {
+	case err := <-relayed:
+		if !errors.Is(err, ErrUnreachable) {
+			return err
+		}
+		if why := <-direct; answered(why) {
+			return why
+		}
+		return fmt.Errorf("%w; nor does it answer directly", err)
+	case err := <-direct:
+		if answered(err) {
+			return err
+		}
+		return <-relayed
+	}
+}
+
+// answered reports whether a direct attempt reached the daemon. Another key at a private address only shows that the
+// same address is in use on this side of a NAT.
+func answered(err error) bool { return !errors.Is(err, ErrUnreachable) && !errors.Is(err, ErrWrongKey) }
+
+func (m *Mesh) attemptDirect(ctx context.Context, l *link, target *dialler) error {
 	id, err := peerID(l.key)
 	if err != nil {
-		return explainDial(err, addrs)
+		return explainDial(err, target.given)
 	}
 	// A connection that libp2p holds may be to an earlier run of that daemon. The newest is the likeliest to be alive.
-	if conns := m.swarm().ConnsToPeer(id); len(conns) > 0 {
-		if err := m.greet(ctx, l, conns[len(conns)-1]); !errors.Is(err, ErrUnreachable) || ctx.Err() != nil {
+	conns := slices.DeleteFunc(m.swarm().ConnsToPeer(id), func(c network.Conn) bool { return !isQUIC(c.RemoteMultiaddr()) })
+	if len(conns) > 0 {
+		if err := m.greetDirect(ctx, l, conns[len(conns)-1]); !errors.Is(err, ErrUnreachable) || ctx.Err() != nil {
 			return err
 		}
 	}
-	conn, err := m.dial(ctx, id, parseAddrs(addrs))
+	conn, err := m.dial(ctx, id, target.addrs)
 	if err != nil {
 		m.log.Debug("dial failed", "key", l.key, "err", err)
-		return explainDial(err, addrs)
+		return explainDial(err, target.given)
 	}
-	return m.greet(ctx, l, conn)
+	return m.greetDirect(ctx, l, conn)
+}
+
+// attemptCircuits goes round the relays until one has reached the daemon, for as long as a direct dial would take: a
+// relay may be coming up, or the daemon coming to it.
+func (m *Mesh) attemptCircuits(ctx context.Context, l *link, relays []*relayLink) error {
+	err := fmt.Errorf("%w: no relay has answered", ErrUnreachable)
+	for end, wait := time.Now().Add(dialTimeout/2), headStart; time.Now().Before(end); wait = min(2*wait, circuitRetry) {
+		select {
+		case <-ctx.Done():
+			return err
+		case <-time.After(wait):
+		}
+		for i := range relays {
+			r := relays[(i+int(l.key[0]))%len(relays)]
+			if err = m.greetThrough(ctx, l, r); !errors.Is(err, ErrUnreachable) {
+				return err
+			}
+		}
+	}
+	return err
 }
 
 // dial connects at the given addresses. libp2p would add every address that it was ever told of, and would hold back
@@ -87,5 +140,18 @@ func (m *Mesh) dial(ctx context.Context, id peer.ID, addrs []multiaddr.Multiaddr
 	m.swarm().Backoff().Clear(id)
 	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
-	return m.swarm().DialPeer(ctx, id)
+	return m.swarm().DialPeer(network.WithForceDirectDial(ctx, "circuits are dialled apart"), id)
+}
+
+// rankDials holds TCP back, so that it is used only where UDP does not get through.
+func rankDials(addrs []multiaddr.Multiaddr) (ranked []network.AddrDelay) {
+	hasQUIC := slices.ContainsFunc(addrs, isQUIC)
+	for _, addr := range addrs {
+		way := network.AddrDelay{Addr: addr}
+		if hasQUIC && !isQUIC(addr) {
+			way.Delay = tcpDelay
+		}
+		ranked = append(ranked, way)
+	}
+	return ranked
 }

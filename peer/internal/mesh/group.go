@@ -21,8 +21,14 @@ type Group struct {
 
 	mu     sync.Mutex // also guards the links and their sessions
 	links  map[claim.Key]*link
-	packet [seal.MaxPacket]byte // where packets are sealed
+	relays []*relayLink // only ever added to, since paths are numbered by it
+	listed Secret
 	closed bool
+
+	// Where a packet is put together, sealed and wrapped for a relay.
+	plain   [seal.MaxPayload]byte
+	packet  [seal.MaxPacket]byte
+	wrapped [seal.MaxPacket + 32]byte
 }
 
 // Want replaces the set of daemons that the Group keeps a session with. It ignores our own key, and contacts after
@@ -50,16 +56,17 @@ func (g *Group) Want(contacts []claim.Contact) {
 		}
 		l := g.link(c.Key)
 		l.wanted = true
-		if addrs := c.Addrs[:min(len(c.Addrs), claim.MaxAddrs)]; !slices.Equal(l.addrs, addrs) {
+		if addrs := c.Addrs[:min(len(c.Addrs), claim.MaxAddrs)]; !slices.Equal(l.given, addrs) {
 			l.stopDialling()
-			l.addrs = slices.Clone(addrs)
+			l.given, l.addrs = slices.Clone(addrs), directAddrs(addrs)
+			g.useRelays(addrs)
 		}
 		l.dialIfDue(now)
 	}
 }
 
-// Send seals a copy of a payload of 1 to MaxPayload bytes and sends it, at most once. What cannot be sent is counted
-// in Stats. The daemon need not be wanted, if it has opened a session with us.
+// Send seals a copy of a payload of 1 to MaxPayload bytes and sends it; while a route is failing, a copy goes
+// every way. What cannot be sent is counted in Stats. The daemon need not be wanted, if it has opened a session with us.
 func (g *Group) Send(to claim.Key, payload []byte) {
 	if len(payload) == 0 || len(payload) > MaxPayload {
 		g.mesh.counters.badSize.Add(1)
@@ -109,6 +116,7 @@ func (g *Group) Close() {
 	g.mesh.mu.Lock()
 	defer g.mesh.mu.Unlock()
 	delete(g.mesh.groups, g.room)
+	g.releaseRelays()
 }
 
 func (g *Group) has(key claim.Key) bool {
@@ -125,9 +133,7 @@ func (g *Group) maintain(now time.Time) {
 			g.drop(l)
 			continue
 		}
-		l.expireSessions(now)
-		l.keepAlive(now)
-		l.dialIfDue(now)
+		l.maintain(now)
 	}
 }
 
@@ -169,6 +175,11 @@ func (g *Group) drop(l *link) {
 	l.stopDialling()
 	for len(l.sessions) > 0 {
 		l.removeSession(l.sessions[0])
+	}
+	for _, c := range l.circuits {
+		if c != nil {
+			c.cancel()
+		}
 	}
 	delete(g.links, l.key)
 }

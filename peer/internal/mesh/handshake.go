@@ -14,6 +14,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/peer/internal/seal"
+	"github.com/hitclaim/hitclaim/peer/internal/socket"
 )
 
 // A handshake is one round trip on a stream of its own:
@@ -37,54 +38,91 @@ const (
 	busy
 )
 
-// greet opens a session from our side. It closes a connection that fails it, so that the next attempt dials afresh.
-func (m *Mesh) greet(ctx context.Context, l *link, conn network.Conn) error {
-	s := m.reserve(l)
-	ours := seal.NewOffer(s.index)
-	theirs, err := m.exchange(ctx, conn, ours.Append(slices.Clone(l.group.room[:])))
-	if err == nil {
-		err = m.adopt(ctx, s, conn, ours, theirs)
-	}
-	if err != nil {
-		m.release(s)
-	}
-	if errors.Is(err, ErrUnreachable) && ctx.Err() == nil {
-		_ = conn.Close()
+// opener starts a stream on one connection.
+type opener func(context.Context) (network.MuxedStream, error)
+
+// greetDirect opens a session over a QUIC connection. It closes one that fails it, so that the next attempt dials afresh.
+func (m *Mesh) greetDirect(ctx context.Context, l *link, conn network.Conn) error {
+	to, _ := m.socketPath(conn)
+	err := m.greet(ctx, l, to, func(ctx context.Context) (network.MuxedStream, error) {
+		stream, err := conn.NewStream(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return stream, stream.SetProtocol(protocolID)
+	})
+	switch {
+	case refusesProtocol(err):
+		return m.explainVersion(ctx, conn)
+	case errors.Is(err, errNoReply):
+		if ctx.Err() == nil {
+			_ = conn.Close()
+		}
+		return fmt.Errorf("%w: it stopped answering at %v", ErrUnreachable, conn.RemoteMultiaddr())
 	}
 	return err
 }
 
-// exchange returns the other side's offer, or why there is none in words for a user.
-func (m *Mesh) exchange(ctx context.Context, conn network.Conn, hello []byte) (seal.Offer, error) {
-	ctx, cancel := context.WithTimeout(ctx, exchangeTimeout)
-	defer cancel()
-	status, theirs, err := roundTrip(ctx, conn, hello)
-	refused := &network.StreamError{ErrorCode: network.StreamProtocolNegotiationFailed, Remote: true}
+// greetThrough opens a session over a new circuit, which then becomes one of the link's paths.
+func (m *Mesh) greetThrough(ctx context.Context, l *link, r *relayLink) error {
+	conn, err := m.dialCircuit(ctx, r, l.key)
+	if err != nil {
+		return err
+	}
+	if err = m.greet(ctx, l, socket.Path{}, conn.OpenStream); err == nil && m.allows(rankCircuit) {
+		m.openCircuit(m.ctx, l, r, conn)
+		return nil
+	}
+	_ = conn.Close()
 	switch {
-	case errors.Is(err, multistream.ErrNotSupported[protocol.ID]{}), errors.Is(err, refused):
-		err = m.explainVersion(ctx, conn)
+	case refusesProtocol(err):
+		return fmt.Errorf("%w: it does not offer %s", ErrVersion, protocolID)
+	case errors.Is(err, errNoReply):
+		return fmt.Errorf("%w: it stopped answering through the relay %v", ErrUnreachable, r.addr)
+	}
+	return err
+}
+
+var errNoReply = errors.New("no reply to a hello")
+
+func refusesProtocol(err error) bool {
+	refused := &network.StreamError{ErrorCode: network.StreamProtocolNegotiationFailed, Remote: true}
+	return errors.Is(err, multistream.ErrNotSupported[protocol.ID]{}) || errors.Is(err, refused)
+}
+
+// greet opens a session from our side. direct is the way that the connection runs, if it is not through a relay.
+func (m *Mesh) greet(ctx context.Context, l *link, direct socket.Path, open opener) error {
+	s := m.reserve(l)
+	ours := seal.NewOffer(s.index)
+	status, theirs, err := roundTrip(ctx, open, ours.Append(slices.Clone(l.group.room[:])))
+	switch {
 	case err != nil:
-		m.log.Debug("no reply to a hello", "addr", conn.RemoteMultiaddr(), "err", err)
-		err = fmt.Errorf("%w: it stopped answering at %v", ErrUnreachable, conn.RemoteMultiaddr())
+		err = fmt.Errorf("%w: %w", errNoReply, err)
 	case status == notInRoom:
 		err = ErrNotInRoom
 	case status == busy:
 		err = ErrBusy
 	case status != accepted:
 		err = fmt.Errorf("%w: it replied with status %d", ErrVersion, status)
+	default:
+		err = l.adopt(ctx, s, direct, ours, theirs)
 	}
-	return theirs, err
+	if err != nil {
+		m.release(s)
+	}
+	return err
 }
 
 // roundTrip sends the hello together with the protocol's name. Host.NewStream would first wait for libp2p's identify
 // exchange, which costs a round trip on a good link and seconds on a lossy one.
-func roundTrip(ctx context.Context, conn network.Conn, hello []byte) (status byte, theirs seal.Offer, err error) {
-	stream, err := conn.NewStream(ctx)
-	if err != nil {
-		return 0, theirs, err
+func roundTrip(ctx context.Context, open opener, hello []byte) (status byte, theirs seal.Offer, err error) {
+	ctx, cancel := context.WithTimeout(ctx, exchangeTimeout)
+	defer cancel()
+	stream, err := open(ctx)
+	if stream != nil {
+		context.AfterFunc(ctx, func() { _ = stream.Reset() }) // on success too: nothing more is to be sent or read
 	}
-	context.AfterFunc(ctx, func() { _ = stream.Reset() }) // on success too: nothing more is to be sent or read
-	if err := stream.SetProtocol(protocolID); err != nil {
+	if err != nil {
 		return 0, theirs, err
 	}
 	named := multistream.NewMSSelect[protocol.ID](stream, protocolID)
@@ -100,12 +138,8 @@ func roundTrip(ctx context.Context, conn network.Conn, hello []byte) (status byt
 }
 
 // adopt starts sending on a session that the other side has accepted.
-func (m *Mesh) adopt(ctx context.Context, s *session, conn network.Conn, ours, theirs seal.Offer) error {
-	path, err := m.directPath(conn)
-	if err != nil {
-		return fmt.Errorf("%w: %w", ErrUnreachable, err)
-	}
-	l, now := s.link, time.Now()
+func (l *link) adopt(ctx context.Context, s *session, direct socket.Path, ours, theirs seal.Offer) error {
+	now := time.Now()
 	l.group.mu.Lock()
 	defer l.group.mu.Unlock()
 	if err := ctx.Err(); err != nil {
@@ -114,7 +148,10 @@ func (m *Mesh) adopt(ctx context.Context, s *session, conn network.Conn, ours, t
 	if err := l.addSession(now, s, ours, theirs); err != nil {
 		return fmt.Errorf("%w: %w", ErrVersion, err)
 	}
-	s.confirmed, l.direct, l.heard, l.err = true, path, now, nil
+	if direct.Socket != nil {
+		l.direct = direct
+	}
+	s.confirmed, l.heard, l.err, l.probes = true, now, nil, 0
 	l.send(now, nil) // the other side waits for a first packet before it uses the session
 	return nil
 }

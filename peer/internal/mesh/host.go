@@ -14,8 +14,10 @@ import (
 	"github.com/libp2p/go-libp2p/core/network"
 	"github.com/libp2p/go-libp2p/core/peer"
 	"github.com/libp2p/go-libp2p/p2p/net/swarm"
+	"github.com/libp2p/go-libp2p/p2p/security/noise"
 	libp2pquic "github.com/libp2p/go-libp2p/p2p/transport/quic"
 	"github.com/libp2p/go-libp2p/p2p/transport/quicreuse"
+	"github.com/libp2p/go-libp2p/p2p/transport/tcp"
 	"github.com/quic-go/quic-go"
 	"go.uber.org/fx"
 
@@ -27,7 +29,8 @@ import (
 // They matter for bulk transfer, which hitclaim does not do.
 const quietBuffers = "QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING"
 
-// newHost returns a QUIC host that is not listening yet, and whose sockets all come from the set.
+// newHost returns a host that is not listening yet, and whose UDP sockets all come from the set. It uses TCP only to dial
+// relays.
 func newHost(key ed25519.PrivateKey, sockets *socket.Set) (host.Host, error) {
 	if _, set := os.LookupEnv(quietBuffers); !set {
 		if err := os.Setenv(quietBuffers, "true"); err != nil {
@@ -46,6 +49,8 @@ func newHost(key ed25519.PrivateKey, sockets *socket.Set) (host.Host, error) {
 		libp2p.Identity(identity),
 		libp2p.NoListenAddrs,
 		libp2p.Transport(libp2pquic.NewTransport),
+		libp2p.Transport(tcp.NewTCPTransport, tcp.DisableReuseport()),
+		libp2p.Security(noise.ID, noise.New),
 		libp2p.QUICReuse(func(reset quic.StatelessResetKey, token quic.TokenGeneratorKey, life fx.Lifecycle,
 		) (*quicreuse.ConnManager, error) {
 			manager, err := quicreuse.NewConnManager(reset, token, quicOptions(sockets, resources)...)
@@ -60,7 +65,8 @@ func newHost(key ed25519.PrivateKey, sockets *socket.Set) (host.Host, error) {
 		// Dialling members that have gone would convince these that UDP is blocked, and they would stop all dials.
 		libp2p.UDPBlackHoleSuccessCounter(nil),
 		libp2p.IPv6BlackHoleSuccessCounter(nil),
-		libp2p.DisableRelay(),
+		libp2p.EnableRelay(),
+		libp2p.DialRanker(rankDials),
 		libp2p.DisableMetrics(),
 		libp2p.Ping(false),
 		libp2p.UserAgent("hitclaim"),

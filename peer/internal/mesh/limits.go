@@ -12,14 +12,27 @@ import (
 
 // Limits that a caller can meet.
 const (
-	MaxPayload   = seal.MaxPayload // bytes
-	MaxRooms     = 256             // open in one Mesh
-	MaxWanted    = 256             // keys in one Group
-	MaxStrangers = 64              // keys in one Group that have a link but are not wanted
+	MaxPayload   = seal.MaxPayload - 1 // bytes; the other says which paths work
+	MaxRooms     = 256                 // open in one Mesh
+	MaxWanted    = 256                 // keys in one Group
+	MaxStrangers = 64                  // keys in one Group that have a link but are not wanted
+	MaxRelays    = 4                   // in the Config
 )
 
-// maxSessions bounds one link: the session in use, the one before, and a handshake from each side.
-const maxSessions = 4
+const (
+	overhead = seal.Overhead + 1
+
+	maxGroupRelays path = 6 // the daemon's own, and those that a room's members name
+	maxMeshRelays       = 32
+	circuitQueue        = 32 // packets; half a second of ticks
+
+	// A stock relay that ends circuits sooner than this is not used. A link opens a new one when that happens.
+	leastCircuitBytes = 16 << 20
+	leastCircuitTime  = 10 * time.Minute
+)
+
+// maxSessions bounds one link: the session in use, the one before, and handshakes from each side by each way.
+const maxSessions = 8
 
 const (
 	tick           = 50 * time.Millisecond  // the grain of the times below
@@ -28,6 +41,23 @@ const (
 	lostAfter      = 2 * time.Second        // of hearing nothing: report no route
 	forgetAfter    = 30 * time.Second       // of disuse: drop a session, a stranger or a connection
 	rekeyAfter     = time.Hour              // keeps a key far below the 2^28 packets that AES-GCM allows at this size
+
+	pathQuiet       = 400 * time.Millisecond // of hearing nothing on a path: it has failed
+	eagerProbeEvery = 100 * time.Millisecond
+	eagerProbes     = 50
+	probeEvery      = time.Second
+
+	circuitTimeout   = 6 * time.Second // to open one, or to reserve
+	circuitRetry     = time.Second
+	circuitKeepalive = time.Second
+	circuitSilence   = 8 * time.Second
+	circuitLinger    = 5 * time.Second // after a better route began to work
+
+	relayRetry        = 500 * time.Millisecond
+	relayRetryRefused = 10 * time.Second
+	renewEvery        = 5 * time.Minute // a reservation, unless it expires sooner
+	tcpDelay          = time.Second
+	headStart         = 100 * time.Millisecond // of a direct dial over a circuit
 
 	dialTimeout     = 10 * time.Second // QUIC gives up sooner, after 5 s, if nothing answers at all
 	exchangeTimeout = 4 * time.Second  // for the reply to a hello; after that the connection is taken for dead

@@ -2,7 +2,8 @@
 //
 // A Mesh is one libp2p host. It has a Group for each room, a Group has a link to each remote key, and a link has
 // sessions: keys agreed over a libp2p stream (handshake.go). A session outlives the connection that it was agreed on
-// and knows nothing of routes; direct.go moves its packets. docs/transport.md gives the bytes.
+// and knows nothing of routes. paths.go chooses among them: direct.go, relay.go and circuit.go. docs/transport.md gives
+// the bytes.
 //
 // Locks are taken in the order Group.mu, then Mesh.mu. Neither is held during I/O or a call to a Handler.
 package mesh
@@ -34,11 +35,16 @@ type Config struct {
 	Listen []string
 	Impair *impair.Line // applied to everything sent, libp2p's packets too; may be nil
 	Logger *slog.Logger // may be nil
+
+	Relays     []string // addresses, at most MaxRelays
+	RelayToken string
+	Route      claim.Route // if set, the only route to send on
 }
 
 // Mesh is a daemon's end of the network. It is safe for concurrent use.
 type Mesh struct {
 	key      claim.Key
+	only     claim.Route
 	log      *slog.Logger
 	host     host.Host
 	sockets  socket.Set
@@ -50,15 +56,24 @@ type Mesh struct {
 	mu       sync.RWMutex
 	groups   map[claim.RoomID]*Group
 	sessions map[seal.Index]*session
+	relays   []*relayLink
 	closed   bool
 }
 
-// New starts listening. It contacts nobody until a Group wants it to.
+// New starts listening. It contacts nobody but its relays until a Group wants it to.
 func New(cfg Config) (*Mesh, error) {
 	if len(cfg.Key) != ed25519.PrivateKeySize {
 		return nil, fmt.Errorf("the private key has %d bytes; Ed25519 needs %d", len(cfg.Key), ed25519.PrivateKeySize)
 	}
+	relays, err := parseRelays(cfg.Relays)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.Contains(routes[:], cfg.Route) {
+		return nil, fmt.Errorf("there is no route %q; the routes are direct, relay and circuit", cfg.Route)
+	}
 	m := &Mesh{
+		only:     cfg.Route,
 		key:      claim.Key(cfg.Key[ed25519.SeedSize:]),
 		log:      cfg.Logger,
 		groups:   map[claim.RoomID]*Group{},
@@ -67,16 +82,21 @@ func New(cfg Config) (*Mesh, error) {
 	if m.log == nil {
 		m.log = slog.New(slog.DiscardHandler)
 	}
-	m.sockets.Line, m.sockets.Handler = cfg.Impair, m.receiveDirect
-	var err error
+	m.sockets.Line, m.sockets.Handler = cfg.Impair, m.receiveDatagram
 	if m.host, err = newHost(cfg.Key, &m.sockets); err != nil {
 		return nil, fmt.Errorf("start libp2p: %w", err)
 	}
 	m.ctx, m.cancel = context.WithCancel(context.Background())
 	m.host.SetStreamHandler(protocolID, newRateLimiter().Limit(m.answer))
+	m.host.SetStreamHandler(circuitProtocol, m.answerCircuit)
 	if err := m.listen(cfg.Listen); err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
+	m.mu.Lock()
+	for _, addr := range relays {
+		m.relays = append(m.relays, m.startRelay(addr, cfg.RelayToken, true))
+	}
+	m.mu.Unlock()
 	m.workers.Go(func() { m.every(tick, m.maintain) })
 	m.workers.Go(func() { m.every(forgetAfter, m.hangUpUnused) })
 	return m, nil
@@ -95,6 +115,12 @@ func (m *Mesh) Open(room claim.RoomID, handle Handler) (*Group, error) {
 		return nil, fmt.Errorf("this daemon is already in %d rooms, which is the limit", MaxRooms)
 	}
 	g := &Group{mesh: m, room: room, handle: handle, links: map[claim.Key]*link{}}
+	for _, r := range m.relays {
+		if r.own {
+			r.rooms++
+			g.relays = append(g.relays, r)
+		}
+	}
 	m.groups[room] = g
 	return g, nil
 }
@@ -143,17 +169,22 @@ func (m *Mesh) every(interval time.Duration, do func(now time.Time)) {
 }
 
 func (m *Mesh) maintain(now time.Time) {
-	for _, g := range m.openGroups() {
+	groups := m.openGroups()
+	for _, g := range groups {
 		g.maintain(now)
 	}
+	m.briefRelays(groups)
 }
+
+func (m *Mesh) allows(r rank) bool { return m.only == "" || m.only == routes[r] }
 
 // hangUpUnused closes old connections to daemons that no room has a link to. libp2p would keep them alive for ever.
 func (m *Mesh) hangUpUnused(now time.Time) {
-	groups := m.openGroups()
+	groups, relays := m.openGroups(), m.usedRelays()
 	for _, conn := range m.host.Network().Conns() {
 		key, ok := remoteKey(conn)
 		used := ok && slices.ContainsFunc(groups, func(g *Group) bool { return g.has(key) })
+		used = used || slices.ContainsFunc(relays, func(r *relayLink) bool { return r.id == conn.RemotePeer() })
 		if !used && now.Sub(conn.Stat().Opened) > forgetAfter {
 			_ = conn.Close()
 		}

@@ -29,8 +29,8 @@ func TestEveryoneReachesEveryoneWhenAllDialAtOnce(t *testing.T) {
 	for i, a := range members {
 		for _, b := range members[:i] {
 			converse(a, b, strings.Repeat("x", MaxPayload))
-			if route, err := a.Route(b.mesh.key), a.Err(b.mesh.key); route != claim.Direct || err != nil {
-				t.Errorf("route %q, error %v", route, err)
+			if awaitRoute(t, a, b, claim.Direct); a.Err(b.mesh.key) != nil {
+				t.Error(a.Err(b.mesh.key))
 			}
 		}
 	}

@@ -110,7 +110,7 @@ func TestBadPacketsAreCountedAndOnlyTheNewestMovesAnAddress(t *testing.T) {
 		}
 	}
 	sealed := func(text string) (packet []byte) {
-		joiner.withLink(host, func(l *link) { packet = l.current().sender.Seal(nil, []byte(text)) })
+		joiner.withLink(host, func(l *link) { packet = bytes.Clone(l.seal(time.Now(), directPath, []byte(text))) })
 		return packet
 	}
 	wantAddr := func(want net.Addr) {
@@ -159,7 +159,7 @@ func TestSendCountsWhatItDropsAndAllocatesNothing(t *testing.T) {
 		m.Send(b.key, payload)
 		<-arrived
 	})
-	if in := b.Stats(); allocs != 0 || in.BytesIn != 5001*100+in.PacketsIn*seal.Overhead {
+	if in := b.Stats(); allocs != 0 || in.BytesIn != 5001*100+in.PacketsIn*overhead {
 		t.Errorf("%v allocations a packet; %+v", allocs, in)
 	}
 }

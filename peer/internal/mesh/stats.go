@@ -3,7 +3,7 @@ package mesh
 import "sync/atomic"
 
 // Stats counts sealed packets since New, in all rooms. It includes keepalives, and none of libp2p's own traffic.
-// Bytes are those of the UDP payload.
+// Bytes are those of the sealed packets.
 type Stats struct {
 	PacketsIn, BytesIn   uint64 // opened
 	PacketsOut, BytesOut uint64 // sent, those that impairment then loses included
@@ -36,4 +36,15 @@ func (m *Mesh) Stats() Stats {
 		Forged: c.forged.Load(), Replayed: c.replayed.Load(),
 		NoRoute: c.noRoute.Load(), QueueFull: c.queueFull.Load(), BadSize: c.badSize.Load(),
 	}
+}
+
+// count notes one sealed packet that was handed to a path.
+func (g *Group) count(queued bool, payload []byte) {
+	c := &g.mesh.counters
+	if !queued {
+		c.queueFull.Add(1)
+		return
+	}
+	c.packetsOut.Add(1)
+	c.bytesOut.Add(uint64(len(payload) + overhead))
 }

@@ -13,7 +13,7 @@ const (
 	askInterval = 200 * clock.Millisecond
 	// joinLimit is long enough for a dead host to be replaced meanwhile.
 	joinLimit   = 20 * clock.Second
-	maxContacts = 8
+	maxContacts = 2 * claim.MaxMembers
 )
 
 // joining is an attempt to get in, for the first time or from the lighter side of a partition.
@@ -29,17 +29,27 @@ type joining struct {
 }
 
 // Join starts to ask the members that an invite names.
-func (r *Room) Join(now clock.Micros, invite wire.Invite) error {
+func (r *Room) Join(now clock.Micros, invite wire.Invite) {
 	r.id = invite.Room
 	r.joining = joining{id: r.newID(), secret: invite.Secret, askAt: now, deadline: now + joinLimit}
 	for _, c := range invite.Contacts {
 		r.addContact(c)
 	}
-	if len(r.joining.contacts) == 0 {
-		return claim.Errorf(claim.ErrBadInvite, "invite",
-			"this invite names no daemon but this one; ask a member that is still in the room for a new one")
+}
+
+// Suggest names another member to ask, while this one is joining.
+func (r *Room) Suggest(c claim.Contact) {
+	if r.state == nil && r.out == nil {
+		r.addContact(c)
 	}
-	return nil
+}
+
+// Secret returns the secret of the room's invites, as far as this member knows it.
+func (r *Room) Secret() wire.Secret {
+	if r.state == nil {
+		return r.joining.secret
+	}
+	return r.state.Secret
 }
 
 func (r *Room) addContact(c claim.Contact) {

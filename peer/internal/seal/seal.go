@@ -20,7 +20,7 @@ import (
 
 // Sizes in bytes.
 const (
-	MaxPayload = 1150
+	MaxPayload = 1151
 	Overhead   = headerSize + tagSize
 	MaxPacket  = MaxPayload + Overhead
 
@@ -29,10 +29,10 @@ const (
 	nonceSize  = 12
 )
 
-const (
-	marker      = 0x01
-	counterSpan = 1 << 24 // how many counters the header can tell apart
-)
+// Marker is the first byte of every sealed packet.
+const Marker = 0x01
+
+const counterSpan = 1 << 24 // how many counters the header can tell apart
 
 // Why a packet is dropped.
 var (
@@ -46,7 +46,7 @@ type Index uint32
 
 // IndexOf checks the shape of a packet and returns the session that it claims to belong to.
 func IndexOf(packet []byte) (Index, error) {
-	if len(packet) < Overhead || len(packet) > MaxPacket || packet[0] != marker {
+	if len(packet) < Overhead || len(packet) > MaxPacket || packet[0] != Marker {
 		return 0, ErrMalformed
 	}
 	return Index(binary.BigEndian.Uint32(packet[1:])), nil
@@ -62,7 +62,7 @@ type Sender struct {
 
 // Seal appends a packet to dst. The payload is at most MaxPayload bytes and does not overlap dst.
 func (s *Sender) Seal(dst, payload []byte) []byte {
-	dst = append(dst, marker)
+	dst = append(dst, Marker)
 	dst = binary.BigEndian.AppendUint32(dst, uint32(s.index))
 	dst = append(dst, byte(s.counter>>16), byte(s.counter>>8), byte(s.counter))
 	binary.BigEndian.PutUint64(s.nonce[4:], s.counter)

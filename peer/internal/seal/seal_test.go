@@ -144,7 +144,7 @@ func TestNothingIsAllocated(t *testing.T) {
 func FuzzOpen(f *testing.F) {
 	sender, _ := aliceToBob(f, 0)
 	f.Add(sender.Seal(nil, []byte("hit")))
-	f.Add([]byte{marker})
+	f.Add([]byte{Marker})
 	f.Fuzz(func(t *testing.T, packet []byte) {
 		sender, receiver := aliceToBob(t, 0)
 		payload, _, err := receiver.Open(bytes.Clone(packet))

@@ -42,3 +42,16 @@ func (set *Set) PathOf(local, remote netip.AddrPort) (Path, bool) {
 	}
 	return Path{}, false
 }
+
+// PathTo returns a Path to an address from the first open socket that can reach it, which is one that the host listens on.
+func (set *Set) PathTo(remote netip.AddrPort) (Path, bool) {
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	for _, s := range set.sockets {
+		own, to := s.local.Addr(), remote.Addr()
+		if own.Is4() == to.Is4() && (own.IsUnspecified() || own.IsLoopback() == to.IsLoopback()) && !s.outbox.isClosed() {
+			return Path{Socket: s, Remote: remote}, true
+		}
+	}
+	return Path{}, false
+}

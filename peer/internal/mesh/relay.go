@@ -1,0 +1,197 @@
+package mesh
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"sync/atomic"
+	"time"
+
+	"github.com/libp2p/go-libp2p/core/network"
+	"github.com/libp2p/go-libp2p/core/peer"
+	"github.com/libp2p/go-libp2p/core/protocol"
+	circuitclient "github.com/libp2p/go-libp2p/p2p/protocol/circuitv2/client"
+	manet "github.com/multiformats/go-multiaddr/net"
+	"github.com/multiformats/go-multistream"
+
+	"github.com/hitclaim/hitclaim/peer/internal/socket"
+	"github.com/hitclaim/hitclaim/relay"
+)
+
+// relayLink is this daemon's standing with one relay: a connection, a reservation for circuits and, unless it is a stock
+// libp2p relay, a client that forwards packets and finds members.
+type relayLink struct {
+	relayAddr
+	client *relay.Client
+	stop   context.CancelFunc
+	own    bool // from the Config; another was named by a room, and lasts while a room uses it
+	rooms  int  // that use it; needs the mesh's lock
+
+	udp    atomic.Pointer[socket.Path]
+	status atomic.Pointer[error] // nil while circuits can be made through it
+}
+
+func (m *Mesh) startRelay(addr relayAddr, token string, own bool) *relayLink {
+	ctx, stop := context.WithCancel(m.ctx)
+	r := &relayLink{relayAddr: addr, stop: stop, own: own}
+	r.status.Store(new(fmt.Errorf("the relay %v has not answered yet", r.addr)))
+	r.client = relay.NewClient(token, func(datagram []byte) { r.send(datagram) })
+	m.workers.Go(func() { m.keepRelay(ctx, r) })
+	return r
+}
+
+// trouble says why circuits cannot be made through the relay just now.
+func (r *relayLink) trouble() error {
+	if err := r.status.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+func (r *relayLink) send(datagram []byte) bool {
+	to := r.udp.Load()
+	return to != nil && to.Send(datagram)
+}
+
+// keepRelay comes back to a relay for as long as it is wanted, and says once what is wrong each time that changes.
+func (m *Mesh) keepRelay(ctx context.Context, r *relayLink) {
+	var said string
+	for {
+		began := time.Now()
+		err := m.useRelay(ctx, r, func() {
+			r.status.Store(nil)
+			said = ""
+			m.log.Info("using a relay", "relay", r.addr)
+		})
+		_ = m.swarm().ClosePeer(r.id)
+		if ctx.Err() != nil {
+			return
+		}
+		r.status.Store(new(fmt.Errorf("the relay %v cannot be used: %w", r.addr, err)))
+		if err.Error() != said {
+			said = err.Error()
+			m.log.Warn("cannot use a relay", "relay", r.addr, "why", err)
+		}
+		wait := relayRetry
+		if errors.Is(err, relay.ErrRefused) || errors.Is(err, errRelayLimits) {
+			wait = relayRetryRefused
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(wait - time.Since(began)):
+		}
+	}
+}
+
+var errRelayLimits = errors.New("its limits are too low for a match")
+
+// useRelay lasts as long as one connection does. It calls ready once circuits can be made.
+func (m *Mesh) useRelay(ctx context.Context, r *relayLink, ready func()) error {
+	// TCP would slip past an impairment, which acts at the UDP socket.
+	conn, err := m.dial(ctx, r.id, r.ways(m.sockets.Line == nil))
+	if err != nil {
+		m.log.Debug("dial failed", "relay", r.addr, "err", err)
+		return errors.New("it does not answer, or has another key than its address says")
+	}
+	stream, err := openControl(ctx, conn)
+	if refusesProtocol(err) {
+		return m.keepReservation(ctx, r, conn, ready) // a stock relay
+	} else if err != nil {
+		return errors.New("it stopped answering")
+	}
+	if to, ok := m.udpPath(conn); ok {
+		r.udp.Store(&to)
+	}
+
+	ctx, cancel := context.WithCancelCause(ctx)
+	accepted, reserved := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(reserved)
+		select {
+		case <-accepted:
+			cancel(m.keepReservation(ctx, r, conn, ready))
+		case <-ctx.Done():
+		}
+	}()
+	cancel(r.client.Run(ctx, stream, func() { close(accepted) }))
+	<-reserved
+	return context.Cause(ctx)
+}
+
+func openControl(ctx context.Context, conn network.Conn) (network.Stream, error) {
+	stream, err := conn.NewStream(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer context.AfterFunc(ctx, func() { _ = stream.Reset() })()
+	err = errors.Join(stream.SetProtocol(relay.Protocol), stream.SetDeadline(time.Now().Add(exchangeTimeout)))
+	if err == nil {
+		err = multistream.SelectProtoOrFail[protocol.ID](relay.Protocol, stream)
+	}
+	if err != nil {
+		_ = stream.Reset()
+		return nil, err
+	}
+	return stream, stream.SetDeadline(time.Time{})
+}
+
+// udpPath returns the way to a relay's UDP socket, which has the port of its TCP one. A connection may be over TCP only
+// because UDP was down for a moment.
+func (m *Mesh) udpPath(conn network.Conn) (socket.Path, bool) {
+	if to, ok := m.socketPath(conn); ok {
+		return to, true
+	}
+	addr, err := manet.ToNetAddr(conn.RemoteMultiaddr())
+	if err != nil {
+		return socket.Path{}, false
+	}
+	remote, err := netip.ParseAddrPort(addr.String())
+	if err != nil {
+		return socket.Path{}, false
+	}
+	return m.sockets.PathTo(remote)
+}
+
+// keepReservation lets others reach us through the relay, until the connection ends.
+func (m *Mesh) keepReservation(ctx context.Context, r *relayLink, conn network.Conn, ready func()) error {
+	var renewAt time.Time
+	ticker := time.NewTicker(keepaliveAfter)
+	defer ticker.Stop()
+	for !conn.IsClosed() {
+		if time.Now().After(renewAt) {
+			expires, err := m.reserveSlot(ctx, r.id)
+			if err != nil {
+				return err
+			}
+			if renewAt.IsZero() {
+				ready()
+			}
+			// The expiry is by the relay's wall clock, which may be out.
+			renewAt = time.Now().Add(min(time.Until(expires)/2, renewEvery))
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-ticker.C:
+		}
+	}
+	return errors.New("the connection was lost")
+}
+
+func (m *Mesh) reserveSlot(ctx context.Context, id peer.ID) (expires time.Time, err error) {
+	ctx, cancel := context.WithTimeout(ctx, circuitTimeout)
+	defer cancel()
+	slot, err := circuitclient.Reserve(ctx, m.host, peer.AddrInfo{ID: id})
+	if err != nil {
+		return expires, fmt.Errorf("it gives no reservation, so it is full or is not a circuit relay: %w", err)
+	}
+	if (slot.LimitData > 0 && slot.LimitData < leastCircuitBytes) ||
+		(slot.LimitDuration > 0 && slot.LimitDuration < leastCircuitTime) {
+		return expires, fmt.Errorf("%w: it ends a circuit after %v or %d KiB, and at least %v and %d MiB are needed; "+
+			"raise them, or run `hitclaim relay`", errRelayLimits, slot.LimitDuration, slot.LimitData>>10,
+			leastCircuitTime, leastCircuitBytes>>20)
+	}
+	return slot.Expiration, nil
+}
