@@ -89,7 +89,7 @@ func loopbackStage(c *cli.Context) (stage *match.Loopback, err error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case !slices.Contains([]claim.Route{claim.Direct, "relay", "circuit"}, stage.Forced):
+	case !slices.Contains([]claim.Route{claim.Direct, claim.Relay, claim.Circuit}, stage.Forced):
 		return nil, usageError("--route cannot be %q; give direct, relay or circuit", stage.Forced)
 	case stage.Link.Loss == 1:
 		return nil, usageError("--loss cannot be 100%%: nobody could join the room")

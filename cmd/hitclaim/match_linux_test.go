@@ -45,7 +45,7 @@ func TestMatchOverALossyLink(t *testing.T) {
 }
 
 func TestMatchThroughARelay(t *testing.T) {
-	for _, route := range []claim.Route{"relay", "circuit"} {
+	for _, route := range []claim.Route{claim.Relay, claim.Circuit} {
 		m := startMatch(t, "--duration 2s --route "+string(route))
 		if r := m.settled(0, match.Completed); r.Routes[route] != 3 {
 			t.Errorf("%s", &m.stdout)

@@ -64,8 +64,8 @@ func (m *runningMatch) processes() (pids []int) {
 
 func TestSoakFindsTheBestRoute(t *testing.T) {
 	for flags, route := range map[string]claim.Route{
-		"--nat cone": claim.Direct, "--nat symmetric": "relay", "--nat blocked": "circuit",
-		"--nat cone --one-nat": "relay",
+		"--nat cone": claim.Direct, "--nat symmetric": claim.Relay, "--nat blocked": claim.Circuit,
+		"--nat cone --one-nat": claim.Relay,
 	} {
 		t.Run(flags, func(t *testing.T) {
 			m := startSoak(t, "--duration 3s "+flags)

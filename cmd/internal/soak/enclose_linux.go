@@ -160,9 +160,14 @@ func play(ctx context.Context, config *Config) (*Result, error) {
 	if played == nil {
 		return nil, err
 	}
+	for _, p := range played.Players {
+		if p.Left && err == nil { // or a room that fell apart would pass, with all its hits moot
+			err = fmt.Errorf("%s was not in the room at the end", p.Name)
+		}
+	}
 	if err != nil {
 		err = fmt.Errorf("the soak with --seed %d broke a guarantee: %w", config.Seed, err)
-		played.Error = err.Error()
+		played.OK, played.Error = false, err.Error()
 	}
 	return &Result{
 		Result: *played, NAT: config.NAT, Faults: s.faults, RelayFailoverMs: s.failovers,

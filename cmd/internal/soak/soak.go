@@ -70,9 +70,9 @@ func (c *Config) natOf(member int) NAT {
 func (c *Config) Route(from, to int) claim.Route {
 	switch a, b := c.natOf(from), c.natOf(to); {
 	case a == Blocked || b == Blocked:
-		return "circuit"
+		return claim.Circuit
 	case a == Cone && b == Cone && !c.OneNAT:
 		return claim.Direct
 	}
-	return "relay"
+	return claim.Relay
 }

@@ -12,6 +12,7 @@ const natRules = `table ip nat {
 
 // topology is the namespaces that the package's comment draws.
 type topology struct {
+	router          namespace // kept, or the collector would close its file and so end it
 	members, relays []namespace
 	nats            []namespace // by member
 }
@@ -21,7 +22,7 @@ func build(c *Config) (*topology, error) {
 	if err == nil {
 		err = router.forward()
 	}
-	t := new(topology)
+	t := &topology{router: router}
 	for i := 0; err == nil && i < c.relays(); i++ {
 		var relay namespace
 		relay, err = attach(router, relayName(i), relaySubnet(i))
