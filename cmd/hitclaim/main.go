@@ -30,6 +30,7 @@ func commands() []*cli.Command {
 		soakCommand(),
 		soakInsideCommand(),
 		daemonCommand(),
+		relayCommand(),
 		roomCommand(),
 		rulesCommand(),
 	}

@@ -2,35 +2,24 @@ package daemon
 
 import (
 	"cmp"
-	"fmt"
-	"io"
-	"net"
-	"net/http"
 	"regexp"
 	"sync"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/collectors"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/node"
 )
 
-const (
-	scrapeTimeout = 10 * time.Second
-	// maxVerdictLabels bounds the pairs of outcome and reason, which other members choose.
-	maxVerdictLabels = 64
-)
+// maxVerdictLabels bounds the pairs of outcome and reason, which other members choose.
+const maxVerdictLabels = 64
 
 var labelValue = regexp.MustCompile(`^[a-z_]{0,32}$`)
 
 // metrics serves /metrics and /healthz. No label names a room or a member, so the series do not grow with use.
 type metrics struct {
-	addr     string
-	server   *http.Server
+	*monitor
 	events   *prometheus.CounterVec
 	verdicts *prometheus.CounterVec
 	ages     prometheus.Histogram
@@ -40,12 +29,8 @@ type metrics struct {
 }
 
 func serveMetrics(addr string, n *node.Node) (*metrics, error) {
-	listener, err := net.Listen("tcp", addr)
-	if err != nil {
-		return nil, fmt.Errorf("cannot serve metrics: %w", err)
-	}
 	m := &metrics{
-		addr: listener.Addr().String(), labels: map[[2]string]bool{},
+		labels: map[[2]string]bool{},
 		events: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "hitclaim_events_total", Help: "Events in all rooms.",
 		}, []string{"kind"}),
@@ -58,24 +43,15 @@ func serveMetrics(addr string, n *node.Node) (*metrics, error) {
 		}),
 	}
 	m.verdicts.WithLabelValues(string(claim.Accepted), "") // so that a rate has a zero to start from
-	registry := prometheus.NewRegistry()
-	registry.MustRegister(m.events, m.verdicts, m.ages, nodeCollector{n},
-		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-
-	mux := http.NewServeMux()
-	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4}))
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
+	probe := func() {
 		for _, r := range n.Rooms() {
-			r.Now() // takes the room's lock, so a stuck room gives no answer
+			r.Now() // takes the room's lock
 		}
-		_, _ = io.WriteString(w, "ok\n")
-	})
-	m.server = &http.Server{Handler: mux, ReadTimeout: scrapeTimeout, WriteTimeout: scrapeTimeout}
-	go func() { _ = m.server.Serve(listener) }() // until close
-	return m, nil
+	}
+	var err error
+	m.monitor, err = serveMonitor(addr, probe, m.events, m.verdicts, m.ages, nodeCollector{n})
+	return m, err
 }
-
-func (m *metrics) close() { _ = m.server.Close() }
 
 func (m *metrics) observe(_ *node.Room, e *peer.Event) {
 	m.events.WithLabelValues(string(e.Kind)).Inc()
