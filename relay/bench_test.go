@@ -22,6 +22,7 @@ const (
 	benchTick     = time.Second / 60
 	benchTicks    = 120 // of each carrier, in one iteration
 	benchPacket   = 150 // bytes
+	busyRooms     = 7   // which makes 100,800 packets a second
 )
 
 func TestMain(m *testing.M) {
@@ -59,12 +60,13 @@ func startChild(b *testing.B) (addr string, cpu func() time.Duration) {
 // A carrier is one way through the relay, and what it has cost so far.
 type carrier struct {
 	send           func(from, to *testMember)
+	rooms          int // that the members share
 	sent, received float64
 	cpu            time.Duration
 }
 
-// play has each member send every other one packet a tick. Their ticks are spread out, as separate machines' are; a
-// flood would let either carrier batch far more than a room does.
+// play has each member send every other one packet a room and tick. Their ticks are spread out, as separate machines'
+// are; a flood would let either carrier batch far more than a room does.
 func (c *carrier) play(members []*testMember, cpu func() time.Duration) {
 	before, start := cpu(), time.Now()
 	var senders sync.WaitGroup
@@ -72,8 +74,8 @@ func (c *carrier) play(members []*testMember, cpu func() time.Duration) {
 		senders.Go(func() {
 			for tick := range benchTicks {
 				time.Sleep(time.Until(start.Add(time.Duration(tick*len(members)+i) * benchTick / benchMembers)))
-				for _, to := range members {
-					if to != from {
+				for n := range c.rooms * len(members) {
+					if to := members[n%len(members)]; to != from {
 						c.send(from, to)
 					}
 				}
@@ -81,7 +83,7 @@ func (c *carrier) play(members []*testMember, cpu func() time.Duration) {
 		})
 	}
 	senders.Wait()
-	c.sent += benchTicks * benchMembers * (benchMembers - 1)
+	c.sent += float64(c.rooms * benchTicks * benchMembers * (benchMembers - 1))
 	for previous := -1.0; c.received != previous && c.received < c.sent; {
 		time.Sleep(100 * time.Millisecond)
 		previous = c.received
@@ -99,7 +101,8 @@ func (c *carrier) report(b *testing.B, name string) (rate float64) {
 	return rate
 }
 
-// BenchmarkForwarding counts delivered packets for each second of the relay's own CPU time, kernel time included.
+// BenchmarkForwarding counts delivered packets for each second of the relay's own CPU time, kernel time included. The
+// ratio compares the carriers at one room's load. A busy relay wakes less often for each packet, so it is shown apart.
 func BenchmarkForwarding(b *testing.B) {
 	addr, cpu := startChild(b)
 	var members []*testMember
@@ -126,16 +129,21 @@ func BenchmarkForwarding(b *testing.B) {
 	}
 
 	frame := make([]byte, 2+benchPacket) // a length, and the packet
-	datagrams := carrier{send: func(from, to *testMember) {
+	datagrams := carrier{rooms: 1, send: func(from, to *testMember) {
 		if datagram, ok := from.Wrap(make([]byte, 0, 256), to.key, frame[2:]); ok {
 			from.sendUDP(datagram)
 		}
 	}}
-	circuits := carrier{send: func(from, to *testMember) { must(streams[[2]*testMember{from, to}].Write(frame)) }}
+	circuits := carrier{rooms: 1, send: func(from, to *testMember) {
+		must(streams[[2]*testMember{from, to}].Write(frame))
+	}}
+	busy := carrier{rooms: busyRooms, send: datagrams.send}
 	for b.Loop() {
 		datagrams.play(members, cpu)
 		circuits.play(members, cpu)
+		busy.play(members, cpu)
 	}
+	busy.report(b, "busy-udp")
 	b.ReportMetric(datagrams.report(b, "udp")/circuits.report(b, "circuit"), "udp/circuit")
 	b.ReportMetric(0, "ns/op")
 }

@@ -149,7 +149,9 @@ func (m *testMember) run(t testing.TB) (stop func(), err error) {
 	}
 	stop = sync.OnceFunc(func() {
 		cancel()
-		<-ended
+		if err := <-ended; err == nil {
+			t.Error("Run returned no error")
+		}
 	})
 	t.Cleanup(stop)
 	return stop, nil

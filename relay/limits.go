@@ -94,7 +94,9 @@ func (l Limits) newResourceManager() (network.ResourceManager, error) {
 			Conns: rcmgr.LimitVal(l.conns()), Streams: rcmgr.LimitVal(l.conns() * spareStreams),
 			Memory: rcmgr.LimitVal64(l.Members)*memoryPerMember + spareMemory,
 		},
-		PeerDefault:  rcmgr.ResourceLimits{Conns: connsPerKey, Streams: rcmgr.LimitVal(l.MemberCircuits + spareStreams)},
+		PeerDefault: rcmgr.ResourceLimits{
+			Conns: connsPerKey, Streams: rcmgr.LimitVal(l.MemberCircuits + spareStreams),
+		},
 		ProtocolPeer: map[protocol.ID]rcmgr.ResourceLimits{Protocol: {Streams: controlsPerKey}},
 	}.Build(rcmgr.InfiniteLimits)
 	perIP := connsPerMember*l.MembersPerIP + connsPerKey

@@ -54,7 +54,7 @@ func relaySettings(c *daemon.RelayConfig) []setting {
 	return []setting{
 		{"listen", oneValue, "listen at `ADDRESS`, on both UDP and TCP (default: :7401)",
 			store(&c.Server.Listen, checkHostPort)},
-		{"key", onePath, "keep the relay's identity in `FILE` (default: hitclaim/relay.key in the user's config directory)",
+		{"key", onePath, "keep the identity in `FILE` (default: hitclaim/relay.key in the user's config directory)",
 			store(&c.KeyFile, nil)},
 		{"announce", oneValue, "give out `HOST` as the relay's public address", store(&c.Server.Announce, nil)},
 		{"token", oneValue, "require `TOKEN` of daemons (default: $" + relayTokenVariable + ", or none)",

@@ -29,7 +29,8 @@ func serveMonitor(addr string, probe func(), own ...prometheus.Collector) (*moni
 	}
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(own...)
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4}))

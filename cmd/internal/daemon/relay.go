@@ -87,7 +87,8 @@ func newRelay(config RelayConfig, logger *slog.Logger) (*relay.Server, error) {
 
 func relayAdvice(addr string, config relay.Config) string {
 	parts := strings.Split(addr, "/") // "", ip4, HOST, udp, PORT, ...
-	advice := fmt.Sprintf("The relay is ready on UDP and TCP port %s. Start daemons with\n  --relay %s\n", parts[4], addr)
+	advice := fmt.Sprintf("The relay is ready on UDP and TCP port %s. Start daemons with\n  --relay %s\n",
+		parts[4], addr)
 	if ip, _ := netip.ParseAddr(parts[2]); config.Announce == "" && (ip.IsPrivate() || ip.IsLoopback()) {
 		advice += "That address is not public. If daemons reach this machine at another, give it as --announce.\n"
 	}

@@ -38,7 +38,8 @@ func newPair(t testing.TB, config Config) *pair {
 }
 
 func (p *pair) ping(m *member, from udp.Path, cookie wire.Cookie) wire.Pong {
-	out, to := p.Handle(from, wire.Ping{Ticket: m.ticket, Number: m.lastPing + 1, Cookie: cookie}.Append(nil, &m.secret))
+	ping := wire.Ping{Ticket: m.ticket, Number: m.lastPing + 1, Cookie: cookie}
+	out, to := p.Handle(from, ping.Append(nil, &m.secret))
 	pong, ok := wire.ParsePong(out)
 	if !ok || to != from || len(out) > wire.PingSize || !m.secret.Signed(out) {
 		p.Fatalf("answered %x to %v", out, to)
