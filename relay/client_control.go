@@ -107,9 +107,9 @@ func (c *Client) greet(stream io.ReadWriter) (*session, error) {
 func (c *Client) explain(reason wire.Reason) string {
 	switch {
 	case reason == wire.WrongToken && c.token == "":
-		return "it needs a token; give the daemon the one that the relay has as --token"
+		return "it needs a token; start the daemon with this relay as --relay, and its token as --relay-token"
 	case reason == wire.WrongToken:
-		return "the token is wrong; give the daemon the one that the relay has as --token"
+		return "the token is wrong; give the daemon, as --relay-token, the one that the relay has as --token"
 	case reason == wire.Full:
 		return "it is full; use another relay, or raise its --max-members"
 	case reason == wire.AddressFull:

@@ -69,6 +69,8 @@ func (l Limits) circuitResources() circuit.Resources {
 	r := circuit.DefaultResources()
 	r.MaxReservations, r.MaxReservationsPerIP, r.MaxReservationsPerASN = l.conns(), l.conns(), l.conns()
 	r.MaxCircuits = l.MemberCircuits
+	// A reservation ends with its connection. A short life would only shut out daemons whose wall clocks are ahead.
+	r.ReservationTTL = 365 * 24 * time.Hour
 	return r
 }
 

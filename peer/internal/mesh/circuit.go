@@ -13,6 +13,7 @@ import (
 	"github.com/libp2p/go-libp2p/core/peer"
 	"github.com/libp2p/go-libp2p/core/protocol"
 	"github.com/libp2p/go-libp2p/core/transport"
+	circuitclient "github.com/libp2p/go-libp2p/p2p/protocol/circuitv2/client"
 	"github.com/multiformats/go-multiaddr"
 	"github.com/multiformats/go-multistream"
 
@@ -22,6 +23,12 @@ import (
 
 // circuitProtocol is a stream of sealed packets, each after its length in two bytes.
 const circuitProtocol = "/hitclaim/circuit/1"
+
+func init() {
+	// The circuit client ignores its context while it waits for a relay's answer, and meanwhile holds up every other dial
+	// to that daemon. This variable is the only way to make it give up on a dead relay in less than a minute.
+	circuitclient.DialTimeout = connectTimeout
+}
 
 // circuit is a stream through a relay's circuit, in use as a path.
 type circuit struct {
@@ -183,7 +190,7 @@ func (l *link) attach(c *circuit) {
 // and closes them some time after something does.
 func (l *link) tendCircuits(now time.Time) {
 	needed := l.working(now).rank() >= rankCircuit && l.group.mesh.allows(rankCircuit)
-	if needed {
+	if needed || (l.echo.rank() == rankCircuit && now.Sub(l.echoAt) <= pathQuiet) { // by either direction
 		l.standby.neededAt = now
 	}
 	var through []peer.ID

@@ -21,7 +21,7 @@ type Group struct {
 
 	mu     sync.Mutex // also guards the links and their sessions
 	links  map[claim.Key]*link
-	relays []*relayLink // only ever added to, since paths are numbered by it
+	relays []*relayLink // each keeps its place, since paths are numbered by it
 	listed Secret
 	closed bool
 
@@ -116,7 +116,9 @@ func (g *Group) Close() {
 	g.mesh.mu.Lock()
 	defer g.mesh.mu.Unlock()
 	delete(g.mesh.groups, g.room)
-	g.releaseRelays()
+	for _, r := range g.relays {
+		g.releaseRelay(r)
+	}
 }
 
 func (g *Group) has(key claim.Key) bool {

@@ -24,6 +24,7 @@ const (
 
 	maxGroupRelays path = 6 // the daemon's own, and those that a room's members name
 	maxMeshRelays       = 32
+	maxRelayAddrs       = 4  // that members give for one relay
 	circuitQueue        = 32 // packets; half a second of ticks
 
 	// A stock relay that ends circuits sooner than this is not used. A link opens a new one when that happens.
@@ -48,12 +49,14 @@ const (
 	probeEvery      = time.Second
 
 	circuitTimeout   = 6 * time.Second // to open one, or to reserve
+	connectTimeout   = 3 * time.Second // for the relay's part of that
 	circuitRetry     = time.Second
 	circuitKeepalive = time.Second
 	circuitSilence   = 8 * time.Second
 	circuitLinger    = 5 * time.Second // after a better route began to work
 
-	relayRetry        = 500 * time.Millisecond
+	relayRetry        = 500 * time.Millisecond // in the first relayPatience of an outage; then relayRetryRefused
+	relayPatience     = time.Minute
 	relayRetryRefused = 10 * time.Second
 	renewEvery        = 5 * time.Minute // a reservation, unless it expires sooner
 	tcpDelay          = time.Second

@@ -12,6 +12,7 @@ import (
 	"github.com/libp2p/go-libp2p/core/peer"
 	"github.com/libp2p/go-libp2p/core/protocol"
 	circuitclient "github.com/libp2p/go-libp2p/p2p/protocol/circuitv2/client"
+	"github.com/multiformats/go-multiaddr"
 	manet "github.com/multiformats/go-multiaddr/net"
 	"github.com/multiformats/go-multistream"
 
@@ -26,7 +27,10 @@ type relayLink struct {
 	client *relay.Client
 	stop   context.CancelFunc
 	own    bool // from the Config; another was named by a room, and lasts while a room uses it
-	rooms  int  // that use it; needs the mesh's lock
+
+	// These need the mesh's lock.
+	rooms int         // that use it
+	known []relayAddr // members may know it by different addresses
 
 	udp    atomic.Pointer[socket.Path]
 	status atomic.Pointer[error] // nil while circuits can be made through it
@@ -34,7 +38,7 @@ type relayLink struct {
 
 func (m *Mesh) startRelay(addr relayAddr, token string, own bool) *relayLink {
 	ctx, stop := context.WithCancel(m.ctx)
-	r := &relayLink{relayAddr: addr, stop: stop, own: own}
+	r := &relayLink{relayAddr: addr, stop: stop, own: own, known: []relayAddr{addr}}
 	r.status.Store(new(fmt.Errorf("the relay %v has not answered yet", r.addr)))
 	r.client = relay.NewClient(token, func(datagram []byte) { r.send(datagram) })
 	m.workers.Go(func() { m.keepRelay(ctx, r) })
@@ -56,7 +60,7 @@ func (r *relayLink) send(datagram []byte) bool {
 
 // keepRelay comes back to a relay for as long as it is wanted, and says once what is wrong each time that changes.
 func (m *Mesh) keepRelay(ctx context.Context, r *relayLink) {
-	var said string
+	said, worked := "", time.Now()
 	for {
 		began := time.Now()
 		err := m.useRelay(ctx, r, func() {
@@ -64,6 +68,9 @@ func (m *Mesh) keepRelay(ctx context.Context, r *relayLink) {
 			said = ""
 			m.log.Info("using a relay", "relay", r.addr)
 		})
+		if r.trouble() == nil {
+			worked = time.Now()
+		}
 		_ = m.swarm().ClosePeer(r.id)
 		if ctx.Err() != nil {
 			return
@@ -74,7 +81,7 @@ func (m *Mesh) keepRelay(ctx context.Context, r *relayLink) {
 			m.log.Warn("cannot use a relay", "relay", r.addr, "why", err)
 		}
 		wait := relayRetry
-		if errors.Is(err, relay.ErrRefused) || errors.Is(err, errRelayLimits) {
+		if errors.Is(err, relay.ErrRefused) || errors.Is(err, errRelayLimits) || time.Since(worked) > relayPatience {
 			wait = relayRetryRefused
 		}
 		select {
@@ -89,8 +96,14 @@ var errRelayLimits = errors.New("its limits are too low for a match")
 
 // useRelay lasts as long as one connection does. It calls ready once circuits can be made.
 func (m *Mesh) useRelay(ctx context.Context, r *relayLink, ready func()) error {
-	// TCP would slip past an impairment, which acts at the UDP socket.
-	conn, err := m.dial(ctx, r.id, r.ways(m.sockets.Line == nil))
+	var ways []multiaddr.Multiaddr
+	m.mu.RLock()
+	for _, addr := range r.known {
+		// TCP would slip past an impairment, which acts at the UDP socket.
+		ways = append(ways, addr.ways(m.sockets.Line == nil)...)
+	}
+	m.mu.RUnlock()
+	conn, err := m.dial(ctx, r.id, ways)
 	if err != nil {
 		m.log.Debug("dial failed", "relay", r.addr, "err", err)
 		return errors.New("it does not answer, or has another key than its address says")
@@ -103,6 +116,7 @@ func (m *Mesh) useRelay(ctx context.Context, r *relayLink, ready func()) error {
 	}
 	if to, ok := m.udpPath(conn); ok {
 		r.udp.Store(&to)
+		defer r.udp.Store(nil) // another relay may come up at that address
 	}
 
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -156,20 +170,21 @@ func (m *Mesh) udpPath(conn network.Conn) (socket.Path, bool) {
 
 // keepReservation lets others reach us through the relay, until the connection ends.
 func (m *Mesh) keepReservation(ctx context.Context, r *relayLink, conn network.Conn, ready func()) error {
-	var renewAt time.Time
+	var renewAt, expires time.Time
 	ticker := time.NewTicker(keepaliveAfter)
 	defer ticker.Stop()
 	for !conn.IsClosed() {
 		if time.Now().After(renewAt) {
-			expires, err := m.reserveSlot(ctx, r.id)
-			if err != nil {
+			switch next, err := m.reserveSlot(ctx, r.id); {
+			case err == nil:
+				if expires.IsZero() {
+					ready()
+				}
+				// The expiry is by the relay's wall clock, which may be out.
+				expires, renewAt = next, time.Now().Add(min(time.Until(next)/2, renewEvery))
+			case time.Now().After(expires): // until then the old one holds, and this is tried again
 				return err
 			}
-			if renewAt.IsZero() {
-				ready()
-			}
-			// The expiry is by the relay's wall clock, which may be out.
-			renewAt = time.Now().Add(min(time.Until(expires)/2, renewEvery))
 		}
 		select {
 		case <-ctx.Done():

@@ -2,8 +2,6 @@ package mesh
 
 import (
 	"bytes"
-	"crypto/hmac"
-	"crypto/sha256"
 	"fmt"
 	"net/netip"
 	"slices"
@@ -50,34 +48,71 @@ func (g *Group) UseRelays(addrs []string) {
 
 // useRelays needs g.mu.
 func (g *Group) useRelays(addrs []string) {
+	m := g.mesh
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	for _, addr := range parseAddrs(addrs) {
 		named, ok := parseRelay(addr.Decapsulate(circuitSuffix))
-		has := func(r *relayLink) bool { return r.id == named.id }
-		if !ok || g.closed || len(g.relays) == int(maxGroupRelays) || slices.ContainsFunc(g.relays, has) {
+		if !ok || g.closed || m.closed {
 			continue
 		}
-		m := g.mesh
-		m.mu.Lock()
+		has := func(r *relayLink) bool { return r.id == named.id }
+		slot, held := slices.IndexFunc(g.relays, has), true
+		if slot < 0 {
+			slot, held = g.freeSlot(), false
+		}
 		i := slices.IndexFunc(m.relays, has)
-		if i < 0 && len(m.relays) < maxMeshRelays && !m.closed {
+		if slot < 0 || (i < 0 && len(m.relays) == maxMeshRelays) {
+			continue
+		}
+		if i < 0 {
 			// Our token is for our own relays. Any member can name this one.
 			i, m.relays = len(m.relays), append(m.relays, m.startRelay(named, "", false))
 		}
-		if i >= 0 {
-			m.relays[i].rooms++
-			g.relays = append(g.relays, m.relays[i])
+		r := m.relays[i]
+		same := func(known relayAddr) bool { return known.addr.Equal(named.addr) }
+		if !r.own && len(r.known) < maxRelayAddrs && !slices.ContainsFunc(r.known, same) {
+			r.known = append(r.known, named)
 		}
-		m.mu.Unlock()
+		if !held {
+			g.seatRelay(slot, r)
+		}
 	}
 }
 
-// releaseRelays needs g.mu and the mesh's.
-func (g *Group) releaseRelays() {
-	for _, r := range g.relays {
-		if r.rooms--; r.rooms == 0 && !r.own {
-			r.stop()
-			g.mesh.relays = slices.DeleteFunc(g.mesh.relays, func(other *relayLink) bool { return other == r })
+// freeSlot, seatRelay and releaseRelay need g.mu and the mesh's.
+
+// freeSlot returns the place for another relay: a new one, or that of one which does not work and no wanted daemon names.
+// It returns -1 if there is none.
+func (g *Group) freeSlot() int {
+	if len(g.relays) < int(maxGroupRelays) {
+		return len(g.relays)
+	}
+	return slices.IndexFunc(g.relays, func(r *relayLink) bool {
+		for _, l := range g.links {
+			if l.wanted && slices.Contains(l.given, r.through()) {
+				return false
+			}
 		}
+		return !r.own && r.trouble() != nil
+	})
+}
+
+func (g *Group) seatRelay(slot int, r *relayLink) {
+	r.rooms++
+	if slot == len(g.relays) {
+		g.relays = append(g.relays, r)
+		return
+	}
+	g.releaseRelay(g.relays[slot])
+	g.relays = slices.Clone(g.relays) // attempts that are under way hold the old list
+	g.relays[slot] = r
+}
+
+func (g *Group) releaseRelay(r *relayLink) {
+	if r.rooms--; r.rooms == 0 && !r.own {
+		r.stop()
+		g.mesh.relays = slices.DeleteFunc(g.mesh.relays, func(other *relayLink) bool { return other == r })
 	}
 }
 
@@ -121,38 +156,4 @@ func (m *Mesh) briefRelays(groups []*Group) {
 		r.client.Allow(slices.Compact(keys))
 		r.client.List(topics)
 	}
-}
-
-// Secret is known only to those who hold a room's invite. A relay sees a topic and proofs that are made from it, so it
-// can neither join the room nor pass off a daemon of its own as a member.
-type Secret [32]byte
-
-func (s Secret) topic() relay.Topic              { return relay.Topic(s.sum([]byte("topic"))) }
-func (s Secret) proof(key claim.Key) relay.Proof { return relay.Proof(s.sum(key[:])) }
-
-func (s Secret) sum(text []byte) []byte {
-	mac := hmac.New(sha256.New, s[:])
-	mac.Write(text)
-	return mac.Sum(nil)[:16]
-}
-
-// List has the room's relays name this daemon to whoever has the secret. The zero Secret stops that.
-func (g *Group) List(secret Secret) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.listed = secret
-}
-
-// Find returns the members that the room's relays list. It asks them in the background, so early calls find none.
-func (g *Group) Find(secret Secret) (found []claim.Contact) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	for _, r := range g.relays {
-		for _, listing := range r.client.Find(secret.topic()) {
-			if proof := secret.proof(listing.Key); hmac.Equal(proof[:], listing.Proof[:]) {
-				found = append(found, claim.Contact{Key: listing.Key, Addrs: []string{r.through()}})
-			}
-		}
-	}
-	return found
 }

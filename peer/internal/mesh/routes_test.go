@@ -137,6 +137,23 @@ func TestRelayThatCannotBeUsedSaysWhy(t *testing.T) {
 	}
 }
 
+func TestARelayIsFoundPastDeadOnesAndAWrongAddress(t *testing.T) {
+	t.Parallel()
+	addr := startRelay(t, "relay", "").Addrs()[0]
+	host, contact := hidden(t, "host", Config{Relays: []string{addr}})
+	joiner, _ := hidden(t, "joiner", Config{})
+	closed := joiner.Contact().Addrs[0] // this daemon's own port, where no relay's key answers
+	room := joiner.join(red)
+	for i := range maxGroupRelays {
+		id, _ := peerID(claim.Key(keyOf(fmt.Sprint("dead", i))[32:]))
+		room.UseRelays([]string{closed + "/p2p/" + id.String() + "/p2p-circuit"})
+	}
+	_, id, _ := strings.Cut(addr, "/p2p/")
+	contact.Addrs = []string{closed + "/p2p/" + id + "/p2p-circuit", contact.Addrs[0]}
+	room.Want([]claim.Contact{contact})
+	converse(room, host.join(red), "hello")
+}
+
 func TestMembersAreFoundOnlyWithTheSecret(t *testing.T) {
 	config := Config{Relays: startRelay(t, "relay", "").Addrs()[:1]}
 	secret := Secret{1}

@@ -117,8 +117,8 @@ func (h *Hub) join(key claim.Key, ip netip.Addr, hangUp func()) (*member, wire.R
 	m := &member{
 		key: key, origin: origin, hangUp: hangUp, news: make(chan struct{}, 1),
 		linked: make([]atomic.Uint32, (len(h.slots)+31)/32), links: map[claim.Key]*member{},
-		pings: newBucket(pingsPerSecond), packets: newBucket(h.config.MemberPackets),
-		bytes: newBucket(h.config.MemberBytes),
+		pings: newBucket(pingsPerSecond), packets: emptyBucket(h.config.MemberPackets, h.now()),
+		bytes: emptyBucket(h.config.MemberBytes, h.now()),
 	}
 	rand.Read(m.secret[:])
 	rand.Read(m.ticket[:])

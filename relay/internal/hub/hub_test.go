@@ -34,6 +34,7 @@ func newPair(t testing.TB, config Config) *pair {
 	p.b, _ = p.join(claim.Key{2}, at(0).Remote.Addr(), func() {})
 	p.allow(p.a, []claim.Key{p.b.key})
 	p.allow(p.b, []claim.Key{p.a.key})
+	p.clock += time.Second // a member's allowance starts empty
 	return p
 }
 
@@ -155,6 +156,15 @@ func TestRateLimits(t *testing.T) {
 			p.clock += time.Second / 2
 		}
 	}
+}
+
+func TestSayingHelloAgainRefillsNothing(t *testing.T) {
+	p := newPair(t, roomy)
+	p.a, _ = p.join(p.a.key, at(0).Remote.Addr(), func() {})
+	p.allow(p.a, []claim.Key{p.b.key})
+	p.prove(p.a, at(1))
+	p.prove(p.b, at(2))
+	p.wantDrop(memberRate, at(1), p.packet())
 }
 
 func TestForwardingDoesNotAllocate(t *testing.T) {
