@@ -38,7 +38,7 @@ func (m *match) watch(p *player, events <-chan client.Event) {
 		switch {
 		case e.Kind == peer.EventSettled:
 			p.settled.Store(true)
-		case p.seat != 0: // every member hears of every entry
+		case p.seat != m.Peers-1: // every member hears of every entry, and no soak kills the last
 		case e.Kind == peer.EventVerdict && e.Damage > 0:
 			m.hits.Add(1)
 		case e.Kind == peer.EventDeath:
