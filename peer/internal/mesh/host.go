@@ -61,12 +61,12 @@ func newHost(key ed25519.PrivateKey, sockets *socket.Set) (host.Host, error) {
 		}),
 		libp2p.ResourceManager(resources),
 		libp2p.ConnectionManager(connmgr.NullConnMgr{}), // see hangUpUnused
-		libp2p.SwarmOpts(swarm.WithDialTimeout(dialTimeout), swarm.WithDialTimeoutLocal(dialTimeout)),
+		libp2p.SwarmOpts(
+			swarm.WithDialTimeout(dialTimeout), swarm.WithDialTimeoutLocal(dialTimeout), swarm.WithDialRanker(rankDials)),
 		// Dialling members that have gone would convince these that UDP is blocked, and they would stop all dials.
 		libp2p.UDPBlackHoleSuccessCounter(nil),
 		libp2p.IPv6BlackHoleSuccessCounter(nil),
 		libp2p.EnableRelay(),
-		libp2p.DialRanker(rankDials),
 		libp2p.DisableMetrics(),
 		libp2p.Ping(false),
 		libp2p.UserAgent("hitclaim"),

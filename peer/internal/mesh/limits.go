@@ -22,10 +22,10 @@ const (
 const (
 	overhead = seal.Overhead + 1
 
-	maxGroupRelays path = 6 // the daemon's own, and those that a room's members name
-	maxMeshRelays       = 32
-	maxRelayAddrs       = 4  // that members give for one relay
-	circuitQueue        = 32 // packets; half a second of ticks
+	maxGroupRelays = 6 // the daemon's own, and those that a room's members name
+	maxMeshRelays  = 32
+	maxRelayAddrs  = 4  // that members give for one relay
+	circuitQueue   = 32 // packets; half a second of ticks
 
 	// A stock relay that ends circuits sooner than this is not used. A link opens a new one when that happens.
 	leastCircuitBytes = 16 << 20

@@ -85,7 +85,7 @@ func (g *Group) useRelays(addrs []string) {
 // freeSlot returns the place for another relay: a new one, or that of one which does not work and no wanted daemon names.
 // It returns -1 if there is none.
 func (g *Group) freeSlot() int {
-	if len(g.relays) < int(maxGroupRelays) {
+	if len(g.relays) < maxGroupRelays {
 		return len(g.relays)
 	}
 	return slices.IndexFunc(g.relays, func(r *relayLink) bool {

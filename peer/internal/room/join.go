@@ -82,7 +82,7 @@ func (r *Room) ask(now clock.Micros) {
 // Stranger takes a message that came outside any link.
 func (r *Room) Stranger(now clock.Micros, from claim.Key, m *wire.Message) {
 	switch {
-	case r.out != nil || from == r.key:
+	case r.over() || from == r.key:
 	case m.Kind == wire.KindAnswer:
 		r.receiveAnswer(now, from, &m.Answer)
 	case r.state == nil:

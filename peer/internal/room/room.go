@@ -125,10 +125,13 @@ func (r *Room) Present() error {
 	return r.out
 }
 
+// over reports whether this member has left, or been put out.
+func (r *Room) over() bool { return r.out != nil }
+
 // Leave tells the others that this member is going, and takes it out.
 func (r *Room) Leave() {
 	switch {
-	case r.out != nil:
+	case r.over():
 	case r.state == nil:
 		r.out = errGaveUp
 	default:

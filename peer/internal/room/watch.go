@@ -26,8 +26,8 @@ type watch struct {
 
 // Receive takes a message about the room from a member, or from the host that has admitted this one.
 func (r *Room) Receive(now clock.Micros, from claim.MemberID, m *wire.Message) error {
-	switch left := r.out != nil; {
-	case left:
+	switch {
+	case r.over():
 	case m.Kind == wire.KindState:
 		return r.receiveState(now, m)
 	case r.watched[from] == nil:

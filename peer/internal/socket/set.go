@@ -43,7 +43,7 @@ func (set *Set) PathOf(local, remote netip.AddrPort) (Path, bool) {
 	return Path{}, false
 }
 
-// PathTo returns a Path to an address from the first open socket that can reach it, which is one that the host listens on.
+// PathTo returns a Path to an address from the first open socket that can reach it.
 func (set *Set) PathTo(remote netip.AddrPort) (Path, bool) {
 	set.mu.Lock()
 	defer set.mu.Unlock()
