@@ -77,7 +77,7 @@ func TestBadSettingsSayWhereAndHow(t *testing.T) {
 	for _, c := range []struct{ file, flags, want string }{
 		{"bot = true\r\n\r\nstate-dir = 'x'", "", `etc/d.toml:3: unknown key "state-dir"; write state_dir`},
 		{"origins = []", "", "write origin"},
-		{"port = 1", "", "the keys are listen, api, "},
+		{"port = 1", "", "the keys are listen, relay, "},
 		{"\n[daemon]", "", "etc/d.toml:2: a config file has no tables"},
 		{"name = 'a'\nname = 'b'", "", `etc/d.toml:2: "name" is already set at etc/d.toml:1`},
 		{"\nname = ana", "", "etc/d.toml:2: not TOML"},

@@ -68,6 +68,11 @@ func printRoom(room client.Room) string {
 		fmt.Fprintf(&b, "%d\t%s\t%s\t%d\t%s\t%d\t%d\t%s\n",
 			m.ID, escape(m.Name), role, m.Team, health, score.Kills, score.Deaths, link)
 	}
+	for _, r := range room.Relays {
+		if r.Trouble != "" {
+			fmt.Fprintf(&b, "\nwarning: %s\n", escape(r.Trouble))
+		}
+	}
 	fmt.Fprintf(&b, "\ninvite: %s\n", room.Invite)
 	return b.String()
 }

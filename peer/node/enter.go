@@ -108,6 +108,9 @@ func (r *Room) admitted(ctx context.Context, relayed bool) error {
 			}
 		}
 		over := r.finished
+		if !over && trouble == nil {
+			r.group.Relays(func(_ string, why error) { trouble = errors.Join(trouble, why) })
+		}
 		r.mu.Unlock()
 
 		switch {

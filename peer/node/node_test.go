@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 
@@ -85,6 +86,24 @@ func TestInviteOutlivesTheMembersThatItNames(t *testing.T) {
 	must(t, late.Status(&status))
 	if name := status.Terms.Host().Name; name != "heir" {
 		t.Errorf("the host is %q", name)
+	}
+}
+
+func TestRoomSaysWhyARelayCannotBeUsed(t *testing.T) {
+	server, err := relay.NewServer(relay.Config{
+		Key: ed25519.NewKeyFromSeed(make([]byte, 32)), Listen: "127.0.0.1:0", Token: "word",
+	})
+	must(t, err)
+	defer func() { must(t, server.Close()) }()
+	n, err := New(Config{Listen: []string{"127.0.0.1:0"}, Relays: server.Addrs()[:1]})
+	must(t, err)
+	defer func() { must(t, n.Close()) }()
+	room, err := n.Create(Member{Name: "host"}, rules.Default())
+	must(t, err)
+	for end := time.Now().Add(30 * time.Second); !strings.Contains(room.Relays()[0].Trouble, "--relay-token"); {
+		if time.Sleep(10 * time.Millisecond); time.Now().After(end) {
+			t.Fatalf("got %+v", room.Relays())
+		}
 	}
 }
 

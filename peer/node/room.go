@@ -105,6 +105,23 @@ func (r *Room) LogMissed() (uint64, error) {
 	return r.log.Missed()
 }
 
+// Relay is the state of one of a room's relays.
+type Relay struct {
+	Addr    string `json:"addr"`
+	Trouble string `json:"trouble"` // why it cannot be used; empty if it can
+}
+
+// Relays returns the node's own relays, and those that the room's invite and members name.
+func (r *Room) Relays() (relays []Relay) {
+	r.group.Relays(func(addr string, trouble error) {
+		relays = append(relays, Relay{Addr: addr})
+		if trouble != nil {
+			relays[len(relays)-1].Trouble = trouble.Error()
+		}
+	})
+	return relays
+}
+
 // driver keeps the methods of peer.Driver out of Room's.
 type driver struct{ r *Room }
 

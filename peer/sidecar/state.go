@@ -7,6 +7,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/node"
 )
 
 // ruleSet is the rules as an object rather than as text.
@@ -77,6 +78,7 @@ type roomState struct {
 	Status status
 	Ledger []claim.Score
 	Links  []peer.Link
+	Relays []node.Relay
 }
 
 func (r *room) state() (*roomState, error) {
@@ -91,7 +93,7 @@ func (r *room) state() (*roomState, error) {
 	ledger, err := r.Ledger()
 	return &roomState{
 		termsInfo{r.ID(), describeTerms(s.ID, s.Terms)},
-		invite.String(), (*ruleSet)(s.Terms.Rules), describeStatus(&s), ledger, r.Links(nil),
+		invite.String(), (*ruleSet)(s.Terms.Rules), describeStatus(&s), ledger, r.Links(nil), r.Relays(),
 	}, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/node"
 )
 
 // Terms is a room's epoch and members, as one member has them.
@@ -25,6 +26,7 @@ type Room struct {
 	Invite string        `json:"invite"`
 	Ledger []claim.Score `json:"ledger"`
 	Links  []peer.Link   `json:"links"`
+	Relays []node.Relay  `json:"relays"`
 }
 
 // As says how the daemon appears in a room. The zero value is a player with the daemon's default name.

@@ -89,6 +89,9 @@ func relayAdvice(addr string, config relay.Config) string {
 	parts := strings.Split(addr, "/") // "", ip4, HOST, udp, PORT, ...
 	advice := fmt.Sprintf("The relay is ready on UDP and TCP port %s. Start daemons with\n  --relay %s\n",
 		parts[4], addr)
+	if config.Token != "" {
+		advice += "and its token as --relay-token.\n"
+	}
 	if ip, _ := netip.ParseAddr(parts[2]); config.Announce == "" && (ip.IsPrivate() || ip.IsLoopback()) {
 		advice += "That address is not public. If daemons reach this machine at another, give it as --announce.\n"
 	}

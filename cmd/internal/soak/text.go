@@ -12,7 +12,7 @@ import (
 // Text returns the summary, and after it the routes, the faults and the resources.
 func (r *Result) Text() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\nLinks at the end, behind %s NATs: %s.\n", r.Summary.Text(), r.NAT, summary.Listed(r.Routes))
+	fmt.Fprintf(&b, "%s\nThe NATs were %s.\n", r.Summary.Text(), r.NAT)
 	kinds := map[Kind]int{}
 	for _, f := range r.Faults {
 		kinds[f.Kind]++

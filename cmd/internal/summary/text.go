@@ -41,6 +41,7 @@ func (s *Summary) Text() string {
 	if len(s.Modes) > 1 {
 		line("Shots by mode: %s. Lost: %s.", Listed(s.Modes), Listed(s.LostByMode))
 	}
+	line("Links at the end: %s.", Listed(s.Routes))
 	if s.VerdictMs.P99 > 0 {
 		line("Half of the verdicts reached the shooter within %.0f ms, and 99%% within %.0f ms.",
 			s.VerdictMs.P50, s.VerdictMs.P99)

@@ -30,6 +30,7 @@ Shooters fired 300 shots and saw 200 hits:
 Of the 191 hits that could count, 150 were applied as seen.
 4 more hits did damage although their shooters saw a miss.
 Shots by mode: lead 100, victim 200. Lost: victim 11.
+Links at the end: none.
 Half of the verdicts reached the shooter within 100 ms, and 99% within 140 ms.
 No hit was applied twice, and all ledgers agree.
 Warning: a gap.

@@ -106,7 +106,10 @@ func (m *Mesh) useRelay(ctx context.Context, r *relayLink, ready func()) error {
 	conn, err := m.dial(ctx, r.id, ways)
 	if err != nil {
 		m.log.Debug("dial failed", "relay", r.addr, "err", err)
-		return errors.New("it does not answer, or has another key than its address says")
+		if errors.Is(explainDial(err, nil), ErrWrongKey) {
+			return errors.New("it has another key than its address says; it may have lost its key file")
+		}
+		return errors.New("it does not answer")
 	}
 	stream, err := openControl(ctx, conn)
 	if refusesProtocol(err) {

@@ -24,10 +24,10 @@ func relayOf(addr multiaddr.Multiaddr) peer.ID {
 	return id
 }
 
+func (r relayAddr) String() string { return r.addr.String() + "/p2p/" + r.id.String() }
+
 // through returns the address by which others can reach us through the relay.
-func (r relayAddr) through() string {
-	return r.addr.String() + "/p2p/" + r.id.String() + circuitSuffix.String()
-}
+func (r relayAddr) through() string { return r.String() + circuitSuffix.String() }
 
 // ways returns the addresses to dial: the one given and, for QUIC, perhaps TCP on the same port.
 func (r relayAddr) ways(tcp bool) []multiaddr.Multiaddr {

@@ -20,7 +20,10 @@ func parseRelays(texts []string) (addrs []relayAddr, err error) {
 		return nil, fmt.Errorf("a daemon takes at most %d relays, not %d", MaxRelays, len(texts))
 	}
 	for _, text := range texts {
-		addr, _ := multiaddr.NewMultiaddr(strings.TrimSpace(text))
+		addr, err := multiaddr.NewMultiaddr(strings.TrimSpace(text))
+		if err != nil && strings.Contains(text, "/p2p/") {
+			return nil, fmt.Errorf("%q is not a relay's address; it may be cut short or mistyped, so copy it again", text)
+		}
 		r, ok := parseRelay(addr)
 		if !ok || len(r.through()) > claim.MaxAddrLen {
 			return nil, fmt.Errorf("%q is not a relay's address; give the one that the relay prints, such as "+
@@ -44,6 +47,16 @@ func (g *Group) UseRelays(addrs []string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.useRelays(addrs)
+}
+
+// Relays calls each with the address of every relay that the room has, and why it cannot be used, if it cannot.
+func (g *Group) Relays(each func(addr string, trouble error)) {
+	g.mu.Lock()
+	relays := g.relays
+	g.mu.Unlock()
+	for _, r := range relays {
+		each(r.String(), r.trouble())
+	}
 }
 
 // useRelays needs g.mu.
