@@ -7,9 +7,9 @@ build:
 match: build
 	./hitclaim match --peers 4 --duration 20s --ping 100ms --jitter 15ms --loss 5% $(ARGS)
 
-# One package at a time, because a few tests play in real time. CI adds TESTFLAGS=-race.
+# CI adds TESTFLAGS=-race.
 test:
-	go test -p 1 $(TESTFLAGS) ./...
+	go test $(TESTFLAGS) ./...
 
 # Runs each fuzzer in turn. `make test` runs only their seeds.
 FUZZTIME ?= 20s
