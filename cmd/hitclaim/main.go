@@ -13,9 +13,8 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strconv"
-	"strings"
 
+	"github.com/hitclaim/hitclaim/cmd/internal/terminal"
 	"github.com/urfave/cli/v2"
 )
 
@@ -82,7 +81,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 // prepare gives a command and all below it the same answers to bad usage.
 func prepare(cmd *cli.Command) {
 	cmd.OnUsageError = func(c *cli.Context, err error, _ bool) error {
-		return usageError("%s; see %s --help", escape(err.Error()), c.Command.HelpName)
+		return usageError("%s; see %s --help", terminal.Escape(err.Error()), c.Command.HelpName)
 	}
 	cmd.HideHelpCommand = true // or a file could not be called "help"
 	if cmd.Action == nil {
@@ -118,14 +117,6 @@ func noArguments(c *cli.Context) error {
 	default:
 		return usageError("unexpected argument %q; see %s --help", c.Args().First(), c.Command.HelpName)
 	}
-}
-
-// escape makes text that may hold a user's bytes safe for a terminal.
-func escape(text string) string {
-	if strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) || r == '\ufffd' }) {
-		return strconv.Quote(text)
-	}
-	return text
 }
 
 // A failure is what --json prints when a command has failed before it printed anything.

@@ -19,6 +19,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/match"
 	"github.com/hitclaim/hitclaim/cmd/internal/summary"
+	"github.com/hitclaim/hitclaim/cmd/internal/terminal"
 	"github.com/hitclaim/hitclaim/peer/impair"
 )
 
@@ -78,7 +79,7 @@ func epilogue(result *match.Result) (text string) {
 		text += fmt.Sprintf("The match ended early, after %gs.\n", result.Seconds)
 	}
 	if result.LogDir != "" {
-		text += fmt.Sprintf("The logs are in %s.\n", escape(result.LogDir))
+		text += fmt.Sprintf("The logs are in %s.\n", terminal.Escape(result.LogDir))
 	}
 	return text
 }
@@ -99,7 +100,7 @@ func loopbackStage(c *cli.Context) (stage *match.Loopback, err error) {
 		return nil, usageError("--trace gives the delays, so it cannot go with --ping or --jitter")
 	}
 	if _, err := impair.LoadTrace(stage.Trace); err != nil {
-		return nil, usageError("--trace: %s", escape(err.Error()))
+		return nil, usageError("--trace: %s", terminal.Escape(err.Error()))
 	}
 	return stage, nil
 }
@@ -204,7 +205,7 @@ func prepareOut(dir string) error {
 	}
 	switch {
 	case err != nil:
-		return usageError("--out cannot be %q: %s", dir, escape(err.Error()))
+		return usageError("--out cannot be %q: %s", dir, terminal.Escape(err.Error()))
 	case len(logs) > 0:
 		return usageError("--out %q already holds logs; give another directory, or remove them", dir)
 	}

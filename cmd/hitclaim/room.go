@@ -12,6 +12,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/cmd/internal/client"
 	"github.com/hitclaim/hitclaim/cmd/internal/daemon"
+	"github.com/hitclaim/hitclaim/cmd/internal/terminal"
 )
 
 func roomCommand() *cli.Command {
@@ -82,9 +83,9 @@ func roomAction(name, args, usage string, act roomFunc, flags ...cli.Flag) *cli.
 		case !refused:
 			return err
 		case refusal.Code == claim.ErrInvalid, refusal.Code == claim.ErrBadInvite, refusal.Field == "room":
-			return usageError("%s", escape(refusal.Message))
+			return usageError("%s", terminal.Escape(refusal.Message))
 		}
-		return errors.New(escape(refusal.Message)) // it may quote another member
+		return errors.New(terminal.Escape(refusal.Message)) // it may quote another member
 	}
 	return &cli.Command{Name: name, ArgsUsage: args, Usage: usage, Flags: append(flags, roomFlags()...), Action: action}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/cmd/internal/client"
+	"github.com/hitclaim/hitclaim/cmd/internal/terminal"
 	"github.com/hitclaim/hitclaim/peer"
 )
 
@@ -41,7 +42,7 @@ func printListing(listing roomListing) string {
 	var b strings.Builder
 	b.WriteString("ROOM\tMODE\tMEMBERS\tHOST\n")
 	for _, t := range listing.Rooms {
-		fmt.Fprintf(&b, "%v\t%s\t%d\t%s\n", t.Room, t.Mode, len(t.Members), escape(t.Members[0].Name))
+		fmt.Fprintf(&b, "%v\t%s\t%d\t%s\n", t.Room, t.Mode, len(t.Members), terminal.Escape(t.Members[0].Name))
 	}
 	return b.String()
 }
@@ -66,11 +67,11 @@ func printRoom(room client.Room) string {
 			health = fmt.Sprintf("%g", score.Health)
 		}
 		fmt.Fprintf(&b, "%d\t%s\t%s\t%d\t%s\t%d\t%d\t%s\n",
-			m.ID, escape(m.Name), role, m.Team, health, score.Kills, score.Deaths, link)
+			m.ID, terminal.Escape(m.Name), role, m.Team, health, score.Kills, score.Deaths, link)
 	}
 	for _, r := range room.Relays {
 		if r.Trouble != "" {
-			fmt.Fprintf(&b, "\nwarning: %s\n", escape(r.Trouble))
+			fmt.Fprintf(&b, "\nwarning: %s\n", terminal.Escape(r.Trouble))
 		}
 	}
 	fmt.Fprintf(&b, "\ninvite: %s\n", room.Invite)

@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/terminal"
 )
 
 func rulesCommand() *cli.Command {
@@ -72,6 +73,6 @@ func checkRules(c *cli.Context) error {
 		return printJSON(c.App.Writer, report)
 	}
 	_, err = fmt.Fprintf(c.App.Writer, "%s: valid; mode %s, %d weapons, %d stances\n",
-		escape(file), r.Mode, len(r.Weapons), len(r.Stances))
+		terminal.Escape(file), r.Mode, len(r.Weapons), len(r.Stances))
 	return err
 }

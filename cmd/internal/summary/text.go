@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/hitclaim/hitclaim/cmd/internal/terminal"
 )
 
 // Text returns a scoreboard, and what became of the seen hits in plain words. It is safe for a terminal.
@@ -50,7 +51,7 @@ func (s *Summary) Text() string {
 		line("No hit was applied twice, and all ledgers agree.")
 	}
 	for _, warning := range s.Warnings {
-		line("Warning: %s.", printable(warning))
+		line("Warning: %s.", terminal.Escape(warning))
 	}
 	return b.String()
 }
@@ -64,7 +65,7 @@ func (s *Summary) scoreboard() string {
 	})
 	rows := "PLAYER\tKILLS\tDEATHS\tDAMAGE SHOWN\tDAMAGE DEALT\n"
 	for _, p := range players {
-		name := printable(p.Name)
+		name := terminal.Escape(p.Name)
 		if p.Team != 0 {
 			name += fmt.Sprintf(" (team %d)", p.Team)
 		}
@@ -87,11 +88,4 @@ func Listed[Name ~string](counts map[Name]int) string {
 		items = append(items, fmt.Sprintf("%s %d", name, counts[name]))
 	}
 	return cmp.Or(strings.Join(items, ", "), "none")
-}
-
-func printable(text string) string {
-	if strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) || r == '\ufffd' }) {
-		return strconv.Quote(text)
-	}
-	return text
 }
