@@ -44,20 +44,10 @@ func (n *Node) Join(ctx context.Context, as Member, invite peer.Invite) (*Room, 
 	if err != nil {
 		return nil, err
 	}
-	// The node is reachable through the invite's relays too, and says so, so that they outlast the members who named them.
-	config, another := n.engineConfig(as), false
-	var relays []string
-	for _, c := range invite.Contacts() {
-		another = another || c.Key != n.Contact().Key
-		relays = append(relays, slices.DeleteFunc(slices.Clone(c.Addrs), isDirect)...)
-	}
-	for _, addr := range relays {
-		if !slices.Contains(config.Addrs, addr) {
-			config.Addrs = slices.Insert(config.Addrs, slices.IndexFunc(append(config.Addrs, ""), isDirect), addr)
-		}
-	}
+	config, self, relays := n.engineConfig(as), n.Contact().Key, relaysOf(invite)
+	config.Addrs = withRelays(config.Addrs, relays)
 	relayed := len(config.Addrs) > 0 && !isDirect(config.Addrs[0])
-	if !another && !relayed {
+	if !relayed && !slices.ContainsFunc(invite.Contacts(), func(c claim.Contact) bool { return c.Key != self }) {
 		return nil, claim.Errorf(claim.ErrBadInvite, "invite",
 			"this invite names no daemon but this one; ask a member that is still in the room for a new one")
 	}
@@ -80,6 +70,27 @@ func (n *Node) Join(ctx context.Context, as Member, invite peer.Invite) (*Room, 
 }
 
 func isDirect(addr string) bool { return !strings.HasSuffix(addr, "/p2p-circuit") }
+
+// relaysOf returns those of an invite's addresses that go through a relay.
+func relaysOf(invite peer.Invite) (addrs []string) {
+	for _, c := range invite.Contacts() {
+		addrs = append(addrs, c.Addrs...)
+	}
+	return slices.DeleteFunc(addrs, isDirect)
+}
+
+// withRelays puts an invite's relays between a node's own and its direct addresses. The node is reachable through them
+// too, and says so, so that they outlast the members who named them.
+func withRelays(own, relays []string) []string {
+	addrs := slices.DeleteFunc(slices.Clone(own), isDirect)
+	direct := own[len(addrs):]
+	for _, addr := range relays {
+		if !slices.Contains(addrs, addr) {
+			addrs = append(addrs, addr)
+		}
+	}
+	return append(addrs, direct...)
+}
 
 func (n *Node) engineConfig(as Member) peer.Config {
 	config := peer.Config{
