@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
@@ -14,8 +15,9 @@ import (
 type Claim struct {
 	Number uint64       `json:"number"` // counts the shooter's claims, from 1
 	Shot   uint64       `json:"shot"`
-	Frame  uint16       `json:"frame,omitempty"`     // of an attack that lasts several; 0 for hitscan
-	Flight clock.Micros `json:"flight_us,omitempty"` // from the shot to the impact; 0 for hitscan
+	Frame  uint16       `json:"frame,omitempty"`     // melee only: of the swing, counted from the shot
+	Flight clock.Micros `json:"flight_us,omitempty"` // projectile only: from the shot to the impact
+	Origin geom.Vec     `json:"origin,omitzero"`     // the hand in that frame, or the point of impact; zero for hitscan
 
 	Target MemberID     `json:"target"`
 	Life   uint32       `json:"life"`
@@ -29,6 +31,12 @@ type Claim struct {
 // Cite returns a claim that these parts of a drawn member were hit.
 func Cite(d *Drawn, parts Parts) Claim {
 	return Claim{Target: d.Member, Life: d.Life, Time: d.Time, From: d.From, To: d.To, Body: d.Body, Parts: parts}
+}
+
+// Rounded returns the claim as a receiver will decode it.
+func (c Claim) Rounded() Claim {
+	c.Origin, c.Body = roundVec(c.Origin), c.Body.Rounded()
+	return c
 }
 
 // Hit is a claim as the shooter's screen shows it.

@@ -8,22 +8,22 @@ type Damage struct {
 	Piercing float64 // the share of Total that armour cannot stop
 }
 
-// Damage adds up the pellets that hit a body in the given stance.
-func (a *Attack) Damage(stance uint8, parts *Parts) Damage {
+// Damage adds up what a claim's pellets do.
+func (a *Attack) Damage(c *Claim) Damage {
 	var d Damage
-	hurtboxes := a.Rules.Stance(stance).Parts
-	for p := range a.Pellets {
-		i, hit := parts.Part(p)
-		if !hit || i >= len(hurtboxes) {
+	parts := a.Rules.Stance(c.Stance).Parts
+	for p := range a.Weapon.Pellets {
+		i, hit := c.Parts.Part(p)
+		if !hit || i >= len(parts) {
 			continue
 		}
-		part, pierce := &hurtboxes[i], a.Weapon.Pierce
+		part, pierce := &parts[i], a.Weapon.Pierce
 		if part.Pierce != nil {
 			pierce = *part.Pierce
 		} else if part.Head {
 			pierce = a.Weapon.HeadPierce
 		}
-		amount := a.Weapon.Damage * part.Multiplier.Hitscan
+		amount := a.Weapon.Damage * part.Multiplier.For(a.Weapon.Kind) * a.kind().strength(a, c, part)
 		d.Total += amount
 		d.Piercing += amount * pierce
 	}

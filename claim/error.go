@@ -21,6 +21,7 @@ const (
 	ErrUnreachable Code = "unreachable"
 	ErrBadInvite   Code = "bad_invite"
 	ErrRoomFull    Code = "room_full"
+	ErrWrongLevel  Code = "wrong_level" // the room plays on a level that this member does not hold
 	ErrKicked      Code = "kicked"
 )
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
@@ -103,6 +104,8 @@ type Terms struct {
 	Round   uint64       `json:"round"`
 	Rules   *rules.Rules `json:"rules"`
 	Members []Member     `json:"members"` // longest-standing first
+	// Level is the one that the rules pin, placed as they say. It is nil if they pin none, and in terms read from a log.
+	Level *level.Scene `json:"-"`
 }
 
 // Host returns the member that orders joins and changes: the longest-standing one.

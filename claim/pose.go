@@ -26,6 +26,12 @@ func (b *Body) Place(point geom.Vec) geom.Vec { return b.Position.Add(b.Orientat
 // Muzzle returns where the body's shots start.
 func (b *Body) Muzzle(r *rules.Rules) geom.Vec { return b.Place(r.Stance(b.Stance).Muzzle) }
 
+// Chest returns the point of the body's upright axis that is level with its muzzle. Unlike a muzzle that sticks out, it
+// is on the body's own side of any wall.
+func (b *Body) Chest(r *rules.Rules) geom.Vec {
+	return b.Place(geom.Vec{Y: r.Stance(b.Stance).Muzzle.Y})
+}
+
 // Rounded returns the body as a receiver will decode it. Bodies are rounded before they are judged, so that sender and
 // receiver test the very same numbers.
 func (b Body) Rounded() Body {

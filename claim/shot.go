@@ -27,15 +27,21 @@ func (s Shot) Rounded() Shot {
 	return s
 }
 
+// Attack returns a shot that was fired under these terms ready for testing, with its pellets appended to the given
+// buffer. The shot's slot must hold a weapon.
+func (t *Terms) Attack(s *Shot, pellets []geom.Vec) Attack {
+	w := t.Weapon(s.Shooter, s.Slot)
+	return Attack{
+		Rules: t.Rules, Weapon: w, Level: t.Level,
+		Origin: s.Origin, Direction: s.Direction.Unit(), Pellets: AppendPellets(pellets, t.Room, s, w),
+	}
+}
+
 // AppendPellets appends the unit direction of each of a shot's pellets. They follow from the room, the shooter and the
 // shot's number alone, so a shooter cannot choose its spread. docs/protocol.md gives the recipe.
 func AppendPellets(dst []geom.Vec, room RoomID, s *Shot, w *rules.Weapon) []geom.Vec {
 	aim := s.Direction.Unit()
-	right := geom.Vec{X: -aim.Z, Z: aim.X}.Unit()
-	if right == (geom.Vec{}) { // straight up or down
-		right.X = 1
-	}
-	up := right.Cross(aim)
+	right, up := geom.Across(aim)
 	spread := newSpread(room, s.Shooter, s.Number)
 	radius := math.Tan(w.Cone)
 	for range w.Pellets {

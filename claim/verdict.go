@@ -28,6 +28,10 @@ const (
 	ReasonOrigin      Reason = "origin"
 	ReasonFuture      Reason = "future"
 	ReasonGeometry    Reason = "geometry"
+	ReasonWindow      Reason = "window"
+	ReasonPath        Reason = "path"
+	ReasonLineOfSight Reason = "line_of_sight"
+	ReasonCovered     Reason = "covered"
 	ReasonTooOld      Reason = "too_old"
 )
 
@@ -44,8 +48,9 @@ const (
 type Verdict struct {
 	Shooter MemberID     `json:"shooter"`
 	Shot    uint64       `json:"shot"`
-	Claim   uint64       `json:"claim"` // 0 if it answers the shot
-	Epoch   Epoch        `json:"epoch"` // that it was judged under
+	Claim   uint64       `json:"claim"`           // 0 if it answers the shot
+	Frame   uint16       `json:"frame,omitempty"` // of a swing, which may hit one target more than once
+	Epoch   Epoch        `json:"epoch"`           // that it was judged under
 	Digest  Digest       `json:"digest,omitzero"`
 	Age     clock.Micros `json:"age_us"` // of the cited or rewound time, on arrival
 	Outcome Outcome      `json:"outcome"`

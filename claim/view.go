@@ -16,6 +16,14 @@ type Drawn struct {
 // View is the poses of the others that a shooter drew in one frame. It includes the dead, who cannot be hit.
 type View []Drawn
 
+func (v View) living(yield func(*Drawn) bool) {
+	for i := range v {
+		if v[i].Alive && !yield(&v[i]) {
+			return
+		}
+	}
+}
+
 // Blend returns the pose at t between two poses or, if they are the same one, that pose carried on at its velocity.
 // What cannot be blended, such as the stance, comes from the earlier. The shooter draws with Blend and the receiver
 // rebuilds with it, which is what makes views exact.

@@ -5,11 +5,30 @@ import "math"
 // Ray is a half-line. Direction has length 1.
 type Ray struct{ Origin, Direction Vec }
 
+// At returns the point that far along the ray.
+func (r Ray) At(distance float64) Vec { return r.Origin.Add(r.Direction.Scale(distance)) }
+
 // Capsule is every point within Radius of the segment from A to B. With A equal to B it is a sphere.
 type Capsule struct {
 	A, B   Vec
 	Radius float64
 }
+
+// Grown returns the capsule with its radius changed, but not to below 0. A sphere that moves touches a capsule when its
+// centre hits the capsule grown by its radius.
+func (c Capsule) Grown(by float64) Capsule { return Capsule{c.A, c.B, max(0, c.Radius+by)} }
+
+// Nearest returns the point of the capsule's axis that is nearest to p.
+func (c Capsule) Nearest(p Vec) Vec {
+	axis := c.B.Sub(c.A)
+	if square := axis.Dot(axis); square > 0 {
+		return c.A.Lerp(c.B, max(0, min(1, p.Sub(c.A).Dot(axis)/square)))
+	}
+	return c.A
+}
+
+// Gap returns the distance from p to the capsule, which is 0 inside it.
+func (c Capsule) Gap(p Vec) float64 { return max(0, c.Nearest(p).Dist(p)-c.Radius) }
 
 // Hit returns how far along the ray it first touches the capsule: 0 if it starts inside, and +Inf if it misses.
 func (c Capsule) Hit(r Ray) float64 {

@@ -72,6 +72,14 @@ func Angles(v Vec) (yaw, pitch float64) {
 	return math.Atan2(-v.X, -v.Z), math.Atan2(v.Y, math.Hypot(v.X, v.Z))
 }
 
+// Across returns the directions to the right of a unit aim, which is level, and above it.
+func Across(aim Vec) (right, up Vec) {
+	if right = (Vec{X: -aim.Z, Z: aim.X}).Unit(); right == (Vec{}) { // straight up or down
+		right.X = 1
+	}
+	return right, right.Cross(aim)
+}
+
 // LerpAngle returns the angle a share f of the way from a to b, the short way round, between -π and π.
 func LerpAngle(a, b, f float64) float64 {
 	return math.Remainder(a+math.Remainder(b-a, 2*math.Pi)*f, 2*math.Pi)

@@ -63,10 +63,10 @@ func (e *editor) rescale(v *value) error {
 
 func (e *editor) tables(root *value) error {
 	r := e.rules
-	if err := e.fill(r.section(), root, "version", "movement", "adjust", "weapons", "stances"); err != nil {
+	if err := e.fill(r.section(), root, "version", "level", "movement", "adjust", "weapons", "stances"); err != nil {
 		return err
 	}
-	for _, s := range []section{r.Movement.section(), r.Adjust.section()} {
+	for _, s := range []section{r.Level.section(), r.Movement.section(), r.Adjust.section()} {
 		t := root.children[s.path]
 		if t == nil {
 			t = &value{at: root.at}

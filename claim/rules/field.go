@@ -105,6 +105,19 @@ func (f count) read(v *value) bool {
 	return true
 }
 
+// bits is a mask. It is also read as a signed number, as Unity prints one: -1 is every layer.
+type bits struct{ at *uint32 }
+
+func (f bits) valid() bool    { return true }
+func (f bits) want() string   { return "a mask of 32 bits, such as 0b101 or 0xffffffff" }
+func (f bits) String() string { return fmt.Sprintf("%#x", *f.at) }
+
+func (f bits) read(v *value) bool {
+	x, ok := v.number()
+	*f.at = uint32(int64(x))
+	return ok && x == math.Trunc(x) && x >= math.MinInt32 && x <= math.MaxUint32
+}
+
 // A span is a time: a number of milliseconds, or a string with a unit.
 type span struct {
 	at       *clock.Micros

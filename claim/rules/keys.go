@@ -10,6 +10,7 @@ const (
 	maxLength = 1e7 // in units, or units a second
 	minLength = 1e-6
 	maxRounds = 10000
+	maxFrames = 10000
 	maxAge    = 1500 * ms // histories are sized by it
 	maxWait   = 3600 * clock.Second
 )
@@ -27,6 +28,7 @@ func (r *Rules) keys() []key {
 		{"units_per_metre", number{&r.UnitsPerMetre, 0.01, 10000},
 			"The game's scale. It converts the default lengths and speeds, and none written in this file."},
 		{"pose_rate", count{&r.PoseRate, 1, 128}, "Poses that each member sends a second."},
+		{"frame_rate", count{&r.FrameRate, 1, 1000}, "Fixed steps a second, in which swings and projectiles move."},
 		{"view_delay", span{&r.ViewDelay, 0, 500 * ms},
 			"How far behind the mean arrival of their poses others are drawn."},
 
@@ -56,6 +58,15 @@ func (r *Rules) keys() []key {
 	}
 }
 
+func (l *Level) keys() []key {
+	return []key{
+		{"hash", hash{&l.Hash}, "Pins the level's geometry. Giving a map to a match or a new room sets it."},
+		{"scale", length{&l.Scale, minLength}, "The length of one of the file's units. By default it is a metre."},
+		{"up", choice[Axis]{&l.Up, []Axis{YUp, ZUp}}, "The axis that points up in the file."},
+		{"off", meshes{&l.Off}, "Meshes that stop nothing for now, such as open doors."},
+	}
+}
+
 func (m *Movement) keys() []key {
 	return []key{
 		{"run", length{&m.Run, 0}, "Speed of a run, a second."},
@@ -74,13 +85,12 @@ func (a *Adjust) keys() []key {
 	}
 }
 
+// keys returns those of every weapon, and then those of this one's kind.
 func (w *Weapon) keys() []key {
-	return []key{
-		{"kind", choice[Kind]{&w.Kind, []Kind{Hitscan}}, "How the weapon reaches its target."},
-		{"damage", number{&w.Damage, 0, maxAmount}, "Damage of one pellet."},
-		{"pellets", count{&w.Pellets, 1, MaxPellets}, "Pellets in one shot."},
-		{"cone", number{&w.Cone, 0, 1.5}, "Radians from the aim to the edge of the spread."},
-		{"range", length{&w.Range, minLength}, "How far a pellet goes."},
+	return append([]key{
+		{"kind", choice[Kind]{&w.Kind, kinds}, "How the weapon reaches its target."},
+		{"damage", number{&w.Damage, 0, maxAmount}, "Damage of one pellet, blow or direct hit."},
+		{"range", length{&w.Range, minLength}, "How far a pellet or a projectile goes, or a blade reaches."},
 		{"interval", span{&w.Interval, ms, maxWait}, "Least time between shots from one slot."},
 		{"magazine", count{&w.Magazine, 0, maxRounds}, "Shots between reloads. With 0 the weapon needs no ammunition."},
 		{"reserve", count{&w.Reserve, 0, maxRounds}, "Spare rounds at each spawn."},
@@ -89,6 +99,42 @@ func (w *Weapon) keys() []key {
 		{"head_pierce", number{&w.HeadPierce, 0, 1}, "The same share, in a part that is a head."},
 		{"rewind_cap", span{&w.RewindCap, 0, maxAge},
 			"This weapon's own cap, at most max_rewind. With 0 it has the room's."},
+		{"targets", count{&w.Targets, 0, MaxTargets},
+			"Most bodies that a pellet, a swing or a burst hits, nearest first. With 0, one for a pellet and else all."},
+		{"mask", bits{&w.Mask}, "The layers that the weapon hits, a bit for each."},
+	}, w.keysOfKind()...)
+}
+
+var kinds = []Kind{Hitscan, Melee, Projectile}
+
+func (w *Weapon) keysOfKind() []key {
+	switch w.Kind {
+	case Melee:
+		return []key{
+			{"first_frame", count{&w.FirstFrame, 0, maxFrames}, "The first frame that can hit. The shot is frame 0."},
+			{"last_frame", count{&w.LastFrame, 0, maxFrames}, "The last frame that can hit."},
+			{"rehit", count{&w.Rehit, 0, maxFrames}, "Frames before a swing can hit a target again. With 0, never."},
+			{"arc", number{&w.Arc, 0, 6.3}, "Radians that the blade sweeps in those frames, from right to left."},
+			{"tilt", number{&w.Tilt, -3.15, 3.15}, "Radians that the sweep is rolled about the aim. 1.57 cuts down."},
+			{"points", count{&w.Points, 1, MaxPoints}, "Points along the blade that are swept, the last at its tip."},
+			{"shape", choice[Shape]{&w.Shape, []Shape{Ray, Sphere, Box}}, "What each point sweeps."},
+			{"radius", length{&w.Radius, 0}, "The sphere's radius, or half the thickness of the box."},
+		}
+	case Projectile:
+		return []key{
+			{"speed", length{&w.Speed, minLength}, "How far it flies in a second."},
+			{"radius", length{&w.Radius, 0}, "The projectile's radius."},
+			{"splash", length{&w.Splash, 0}, "How far from the impact it does damage."},
+			{"splash_edge", number{&w.SplashEdge, 0, 1}, "Share of the damage that is left at that distance."},
+			{"launch", choice[Launch]{&w.Launch, []Launch{FireTime, Present}},
+				"When it leaves the muzzle for a member that hears of it late."},
+			{"airburst", flag{&w.Airburst}, "Whether it may burst where it has met neither a body nor the level."},
+		}
+	default:
+		return []key{
+			{"pellets", count{&w.Pellets, 1, MaxPellets}, "Pellets in one shot."},
+			{"cone", number{&w.Cone, 0, 1.5}, "Radians from the aim to the edge of the spread."},
+		}
 	}
 }
 
@@ -108,6 +154,10 @@ func (p *Part) keys() []key {
 		{"slack", length{&p.Slack, 0}, "How far outside the part a claimed pellet may pass and still be verified."},
 		{"pierce", override{&p.Pierce, 0, 1}, "If given, replaces the weapon's pierce and head_pierce in this part."},
 		{"multiplier.hitscan", number{&p.Multiplier.Hitscan, 0, 1000}, "Scales the damage from hitscan weapons."},
+		{"multiplier.melee", number{&p.Multiplier.Melee, 0, 1000}, "Scales the damage from melee weapons."},
+		{"multiplier.projectile", number{&p.Multiplier.Projectile, 0, 1000}, "Scales the damage from projectiles."},
+		{"layer", count{&p.Layer, 0, 31}, "Only weapons whose mask has this bit hit the part."},
+		{"damageable", flag{&p.Damageable}, "Whether it can be hit at all. If not, attacks pass through it."},
 	}
 }
 
@@ -117,68 +167,3 @@ var (
 	stanceNeeds = []string{"muzzle"}
 	partNeeds   = []string{"from", "radius"}
 )
-
-// A section is one table of the file.
-type section struct {
-	path   string // dotted, as in a setting; empty for the top level
-	header string
-	keys   []key
-}
-
-func (r *Rules) section() section { return section{keys: r.keys()} }
-
-func (m *Movement) section() section { return plainSection("movement", m.keys()) }
-
-func (a *Adjust) section() section { return plainSection("adjust", a.keys()) }
-
-func (w *Weapon) section() section { return plainSection("weapons."+w.Name, w.keys()) }
-
-func (s *Stance) section() section { return plainSection("stances."+s.Name, s.keys()) }
-
-func (p *Part) section(s *Stance) section {
-	list := "stances." + s.Name + ".parts"
-	return section{list + "." + p.Name, "[[" + list + "]]", p.keys()}
-}
-
-func plainSection(path string, keys []key) section { return section{path, "[" + path + "]", keys} }
-
-// sections returns every table, in the order of the file.
-func (r *Rules) sections() []section {
-	all := []section{r.section(), r.Movement.section(), r.Adjust.section()}
-	for i := range r.Weapons {
-		all = append(all, r.Weapons[i].section())
-	}
-	for i := range r.Stances {
-		s := &r.Stances[i]
-		all = append(all, s.section())
-		for j := range s.Parts {
-			all = append(all, s.Parts[j].section(s))
-		}
-	}
-	return all
-}
-
-// dotted joins a table's path and a name.
-func dotted(path, name string) string {
-	if path == "" {
-		return name
-	}
-	return path + "." + name
-}
-
-func (s section) key(name string) (key, bool) {
-	for _, k := range s.keys {
-		if k.name == name {
-			return k, true
-		}
-	}
-	return key{}, false
-}
-
-func (s section) names() []string {
-	names := make([]string, len(s.keys))
-	for i, k := range s.keys {
-		names[i] = k.name
-	}
-	return names
-}

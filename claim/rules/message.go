@@ -99,7 +99,17 @@ func unknownKey(s section, name string, known []string, at place) error {
 // outline returns one section of each sort.
 func outline() []section {
 	r := Rules{Weapons: []Weapon{{Name: "NAME"}}, Stances: []Stance{{Name: "NAME", Parts: []Part{{Name: "NAME"}}}}}
-	return r.sections()
+	sections := r.sections()
+	for i := range sections {
+		if s := &sections[i]; s.path == "weapons.NAME" {
+			s.keys = s.keys[:len(s.keys)-len(r.Weapons[0].keysOfKind())]
+		}
+	}
+	for _, kind := range kinds {
+		w := Weapon{Kind: kind}
+		sections = append(sections, section{header: "[weapons.NAME] with kind = " + quote(string(kind)), keys: w.keysOfKind()})
+	}
+	return sections
 }
 
 // homesOf says where a key of that name may stand.

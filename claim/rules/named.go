@@ -31,19 +31,35 @@ func eachNamed(path string, t *value, visit func(name string, t *value) error) e
 func (e *editor) weapon(name string, t *value) error {
 	r := e.rules
 	if w := r.Weapon(name); w != nil {
-		return e.fill(w.section(), t)
+		return e.fillWeapon(w, t)
 	}
 	if len(r.Weapons) == MaxWeapons {
 		return t.at.errorf("there can be at most %d weapons, with the built-in ones; remove some", MaxWeapons)
 	}
-	w := newWeapon(name)
-	scale(w.keys(), centimetres, r.UnitsPerMetre)
-	if err := e.fill(w.section(), t); err != nil {
+	w := newWeapon(name, Hitscan, r.UnitsPerMetre)
+	if err := e.fillWeapon(&w, t); err != nil {
 		return err
 	}
 	err := checkNew(w.section(), t, weaponNeeds, name, r.weaponNames())
 	r.Weapons = append(r.Weapons, w)
 	return err
+}
+
+// fillWeapon reads the kind first, since that decides which keys there are. A weapon that changes its kind takes the
+// new kind's defaults for those keys, and for its range.
+func (e *editor) fillWeapon(w *Weapon, t *value) error {
+	if v, old := t.children["kind"], *w; v != nil {
+		if err := e.set(w.section(), "kind", v, nil); err != nil {
+			return err
+		}
+		if w.Kind != old.Kind {
+			*w = newWeapon(w.Name, w.Kind, e.rules.UnitsPerMetre)
+			w.Damage, w.Interval, w.Pierce, w.HeadPierce = old.Damage, old.Interval, old.Pierce, old.HeadPierce
+			w.Magazine, w.Reserve, w.Reload = old.Magazine, old.Reserve, old.Reload
+			w.RewindCap, w.Targets, w.Mask = old.RewindCap, old.Targets, old.Mask
+		}
+	}
+	return e.fill(w.section(), t)
 }
 
 func (e *editor) stance(name string, t *value) error {

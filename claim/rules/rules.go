@@ -38,18 +38,13 @@ const (
 	Exposed PastCap = "exposed" // the claim is verified as usual
 )
 
-// Kind is the way a weapon reaches its target.
-type Kind string
-
-// Hitscan weapons hit along straight rays, at once.
-const Hitscan Kind = "hitscan"
-
 // Rules is one version of a room's rules. Lengths are in units, and speeds in units a second. A value that has been
 // given to a room is shared and must not be changed; With returns a changed copy.
 type Rules struct {
 	Mode          Mode
 	UnitsPerMetre float64
 	PoseRate      int          // poses a second
+	FrameRate     int          // fixed steps a second, of swings and projectiles
 	ViewDelay     clock.Micros // how far behind the mean arrival of their poses others are drawn
 
 	RewindCap       clock.Micros // a claim older than this on arrival falls under PastCap
@@ -70,6 +65,7 @@ type Rules struct {
 	SwapTime      clock.Micros // least time between shots from different slots
 	Loadout       []string     // the weapon in each slot, for a member that has no loadout of its own
 
+	Level    Level
 	Movement Movement
 	Adjust   Adjust
 	Weapons  []Weapon
@@ -89,23 +85,6 @@ type Adjust struct {
 	Interval       clock.Micros // least time between two gains
 }
 
-// Weapon is one weapon's numbers.
-type Weapon struct {
-	Name       string
-	Kind       Kind
-	Damage     float64 // of one pellet
-	Pellets    int
-	Cone       float64 // radians from the aim to the edge of the spread
-	Range      float64
-	Interval   clock.Micros // least time between shots from one slot
-	Magazine   int          // 0: needs no ammunition
-	Reserve    int          // spare rounds at each spawn
-	Reload     clock.Micros
-	Pierce     float64      // share of damage that goes to health rather than armour
-	HeadPierce float64      // the same, in a part that is a head
-	RewindCap  clock.Micros // 0: the room's
-}
-
 // Stance is one shape of the body. Its points are relative to the pose's position, before the pose's orientation.
 type Stance struct {
 	Name   string
@@ -121,10 +100,24 @@ type Part struct {
 	Slack      float64  // how far a claimed pellet may pass outside the part and still be verified
 	Pierce     *float64 // overrides the weapon's, if set
 	Multiplier Multiplier
+	Layer      int  // 0 to 31; see Weapon.Mask
+	Damageable bool // if not, every attack passes through it
 }
 
 // Multiplier scales the damage that a part takes from each kind of weapon.
-type Multiplier struct{ Hitscan float64 }
+type Multiplier struct{ Hitscan, Melee, Projectile float64 }
+
+// For returns the multiplier of one kind.
+func (m *Multiplier) For(kind Kind) float64 {
+	switch kind {
+	case Melee:
+		return m.Melee
+	case Projectile:
+		return m.Projectile
+	default:
+		return m.Hitscan
+	}
+}
 
 // PoseInterval returns the time between two poses.
 func (r *Rules) PoseInterval() clock.Micros { return clock.Second / clock.Micros(r.PoseRate) }

@@ -56,8 +56,7 @@ func (r *Rules) compact() []byte {
 		}
 		for _, k := range s.keys {
 			if !absent(k.field) {
-				// No valid value has a space that matters.
-				text = fmt.Appendf(text, "%s=%s\n", k.name, strings.ReplaceAll(k.field.String(), " ", ""))
+				text = fmt.Appendf(text, "%s=%s\n", k.name, k.field)
 			}
 		}
 	}

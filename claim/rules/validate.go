@@ -20,13 +20,13 @@ func (c *conflict) Error() string { return c.message }
 // is valid already; rules built or changed in Go need the call.
 func (r *Rules) Validate() error {
 	// Names come first, since the other messages print them.
-	for _, check := range []func() error{r.checkNames, r.checkLimits, r.checkCaps, r.checkLoadout} {
+	for _, check := range []func() error{r.checkNames, r.checkLimits, r.checkCaps, r.checkLasting, r.checkLoadout} {
 		if err := check(); err != nil {
 			return err
 		}
 	}
 	if size := len(r.compact()); size > maxMarshalled {
-		return fmt.Errorf("the rules take %d bytes to send and the limit is %d; use fewer stances, parts or digits",
+		return fmt.Errorf("the rules take %d bytes to send and the limit is %d; use fewer stances, parts, meshes or digits",
 			size, maxMarshalled)
 	}
 	return nil
@@ -86,6 +86,27 @@ func (r *Rules) checkCaps() error {
 	for _, w := range r.Weapons {
 		if w.RewindCap > r.MaxRewind {
 			return tooLong("weapons."+w.Name+".rewind_cap", spanText(w.RewindCap))
+		}
+	}
+	return nil
+}
+
+func (r *Rules) checkLasting() error {
+	for i := range r.Weapons {
+		w := &r.Weapons[i]
+		path := "weapons." + w.Name + "."
+		switch lasts := r.Lasts(w); {
+		case w.Kind != Hitscan && w.Pellets != 1:
+			return fmt.Errorf("%spellets must be 1 for a %s weapon", path, w.Kind)
+		case w.Kind == Melee && w.FirstFrame > w.LastFrame:
+			return &conflict{[]string{path + "first_frame", path + "last_frame"}, fmt.Sprintf(
+				"%sfirst_frame (%d) is after last_frame (%d); change one of the two", path, w.FirstFrame, w.LastFrame)}
+		case lasts > MaxLasting && w.Kind == Melee:
+			return &conflict{[]string{path + "last_frame", "frame_rate"}, fmt.Sprintf(
+				"%slast_frame comes after %v, and the limit is %v; lower it, or raise frame_rate", path, lasts, MaxLasting)}
+		case lasts > MaxLasting:
+			return &conflict{[]string{path + "speed", path + "range"}, fmt.Sprintf(
+				"%srange takes %v to fly, and the limit is %v; lower it, or raise speed", path, lasts, MaxLasting)}
 		}
 	}
 	return nil

@@ -91,6 +91,7 @@ func (v *value) moveTo(at place) {
 func (r *Rules) clone() *Rules {
 	c := *r
 	c.Loadout, c.Weapons, c.Stances = slices.Clone(r.Loadout), slices.Clone(r.Weapons), slices.Clone(r.Stances)
+	c.Level.Off = slices.Clone(r.Level.Off)
 	for i := range c.Stances {
 		parts := slices.Clone(c.Stances[i].Parts)
 		for j, p := range parts {

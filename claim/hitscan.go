@@ -1,0 +1,106 @@
+package claim
+
+import (
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
+)
+
+// hitscan pellets hit at once. Each takes the bodies along it in order, up to the weapon's limit or the first wall, and
+// of each body the nearest part.
+type hitscan struct{}
+
+func (hitscan) judge(a *Attack, dst []Hit, _ Moment, view View) ([]Hit, error) {
+	a.over = true
+	first := len(dst)
+	var h hurtboxes
+	for p, direction := range a.Pellets {
+		ray := geom.Ray{Origin: a.Origin, Direction: direction}
+		probe := Probe{Origin: a.Origin, Direction: direction, Length: a.clear(ray, a.Weapon.Range)}
+		var found touches
+		for d := range view.living {
+			h.place(a, &d.Body)
+			if part, distance := h.first(ray, 0); distance <= probe.Length {
+				found.add(touch{drawn: d, order: distance, part: part})
+			}
+		}
+		list, err := a.sorted(&found, probe)
+		if err != nil {
+			return dst[:first], err
+		}
+		if len(list) == 0 {
+			a.watch(probe)
+		}
+		for _, t := range list[:min(len(list), a.Weapon.TargetLimit())] {
+			i := slices.IndexFunc(dst[first:], func(hit Hit) bool { return hit.Target == t.drawn.Member })
+			probe.Target, probe.Distance, probe.Duplicate = t.drawn.Member, t.order, i >= 0
+			a.watch(probe)
+			if i < 0 {
+				i, dst = len(dst)-first, append(dst, Hit{Claim: Cite(t.drawn, Parts{})})
+			}
+			dst[first+i].Parts.Set(p, t.part)
+		}
+	}
+	return dst, nil
+}
+
+// clear returns how far a ray goes before a wall, or the limit.
+func (a *Attack) clear(r geom.Ray, limit float64) float64 {
+	if wall, met := a.Level.Trace(r, limit); met {
+		return wall.Distance
+	}
+	return limit
+}
+
+// fits: each pellet reaches its part, grown by its slack, no later than any other part shrunk by its own. A head behind
+// a guard is not a fit.
+func (hitscan) fits(a *Attack, c *Claim) bool {
+	var h hurtboxes
+	h.place(a, &c.Body)
+	for p, direction := range a.Pellets {
+		named, hit := c.Parts.Part(p)
+		if !hit {
+			continue
+		}
+		ray := geom.Ray{Origin: a.Origin, Direction: direction}
+		reached := h.slackened(named, 1).Hit(ray)
+		if reached > a.Weapon.Range {
+			return false
+		}
+		for i := range h.all {
+			if i != named && h.slackened(i, -1).Hit(ray) < reached {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (hitscan) sighted(a *Attack, c *Claim) bool {
+	var h hurtboxes
+	h.place(a, &c.Body)
+	for p, direction := range a.Pellets {
+		ray := geom.Ray{Origin: a.Origin, Direction: direction}
+		if named, hit := c.Parts.Part(p); hit && a.Level.Blocked(a.Origin, ray.At(h.slackened(named, 1).Hit(ray))) {
+			return false
+		}
+	}
+	return true
+}
+
+func (hitscan) retest(a *Attack, _ *Claim, b *Body) (parts Parts) {
+	var h hurtboxes
+	h.place(a, b)
+	for p, direction := range a.Pellets {
+		ray := geom.Ray{Origin: a.Origin, Direction: direction}
+		if part, d := h.first(ray, 0); d <= a.Weapon.Range && !a.Level.Blocked(a.Origin, ray.At(d)) {
+			parts.Set(p, part)
+		}
+	}
+	return parts
+}
+
+func (hitscan) source(a *Attack, _ *Claim) geom.Vec { return a.Origin }
+
+func (hitscan) strength(*Attack, *Claim, *rules.Part) float64 { return 1 }

@@ -1,0 +1,203 @@
+package claim
+
+import (
+	"math"
+
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
+)
+
+// melee weapons sweep a blade through a window of fixed frames. Games animate blades in their own ways, so a receiver
+// does not repeat the sweep: it checks that the part was within the hand's reach, and not behind a guard or a wall.
+type melee struct{}
+
+// swing is what a melee attack remembers from frame to frame.
+type swing struct {
+	last   Moment // of the last call
+	hand   geom.Vec
+	bodies [MaxMembers]sighting // in the last frame
+	toll   Toll
+}
+
+type sighting struct {
+	member   MemberID
+	breaks   uint32
+	position geom.Vec
+}
+
+// moved returns how far a body has come since the last frame. Nothing is swept across a break.
+func (s *swing) moved(d *Drawn) geom.Vec {
+	for _, was := range s.bodies {
+		if was.member == d.Member && was.breaks == d.Breaks {
+			return d.Position.Sub(was.position)
+		}
+	}
+	return geom.Vec{}
+}
+
+func (s *swing) remember(view View) {
+	s.bodies = [MaxMembers]sighting{}
+	for i := range min(len(view), MaxMembers) {
+		s.bodies[i] = sighting{view[i].Member, view[i].Breaks, view[i].Position}
+	}
+}
+
+func (m melee) judge(a *Attack, dst []Hit, now Moment, view View) (_ []Hit, err error) {
+	s := &a.swing
+	if a.frame == 0 {
+		s.last.Muzzle, s.hand = a.Origin, a.Origin
+	}
+	for ; !a.over && err == nil && a.Rules.FrameTime(a.frame) <= now.Elapsed; a.frame++ {
+		hand := now.Muzzle
+		if span := now.Elapsed - s.last.Elapsed; span > 0 { // a game's frames need not be the swing's
+			hand = s.last.Muzzle.Lerp(hand, float64(a.Rules.FrameTime(a.frame)-s.last.Elapsed)/float64(span))
+		}
+		if a.frame >= a.Weapon.FirstFrame {
+			from, to := a.bladeAt(a.frame-1, s.hand), a.bladeAt(a.frame, hand)
+			dst, err = m.cut(a, dst, &from, &to, view)
+		}
+		s.hand, a.over = hand, a.frame == a.Weapon.LastFrame
+		s.remember(view)
+	}
+	s.last = now
+	return dst, err
+}
+
+// cut judges one frame.
+func (m melee) cut(a *Attack, dst []Hit, from, to *blade, view View) ([]Hit, error) {
+	probe := func(s stroke) Probe {
+		return Probe{Frame: a.frame, Origin: s.Origin, Direction: s.Direction, Length: s.length}
+	}
+	var (
+		h     hurtboxes
+		found touches
+	)
+	for d := range view.living {
+		h.place(a, &d.Body)
+		if t := m.firstTouch(&h, from, to, a.swing.moved(d)); t.order <= 1 {
+			t.drawn = d
+			found.add(t)
+		}
+	}
+	list, err := a.sorted(&found, probe(strokeOf(from, to, a.Weapon.Points-1, geom.Vec{})))
+	var watched [rules.MaxPoints]bool
+	for _, t := range list {
+		s := strokeOf(from, to, t.point, a.swing.moved(t.drawn))
+		c, lands := m.blow(a, t, to.hand, s.At(t.order*s.length))
+		if !lands {
+			continue
+		}
+		p := probe(s)
+		p.Target, p.Distance, p.Duplicate = c.Target, t.order*s.length, !a.swing.toll.Take(a.Weapon, &c)
+		if !p.Duplicate {
+			dst = append(dst, Hit{Claim: c})
+		} else if a.swing.toll.find(c.Target) < 0 {
+			continue // past the weapon's limit
+		}
+		watched[t.point] = true
+		a.watch(p)
+	}
+	for point := 0; a.Watcher != nil && err == nil && point < a.Weapon.Points; point++ {
+		if !watched[point] {
+			a.watch(probe(strokeOf(from, to, point, geom.Vec{})))
+		}
+	}
+	return dst, err
+}
+
+// firstTouch returns the earliest contact of any point with any part. Its order is the share of the frame gone by.
+func (melee) firstTouch(h *hurtboxes, from, to *blade, moved geom.Vec) touch {
+	first := touch{order: math.Inf(1)}
+	for point := range h.weapon.Points {
+		s := strokeOf(from, to, point, moved)
+		for part := range h.all {
+			share := to.sweep(s.Ray, h.shapes[part])
+			if share > 0 {
+				share /= s.length
+			}
+			if share < first.order {
+				first = touch{order: share, part: part, point: point}
+			}
+		}
+	}
+	return first
+}
+
+// blow turns a touch into a claim. A blade comes at a body from the side, but the blow is from the hand: it lands on
+// the first part between the hand and the place touched. So a guard stops what comes from its front, and only that.
+func (m melee) blow(a *Attack, t touch, hand, contact geom.Vec) (c Claim, lands bool) {
+	var h hurtboxes
+	h.place(a, &t.drawn.Body)
+	ray := geom.Ray{Origin: hand, Direction: h.shapes[t.part].Nearest(contact).Sub(hand).Unit()}
+	part, distance := h.first(ray, 0)
+	if math.IsInf(distance, 1) || a.Level.Blocked(hand, ray.At(distance)) {
+		return c, false
+	}
+	c = Cite(t.drawn, Parts{})
+	c.Parts.Set(0, part)
+	// A body that was touched early in the frame may be out of reach by its end. The claim then puts the hand where it
+	// was, relative to the body, at the touch; origin_tolerance bounds how far that can be.
+	c.Frame, c.Origin = uint16(a.frame), hand
+	if short := h.shapes[part].Gap(hand) - reach(a.Weapon); short > 0 {
+		c.Origin = hand.Add(h.shapes[part].Nearest(hand).Sub(hand).Unit().Scale(short * (1 + 1e-3)))
+	}
+	c.Origin = roundVec(c.Origin)
+	return c, m.reaches(a, &h, c.Origin, part, true)
+}
+
+// reaches reports whether a hand can strike a part: it is near enough, and there is a way to it past every part that
+// takes less damage and, with walls set, past the level.
+func (melee) reaches(a *Attack, h *hurtboxes, hand geom.Vec, part int, walls bool) (open bool) {
+	if h.slackened(part, 1).Gap(hand) > reach(a.Weapon) {
+		return false
+	}
+	scene := a.Level
+	if !walls {
+		scene = nil
+	}
+	h.approaches(hand, part, scene, func(ray geom.Ray, length float64) bool {
+		open = true
+		for i := range h.all {
+			if h.parts[i].Multiplier.Melee < h.parts[part].Multiplier.Melee && h.slackened(i, -1).Hit(ray) < length {
+				open = false
+			}
+		}
+		return !open
+	})
+	return open
+}
+
+func (m melee) check(a *Attack, c *Claim, walls bool) bool {
+	var h hurtboxes
+	h.place(a, &c.Body)
+	part, _ := c.Parts.Part(0)
+	return m.reaches(a, &h, c.Origin, part, walls)
+}
+
+func (m melee) fits(a *Attack, c *Claim) bool    { return m.check(a, c, false) }
+func (m melee) sighted(a *Attack, c *Claim) bool { return m.check(a, c, true) }
+
+// retest aims the blow at the same part of the other pose, or at the nearest if its stance has none of that name.
+func (m melee) retest(a *Attack, c *Claim, b *Body) (parts Parts) {
+	var h hurtboxes
+	h.place(a, b)
+	named, _ := c.Parts.Part(0)
+	aimed, nearest := -1, math.Inf(1)
+	for i := range h.all {
+		gap := h.shapes[i].Gap(c.Origin)
+		if h.parts[i].Name == a.Rules.Stance(c.Stance).Parts[named].Name {
+			gap = -1
+		}
+		if gap < nearest {
+			aimed, nearest = i, gap
+		}
+	}
+	if aimed >= 0 && m.reaches(a, &h, c.Origin, aimed, true) {
+		parts.Set(0, aimed)
+	}
+	return parts
+}
+
+func (melee) source(_ *Attack, c *Claim) geom.Vec { return c.Origin }
+
+func (melee) strength(*Attack, *Claim, *rules.Part) float64 { return 1 }

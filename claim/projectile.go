@@ -1,0 +1,170 @@
+package claim
+
+import (
+	"math"
+
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
+)
+
+// projectile weapons fly straight, a fixed frame at a time, and burst on the first body, at the first wall or at the
+// end of their range. Every hit is then a share of that burst: a direct hit is one at no distance.
+type projectile struct{}
+
+// standOff is how far, in metres, a burst is taken back along its flight before anything is sighted from it. An impact
+// on a wall could otherwise be rounded to the far side.
+const standOff = 0.01
+
+func (k projectile) judge(a *Attack, dst []Hit, now Moment, view View) ([]Hit, error) {
+	w, path := a.Weapon, geom.Ray{Origin: a.Origin, Direction: a.Direction}
+	for a.frame = max(a.frame, 1); a.Rules.FrameTime(a.frame) <= now.Elapsed; a.frame++ {
+		flown := w.Speed * a.Rules.FrameTime(a.frame-1).Seconds()
+		ray := geom.Ray{Origin: path.At(flown), Direction: a.Direction}
+		step := w.Speed*a.Rules.FrameTime(a.frame).Seconds() - flown
+
+		stop := w.Range - flown
+		if wall, met := a.Level.Trace(ray, step+w.Radius); met {
+			stop = min(stop, max(0, wall.Distance-w.Radius))
+		}
+		var h hurtboxes
+		for d := range view.living {
+			h.place(a, &d.Body)
+			_, distance := h.first(ray, w.Radius)
+			stop = min(stop, distance)
+		}
+		a.watch(Probe{Frame: a.frame, Origin: ray.Origin, Direction: ray.Direction, Length: min(stop, step)})
+		if stop <= step {
+			a.over = true
+			a.burst = Burst{Point: roundVec(ray.At(stop)), Flight: clock.Micros((flown + stop) / w.Speed * 1e6)}
+			return k.splash(a, dst, view)
+		}
+	}
+	return dst, nil
+}
+
+// Burst is the end of a projectile's flight.
+type Burst struct {
+	Point  geom.Vec
+	Flight clock.Micros
+}
+
+// Burst returns where Judge ended a projectile's flight, if it has.
+func (a *Attack) Burst() (Burst, bool) { return a.burst, a.over && a.Weapon.Kind == rules.Projectile }
+
+func (k projectile) splash(a *Attack, dst []Hit, view View) ([]Hit, error) {
+	c := Claim{Origin: a.burst.Point}
+	var (
+		h     hurtboxes
+		found touches
+	)
+	for d := range view.living {
+		h.place(a, &d.Body)
+		if part, gap := k.nearest(a, &h, &c); part >= 0 {
+			found.add(touch{drawn: d, order: gap, part: part})
+		}
+	}
+	probe := Probe{Frame: a.frame, Origin: c.Origin, Direction: a.Direction, Length: a.Weapon.Radius + a.Weapon.Splash}
+	list, err := a.sorted(&found, probe)
+	for _, t := range list[:min(len(list), a.Weapon.TargetLimit())] {
+		hit := Hit{Claim: Cite(t.drawn, Parts{})}
+		hit.Parts.Set(0, t.part)
+		hit.Origin, hit.Flight = a.burst.Point, a.burst.Flight
+		dst = append(dst, hit)
+
+		h.place(a, &t.drawn.Body)
+		probe.Direction = h.shapes[t.part].Nearest(c.Origin).Sub(c.Origin).Unit()
+		probe.Target, probe.Distance = hit.Target, t.order
+		a.watch(probe)
+	}
+	return dst, err
+}
+
+// nearest returns the nearest part that a burst reaches, and how far off it is. The part is -1 if there is none.
+func (k projectile) nearest(a *Attack, h *hurtboxes, c *Claim) (part int, gap float64) {
+	part, gap = -1, math.Inf(1)
+	for i := range h.all {
+		if g := h.shapes[i].Gap(c.Origin); g < gap && k.within(a, h, c, i) && k.sees(a, h, c, i) {
+			part, gap = i, g
+		}
+	}
+	return part, gap
+}
+
+func (k projectile) within(a *Attack, h *hurtboxes, c *Claim, part int) bool {
+	return k.beyond(a, c, &h.parts[part], h.shapes[part]) <= a.Weapon.Splash
+}
+
+// beyond returns how far a part is from being touched by the projectile itself.
+func (projectile) beyond(a *Attack, c *Claim, part *rules.Part, placed geom.Capsule) float64 {
+	return max(0, placed.Gap(c.Origin)-a.Weapon.Radius-max(part.Slack, standOff*a.Rules.UnitsPerMetre))
+}
+
+func (k projectile) sees(a *Attack, h *hurtboxes, c *Claim, part int) (seen bool) {
+	h.approaches(k.source(a, c), part, a.Level, func(geom.Ray, float64) bool {
+		seen = true
+		return false
+	})
+	return seen
+}
+
+// fits: the part is within the splash, and no part that the burst reaches is clearly nearer.
+func (k projectile) fits(a *Attack, c *Claim) bool {
+	var h hurtboxes
+	h.place(a, &c.Body)
+	named, _ := c.Parts.Part(0)
+	part, gap := k.nearest(a, &h, c)
+	return k.within(a, &h, c, named) && (part < 0 || h.slackened(named, 1).Gap(c.Origin) <= gap+h.parts[part].Slack)
+}
+
+func (k projectile) sighted(a *Attack, c *Claim) bool {
+	var h hurtboxes
+	h.place(a, &c.Body)
+	named, _ := c.Parts.Part(0)
+	return k.sees(a, &h, c, named)
+}
+
+func (k projectile) retest(a *Attack, c *Claim, b *Body) (parts Parts) {
+	var h hurtboxes
+	h.place(a, b)
+	part, _ := k.nearest(a, &h, c)
+	parts.Set(0, part)
+	return parts
+}
+
+func (projectile) source(a *Attack, c *Claim) geom.Vec {
+	back := a.Origin.Sub(c.Origin)
+	return c.Origin.Add(back.Unit().Scale(min(back.Len(), standOff*a.Rules.UnitsPerMetre)))
+}
+
+// strength falls in a straight line, from all at a direct hit to splash_edge at the edge.
+func (k projectile) strength(a *Attack, c *Claim, part *rules.Part) float64 {
+	placed := geom.Capsule{A: c.Place(part.Shape.A), B: c.Place(part.Shape.B), Radius: part.Shape.Radius}
+	beyond := k.beyond(a, c, part, placed)
+	if beyond == 0 {
+		return 1
+	}
+	return 1 - (1-a.Weapon.SplashEdge)*min(1, beyond/a.Weapon.Splash)
+}
+
+// Direct reports whether a projectile's claim has it touch the cited pose.
+func (a *Attack) Direct(c *Claim) bool {
+	var h hurtboxes
+	h.place(a, &c.Body)
+	for i := range h.all {
+		if (projectile{}).beyond(a, c, &h.parts[i], h.shapes[i]) == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// Flown checks a projectile's claim against its flight. It returns how far the impact is from where the flight time
+// puts it, whether a wall lies on the way there, and whether a wall or the end of the range is within margin of it.
+func (a *Attack) Flown(c *Claim, margin float64) (off float64, walled, stopped bool) {
+	w, source := a.Weapon, projectile{}.source(a, c)
+	flown := min(w.Speed*c.Flight.Seconds(), w.Range)
+	off = c.Origin.Dist(a.Origin.Add(a.Direction.Scale(flown)))
+	_, stopped = a.Level.Trace(geom.Ray{Origin: source, Direction: a.Direction}, w.Radius+margin)
+	return off, a.Level.Blocked(a.Origin, source), stopped || flown+margin >= w.Range
+}
