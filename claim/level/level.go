@@ -9,7 +9,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -29,20 +28,18 @@ const (
 	MaxCoordinate = 1e9       // the file's units, either side of zero
 )
 
+// maxVertices is enough for triangles that share none.
+const maxVertices = 3 * MaxTriangles
+
 var errTooManyTriangles = fmt.Errorf("more than %d triangles, which is the limit", MaxTriangles)
 
 // Triangle is three corners, in either order: both faces stop a ray.
 type Triangle [3]geom.Vec
 
-// normal is as long as twice the area. The conversions forbid fused multiply-add, so that every CPU finds the same
-// triangles degenerate.
+// normal is as long as twice the area.
 func (t *Triangle) normal() geom.Vec {
 	a, b := t[1].Sub(t[0]), t[2].Sub(t[0])
-	return geom.Vec{
-		X: float64(a.Y*b.Z) - float64(a.Z*b.Y),
-		Y: float64(a.Z*b.X) - float64(a.X*b.Z),
-		Z: float64(a.X*b.Y) - float64(a.Y*b.X),
-	}
+	return geom.Vec{X: cross(a.Y, a.Z, b.Y, b.Z), Y: cross(a.Z, a.X, b.Z, b.X), Z: cross(a.X, a.Y, b.X, b.Y)}
 }
 
 // Mesh is a part of a level that the rules can switch off by name. One without a name is always on.
@@ -55,14 +52,6 @@ type Mesh struct {
 type Part struct {
 	Name      string `json:"name"`
 	Triangles int    `json:"triangles"`
-}
-
-// Skipped counts what a file held that cannot stop a ray.
-type Skipped struct {
-	Points     int `json:"points"`
-	Lines      int `json:"lines"`      // segments
-	Degenerate int `json:"degenerate"` // triangles with no area
-	Unplaced   int `json:"unplaced"`   // glTF meshes that are not in the default scene
 }
 
 // Level is geometry in its file's own units and axes. It is immutable, and safe for concurrent use.
@@ -153,16 +142,8 @@ func checkPoint(v geom.Vec) error {
 	return nil
 }
 
-func (s Skipped) nothingLeft() error {
-	if s == (Skipped{}) {
-		return errors.New("no triangles")
-	}
-	return fmt.Errorf("no triangles, only %d points, %d lines, %d triangles with no area and %d meshes "+
-		"outside the default scene", s.Points, s.Lines, s.Degenerate, s.Unplaced)
-}
-
 func cleanName(name string) string {
-	name = strings.ToValidUTF8(name, string(utf8.RuneError))
+	name = strings.ToValidUTF8(name[:min(len(name), rules.MaxMeshName+utf8.UTFMax)], string(utf8.RuneError))
 	return strings.ToValidUTF8(name[:min(len(name), rules.MaxMeshName)], "")
 }
 

@@ -3,8 +3,35 @@ package main
 import (
 	"os"
 
+	"github.com/urfave/cli/v2"
+
 	"github.com/hitclaim/hitclaim/claim/level"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/terminal"
 )
+
+func mapCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "map",
+		Usage: "describe a level, or trace segments through it",
+		Subcommands: []*cli.Command{{
+			Name:        "check",
+			Usage:       "describe a level",
+			ArgsUsage:   "FILE",
+			Description: `FILE is an OBJ, .glb or .gltf file, or "arena" for the built-in level.`,
+			Flags:       append(rulesFlags(), jsonFlag()),
+			Action:      checkMap,
+		}, {
+			Name:      "trace",
+			Usage:     `read x1,y1,z1,x2,y2,z2 lines, and print a distance or "clear" for each`,
+			ArgsUsage: "FILE",
+			Description: "Segments come from standard input. They are in the file's own units and axes or, with " +
+				"--rules or --set, in the room's.",
+			Flags:  append(rulesFlags(), jsonFlag()),
+			Action: traceMap,
+		}},
+	}
+}
 
 // loadLevel reads a level's file. The word "arena" means the built-in level, unless a file has that name.
 func loadLevel(path string) (*level.Level, error) {
@@ -15,7 +42,31 @@ func loadLevel(path string) (*level.Level, error) {
 	}
 	l, err := level.Load(path)
 	if err != nil {
-		return nil, badUsage{err}
+		return nil, usageError("%s", terminal.Escape(err.Error()))
 	}
 	return l, nil
+}
+
+// A placedMap is a map command's level, both as its file has it and as the rules stand it in a room.
+type placedMap struct {
+	rules      *rules.Rules
+	file, room *level.Scene
+}
+
+func loadPlacedMap(c *cli.Context) (m placedMap, err error) {
+	if c.NArg() != 1 {
+		return m, usageError("give one level, as in: %s level.glb", c.Command.HelpName)
+	}
+	if m.rules, err = loadRules(c); err != nil {
+		return m, err
+	}
+	l, err := loadLevel(c.Args().First())
+	if err != nil {
+		return m, err
+	}
+	if m.room, err = l.Place(m.rules.Level); err != nil {
+		return m, usageError("%s", terminal.Escape(err.Error()))
+	}
+	m.file, err = l.Place(rules.Level{Scale: 1, Up: rules.YUp})
+	return m, err
 }

@@ -1,0 +1,176 @@
+package level
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/hitclaim/hitclaim/claim/geom"
+)
+
+// The modes of a primitive.
+const (
+	modePoints = iota
+	modeLines
+	modeLineLoop
+	modeLineStrip
+	modeTriangles
+	modeStrip
+	modeFan
+)
+
+// Limits on one primitive's morph targets.
+const (
+	maxTargets = 256
+	maxMorphs  = 16 // those whose weight is not 0
+)
+
+// A piece is one primitive as one node shows it.
+type piece struct {
+	node, mesh, primitive int
+	name                  string
+	world                 transform
+	instances             instances
+	mode, triangles       int       // triangles in one instance
+	positions, indices    *accessor // indices may be nil
+	morphs                []morph
+}
+
+type morph struct {
+	offsets *accessor
+	weight  float64
+}
+
+// note completes a piece, counts it against the limits and keeps it.
+func (r *gltfReader) note(p piece, from *primitive, weights []float64) (err error) {
+	if len(r.pieces) == maxPieces {
+		return fmt.Errorf("more than %d primitives in the scene, which is the limit", maxPieces)
+	}
+	if from.Attributes.Position == nil {
+		return errors.New("it has no POSITION attribute")
+	}
+	if p.positions, err = r.open(*from.Attributes.Position, "VEC3"); err != nil {
+		return err
+	}
+	if from.Extensions.Draco != nil && p.positions.BufferView == nil { // else there is a plain copy too
+		return errDraco
+	}
+	corners := p.positions.Count
+	if from.Indices != nil {
+		if p.indices, err = r.open(*from.Indices, "SCALAR"); err != nil {
+			return err
+		}
+		if !p.indices.ComponentType.unsigned() || p.indices.Normalised {
+			return errors.New("its indices are not unsigned integers")
+		}
+		corners = p.indices.Count
+	}
+	if p.mode = modeTriangles; from.Mode != nil {
+		p.mode = *from.Mode
+	}
+	if err := r.count(&p, corners); err != nil {
+		return err
+	}
+	if p.morphs, err = r.morphs(from.Targets, weights, p.positions.Count); err != nil {
+		return err
+	}
+	r.pieces = append(r.pieces, p)
+	return nil
+}
+
+func (r *gltfReader) count(p *piece, corners int) error {
+	copies := p.instances.count
+	switch p.mode {
+	case modePoints:
+		r.skipped.Points += copies * corners
+	case modeLines:
+		r.skipped.Lines += copies * (corners / 2)
+	case modeLineLoop:
+		r.skipped.Lines += copies * corners
+	case modeLineStrip:
+		r.skipped.Lines += copies * max(corners-1, 0)
+	case modeTriangles:
+		if p.triangles = corners / 3; corners%3 != 0 {
+			return fmt.Errorf("its %d corners do not make whole triangles", corners)
+		}
+	case modeStrip, modeFan:
+		p.triangles = max(corners-2, 0)
+	default:
+		return fmt.Errorf("unknown mode %d", p.mode)
+	}
+	if int64(copies)*int64(p.triangles) > int64(MaxTriangles-r.triangles) {
+		return errTooManyTriangles
+	}
+	r.triangles += copies * p.triangles
+	return nil
+}
+
+// morphs returns the targets that change the shape when nothing is animated.
+func (r *gltfReader) morphs(targets []attributes, weights []float64, vertices int) (list []morph, _ error) {
+	if len(targets) > maxTargets {
+		return nil, fmt.Errorf("more than %d morph targets, which is the limit", maxTargets)
+	}
+	for i := range min(len(targets), len(weights)) {
+		if weights[i] == 0 || targets[i].Position == nil {
+			continue
+		}
+		offsets, err := r.open(*targets[i].Position, "VEC3")
+		switch {
+		case err != nil:
+			return nil, err
+		case offsets.Count != vertices:
+			return nil, fmt.Errorf("morph target %d has %d vertices; want %d", i, offsets.Count, vertices)
+		case len(list) == maxMorphs:
+			return nil, fmt.Errorf("more than %d morph targets have a weight, which is the limit", maxMorphs)
+		}
+		list = append(list, morph{offsets, weights[i]})
+	}
+	return list, nil
+}
+
+func (p *piece) unfold() ([]Triangle, error) {
+	if p.triangles == 0 {
+		return nil, nil
+	}
+	out := make([]Triangle, 0, p.instances.count*p.triangles)
+	for instance := range p.instances.count {
+		world := p.world.after(p.instances.transform(instance))
+		for i := range p.triangles {
+			var t Triangle
+			for j, corner := range p.corners(i) {
+				var err error
+				if t[j], err = p.vertex(corner, &world); err != nil {
+					return nil, fmt.Errorf("triangle %d: %w", i, err)
+				}
+			}
+			out = append(out, t)
+		}
+	}
+	return out, nil
+}
+
+func (p *piece) corners(i int) [3]int {
+	switch p.mode {
+	case modeStrip:
+		return [3]int{i, i + 1 + i%2, i + 2 - i%2}
+	case modeFan:
+		return [3]int{0, i + 1, i + 2}
+	}
+	return [3]int{3 * i, 3*i + 1, 3*i + 2}
+}
+
+func (p *piece) vertex(i int, world *transform) (geom.Vec, error) {
+	if p.indices != nil {
+		var index [1]float64
+		if p.indices.get(i, index[:]); index[0] >= float64(p.positions.Count) {
+			return geom.Vec{}, fmt.Errorf("there is no vertex %.0f: the primitive has %d", index[0], p.positions.Count)
+		}
+		i = int(index[0])
+	}
+	v := p.positions.vec(i)
+	for _, m := range p.morphs {
+		by := m.offsets.vec(i)
+		v = v.Add(geom.Vec{X: float64(by.X * m.weight), Y: float64(by.Y * m.weight), Z: float64(by.Z * m.weight)})
+	}
+	v = world.apply(v)
+	return v, checkPoint(v)
+}
