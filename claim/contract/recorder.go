@@ -30,17 +30,14 @@ type slot struct {
 
 // tape is the Watcher of one attack.
 type tape struct {
-	recorder   *Recorder
-	slot       *slot
-	match      string
-	attack     uint64
-	firstFrame int
-	mask       uint32
+	label
+	recorder *Recorder
+	slot     *slot
 }
 
 // spareTapes is how many attacks may begin after one is evicted before its tape is used again. Watch cannot allocate
 // and a Watcher is never handed back, so tapes too go round; this is over an hour of a rifle's fire, and no attack
-// lasts a minute.
+// lasts longer than rules.MaxLasting. They take 3.5 MiB.
 const spareTapes = 1 << 16
 
 // NewRecorder returns a Recorder for the last attacks, each of up to samplesEach samples. It allocates all that it will
@@ -77,15 +74,9 @@ func (r *Recorder) Watch(match string, attack uint64, firstFrame int, mask uint3
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	t := r.start(match, attack)
-	t.firstFrame, t.mask = firstFrame, mask
-	return t
-}
-
-func (r *Recorder) start(match string, attack uint64) *tape {
 	t, s := &r.tapes[r.started%uint64(len(r.tapes))], &r.slots[r.started%uint64(len(r.slots))]
 	r.started++
-	t.slot, t.match, t.attack = s, match, attack
+	t.slot, t.label = s, label{match, attack, firstFrame, mask}
 	s.tape, s.samples = t, s.samples[:0]
 	return t
 }
@@ -94,14 +85,9 @@ func (r *Recorder) start(match string, attack uint64) *tape {
 func (t *tape) Probe(p claim.Probe) {
 	t.recorder.mu.Lock()
 	defer t.recorder.mu.Unlock()
-	if t.slot.tape != t {
-		return
+	if t.slot.tape == t {
+		t.slot.add(t.sample(p))
 	}
-	t.slot.add(Sample{
-		Match: t.match, Attack: t.attack, Frame: t.firstFrame + p.Frame,
-		Origin: p.Origin, Direction: p.Direction, Distance: p.Length, Mask: t.mask,
-		Target: uint64(p.Target), HitDistance: p.Distance, Duplicate: p.Duplicate, Overflow: p.Overflow,
-	})
 }
 
 // Add records a sample from a game's own physics, under the attack that Watch started with the same match and number.

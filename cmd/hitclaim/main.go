@@ -32,6 +32,7 @@ func commands() []*cli.Command {
 		relayCommand(),
 		roomCommand(),
 		rulesCommand(),
+		contractCommand(),
 		mapCommand(),
 	}
 }

@@ -1,0 +1,168 @@
+package picture
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/hitclaim/hitclaim/claim/geom"
+)
+
+const maxWalls = 5000 // lines in one view
+
+// view is one camera's picture of a panel.
+type view struct {
+	*canvas
+	camera
+	area   box
+	labels crowd
+}
+
+func (c *canvas) view(p *Panel, cam camera, area box) {
+	v := view{canvas: c, camera: cam, area: area}
+	v.frame(p, area)
+	c.clips++
+	shape := fmt.Sprintf(`x="%.0f" y="%.0f" width="%.0f" height="%.0f"`, area.x, area.y, area.w, area.h)
+	c.printf(`<rect %s fill="#fafbfc" stroke="#c9ced6"/><clipPath id="v%d"><rect %[1]s/></clipPath>`, shape, c.clips)
+	c.printf(`<g clip-path="url(#v%d)">`, c.clips)
+	v.walls(p)
+	for i := range p.Bodies {
+		v.body(&p.Bodies[i])
+	}
+	for tone := range Fault + 1 {
+		for _, s := range p.Sweeps {
+			if s.Tone == tone {
+				v.sweep(s)
+			}
+		}
+		for _, m := range p.Marks {
+			if at := v.project(m.At); m.Tone == tone {
+				c.dot(at, tone, m.Hollow)
+			}
+		}
+	}
+	v.name(p)
+	c.printf("</g>")
+	c.text(point{area.x + 8, area.y + 18}, colours[Plain], "", cam.name)
+	v.ruler()
+}
+
+// walls draws a cut through the level where the attack starts, and says so if it leaves some out.
+func (v *view) walls(p *Panel) {
+	if p.Walls == nil {
+		return
+	}
+	drawn := 0
+	for t := range p.Walls {
+		if ends := v.section(t, p.Sweeps[0].From); len(ends) == 2 && v.area.meets(ends[0], ends[1]) {
+			if drawn++; drawn > maxWalls {
+				v.text(point{v.area.x + 8, v.area.y + 34}, colours[Plain], "", "not every wall is drawn")
+				return
+			}
+			v.line(ends[0], ends[1], "#7a6a55", 3, "")
+		}
+	}
+}
+
+func (b *Body) colours() (fill, ink string) {
+	if b.Focus {
+		return "#f0a63a", "#94590a"
+	}
+	return "#aab1bb", "#5d6672"
+}
+
+func (v *view) body(b *Body) {
+	fill, _ := b.colours()
+	for i := 1; i < len(b.Path); i++ {
+		if from, to := v.project(b.Path[i-1]), v.project(b.Path[i]); from != to && v.area.meets(from, to) {
+			v.line(from, to, fill, 1.5, `stroke-dasharray="2 5"`)
+		}
+	}
+	for _, s := range b.Shapes {
+		from, to := v.project(s.A), v.project(s.B)
+		to.x += 0.1 // some viewers draw no caps on a line of no length
+		v.line(from, to, fill, max(3, 2*s.Radius*v.scale), `opacity="0.45"`)
+	}
+}
+
+func (v *view) sweep(s Sweep) {
+	// Viewers lose their precision on a line that ends very far outside the picture.
+	from, to := v.project(s.From), v.project(s.cut(100*width/v.scale))
+	if !v.area.meets(from, to) {
+		return
+	}
+	thickness := 1.5
+	if s.Tone == Fault {
+		thickness = 2.5
+	}
+	v.line(from, to, colours[s.Tone], thickness, "")
+	if math.Hypot(to.x-from.x, to.y-from.y) > 12 {
+		v.printf(`<path d="M0 0l-7 -3v6z" fill="%s" transform="translate(%.1f %.1f) rotate(%.0f)"/>`,
+			colours[s.Tone], to.x, to.y, math.Atan2(to.y-from.y, to.x-from.x)*180/math.Pi)
+	}
+}
+
+// name labels what there is room for, the most important first.
+func (v *view) name(p *Panel) {
+	for _, m := range p.Marks {
+		at := v.project(m.At)
+		v.labels = append(v.labels, box{at.x - 6, at.y - 6, 12, 12})
+	}
+	for _, tone := range []Tone{Fault, Fine} {
+		for _, m := range p.Marks {
+			if m.Tone == tone {
+				v.label(v.project(m.At), colours[tone], m.Label, 5)
+			}
+		}
+	}
+	for _, b := range p.Bodies {
+		if _, ink := b.colours(); len(b.Shapes) > 0 {
+			at := v.project(b.Shapes[0].A)
+			at.y -= b.Shapes[0].Radius * v.scale
+			v.label(at, ink, b.Label, 5)
+		}
+	}
+	for i, s := range p.Sweeps {
+		if i+1 == len(p.Sweeps) || p.Sweeps[i+1].Frame != s.Frame {
+			v.label(v.project(outermost(p.Sweeps[:i+1])), colours[s.Tone], strconv.Itoa(s.Frame), 1)
+		}
+	}
+}
+
+// outermost returns the middle of the longest sweep in the last frame. For a blade that is its tip's.
+func outermost(sweeps []Sweep) geom.Vec {
+	best := sweeps[len(sweeps)-1]
+	for i := len(sweeps) - 1; i >= 0 && sweeps[i].Frame == best.Frame; i-- {
+		if s := sweeps[i]; s.From.Dist(s.To) > best.From.Dist(best.To) {
+			best = s
+		}
+	}
+	return best.From.Lerp(best.To, 0.5)
+}
+
+// label tries places further and further above and below a point, and leads a line to one that is not next to it.
+func (v *view) label(of point, colour, text string, tries int) {
+	if !v.area.holds(of) {
+		return
+	}
+	half := letter * float64(len(text)) / 2
+	x := min(max(of.x, v.area.x+half+4), v.area.x+v.area.w-half-4)
+	for _, dy := range []float64{-12, 22, -30, 40, -48}[:tries] {
+		if at := (point{x, of.y + dy}); v.area.holds(at) && v.labels.admits(at, text) {
+			if math.Abs(dy) > 25 {
+				v.line(of, point{at.x, at.y - 4 - math.Copysign(7, dy)}, colour, 0.6, "")
+			}
+			const style = `text-anchor="middle" font-weight="bold"`
+			v.text(at, "white", style+` stroke="white" stroke-width="3"`, text)
+			v.text(at, colour, style, text)
+			return
+		}
+	}
+}
+
+func (v *view) ruler() {
+	units := math.Pow(10, math.Floor(math.Log10(150/v.scale)))
+	from := point{v.area.x + 10, v.area.y + v.area.h - 12}
+	v.line(from, point{from.x + units*v.scale, from.y}, colours[Plain], 2, "")
+	v.text(point{from.x + units*v.scale + 6, from.y + 4}, colours[Plain], "", fmt.Sprintf("%g units", units))
+}

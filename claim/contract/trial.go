@@ -1,0 +1,159 @@
+package contract
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/hitclaim/hitclaim/claim/contract/internal/source"
+)
+
+// damageTolerance lets a contract give a damage to two decimals.
+const damageTolerance = 0.01
+
+// trial holds one contract to one attack in one match.
+type trial struct {
+	Contract
+	evidence *evidence
+	failures Failures
+}
+
+func (t *trial) fail(class Class, target uint64, frames []int, format string, args ...any) {
+	t.failures = append(t.failures, Failure{
+		Contract: t.Contract, Class: class, Match: t.evidence.match, Attack: t.attack, Target: target,
+		Frames: append([]int{}, frames...), evidence: t.evidence,
+		Message: "attack " + id(t.attack) + " " + fmt.Sprintf(format, args...),
+	})
+}
+
+func (t *trial) run() {
+	if lost := t.evidence.frames(func(s *Sample) bool { return s.Overflow }); lost != nil {
+		t.fail(Overflow, 0, lost, "lost results in %s, so its hits are not known; enlarge the sweep's result buffer, "+
+			"or the recorder's samples for each attack", frameList(lost))
+		return
+	}
+	for _, target := range t.targets {
+		t.tally(target)
+		if t.needsScenario() {
+			t.weigh(target)
+		}
+	}
+	if t.most > 0 {
+		t.order()
+	}
+}
+
+func (t *trial) hitsOn(target uint64) []int {
+	return t.evidence.frames(func(s *Sample) bool { return s.hit() && s.Target == target })
+}
+
+func (t *trial) tally(target uint64) {
+	hits := t.hitsOn(target)
+	stray := slices.DeleteFunc(slices.Clone(hits), t.allows)
+	switch {
+	case t.most == 0 && len(stray) > 0:
+		t.fail(WindowError, target, stray, "hit target %s in %s, where it must not", id(target), frameList(stray))
+	case t.most == 0:
+	case len(hits) > t.most:
+		t.fail(DuplicateHit, target, hits, "hit target %s %s, in %s, and should %s; a repeated touch must be "+
+			"suppressed and marked duplicate", id(target), times(len(hits)), frameList(hits), t.asked())
+	case len(stray) > 0:
+		t.fail(WindowError, target, stray, "hit target %s in %s, %s %s",
+			id(target), frameList(stray), t.offset(stray), t.window)
+	}
+	if len(hits) < t.least {
+		t.missed(target, hits)
+	}
+}
+
+func (t *trial) asked() string { return "hit it " + t.count() }
+
+// offset says how frames that are outside the window lie to it.
+func (t *trial) offset(stray []int) string {
+	switch first, last := stray[0], stray[len(stray)-1]; {
+	case first != last:
+		return "outside"
+	case first < t.window.first:
+		return fmt.Sprintf("%d too early for", t.window.first-first)
+	default:
+		return fmt.Sprintf("%d too late for", first-t.window.last)
+	}
+}
+
+func (t *trial) missed(target uint64, hits []int) {
+	swept := t.evidence.swept()
+	awaited := swept
+	if t.windowed {
+		awaited = t.window
+	}
+	what := fmt.Sprintf("did not hit target %s in %s", id(target), awaited)
+	if len(hits) > 0 {
+		what = fmt.Sprintf("hit target %s only %s, in %s, and should %s",
+			id(target), times(len(hits)), frameList(hits), t.asked())
+	}
+	suppressed := t.evidence.frames(func(s *Sample) bool { return s.Duplicate && s.Target == target })
+	switch struck := t.evidence.struck(); {
+	case suppressed != nil:
+		what += "; its touches in " + frameList(suppressed) + " were suppressed as duplicates"
+	case swept.last < awaited.first || swept.first > awaited.last:
+		what += "; it swept only in " + swept.String()
+	case len(hits) > 0:
+	case struck != nil:
+		what += "; it hit only " + few("target", ids(struck))
+	default:
+		what += "; it hit nothing, so check its aim, reach and mask, and the walls"
+	}
+	t.fail(MissedHit, target, slices.Compact([]int{awaited.first, awaited.last}), "%s", what)
+}
+
+// weigh checks the part and the damage of each hit.
+func (t *trial) weigh(target uint64) {
+	if t.evidence.stage == nil {
+		t.fail(MissedHit, target, nil, "has only samples, which record no part and no damage; run it as a scenario")
+	}
+	for _, b := range t.evidence.blows {
+		wrongPart := t.part != "" && !slices.Contains(b.parts, t.part)
+		if b.target == target && (wrongPart || t.damaging && math.Abs(b.damage-t.damage) > damageTolerance) {
+			t.fail(MissedHit, target, []int{b.frame}, "hit target %s in frame %d, but on the %s for %g damage",
+				id(target), b.frame, strings.Join(b.parts, " and "), b.damage)
+			return
+		}
+	}
+}
+
+// order compares the first hits of those targets that were hit at all.
+func (t *trial) order() {
+	got := slices.DeleteFunc(t.evidence.struck(), func(n uint64) bool { return !slices.Contains(t.targets, n) })
+	want := slices.DeleteFunc(slices.Clone(t.targets), func(n uint64) bool { return !slices.Contains(got, n) })
+	for i := range got {
+		if got[i] != want[i] {
+			frames := []int{t.hitsOn(got[i])[0], t.hitsOn(want[i])[0]}
+			t.fail(WrongOrder, got[i], frames, "hit target %s before target %s, in %s; the order was %s",
+				id(got[i]), id(want[i]), frameList(frames), strings.Join(ids(got), ", "))
+			return
+		}
+	}
+}
+
+// unsampled fails even a "never": an attack that was not recorded proves nothing.
+func (t *trial) unsampled(found archive) {
+	var (
+		frames []int
+		others []string
+	)
+	if t.windowed {
+		frames = slices.Compact([]int{t.window.first, t.window.last})
+	}
+	for _, e := range found[t.attack] {
+		others = append(others, source.Quote(e.match))
+	}
+	hint := "there are none of any attack, so check that recording was on"
+	if others != nil {
+		hint = "it is only in " + strings.Replace(few("match", others), "matchs", "matches", 1)
+	} else if len(found) > 0 {
+		hint = "there are samples of " + few("attack", ids(slices.Sorted(maps.Keys(found))))
+	}
+	t.fail(MissedHit, 0, frames, "has no samples, so nothing is proved; %s", hint)
+}
