@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 
 	"github.com/urfave/cli/v2"
@@ -73,7 +74,7 @@ func traceToJSON(c *cli.Context, scene *level.Scene) error {
 func traceSegment(scene *level.Scene, from, to geom.Vec) (float64, bool) {
 	// The allowance keeps a segment that ends on a wall from being rounded to just short of it.
 	impact, hit := scene.Trace(geom.Ray{Origin: from, Direction: to.Sub(from).Unit()}, from.Dist(to)*(1+1e-12))
-	return impact.Distance, hit
+	return math.Round(impact.Distance*1e6) / 1e6, hit
 }
 
 // A flushingReader sends the answers so far before it waits, so that a program can ask one segment at a time.
