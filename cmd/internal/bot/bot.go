@@ -1,4 +1,5 @@
-// Package bot is a player that strafes, dashes, jumps, crouches and shoots at what it sees, with a human's errors.
+// Package bot is a player that finds its way round a level, strafes, dashes, jumps, takes cover and attacks what it
+// sees, with a human's errors.
 //
 // A bot uses only the calls that a game would, and reads no clock but the room's, so it plays the same in a daemon and
 // in package sim. It never drains events: they belong to whoever owns the room.
@@ -11,7 +12,9 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/bot/nav"
 	"github.com/hitclaim/hitclaim/peer"
 )
 
@@ -35,7 +38,11 @@ type Bot struct {
 	links  []peer.Link
 	fired  peer.Fired
 
+	guide nav.Guide
+	route nav.Route
+
 	legs  legs
+	plan  plan
 	eyes  eyes
 	hands hands
 }
@@ -76,33 +83,45 @@ func (b *Bot) Frame() {
 	last := b.now
 	b.now = b.game.Now()
 	elapsed := min(max(0, b.now-last), longestFrame).Seconds()
-	b.view = b.game.View(b.view[:0])
+	b.guide.Update(b.status.Terms.Level, b.rules())
 
+	// The pose goes in before the view is taken, since that is when the Engine judges the next frames of a swing.
+	// So the bot moves and aims by the last frame's view, as a player does.
+	posed := false
 	switch {
-	case b.status.Alive:
+	case b.status.Terms.Level != nil && b.guide.Map == nil: // still surveying
+	case b.status.Alive && elapsed > 0:
 		target := b.look(elapsed)
 		b.move(elapsed, target)
-		if b.game.Pose(b.pose()) == nil && b.rules().Damage {
-			b.fight(target)
-		}
-	case b.status.RespawnIn == 0:
+		posed = b.game.Pose(b.pose()) == nil
+	case !b.status.Alive && b.status.RespawnIn == 0:
 		// Spawn works under manual_respawn too. The dead give no poses, as one could start a life where they fell.
-		b.legs, b.eyes, b.hands = legs{position: b.spawnPoint()}, eyes{}, hands{}
-		_ = b.game.Spawn(b.pose())
+		b.spawn()
 	}
+	b.view = b.game.View(b.view[:0])
+	if !posed {
+		return
+	}
+	if b.rules().Damage {
+		b.fight(b.now - last)
+	}
+	b.giveUpIfTrapped()
 }
 
 func (b *Bot) rules() *rules.Rules { return b.status.Terms.Rules }
 
 func (b *Bot) pose() claim.Pose {
 	scale := b.rules().UnitsPerMetre
-	p := claim.Pose{Time: b.now, Velocity: b.legs.velocity.Scale(scale), Yaw: b.eyes.yaw, Pitch: b.eyes.pitch}
-	p.Position = b.legs.position.Scale(scale)
-	if b.now < b.legs.crouchUntil {
-		p.Stance, _ = b.rules().StanceIndex("crouch") // without one, the first stance
+	p := claim.Pose{Time: b.now, Velocity: b.legs.moved.Scale(scale), Yaw: b.eyes.yaw, Pitch: b.eyes.pitch}
+	p.Position, p.Orientation = b.legs.Position.Scale(scale), geom.Yaw(b.eyes.yaw)
+	if b.now < b.legs.stanceUntil {
+		p.Stance, _ = b.rules().StanceIndex(b.legs.stance) // without it, the first stance
 	}
 	return p
 }
+
+// metres converts a point from the room's units.
+func (b *Bot) metres(p geom.Vec) geom.Vec { return p.Scale(1 / b.rules().UnitsPerMetre) }
 
 // after returns a random time between two spans from now.
 func (b *Bot) after(least, most clock.Micros) clock.Micros {

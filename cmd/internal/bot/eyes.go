@@ -7,6 +7,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/bot/nav"
 )
 
 const (
@@ -30,28 +31,41 @@ type eyes struct {
 	expected geom.Vec     // the target's velocity as the bot believes it, in the room's units
 	reactAt  clock.Micros // when it has noticed a new target
 	chooseAt clock.Micros
+	seeUntil clock.Micros // it has the target in sight, or had a moment ago
+	distance float64      // to the target, in the room's units
 }
 
-// look turns the aim towards a target and returns it, or nil if no enemy is in sight.
+// look turns the aim towards a target and returns it, or nil if no enemy is alive. The target may be out of sight.
 func (b *Bot) look(elapsed float64) *claim.Drawn {
 	e, target := &b.eyes, b.chooseTarget()
-	if e.aimed = false; target == nil || b.now < e.reactAt {
+	if e.aimed = false; target == nil {
+		e.seeUntil = 0
+		return nil
+	}
+	// The aim is from where this frame's step will put the muzzle.
+	next := b.pose()
+	next.Position = next.Position.Add(next.Velocity.Scale(elapsed))
+	muzzle := next.Muzzle(b.rules())
+	point := b.watch(target)
+	if b.now < e.reactAt {
 		return target
 	}
 	follow := 1 - math.Exp(-elapsed/followTime)
 	e.expected = e.expected.Lerp(target.Velocity, follow)
 	overshoot := e.expected.Sub(target.Velocity).Scale(followTime)
-	point := b.centreOf(target).Add(overshoot).Add(e.expected.Scale(b.lead(target.Member).Seconds()))
+	// The view is a frame old.
+	point = point.Add(target.Velocity.Scale(elapsed)).Add(overshoot)
+	point = point.Add(e.expected.Scale(b.lead(target.Member).Seconds()))
+	if w := b.weapon(); w != nil && w.Kind == rules.Projectile {
+		point = b.intercept(w, target, muzzle, point)
+	}
 
 	keep := math.Exp(-elapsed / tremorTime)
 	shake := tremor * math.Sqrt(1-keep*keep)
 	e.yawOff = e.yawOff*keep + b.random.NormFloat64()*shake
 	e.pitchOff = e.pitchOff*keep + b.random.NormFloat64()*shake
 
-	// The aim is from where this frame's step will put the muzzle.
-	next := b.pose()
-	next.Position, next.Orientation = next.Position.Add(next.Velocity.Scale(elapsed)), geom.Yaw(e.yaw)
-	yaw, pitch := geom.Angles(point.Sub(next.Muzzle(b.rules())))
+	yaw, pitch := geom.Angles(point.Sub(muzzle))
 	turn, tilt := math.Remainder(yaw+e.yawOff-e.yaw, 2*math.Pi), pitch+e.pitchOff-e.pitch
 	angle := math.Hypot(turn, tilt)
 	share := 1.0
@@ -59,41 +73,22 @@ func (b *Bot) look(elapsed float64) *claim.Drawn {
 		share = most / angle
 	}
 	e.yaw, e.pitch = math.Remainder(e.yaw+turn*share, 2*math.Pi), e.pitch+tilt*share
-	e.aimed = angle*(1-share) < onTarget
+	e.aimed = angle*(1-share) < onTarget && b.sees()
 	return target
 }
 
-// chooseTarget stays with one enemy for a few seconds, and then takes another, most likely a near one.
-func (b *Bot) chooseTarget() *claim.Drawn {
-	e, here := &b.eyes, b.legs.position.Scale(b.rules().UnitsPerMetre)
-	var chosen *claim.Drawn
-	least := math.Inf(1)
-	for i := range b.view {
-		d := &b.view[i]
-		if !d.Alive || !b.isEnemy(d.Member) {
-			continue
-		}
-		if d.Member == e.target && d.Life == e.life && b.now < e.chooseAt {
-			return d
-		}
-		if score := d.Position.Dist(here) * (0.5 + b.random.Float64()); score < least {
-			chosen, least = d, score
+// intercept returns where to send a projectile: ahead of the target, and at its feet if a near miss would burst there.
+func (b *Bot) intercept(w *rules.Weapon, target *claim.Drawn, muzzle, point geom.Vec) geom.Vec {
+	// Targets turn often, so the whole lead is too much.
+	const trust = 0.7
+	ahead := nav.Flat(b.eyes.expected).Scale(trust * min(1, b.eyes.distance/w.Speed))
+	floor := b.status.Terms.Level
+	if feet := target.Position.Add(ahead); floor != nil && w.Splash > 0 && b.hands.low && feet.Y < muzzle.Y {
+		if !floor.Blocked(muzzle, feet.Lerp(point, 0.1)) {
+			return feet
 		}
 	}
-	if chosen == nil {
-		return nil
-	}
-	if chosen.Member != e.target || chosen.Life != e.life {
-		e.target, e.life, e.expected, e.reactAt = chosen.Member, chosen.Life, geom.Vec{}, b.after(180*ms, 320*ms)
-	}
-	e.chooseAt = b.after(2*clock.Second, 5*clock.Second)
-	return chosen
-}
-
-// isEnemy spares team-mates even under friendly_fire.
-func (b *Bot) isEnemy(id claim.MemberID) bool {
-	self, other := b.status.Terms.Member(b.status.ID), b.status.Terms.Member(id)
-	return other != nil && (self.Team == 0 || self.Team != other.Team)
+	return point.Add(ahead)
 }
 
 // centreOf returns the mean of a body's parts, which suits any stance that the rules define.

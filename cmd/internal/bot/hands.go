@@ -1,36 +1,51 @@
 package bot
 
 import (
-	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer"
 )
 
-// slowWeapon is the interval from which it pays to swap to a second weapon of the same kind after each shot.
-const slowWeapon = 600 * ms
+const (
+	// slowWeapon is the interval from which it pays to swap to a second weapon of the same kind after each shot.
+	slowWeapon = 600 * ms
+	// lullTime without an enemy in sight is a lull.
+	lullTime = 1500 * ms
+)
 
 type hands struct {
 	slot     int
 	swapAt   clock.Micros // when to take up another weapon
 	fireAt   clock.Micros
 	pickupAt clock.Micros
+	low      bool // it aims the next projectile at the feet
 }
 
-func (b *Bot) fight(target *claim.Drawn) {
+// weapon returns the one in hand, or nil.
+func (b *Bot) weapon() *rules.Weapon { return b.status.Terms.Weapon(b.status.ID, uint8(b.hands.slot)) }
+
+func (b *Bot) fight(elapsed clock.Micros) {
 	h, slots := &b.hands, b.status.Slots
 	if len(slots) == 0 {
 		return
 	}
-	b.resupply(target == nil)
+	if !b.sees() && h.swapAt > b.now {
+		h.swapAt += elapsed // a weapon's turn is not spent on the way to a fight
+	}
+	if h.slot < len(slots) && !b.loaded(h.slot) {
+		b.plan.wantsCover = true
+	}
+	b.resupply(b.now > b.eyes.seeUntil+lullTime)
 	if b.now >= h.swapAt || h.slot >= len(slots) || !b.loaded(h.slot) {
 		b.chooseSlot()
 	}
-	if !b.eyes.aimed || b.now < h.fireAt || !slots[h.slot].Ready {
+	if !b.eyes.aimed || b.now < h.fireAt || !slots[h.slot].Ready || b.holds(guard) || !b.inReach() {
 		return
 	}
 	if b.game.Fire(peer.Fire{Slot: uint8(h.slot), View: b.view}, &b.fired) != nil {
 		return
 	}
+	h.low = b.random.Float64() < 0.6
 	weapon := slots[h.slot].Weapon
 	if b.rules().Weapon(weapon).Interval < slowWeapon {
 		return
@@ -43,16 +58,48 @@ func (b *Bot) fight(target *claim.Drawn) {
 	}
 }
 
-// chooseSlot takes up a loaded weapon at random, if there is one.
+// inReach reports whether the weapon in hand can get to the target, from a muzzle that is not through a wall.
+func (b *Bot) inReach() bool {
+	p, r, w := b.pose(), b.rules(), b.weapon()
+	reach := w.Range
+	if w.Kind == rules.Melee {
+		reach *= 1.2 // the gap closes during the swing
+	}
+	return b.eyes.distance <= reach && !b.status.Terms.Level.Blocked(p.Chest(r), p.Muzzle(r))
+}
+
+// ranges returns the distances, in metres, between which the weapon in hand is best used.
+func (b *Bot) ranges() (near, far float64) {
+	const usual, spread = 10.0, 0.7 // metres: to the target, and from the centre of a cone to its edge
+	w := b.weapon()
+	if w == nil {
+		return usual / 2, usual
+	}
+	far = min(usual, 0.75*w.Range/b.rules().UnitsPerMetre)
+	if w.Kind == rules.Hitscan && w.Cone > 0 {
+		far = min(far, spread/w.Cone)
+	}
+	return far / 2, far
+}
+
+// chooseSlot takes up the next loaded weapon, if there is one. Going round in order gives every weapon its turn.
 func (b *Bot) chooseSlot() {
 	h, slots := &b.hands, len(b.status.Slots)
-	first := b.random.IntN(slots)
-	for step := range slots {
-		if h.slot = (first + step) % slots; b.loaded(h.slot) {
+	last := h.slot % slots
+	for step := 1; step <= slots; step++ {
+		h.slot = (last + step) % slots
+		if b.loaded(h.slot) && (b.status.Slots[h.slot].Weapon != b.status.Slots[last].Weapon || !b.loaded(last)) {
 			break
 		}
 	}
-	h.swapAt = b.after(1500*ms, 3500*ms)
+	h.swapAt = b.after(1500*ms, 3000*ms)
+	switch b.weapon().Kind {
+	case rules.Melee:
+		h.swapAt += clock.Second // for closing in
+	case rules.Projectile:
+		h.swapAt += 2 * clock.Second // its shots are few, and easy to dodge
+	case rules.Hitscan:
+	}
 }
 
 func (b *Bot) loaded(slot int) bool {

@@ -1,0 +1,95 @@
+package nav
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/hitclaim/hitclaim/claim/level"
+	"github.com/hitclaim/hitclaim/claim/rules"
+)
+
+const (
+	// Steps of a survey in one frame. Those of play take about a millisecond.
+	stepsInPlay    = 250
+	stepsAtLeisure = 8 * stepsInPlay
+	// maxKept is how many surveys a process keeps. The largest takes about 9 MB.
+	maxKept = 8
+)
+
+// Guide keeps one body's Map up with the rules. The zero value is ready.
+type Guide struct {
+	Space
+	// Map is nil in open space, and until a new level is surveyed. After meshes are switched it is out of date for a
+	// while, which can mislead a body but never lets it through a wall.
+	Map *Map
+
+	rules   *rules.Rules
+	wanted  subject
+	pending *survey
+	latest  subject // of pending, or else of Map
+	steps   int
+}
+
+// subject is all that a Map depends on.
+type subject struct {
+	level string
+	size  size
+}
+
+// Update does one frame's share of any survey that is due. The share is larger while damage is off.
+func (g *Guide) Update(scene *level.Scene, r *rules.Rules) {
+	if r != g.rules || scene != g.scene {
+		if g.rules == nil || !g.rules.Level.SameGround(&r.Level) || g.size.metre != r.UnitsPerMetre {
+			*g = Guide{}
+		}
+		g.rules, g.Space = r, NewSpace(scene, r)
+		l, off := &r.Level, slices.Sorted(slices.Values(r.Level.Off))
+		g.wanted = subject{fmt.Sprintf("%s %v %s %q", l.Hash, l.Scale, l.Up, off), g.size}
+	}
+	if scene == nil {
+		return
+	}
+	// One under way is finished first, or a busy door would keep any from finishing.
+	if g.pending == nil && g.latest != g.wanted {
+		g.pending, g.latest, g.steps = shared.survey(g.wanted, g.Space), g.wanted, 0
+	}
+	if g.pending == nil {
+		return
+	}
+	if r.Damage {
+		g.steps += stepsInPlay
+	} else {
+		g.steps += stepsAtLeisure
+	}
+	if m := g.pending.advance(g.steps); m != nil {
+		g.Map, g.pending = m, nil
+	}
+}
+
+// shelf holds the surveys last asked for, oldest first.
+type shelf struct {
+	mutex sync.Mutex
+	kept  []shelved
+}
+
+type shelved struct {
+	subject subject
+	survey  *survey
+}
+
+var shared shelf
+
+func (s *shelf) survey(of subject, space Space) *survey {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	entry := shelved{of, &survey{space: space}}
+	if i := slices.IndexFunc(s.kept, func(e shelved) bool { return e.subject == of }); i >= 0 {
+		entry = s.kept[i]
+		s.kept = slices.Delete(s.kept, i, i+1)
+	} else if len(s.kept) == maxKept {
+		s.kept = slices.Delete(s.kept, 0, 1)
+	}
+	s.kept = append(s.kept, entry)
+	return entry.survey
+}
