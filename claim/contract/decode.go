@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"regexp"
 	"strconv"
@@ -52,9 +53,10 @@ func parseRecord(line []byte) (*record, error) {
 	var raw map[string]json.RawMessage
 	err := json.Unmarshal(line, &raw)
 	if err != nil {
-		err = json.Unmarshal(bareInfinity.ReplaceAll(line, []byte(`$1"$2"$3`)), &raw)
+		line = bareInfinity.ReplaceAll(line, []byte(`$1"$2"$3`))
+		err = json.Unmarshal(line, &raw)
 	}
-	if err != nil && !bytes.HasSuffix(bytes.TrimRight(line, ","), []byte("}")) {
+	if err != nil && errors.Is(json.NewDecoder(bytes.NewReader(line)).Decode(&raw), io.ErrUnexpectedEOF) {
 		return nil, errors.New("the sample is cut short; write each on one line, and flush the file before it is read")
 	}
 	if err != nil {
@@ -74,7 +76,7 @@ func parseRecord(line []byte) (*record, error) {
 // get returns a value as text, without the quotes of a string. It is "" for one that is null or absent.
 func (r *record) get(name string) string {
 	name = fold(name)
-	for _, key := range [...]string{name + "id", name, "is" + name} {
+	for _, key := range [...]string{name + "id", name, "is" + name, "layer" + name} {
 		if raw, given := r.fields[key]; given {
 			var text string
 			if (raw[0] == '"' || raw[0] == 'n') && json.Unmarshal(raw, &text) == nil {

@@ -38,7 +38,8 @@ type Failure struct {
 	Frames  []int  `json:"frames"`
 	Message string `json:"message"`
 
-	evidence *evidence
+	overtaken uint64 // in a wrong order, the target that should have come first
+	evidence  *evidence
 }
 
 // MarshalJSON writes a negative ID as its engine did.

@@ -19,7 +19,7 @@ func phrase(pattern string) *regexp.Regexp {
 }
 
 var (
-	matchPhrase  = phrase(`(?:in )?match ("(?:[^"\\]|\\.)+"|'[^']+'|[^\s,:"']+)`)
+	matchPhrase  = phrase(`(?:in )?match ("(?:[^"\\]|\\.)+"|'[^']+'|[^\s,:"']+?)`)
 	attackPhrase = phrase(`attack (-?\d+)`)
 	verbPhrase   = phrase(`hits|(never hits|does not hit|misses)`)
 	targetPhrase = phrase(`(?:targets? )?(-?\d+)`)

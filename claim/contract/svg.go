@@ -9,6 +9,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim/contract/internal/picture"
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
 // Limits on a picture. It says what it has left out.
@@ -76,7 +77,7 @@ func (f Failure) blames(s Sample) bool {
 	case !s.hit() || !slices.Contains(f.Frames, s.Frame):
 		return false
 	case f.Class == WrongOrder:
-		return slices.Contains(f.Contract.targets, s.Target)
+		return s.Target == f.Target || s.Target == f.overtaken
 	default:
 		return s.Target == f.Target && (f.Class != MissedHit || f.Contract.needsScenario())
 	}
@@ -113,6 +114,7 @@ func (f Failure) dress(p *picture.Panel, s *stage) {
 	if s.scene != nil {
 		p.Walls = s.scene.Triangles()
 	}
+	var moving bool
 	for i := range s.targets {
 		target := &s.targets[i]
 		frame := f.momentOf(target)
@@ -120,10 +122,14 @@ func (f Failure) dress(p *picture.Panel, s *stage) {
 		b.Label = "target " + id(target.id)
 		if b.Path[0] != b.Path[len(b.Path)-1] {
 			b.Label += fmt.Sprintf(" in frame %d", frame)
+			moving = true
 		}
 		b.Focus = slices.Contains(f.Contract.targets, target.id)
 		b.Framed = b.Focus
 		p.Bodies = append(p.Bodies, b)
+	}
+	if moving && attack.weapon.Kind == rules.Melee && p.Marks != nil {
+		p.Lines = append(p.Lines, "A sweep that touches a moving target is drawn as that target saw it.")
 	}
 	b := s.body(&attack.actor, attack.frame, swept)
 	b.Label, b.Framed = "attacker", true

@@ -57,8 +57,8 @@ func (t *trial) tally(target uint64) {
 		t.fail(WindowError, target, stray, "hit target %s in %s, where it must not", id(target), frameList(stray))
 	case t.most == 0:
 	case len(hits) > t.most:
-		t.fail(DuplicateHit, target, hits, "hit target %s %s, in %s, and should %s; a repeated touch must be "+
-			"suppressed and marked duplicate", id(target), times(len(hits)), frameList(hits), t.asked())
+		t.fail(DuplicateHit, target, hits, "made %d hits on target %s, in %s, and should hit it %s; a repeated touch "+
+			"must be suppressed and marked duplicate", len(hits), id(target), frameList(hits), t.count())
 	case len(stray) > 0:
 		t.fail(WindowError, target, stray, "hit target %s in %s, %s %s",
 			id(target), frameList(stray), t.offset(stray), t.window)
@@ -68,17 +68,15 @@ func (t *trial) tally(target uint64) {
 	}
 }
 
-func (t *trial) asked() string { return "hit it " + t.count() }
-
 // offset says how frames that are outside the window lie to it.
 func (t *trial) offset(stray []int) string {
 	switch first, last := stray[0], stray[len(stray)-1]; {
 	case first != last:
 		return "outside"
 	case first < t.window.first:
-		return fmt.Sprintf("%d too early for", t.window.first-first)
+		return frameCount(t.window.first-first) + " too early for"
 	default:
-		return fmt.Sprintf("%d too late for", first-t.window.last)
+		return frameCount(first-t.window.last) + " too late for"
 	}
 }
 
@@ -90,8 +88,8 @@ func (t *trial) missed(target uint64, hits []int) {
 	}
 	what := fmt.Sprintf("did not hit target %s in %s", id(target), awaited)
 	if len(hits) > 0 {
-		what = fmt.Sprintf("hit target %s only %s, in %s, and should %s",
-			id(target), times(len(hits)), frameList(hits), t.asked())
+		what = fmt.Sprintf("hit target %s only %s, in %s, and should hit it %s",
+			id(target), times(len(hits)), frameList(hits), t.count())
 	}
 	suppressed := t.evidence.frames(func(s *Sample) bool { return s.Duplicate && s.Target == target })
 	switch struck := t.evidence.struck(); {
@@ -132,6 +130,7 @@ func (t *trial) order() {
 			frames := []int{t.hitsOn(got[i])[0], t.hitsOn(want[i])[0]}
 			t.fail(WrongOrder, got[i], frames, "hit target %s before target %s, in %s; the order was %s",
 				id(got[i]), id(want[i]), frameList(frames), strings.Join(ids(got), ", "))
+			t.failures[len(t.failures)-1].overtaken = want[i]
 			return
 		}
 	}

@@ -80,3 +80,10 @@ func frameList(frames []int) string {
 	}
 	return few("frame", words)
 }
+
+func frameCount(n int) string {
+	if n == 1 {
+		return "1 frame"
+	}
+	return fmt.Sprintf("%d frames", n)
+}

@@ -18,10 +18,23 @@ type camera struct {
 	right, down geom.Vec
 	scale       float64 // pixels in a unit
 	shift       point
+
+	markSides, bodySides []point // where to try labels, best first
 }
 
+// The sides of a thing, in labels' widths and heights.
+var (
+	left, right = point{-1, 0}, point{1, 0}
+	over, under = point{0, -1}, point{0, 1}
+	farOff      = []point{{0, -2}, {0, 2}, {0, -3}, {0, 3}}
+)
+
 func above() camera {
-	return camera{name: "from above (X right, Z down)", right: geom.Vec{X: 1}, down: geom.Vec{Z: 1}}
+	return camera{
+		name: "from above (X right, Z down)", right: geom.Vec{X: 1}, down: geom.Vec{Z: 1},
+		markSides: slices.Concat([]point{{1, -1}, {1, 1}, {-1, 1}, {-1, -1}}, farOff),
+		bodySides: slices.Concat([]point{right, {1, 1}, left, under, over}, farOff),
+	}
 }
 
 func aside(aim geom.Vec) camera {
@@ -29,7 +42,10 @@ func aside(aim geom.Vec) camera {
 	if along == (geom.Vec{}) {
 		along.Z = -1
 	}
-	return camera{name: "from the side (Y up)", right: along, down: geom.Vec{Y: -1}}
+	return camera{
+		name: "from the side (Y up)", right: along, down: geom.Vec{Y: -1},
+		markSides: slices.Concat([]point{under, over}, farOff), bodySides: slices.Concat([]point{over}, farOff),
+	}
 }
 
 func (c *camera) project(v geom.Vec) point {

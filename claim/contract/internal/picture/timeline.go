@@ -11,9 +11,9 @@ func (c *canvas) timeline(p *Panel, y float64) float64 {
 	if w := p.Window; w != nil {
 		first, last = min(first, w.First), max(last, w.Last)
 	}
-	const left, top, high = margin + 50, 22, 26
-	cell := min(90, (width-margin-left)/(float64(last)-float64(first)+1))
-	edge := func(frame int) float64 { return left + cell*(float64(frame)-float64(first)) }
+	const start, top, high = margin + 50, 22, 26
+	cell := min(90, (width-margin-start)/(float64(last)-float64(first)+1))
+	edge := func(frame int) float64 { return start + cell*(float64(frame)-float64(first)) }
 	c.text(point{margin, y + top + high + 20}, colours[Plain], "", "frame")
 
 	if w := p.Window; w != nil {
@@ -31,7 +31,7 @@ func (c *canvas) timeline(p *Panel, y float64) float64 {
 	var labels crowd
 	number := func(frame int, tone Tone, attributes string) {
 		at, text := point{edge(frame) + cell/2, y + top + high + 20}, strconv.Itoa(frame)
-		if labels.admits(at, text+" ") {
+		if labels.admits(at, text) {
 			c.text(at, colours[tone], `text-anchor="middle" `+attributes, text)
 		}
 	}
@@ -66,7 +66,7 @@ type crowd []box
 
 // admits takes the place of a centred label, if it is free.
 func (c *crowd) admits(at point, text string) bool {
-	w := letter * float64(len(text))
+	w := letter*float64(len(text)) + 8
 	b := box{at.x - w/2, at.y - 11, w, 14}
 	for _, o := range *c {
 		if b.x < o.x+o.w && o.x < b.x+b.w && b.y < o.y+o.h && o.y < b.y+b.h {

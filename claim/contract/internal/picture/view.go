@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-
-	"github.com/hitclaim/hitclaim/claim/geom"
 )
 
 const maxWalls = 5000 // lines in one view
@@ -71,6 +69,17 @@ func (b *Body) colours() (fill, ink string) {
 	return "#aab1bb", "#5d6672"
 }
 
+// girth returns how far, in pixels, a label must keep from the middle of the first part.
+func (b *Body) girth(c *camera) float64 {
+	radius := b.Shapes[0].Radius
+	for _, s := range b.Shapes {
+		if c.down.Y == 0 { // from above, the other parts lie round it
+			radius = max(radius, s.Radius)
+		}
+	}
+	return radius * c.scale
+}
+
 func (v *view) body(b *Body) {
 	fill, _ := b.colours()
 	for i := 1; i < len(b.Path); i++ {
@@ -78,11 +87,13 @@ func (v *view) body(b *Body) {
 			v.line(from, to, fill, 1.5, `stroke-dasharray="2 5"`)
 		}
 	}
+	v.printf(`<g opacity="0.55">`)
 	for _, s := range b.Shapes {
 		from, to := v.project(s.A), v.project(s.B)
 		to.x += 0.1 // some viewers draw no caps on a line of no length
-		v.line(from, to, fill, max(3, 2*s.Radius*v.scale), `opacity="0.45"`)
+		v.line(from, to, fill, max(3, 2*s.Radius*v.scale), "")
 	}
+	v.printf("</g>")
 }
 
 func (v *view) sweep(s Sweep) {
@@ -111,46 +122,51 @@ func (v *view) name(p *Panel) {
 	for _, tone := range []Tone{Fault, Fine} {
 		for _, m := range p.Marks {
 			if m.Tone == tone {
-				v.label(v.project(m.At), colours[tone], m.Label, 5)
+				v.label(v.project(m.At), 6, colours[tone], m.Label, v.markSides)
 			}
 		}
 	}
 	for _, b := range p.Bodies {
 		if _, ink := b.colours(); len(b.Shapes) > 0 {
-			at := v.project(b.Shapes[0].A)
-			at.y -= b.Shapes[0].Radius * v.scale
-			v.label(at, ink, b.Label, 5)
+			v.label(v.project(b.Shapes[0].A), b.girth(&v.camera), ink, b.Label, v.bodySides)
 		}
 	}
 	for i, s := range p.Sweeps {
 		if i+1 == len(p.Sweeps) || p.Sweeps[i+1].Frame != s.Frame {
-			v.label(v.project(outermost(p.Sweeps[:i+1])), colours[s.Tone], strconv.Itoa(s.Frame), 1)
+			s = longest(p.Sweeps[:i+1])
+			from, to, side := v.project(s.From), v.project(s.To), over
+			if math.Abs(to.y-from.y) > 2*math.Abs(to.x-from.x) {
+				side = left
+			}
+			v.label(point{(from.x + to.x) / 2, (from.y + to.y) / 2}, 2, colours[s.Tone], strconv.Itoa(s.Frame), []point{side})
 		}
 	}
 }
 
-// outermost returns the middle of the longest sweep in the last frame. For a blade that is its tip's.
-func outermost(sweeps []Sweep) geom.Vec {
+// longest returns one sweep of the last frame. For a blade it is the tip's, unless another was drawn out by a target.
+func longest(sweeps []Sweep) Sweep {
 	best := sweeps[len(sweeps)-1]
 	for i := len(sweeps) - 1; i >= 0 && sweeps[i].Frame == best.Frame; i-- {
 		if s := sweeps[i]; s.From.Dist(s.To) > best.From.Dist(best.To) {
 			best = s
 		}
 	}
-	return best.From.Lerp(best.To, 0.5)
+	return best
 }
 
-// label tries places further and further above and below a point, and leads a line to one that is not next to it.
-func (v *view) label(of point, colour, text string, tries int) {
-	if !v.area.holds(of) {
-		return
-	}
+// label puts text on the first free side of a circle, and leads a line to a place that is more than one line off.
+func (v *view) label(of point, radius float64, colour, text string, sides []point) {
 	half := letter * float64(len(text)) / 2
-	x := min(max(of.x, v.area.x+half+4), v.area.x+v.area.w-half-4)
-	for _, dy := range []float64{-12, 22, -30, 40, -48}[:tries] {
-		if at := (point{x, of.y + dy}); v.area.holds(at) && v.labels.admits(at, text) {
-			if math.Abs(dy) > 25 {
-				v.line(of, point{at.x, at.y - 4 - math.Copysign(7, dy)}, colour, 0.6, "")
+	for _, side := range sides {
+		at := point{of.x + side.x*(radius+half+6), of.y + 4 + side.y*16}
+		if side.y != 0 {
+			at.x = min(max(at.x, v.area.x+half+4), v.area.x+v.area.w-half-4)
+			at.y += math.Copysign(radius-4, side.y)
+		}
+		inside := v.area.holds(of) && v.area.holds(point{at.x - half, at.y - 11}) && v.area.holds(point{at.x + half, at.y})
+		if inside && v.labels.admits(at, text) {
+			if math.Abs(side.y) > 1 {
+				v.line(of, point{at.x, at.y - 4 - math.Copysign(7, side.y)}, colour, 0.6, "")
 			}
 			const style = `text-anchor="middle" font-weight="bold"`
 			v.text(at, "white", style+` stroke="white" stroke-width="3"`, text)
