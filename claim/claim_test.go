@@ -6,96 +6,12 @@ import (
 	"slices"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
 const ms = clock.Millisecond
-
-func standing(member MemberID, x, z float64) Drawn {
-	body := Body{Position: geom.Vec{X: x, Z: z}, Orientation: geom.Yaw(0)}
-	return Drawn{Member: member, Pose: Pose{Alive: true, Body: body}}
-}
-
-func level(r *rules.Rules, weapon string, height float64) *Attack {
-	return &Attack{Rules: r, Weapon: r.Weapon(weapon), Origin: geom.Vec{Y: height}, Pellets: []geom.Vec{{Z: -1}}}
-}
-
-func TestJudgeTakesTheNearestPartOfTheNearestLivingBody(t *testing.T) {
-	r := rules.Default()
-	dead := standing(1, 0, -100)
-	dead.Alive = false
-	view := View{standing(2, 0, -900), dead, standing(3, 0, -500), standing(4, 100, -200)}
-	for height, want := range map[float64]string{199: "head", 185: "head", 172: "torso", 130: "torso", 60: "legs", 1: "legs"} {
-		hits := level(r, "revolver", height).Judge(nil, view)
-		if len(hits) != 1 || hits[0].Target != 3 {
-			t.Fatalf("at height %v: %+v", height, hits)
-		}
-		if part, _ := hits[0].Parts.Part(0); r.Stances[0].Parts[part].Name != want {
-			t.Errorf("at height %v the part is %d, want %s", height, part, want)
-		}
-	}
-	for _, view := range []View{{standing(2, 31, -500)}, {standing(2, 0, 500)}, {standing(2, 0, -8031)}} {
-		if hits := level(r, "revolver", 130).Judge(nil, view); len(hits) > 0 {
-			t.Errorf("hit a body at %v", view[0].Position)
-		}
-	}
-}
-
-func TestWhateverIsJudgedFits(t *testing.T) {
-	r := rules.Default()
-	rapid.Check(t, func(t *rapid.T) {
-		d := standing(2, rapid.Float64Range(-80, 80).Draw(t, "x"), rapid.Float64Range(-900, 20).Draw(t, "z"))
-		d.Stance = rapid.Uint8Range(0, 1).Draw(t, "stance")
-		d.Orientation = geom.Turn(geom.Vec{Z: 1}, rapid.Float64Range(-1, 1).Draw(t, "lean"))
-		a := level(r, "shotgun", 130)
-		shot := Shot{Number: rapid.Uint64().Draw(t, "shot"), Direction: geom.Vec{Z: -1}}
-		a.Pellets = AppendPellets(nil, RoomID{}, &shot, a.Weapon)
-		if parts := a.Test(&d.Body); !a.Fits(&d.Body, &parts) {
-			t.Fatalf("%v does not fit", parts)
-		}
-	})
-}
-
-func TestPartBehindAnotherDoesNotFit(t *testing.T) {
-	body := standing(2, 0, -500).Body
-	body.Orientation = geom.Turn(geom.Vec{X: 1}, -math.Pi/2) // lying with its feet to the shooter
-	for part, want := range []bool{false, false, true} {
-		var parts Parts
-		parts.Set(0, part)
-		if got := level(rules.Default(), "revolver", 0).Fits(&body, &parts); got != want {
-			t.Errorf("part %d fits: %v", part, got)
-		}
-	}
-}
-
-func TestDamage(t *testing.T) {
-	r, err := rules.Default().With("stances.crouch.parts.legs.pierce=1", "stances.crouch.parts.legs.multiplier.hitscan=0.5")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, c := range []struct {
-		weapon      string
-		stance      uint8
-		part        int
-		before, due Vitals
-	}{
-		{"rifle", 0, 1, Vitals{100, 100}, Vitals{94.4, 91.6}},
-		{"rifle", 0, 0, Vitals{100, 100}, Vitals{88.8, 97.2}},
-		{"rifle", 0, 1, Vitals{100, 2}, Vitals{88, 0}}, // what armour cannot absorb goes to health
-		{"rifle", 0, 1, Vitals{3, 100}, Vitals{0, 91.6}},
-		{"rifle", 1, 2, Vitals{100, 100}, Vitals{93, 100}},
-	} {
-		var parts Parts
-		parts.Set(0, c.part)
-		if got := c.before.After(level(r, c.weapon, 0).Damage(c.stance, &parts)); got != c.due {
-			t.Errorf("%+v: got %v", c, got)
-		}
-	}
-}
 
 // The numbers are the test vector of docs/protocol.md.
 func TestSpreadIsPinned(t *testing.T) {

@@ -128,7 +128,7 @@ func (melee) firstTouch(h *hurtboxes, from, to *blade, moved geom.Vec) touch {
 func (m melee) blow(a *Attack, t touch, hand, contact geom.Vec) (c Claim, lands bool) {
 	var h hurtboxes
 	h.place(a, &t.drawn.Body)
-	ray := geom.Ray{Origin: hand, Direction: h.shapes[t.part].Nearest(contact).Sub(hand).Unit()}
+	ray := geom.Ray{Origin: hand, Direction: m.aim(&h, t.part, hand, contact).Sub(hand).Unit()}
 	part, distance := h.first(ray, 0)
 	if math.IsInf(distance, 1) || a.Level.Blocked(hand, ray.At(distance)) {
 		return c, false
@@ -142,7 +142,21 @@ func (m melee) blow(a *Attack, t touch, hand, contact geom.Vec) (c Claim, lands 
 		c.Origin = hand.Add(h.shapes[part].Nearest(hand).Sub(hand).Unit().Scale(short * (1 + 1e-3)))
 	}
 	c.Origin = roundVec(c.Origin)
-	return c, m.reaches(a, &h, c.Origin, part, true)
+	return c, !a.Level.Blocked(hand, c.Origin) && m.reaches(a, &h, c.Origin, part, true)
+}
+
+// aim returns the place that a blow is meant for. A blade that brushes a shield was meant for what is behind it.
+func (melee) aim(h *hurtboxes, touched int, hand, contact geom.Vec) geom.Vec {
+	aim, least := h.shapes[touched].Nearest(contact), math.Inf(1)
+	for i := range h.all {
+		if h.parts[touched].Multiplier.Melee == 0 && h.parts[i].Multiplier.Melee > 0 {
+			abreast := hand.Add(contact.Sub(hand).Unit().Scale(h.shapes[i].Nearest(contact).Dist(hand)))
+			if p := h.shapes[i].Nearest(abreast); p.Dist(abreast) < least {
+				aim, least = p, p.Dist(abreast)
+			}
+		}
+	}
+	return aim
 }
 
 // reaches reports whether a hand can strike a part: it is near enough, and there is a way to it past every part that

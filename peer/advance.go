@@ -60,7 +60,7 @@ func (e *Engine) Advance(now clock.Micros, out *Output) {
 		e.flush(now, tick, out)
 	}
 	if tick && e.leaveBy != clock.Never && (now >= e.leaveBy || !slices.ContainsFunc(e.remotes, (*remote).awaited)) {
-		e.close(nil)
+		e.close(e.leftFor)
 	}
 	e.stats.PacketsOut += uint64(len(out.Packets))
 
@@ -149,15 +149,16 @@ func (e *Engine) tend(now clock.Micros, r *remote) {
 	}
 }
 
-func (e *Engine) leave(now clock.Micros) {
+// leave starts to take the member out of the room. why is nil if that is its own choice.
+func (e *Engine) leave(now clock.Micros, why error) {
 	if e.closed || e.leaveBy != clock.Never {
 		return
 	}
-	e.now, e.leaveBy = now, now+leaveLimit
+	e.now, e.leaveBy, e.leftFor = now, now+leaveLimit, why
 	if e.room.Present() == nil {
 		e.combat.Flush()
 	}
-	e.room.Leave()
+	e.room.Leave(why)
 }
 
 func (e *Engine) close(why error) {

@@ -14,6 +14,8 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/contract"
+	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/combat"
 	"github.com/hitclaim/hitclaim/peer/internal/room"
@@ -29,6 +31,8 @@ type Config struct {
 	Addrs []string   // where the others can reach it
 	// Seed is the source of the member's ID and of a new room's ID and secret. Outside a simulation it must be random.
 	Seed [32]byte
+	// Levels holds the levels that the member can play on. If it is nil, that is only the built-in arena.
+	Levels *level.Library
 	// Log makes Advance return records.
 	Log bool
 	// Filter, if set, sees each outgoing message of combat, and may change it or return false to drop it. It exists to
@@ -62,6 +66,7 @@ type Engine struct {
 	posed    bool         // the game has just given a pose, which starts a tick
 	hurried  bool         // some link has something that should not wait for one
 	leaveBy  clock.Micros // while leaving
+	leftFor  error
 	closed   bool
 	contacts uint64 // the version last returned
 
@@ -69,6 +74,9 @@ type Engine struct {
 	records []record.Record
 	told    []Packet // to strangers
 	stats   Stats
+
+	recorder *contract.Recorder
+	match    string // the room's ID, for the recorder
 
 	// Scratch space.
 	packet   wire.Packet
@@ -108,7 +116,8 @@ func newEngine(now clock.Micros, config Config, enter func(*Engine) error) (*Eng
 		config: config, codec: wire.NewCodec(), now: now, lastTick: now, nextTick: now, leaveBy: clock.Never,
 	}
 	e.room = room.New(roomEnv{e}, e.codec, room.Config{
-		Key: config.Key, Name: config.Name, Role: config.Role, Addrs: config.Addrs, Random: rand.NewChaCha8(config.Seed),
+		Key: config.Key, Name: config.Name, Role: config.Role, Addrs: config.Addrs, Levels: config.Levels,
+		Random: rand.NewChaCha8(config.Seed),
 	})
 	if err := enter(e); err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/combat"
 	"github.com/hitclaim/hitclaim/peer/internal/ledger"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
@@ -24,6 +25,7 @@ func (v roomEnv) Tell(to claim.Key, m *wire.Message) {
 func (v roomEnv) Open(id claim.MemberID, key claim.Key)   { v.e.open(id, key) }
 func (v roomEnv) Post(to claim.MemberID, m *wire.Message) { v.e.send(to, m, combat.Reliable) }
 func (v roomEnv) Silence(id claim.MemberID) clock.Micros  { return v.e.remote(id).link.Silence(v.e.now) }
+func (v roomEnv) Excluded(why error)                      { v.e.leave(v.e.now, why) }
 func (v roomEnv) Closed(why error)                        { v.e.close(why) }
 
 func (v roomEnv) Close(id claim.MemberID, limit int) (ledger.Book, uint64, []claim.Entry) {
@@ -92,8 +94,20 @@ func (v combatEnv) Link(id claim.MemberID) verify.Link {
 	return verify.Link{ClockLimit: clock.Never}
 }
 
-func (v combatEnv) Shot(shot claim.Shot) {
-	v.e.events.push(Event{Kind: EventShot, Member: shot.Shooter, Shot: shot})
+func (v combatEnv) Watcher(shot uint64, w *rules.Weapon) claim.Watcher {
+	return v.e.recorder.Watch(v.e.match, shot, 0, w.Mask)
+}
+
+func (v combatEnv) Shot(shot claim.Shot, flown clock.Micros) {
+	v.e.events.push(Event{Kind: EventShot, Member: shot.Shooter, Shot: shot, Flown: flown})
+}
+
+func (v combatEnv) Hit(shot claim.Shot, hit claim.Hit) {
+	v.e.events.push(Event{Kind: EventHit, Member: hit.Target, Shot: shot, Hit: hit})
+}
+
+func (v combatEnv) Burst(shot claim.Shot, burst claim.Burst) {
+	v.e.events.push(Event{Kind: EventBurst, Member: shot.Shooter, Shot: shot, Point: burst.Point, Flown: burst.Flight})
 }
 
 func (v combatEnv) Entry(entry claim.Entry, newest bool) {

@@ -2,6 +2,8 @@ package peer
 
 import (
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
 )
 
 // EventKind says what an event is, and so which of its fields are set.
@@ -16,8 +18,13 @@ const (
 	EventJoined EventKind = "joined"
 	// EventLeft: Member has gone, for the reason in Why.
 	EventLeft EventKind = "left"
-	// EventShot: Member fired Shot, and the shot passed its checks.
+	// EventShot: Member fired Shot, and the shot passed its checks. A projectile is to be drawn as having Flown that long.
 	EventShot EventKind = "shot"
+	// EventHit: this member's Shot, a swing or a projectile, has made Hit on Member in the view just taken. It has been
+	// claimed, and its damage is to be shown at once.
+	EventHit EventKind = "hit"
+	// EventBurst: this member's Shot, a projectile, has burst at Point, having Flown that long.
+	EventBurst EventKind = "burst"
 	// EventVerdict: Entry answers a claim or a shot against Member. Every claim that this member sends in shooter
 	// mode gets exactly one.
 	EventVerdict EventKind = "verdict"
@@ -48,6 +55,9 @@ type Event struct {
 	Terms   *claim.Terms
 	Why     claim.Departure
 	Shot    claim.Shot
+	Flown   clock.Micros
+	Hit     claim.Hit
+	Point   geom.Vec
 	Entry   claim.Entry
 	Data    []byte
 	Route   claim.Route

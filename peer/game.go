@@ -3,8 +3,8 @@ package peer
 import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/contract"
 	"github.com/hitclaim/hitclaim/claim/geom"
-	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
 
@@ -54,7 +54,8 @@ func (g *Game) Teleport(p claim.Pose) error {
 	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.combat.Teleport(now, p) })
 }
 
-// View appends the poses to draw in this frame.
+// View appends the poses to draw in this frame. This member's swings and projectiles are judged against them, and what
+// they hit comes as EventHit; so give the frame's pose first. One that gets no view for max_rewind is dropped.
 func (g *Game) View(dst claim.View) claim.View {
 	_ = g.inRoom(func(e *Engine, now clock.Micros) error { // outside a room there is nobody to draw
 		dst = e.combat.View(now, dst)
@@ -70,40 +71,59 @@ type Fire struct {
 	Origin    *geom.Vec    // nil: the muzzle of the last pose
 	Time      clock.Micros // on the member's clock; 0: the present
 	Tag       uint32       // the game's own, passed on with the shot
-	// View is what was on the screen. The shot is judged against it and its hits are claimed. A game that judges with
-	// its own physics leaves it empty, and calls Claim.
+	// View is what was on the screen. The shot is judged against it and its hits are claimed.
 	View claim.View
+	// GameJudges is set by a game that judges with its own physics, and then calls Claim. View is not used.
+	GameJudges bool
 }
 
 // Fired is the result of a shot. Reusing one from shot to shot saves allocating its slices.
 type Fired struct {
 	Shot    claim.Shot
 	Pellets []geom.Vec  // unit directions
-	Hits    []claim.Hit // with the damage to show at once
+	Hits    []claim.Hit // with the damage to show at once; a swing or a projectile has more as EventHit
 }
 
 // Fire announces a shot, and overwrites result.
 func (g *Game) Fire(f Fire, result *Fired) error {
 	return g.inRoom(func(e *Engine, now clock.Micros) error {
+		if len(f.View) > claim.MaxMembers {
+			return claim.Errorf(claim.ErrLimit, "view", "a view holds at most %d poses, not %d", claim.MaxMembers, len(f.View))
+		}
 		shot := claim.Shot{Slot: f.Slot, Direction: f.Direction, Time: f.Time, Tag: f.Tag}
 		attack, err := e.combat.Fire(now, &shot, f.Origin)
 		if err != nil {
 			return err
 		}
 		result.Shot, result.Pellets = shot, append(result.Pellets[:0], attack.Pellets...)
-		result.Hits = e.combat.Judge(now, attack, shot.Number, f.View, result.Hits[:0])
+		if result.Hits = result.Hits[:0]; f.GameJudges {
+			e.combat.LeaveToGame()
+		} else {
+			result.Hits = e.combat.Judge(now, f.View, result.Hits)
+		}
 		return nil
 	})
 }
 
 // Claim submits hits of an earlier shot that the game judged itself; claim.Cite builds one. It appends them to dst,
-// numbered and with the damage to show. If one is invalid, none is sent. A shot can be claimed for max_rewind.
+// numbered and with the damage to show. If one is invalid, none is sent. A shot can be claimed until max_rewind after
+// its last frame or the end of its range.
+//
+// A blade's claim needs its Frame, and may give the hand as Origin. A projectile's needs its impact as Origin, or its
+// Flight, or both; claim a direct hit before the splash.
 func (g *Game) Claim(shot uint64, claims []claim.Claim, dst []claim.Hit) ([]claim.Hit, error) {
 	err := g.inRoom(func(e *Engine, now clock.Micros) (err error) {
 		dst, err = e.combat.Claim(now, shot, claims, dst)
 		return err
 	})
 	return dst, err
+}
+
+// Record has every sweep of this member's judge kept in a recorder, from the next shot on. With nil it stops.
+func (g *Game) Record(r *contract.Recorder) {
+	g.driver.Enter()
+	defer g.driver.Exit()
+	g.engine.recorder, g.engine.match = r, g.engine.Room().String()
 }
 
 // Reload starts to fill a slot's magazine. Other slots can fire meanwhile.
@@ -145,42 +165,9 @@ func (g *Game) Events(dst []Event) []Event {
 	return g.engine.events.drain(dst)
 }
 
-// Set changes rules, each given as KEY=VALUE, in one new epoch. Host only.
-func (g *Game) Set(settings ...string) error {
-	return g.inRoom(func(e *Engine, now clock.Micros) error {
-		r, err := e.room.Terms().Rules.With(settings...)
-		if err != nil {
-			return claim.Errorf(claim.ErrInvalid, "set", "%v", err)
-		}
-		return e.room.SetRules(now, r)
-	})
-}
-
-// SetRules replaces all the rules. Host only.
-func (g *Game) SetRules(r *rules.Rules) error {
-	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.room.SetRules(now, r) })
-}
-
-// SetMember sets a member's team (0 for none) and loadout (empty for that of the rules). Host only.
-func (g *Game) SetMember(id claim.MemberID, team uint8, loadout []string) error {
-	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.room.SetMember(now, id, team, loadout) })
-}
-
-// Reset starts a round. It voids older shots and ends every life, without a death; everyone may spawn at once. Scores
-// carry on. Host only.
-func (g *Game) Reset() error {
-	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.room.Reset(now) })
-}
-
-// Kick removes a member and keeps its key out for the life of the room. With newInvite every invite so far stops
-// working too, so that it cannot come back under a new key. Host only.
-func (g *Game) Kick(id claim.MemberID, newInvite bool) error {
-	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.room.Kick(now, id, newInvite) })
-}
-
 // Leave tells the others that this member is going. EventClosed follows once they have heard, or after two seconds.
 func (g *Game) Leave() {
 	now := g.driver.Enter()
 	defer g.driver.Exit()
-	g.engine.leave(now)
+	g.engine.leave(now, nil)
 }

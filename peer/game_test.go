@@ -45,7 +45,7 @@ func TestBadCallsNameTheirFaultAndChangeNothing(t *testing.T) {
 		{pose(func(p *claim.Pose) { p.Velocity.Y = math.Inf(1) }), claim.ErrInvalid, "velocity"},
 		{pose(func(p *claim.Pose) { p.Stance = 9 }), claim.ErrInvalid, "stance"},
 		{pose(func(p *claim.Pose) { p.Time = 12345 }), claim.ErrInvalid, "time_us"},
-		{fire(peer.Fire{Slot: 4}), claim.ErrInvalid, "slot"},
+		{fire(peer.Fire{Slot: 6}), claim.ErrInvalid, "slot"},
 		{fire(peer.Fire{Origin: &geom.Vec{X: 500}}), claim.ErrInvalid, "origin"},
 		{fire(peer.Fire{Direction: geom.Vec{X: math.NaN()}}), claim.ErrInvalid, "direction"},
 		{claimed(9, func(*claim.Claim) {}), claim.ErrInvalid, "shot"},
@@ -130,10 +130,11 @@ func TestOneShotHitsTwoAndIsClaimedInTwoCalls(t *testing.T) {
 	s.Run(second)
 
 	var fired peer.Fired
-	must(t, shooter.Fire(peer.Fire{Slot: shotgun, Direction: geom.Vec{Y: -70, Z: -600}}, &fired))
+	must(t, shooter.Fire(peer.Fire{Slot: shotgun, Direction: geom.Vec{Y: -70, Z: -600}, GameJudges: true}, &fired))
 	r := shooter.status().Terms.Rules
 	physics := claim.Attack{Rules: r, Weapon: r.Weapon("shotgun"), Origin: fired.Shot.Origin, Pellets: fired.Pellets}
-	judged := physics.Judge(nil, shooter.view)
+	judged, err := physics.Judge(nil, claim.Moment{}, shooter.view)
+	must(t, err)
 	equal(t, "bodies hit", len(judged), 2)
 	var hits []claim.Hit
 	for _, hit := range judged {

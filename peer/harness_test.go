@@ -1,6 +1,7 @@
 package peer_test
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"reflect"
@@ -10,6 +11,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/impair"
@@ -23,7 +25,8 @@ const (
 	frame  = second / 60
 
 	// Slots of the default loadout.
-	shotgun, otherShotgun, revolver, rifle = 0, 1, 2, 3
+	shotgun, otherShotgun, revolver, rifle, sword, rocket = 0, 1, 2, 3, 4, 5
+	guard                                                 = 2 // the stance
 	// Parts of the default stances.
 	head, torso, legs = 0, 1, 2
 )
@@ -39,6 +42,7 @@ type scene struct {
 	*sim.World
 	t       *testing.T
 	players []*player
+	levels  level.Library // of each player that has none of its own
 	// drop, if set, loses the packets that it returns true for.
 	drop func(from, to *sim.Member) bool
 }
@@ -91,6 +95,7 @@ func (s *scene) start(config sim.Config, add func(sim.Config) (*sim.Member, erro
 			p.records = append(p.records, *r)
 		}
 	}
+	config.Levels = cmp.Or(config.Levels, &s.levels)
 	config.Filter = func(o *peer.Outgoing) bool { return p.filter == nil || p.filter(o) }
 	var err error
 	p.Member, err = add(config)

@@ -135,7 +135,7 @@ func TestOnlyTheHostChangesTheRoom(t *testing.T) {
 		equal(t, "code", code(err), claim.ErrNotHost)
 	}
 	for _, err := range []error{
-		host.Set("mode=none"), host.SetMember(1, 0, nil), host.SetMember(other.id(), 0, []string{"sword"}),
+		host.Set("mode=none"), host.SetMember(1, 0, nil), host.SetMember(other.id(), 0, []string{"spoon"}),
 		host.SetRules(&rules.Rules{}), host.Kick(host.id(), false),
 	} {
 		equal(t, "code", code(err), claim.ErrInvalid)

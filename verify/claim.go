@@ -18,9 +18,7 @@ type Case struct {
 	// so a witness skips what needs either.
 	Acks *Acks
 
-	// Set by Shooter.Admit.
-	overclaimed bool
-	notBefore   clock.Micros
+	admission // set by Shooter.Admit
 }
 
 // Ready reports whether the receiver has the poses that the claim names. A witness may not have them yet, or ever.
@@ -41,10 +39,11 @@ type Verifier struct{ inquiry inquiry }
 // inquiry is the work on one case.
 type inquiry struct {
 	*Case
-	ruling  Ruling
-	rules   *rules.Rules
-	attack  claim.Attack
-	pellets [rules.MaxPellets]geom.Vec
+	ruling   Ruling
+	rules    *rules.Rules
+	attack   claim.Attack
+	pellets  [rules.MaxPellets]geom.Vec
+	retested claim.Claim
 }
 
 // Claim verifies a claim that Shooter.Admit has admitted. One that is honest and inside the cap is accepted.
@@ -68,7 +67,7 @@ func (v *Verifier) Claim(c *Case) Ruling {
 		return q.rejudge(&rebuilt, claim.ReasonExactView)
 	}
 	q.ruling.Figures.JudgedAt = c.Claim.Time
-	return q.award(claim.Accepted, "", c.Claim.Stance, c.Claim.Parts)
+	return q.award(claim.Accepted, "", &c.Claim)
 }
 
 func (q *inquiry) refusal() claim.Reason {
@@ -79,6 +78,14 @@ func (q *inquiry) refusal() claim.Reason {
 		return q.Shot.Fault
 	case q.weapon():
 		return claim.ReasonWeapon
+	case q.window():
+		return claim.ReasonWindow
+	case q.dead:
+		return claim.ReasonShooterDead
+	case q.placement.origin(q.Shot.Terms):
+		return claim.ReasonOrigin
+	case q.path():
+		return claim.ReasonPath
 	case q.friendly():
 		return claim.ReasonFriendly
 	case q.wrongLife(q.Claim.Life):
@@ -87,8 +94,12 @@ func (q *inquiry) refusal() claim.Reason {
 		return claim.ReasonFuture
 	case q.geometry():
 		return claim.ReasonGeometry
+	case q.lineOfSight():
+		return claim.ReasonLineOfSight
 	case q.tooOld():
 		return claim.ReasonTooOld
+	case q.covered():
+		return claim.ReasonCovered
 	}
 	return ""
 }
@@ -96,6 +107,7 @@ func (q *inquiry) refusal() claim.Reason {
 func (v *Verifier) open(c *Case) *inquiry {
 	q := &v.inquiry
 	q.Case, q.ruling = c, Ruling{}
+	q.ruling.Frame = c.Claim.Frame
 	figures := &q.ruling.Figures
 	figures.Link = c.Link
 	if present := c.Target.Newest(); present != nil {
@@ -108,8 +120,9 @@ func (v *Verifier) open(c *Case) *inquiry {
 	q.ruling.Shooter, q.ruling.Shot, q.ruling.Epoch = k.Shooter, k.Number, k.Epoch
 	if k.Weapon != nil {
 		q.rules = k.Terms.Rules
-		q.attack = k.Attack(q.pellets[:0])
-		figures.Origin, figures.OriginLimit = k.origin, q.rules.OriginTolerance
+		q.attack = k.Terms.Attack(&k.Shot, q.pellets[:0])
+		figures.Origin, figures.OriginLimit = max(k.placement.off, c.placement.off), q.rules.OriginTolerance
+		figures.Walled = k.placement.walled || c.placement.walled
 		figures.RewindCap = k.Terms.RewindCap(k.Weapon)
 	}
 	return q
@@ -120,10 +133,10 @@ func (q *inquiry) refuse(reason claim.Reason) Ruling {
 	return q.ruling
 }
 
-func (q *inquiry) award(outcome claim.Outcome, reason claim.Reason, stance uint8, parts claim.Parts) Ruling {
-	damage := q.attack.Damage(stance, &parts)
+func (q *inquiry) award(outcome claim.Outcome, reason claim.Reason, hit *claim.Claim) Ruling {
+	damage := q.attack.Damage(hit)
 	r := &q.ruling
-	r.Outcome, r.Reason, r.Stance, r.Parts = outcome, reason, stance, parts
+	r.Outcome, r.Reason, r.Stance, r.Parts = outcome, reason, hit.Stance, hit.Parts
 	r.Damage, r.Piercing = damage.Total, damage.Piercing
 	return *r
 }

@@ -19,9 +19,11 @@ const (
 )
 
 // rewindCap: the claim was older than the cap on arrival, and the room has such claims rejudged. Age is taken on
-// arrival because a liar could dress any older claim as a resend.
+// arrival because a liar could dress any older claim as a resend. A projectile's flight cannot be played again, so past
+// the cap it is always treated as exposed.
 func (q *inquiry) rewindCap() bool {
-	return q.ruling.Age > q.ruling.Figures.RewindCap && q.rules.PastCap == rules.Rejudge
+	return q.ruling.Age > q.ruling.Figures.RewindCap && q.rules.PastCap == rules.Rejudge &&
+		q.Shot.Weapon.Kind != rules.Projectile
 }
 
 // backtrack: the claim cites an older time than the shooter can have been drawing, or than an earlier shot of its did.
@@ -31,19 +33,19 @@ func (q *inquiry) backtrack() bool {
 	return f.Backtrack > f.BacktrackLimit || q.Claim.Time < q.notBefore
 }
 
-// estimate returns the time at which the shooter was probably drawing the target when it fired. Its view follows the
+// estimate returns the time at which the shooter was probably drawing the target at the hit. Its view follows the
 // mean arrival of poses, which its acknowledgements reveal, but stops just after the newest that it had. A receiver
 // that cannot tell takes the claim's word.
 func (q *inquiry) estimate() clock.Micros {
 	if q.Acks == nil {
 		return q.Claim.Time
 	}
-	newest := q.Acks.newestHeld(q.Target, q.Shot.Time)
+	newest := q.Acks.newestHeld(q.Target, q.moment())
 	if newest == nil {
 		return q.Claim.Time
 	}
 	lag, _ := q.Acks.lag.Mean()
-	return min(q.Shot.Time-lag-q.rules.ViewDelay, newest.Time+q.rules.PoseInterval())
+	return min(q.moment()-lag-q.rules.ViewDelay, newest.Time+q.rules.PoseInterval())
 }
 
 // tolerance: the cited pose is too far from where the target was at that time, or in a stance that it did not hold.
@@ -112,7 +114,7 @@ func (q *inquiry) skipped(from, to *claim.Pose) bool {
 		return false
 	}
 	for n := from.Number + 1; n < to.Number; n++ {
-		if q.Acks.held(n, q.Shot.Time-q.rules.BacktrackSlack) {
+		if q.Acks.held(n, q.moment()-q.rules.BacktrackSlack) {
 			return true
 		}
 	}

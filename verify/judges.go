@@ -3,6 +3,7 @@ package verify
 import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
 // A judge chooses the pose that a shot is tested against. It knows no weapon: the test is the attack's own.
@@ -18,17 +19,13 @@ const (
 	Rewound
 )
 
-// Shot judges a shot at its target, with no claim to go by. The outcome is Rejudged with ReasonMode, unless the shot is
-// refused. c.Shot must be set.
+// Shot judges a hitscan shot at its target, with no claim to go by. The outcome is Rejudged with ReasonMode, unless the
+// shot is refused. c.Shot must be set.
 func (v *Verifier) Shot(c *Case, judge Judge) Ruling {
 	q := v.open(c)
-	switch {
-	case c.Shot.Fault != "":
-		return q.refuse(c.Shot.Fault)
-	case q.friendly():
-		return q.refuse(claim.ReasonFriendly)
-	case q.wrongLife(q.ruling.Figures.Life):
-		return q.refuse(claim.ReasonWrongLife)
+	switch reason := q.shotRefusal(); {
+	case reason != "":
+		return q.refuse(reason)
 	case judge == Present:
 		return q.rejudge(c.Target.Newest(), claim.ReasonMode)
 	}
@@ -37,35 +34,62 @@ func (v *Verifier) Shot(c *Case, judge Judge) Ruling {
 	return q.rejudgeAt(t, claim.ReasonMode)
 }
 
+// Blow is Shot for a swing or a flight, which the receiver plays out for itself with claim.Attack.Judge. c.Claim is a
+// hit that it found, or names only the target if the attack ended without one.
+func (v *Verifier) Blow(c *Case) Ruling {
+	q := v.open(c)
+	if reason := q.shotRefusal(); reason != "" {
+		return q.refuse(reason)
+	}
+	q.ruling.Figures.JudgedAt = c.Claim.Time
+	return q.award(claim.Rejudged, claim.ReasonMode, &c.Claim)
+}
+
+func (q *inquiry) shotRefusal() claim.Reason {
+	switch {
+	case q.Shot.Fault != "":
+		return q.Shot.Fault
+	case q.friendly():
+		return claim.ReasonFriendly
+	case q.wrongLife(q.ruling.Figures.Life):
+		return claim.ReasonWrongLife
+	}
+	return ""
+}
+
 // victimTime is the classic estimate of when the shooter saw the target. The fire time less the offset is when the shot
 // would have arrived with an average delay; the view was a round trip and view_delay older than that. Jitter moves the
-// last ping, and so the estimate. A witness, which has measured neither, takes the cited time.
+// last ping, and so the estimate. A witness, which has measured neither, takes the cited time. The classic scheme
+// rewinds only for hitscan.
 func (q *inquiry) victimTime() clock.Micros {
-	if q.Acks == nil {
+	switch {
+	case q.Acks == nil:
 		return q.Claim.Time
+	case q.Shot.Weapon.Kind != rules.Hitscan:
+		return q.Arrival
 	}
 	return q.Shot.Time - q.Link.Offset - q.Link.LastPing - q.rules.ViewDelay
 }
 
-// rejudgeAt tests the pellets against the history at t. It never rewinds into another life.
+// rejudgeAt tests the attack against the history at t. It never rewinds into another life.
 func (q *inquiry) rejudgeAt(t clock.Micros, reason claim.Reason) Ruling {
-	was, ok := q.Target.Draw(min(t, q.Arrival), q.rules.PoseInterval())
-	if !ok {
-		return q.award(claim.Rejudged, reason, 0, claim.Parts{})
-	}
+	was, _ := q.Target.Draw(min(t, q.Arrival), q.rules.PoseInterval())
 	return q.rejudge(&was.Pose, reason)
 }
 
 func (q *inquiry) rejudge(p *claim.Pose, reason claim.Reason) Ruling {
 	q.ruling.Figures.JudgedAt = p.Time
-	var parts claim.Parts
-	if p.Alive && !q.wrongLife(p.Life) {
-		parts = q.attack.Test(&p.Body)
+	hit := &q.retested
+	if *hit = (claim.Claim{Body: p.Body}); p.Alive && !q.wrongLife(p.Life) {
+		*hit = q.attack.Retest(&q.Claim, &hit.Body)
 	}
-	for pellet, by := range q.Shot.stoppedBy {
-		if reason != claim.ReasonMode && by != 0 && by != q.Claim.Target {
-			parts[pellet] = 0 // claimed for someone else
+	if reason == claim.ReasonMode {
+		return q.award(claim.Rejudged, reason, hit)
+	}
+	for pellet := range hit.Parts.Len() {
+		if q.Shot.Toll.Spent(q.Shot.Weapon, pellet, q.Claim.Target) {
+			hit.Parts[pellet] = 0 // claimed for others
 		}
 	}
-	return q.award(claim.Rejudged, reason, p.Stance, parts)
+	return q.award(claim.Rejudged, reason, hit)
 }

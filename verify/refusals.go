@@ -1,13 +1,41 @@
 package verify
 
+import (
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
+)
+
 // The checks that refuse a claim. Each reports whether the claim fails it.
 
-// weapon: the claim takes more than the weapon gives. It names no pellet or one that the weapon lacks, a pellet or a
-// target that the shot has hit already, or a later moment although hitscan has only one.
+// weapon: the claim takes more than the weapon gives. It names no pellet or one that the weapon lacks, is one too many
+// for its shot, or has what only another kind of weapon has.
 func (q *inquiry) weapon() bool {
-	c := &q.Claim
+	c, w := &q.Claim, q.Shot.Weapon
 	pellets := c.Parts.Len()
-	return q.overclaimed || pellets == 0 || pellets > q.Shot.Weapon.Pellets || c.Frame != 0 || c.Flight != 0
+	return q.overclaimed || pellets == 0 || pellets > w.Pellets ||
+		(c.Frame != 0 && w.Kind != rules.Melee) || (c.Flight != 0 && w.Kind != rules.Projectile) ||
+		(c.Origin != geom.Vec{} && w.Kind == rules.Hitscan)
+}
+
+// window: a blade's hit lies outside its active frames, or in one that the shooter's clock has not reached.
+func (q *inquiry) window() bool {
+	frame, w := int(q.Claim.Frame), q.Shot.Weapon
+	return w.Kind == rules.Melee && (frame < w.FirstFrame || frame > w.LastFrame || q.moment() > q.Link.ClockLimit)
+}
+
+// path: a projectile's impact does not fit its flight. It is not where the flight time puts it, or is past a wall, or
+// has not happened yet, or has no cause.
+func (q *inquiry) path() bool {
+	c, w := &q.Claim, q.Shot.Weapon
+	if w.Kind != rules.Projectile {
+		return false
+	}
+	off, walled, stopped := q.attack.Flown(c, q.rules.OriginTolerance)
+	q.ruling.Figures.Path = off
+	// With no level, the game may have walls that the room knows nothing of.
+	caused := stopped || q.struck || w.Airburst || q.attack.Level == nil
+	return c.Flight < 0 || c.Flight > q.rules.Lasts(w) || q.moment() > q.Link.ClockLimit ||
+		off > q.rules.OriginTolerance || walled || !caused
 }
 
 // friendly: under the shot's epoch, this shooter does this target no damage.
@@ -19,17 +47,31 @@ func (q *inquiry) wrongLife(life uint32) bool {
 	return present == nil || !present.Alive || present.Life != life
 }
 
-// future: the claim cites a time that the target has not reached, or one well after the shot itself. The second would
+// future: the claim cites a time that the target has not reached, or one well after the hit itself. The second would
 // let a shooter save up shots under old stamps and spend them on fresh views.
 func (q *inquiry) future() bool {
 	if q.Claim.Time > q.Target.Newest().Time+q.rules.PoseInterval() {
 		return true
 	}
-	return q.Acks != nil && q.Claim.Time > q.Shot.Time-q.Link.Offset+q.rules.MaxRewind
+	return q.Acks != nil && q.Claim.Time > q.moment()-q.Link.Offset+q.rules.MaxRewind
 }
 
-// geometry: the pellets do not hit the cited pose in the cited parts.
-func (q *inquiry) geometry() bool { return !q.attack.Fits(&q.Claim.Body, &q.Claim.Parts) }
+// geometry: the attack does not hit the cited pose in the cited parts.
+func (q *inquiry) geometry() bool { return !q.attack.Fits(&q.Claim) }
+
+// lineOfSight: the level lies between the muzzle, the hand or the burst, and the hit.
+func (q *inquiry) lineOfSight() bool { return !q.attack.Sighted(&q.Claim) }
 
 // tooOld: the claim took longer than anything is rewound. It is the network's fault, and no evidence against anyone.
 func (q *inquiry) tooOld() bool { return q.ruling.Age > q.rules.MaxRewind }
+
+// covered: the claim is older than the cap, and the target was out of sight by the time that the cap reaches back to.
+// The cap exists so that nobody is hit long after reaching cover; this keeps that promise without punishing distance.
+func (q *inquiry) covered() bool {
+	limit := q.ruling.Figures.RewindCap
+	if q.ruling.Age <= limit {
+		return false
+	}
+	was, ok := q.Target.Draw(q.Arrival-limit, q.rules.PoseInterval())
+	return ok && !q.attack.Exposed(&q.Claim, &was.Body)
+}

@@ -26,6 +26,8 @@ type Figures struct {
 
 	Origin      float64 `json:"origin"` // from the shot's origin to the muzzle, less what movement explains
 	OriginLimit float64 `json:"origin_limit"`
+	Walled      bool    `json:"walled,omitempty"` // the origin is through a wall
+	Path        float64 `json:"path,omitempty"`   // from an impact to where its flight puts it; the limit is OriginLimit
 
 	Deviation float64 `json:"deviation"` // from the cited pose to the history
 	Tolerance float64 `json:"tolerance"`

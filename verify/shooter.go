@@ -3,7 +3,6 @@ package verify
 import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
-	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
@@ -31,13 +30,6 @@ type life struct {
 	from, until clock.Micros
 }
 
-// citation is the latest time that the shooter has cited for one target.
-type citation struct {
-	target claim.MemberID
-	shot   uint64
-	time   clock.Micros
-}
-
 // KnownShot is a shot that has been announced and checked.
 type KnownShot struct {
 	claim.Shot
@@ -45,14 +37,10 @@ type KnownShot struct {
 	Weapon *rules.Weapon // nil if the slot holds none
 	Fault  claim.Reason  // the check that the shot failed, if any; its claims are refused for the same
 
-	origin    float64
-	stoppedBy [rules.MaxPellets]claim.MemberID
-}
+	Toll claim.Toll // of its claims so far
 
-// Attack returns the shot ready for testing, with its pellets appended to the given buffer. Weapon must be set.
-func (k *KnownShot) Attack(pellets []geom.Vec) claim.Attack {
-	pellets = claim.AppendPellets(pellets, k.Terms.Room, &k.Shot, k.Weapon)
-	return claim.Attack{Rules: k.Terms.Rules, Weapon: k.Weapon, Origin: k.Origin, Pellets: pellets}
+	placement placement
+	struck    bool // one of those has its projectile meet a body
 }
 
 // Break takes note of a spawn, a death or a teleport; the pose is the first after it.
@@ -114,57 +102,4 @@ func (s *Shooter) sound(number uint64, step int) *KnownShot {
 		}
 	}
 	return nil
-}
-
-// Admit takes a claim's place in the shooter's order. It must see every claim once, as it comes: it reports a repeat,
-// and otherwise fills in what the shooter's earlier claims mean for this one.
-func (s *Shooter) Admit(c *Case) (repeat bool) {
-	if c.Claim.Number <= s.lastClaim {
-		return true
-	}
-	s.lastClaim = c.Claim.Number
-	if c.Shot = s.Known(c.Claim.Shot); c.Shot != nil {
-		c.overclaimed = !c.Shot.Take(&c.Claim)
-		c.notBefore = s.cite(&c.Claim)
-	}
-	return false
-}
-
-// Take gives a claim its pellets. It fails if the target has been claimed already, or one of the pellets has.
-func (k *KnownShot) Take(c *claim.Claim) bool {
-	for p, by := range k.stoppedBy {
-		if by == c.Target || (by != 0 && c.Parts[p] != 0) {
-			return false
-		}
-	}
-	for p := range k.stoppedBy {
-		if c.Parts[p] != 0 {
-			k.stoppedBy[p] = c.Target
-		}
-	}
-	return true
-}
-
-// cite records a cited time, and returns the latest that an earlier shot cited for the same target.
-func (s *Shooter) cite(c *claim.Claim) (notBefore clock.Micros) {
-	last := &s.cited[0]
-	for i := range s.cited {
-		if s.cited[i].target == c.Target {
-			last = &s.cited[i]
-			break
-		}
-		if s.cited[i].shot < last.shot {
-			last = &s.cited[i]
-		}
-	}
-	notBefore = -clock.Never
-	if last.target == c.Target {
-		if c.Shot < last.shot {
-			return notBefore
-		}
-		notBefore = last.time
-	}
-	// The time is kept as cited, not as a running maximum, so one wild claim spoils at most the next.
-	*last = citation{target: c.Target, shot: c.Shot, time: c.Time}
-	return notBefore
 }

@@ -1,8 +1,6 @@
 package verify
 
 import (
-	"math"
-
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 )
@@ -39,9 +37,10 @@ func (s *Shooter) check(k *KnownShot, link *Link) claim.Reason {
 		return claim.ReasonFireRate
 	case s.ammo(k):
 		return claim.ReasonAmmo
-	case s.shooterDead(k):
+	case s.shooterDead(k.Life, k.Time):
 		return claim.ReasonShooterDead
-	case s.origin(k):
+	}
+	if k.placement = s.place(k.Terms, k.Time, k.Origin); k.placement.origin(k.Terms) {
 		return claim.ReasonOrigin
 	}
 	return ""
@@ -87,33 +86,14 @@ func (s *Shooter) ammo(k *KnownShot) bool {
 	return k.Life == s.lives[0].number && s.Arsenal.Empty(k.Weapon, k.Slot, k.Time)
 }
 
-// shooterDead: the shot was fired outside the life that it names.
-func (s *Shooter) shooterDead(k *KnownShot) bool {
+// shooterDead: the shot was fired, or the blade struck, outside the life that it names.
+func (s *Shooter) shooterDead(life uint32, t clock.Micros) bool {
 	for _, l := range s.lives {
-		if l.number == k.Life && l.number > 0 {
-			return k.Time < l.from || k.Time > l.until
+		if l.number == life && l.number > 0 {
+			return t < l.from || t > l.until
 		}
 	}
 	return true
-}
-
-// origin: the shot starts too far from the muzzle. The poses on either side of it may be some way off in time if others
-// were lost, so each is allowed what the fastest legal movement covers in between.
-func (s *Shooter) origin(k *KnownShot) bool {
-	r := k.Terms.Rules
-	before, after := s.History.Around(k.Time)
-	if before != nil && after != nil && before.Breaks != after.Breaks {
-		after = nil
-	}
-	for _, p := range [...]*claim.Pose{before, after} {
-		if p != nil {
-			off, gap := k.Origin.Sub(p.Muzzle(r)), (p.Time - k.Time).Abs().Seconds()
-			across := math.Hypot(off.X, off.Z) - gap*max(r.Movement.Run, r.Movement.Dash)
-			up := math.Abs(off.Y) - gap*r.Movement.Fall
-			k.origin = max(k.origin, math.Hypot(max(0, across), max(0, up)))
-		}
-	}
-	return k.origin > r.OriginTolerance
 }
 
 // earlyGrace is how far ahead of its due time a shot may be, because games fire on frames and frames are uneven. The

@@ -32,23 +32,24 @@ func (c Capsule) Gap(p Vec) float64 { return max(0, c.Nearest(p).Dist(p)-c.Radiu
 
 // Hit returns how far along the ray it first touches the capsule: 0 if it starts inside, and +Inf if it misses.
 func (c Capsule) Hit(r Ray) float64 {
-	return min(hitSphere(r, c.A, c.Radius), hitSphere(r, c.B, c.Radius), c.hitSide(r))
-}
-
-// hitSide tests the cylinder between the two end spheres. A ray that enters through a flat end is already in a sphere.
-func (c Capsule) hitSide(r Ray) float64 {
-	length := c.A.Dist(c.B)
-	if length == 0 {
-		return math.Inf(1)
+	axis, from := c.B.Sub(c.A), r.Origin.Sub(c.A)
+	square := axis.Dot(axis)
+	if square == 0 {
+		return hitSphere(r, c.A, c.Radius)
 	}
-	axis := c.B.Sub(c.A).Scale(1 / length)
-	from := r.Origin.Sub(c.A)
-	height, climb := from.Dot(axis), r.Direction.Dot(axis)
+	// The capsule lies inside the endless cylinder round its axis. Where the ray enters that, as a share of the way from
+	// A to B, says whether it can meet the side or which end.
+	height, climb := from.Dot(axis)/square, r.Direction.Dot(axis)/square
 	t := enter(from.Sub(axis.Scale(height)), r.Direction.Sub(axis.Scale(climb)), c.Radius)
-	if h := height + t*climb; h >= 0 && h <= length {
+	switch share := height + t*climb; {
+	case math.IsInf(t, 1):
 		return t
+	case share < 0:
+		return hitSphere(r, c.A, c.Radius)
+	case share > 1:
+		return hitSphere(r, c.B, c.Radius)
 	}
-	return math.Inf(1)
+	return t
 }
 
 func hitSphere(r Ray, centre Vec, radius float64) float64 {

@@ -2,6 +2,7 @@ package geom
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -54,5 +55,44 @@ func TestAxes(t *testing.T) {
 		if c[0].Dist(c[1]) > 1e-9 {
 			t.Errorf("%s: got %v, want %v", name, c[0], c[1])
 		}
+	}
+}
+
+func TestSweptBoxMeetsACapsuleWhereSmallStepsDo(t *testing.T) {
+	random, hits := rand.New(rand.NewPCG(1, 2)), 0
+	vec := func(size float64) Vec {
+		return Vec{random.NormFloat64(), random.NormFloat64(), random.NormFloat64()}.Scale(size)
+	}
+	for range 60 {
+		q := Turn(vec(1).Unit(), random.Float64()*6)
+		box := Box{Axes: [3]Vec{q.Rotate(Vec{X: 1}), q.Rotate(Vec{Y: 1}), q.Rotate(Vec{Z: 1})}, Half: [3]float64{3, 1, 0.5}}
+		c, ray := Capsule{vec(2), vec(2), 1}, Ray{Origin: vec(1).Unit().Scale(15)}
+		ray.Direction = vec(2).Sub(ray.Origin).Unit()
+		gap := func(travelled float64) float64 {
+			least := math.Inf(1)
+			for i := range 101 {
+				p, square := c.A.Lerp(c.B, float64(i)/100).Sub(ray.At(travelled)), 0.0
+				for axis, half := range box.Half {
+					out := max(0, math.Abs(p.Dot(box.Axes[axis]))-half)
+					square += out * out
+				}
+				least = min(least, math.Sqrt(square)-c.Radius)
+			}
+			return least
+		}
+		got := c.HitBox(ray, &box)
+		for travelled := 0.0; travelled < min(got, 30); travelled += 0.1 {
+			if gap(travelled) < -1e-3 {
+				t.Fatalf("they overlap at %v, and the first touch is given as %v", travelled, got)
+			}
+		}
+		if !math.IsInf(got, 1) {
+			if hits++; math.Abs(gap(got)) > 0.03 {
+				t.Fatalf("at the touch they are %v apart", gap(got))
+			}
+		}
+	}
+	if hits < 20 || hits == 60 {
+		t.Errorf("%d of 60 hit", hits)
 	}
 }

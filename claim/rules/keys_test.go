@@ -33,7 +33,7 @@ func TestManualHasEveryKeyUnderItsTable(t *testing.T) {
 }
 
 func TestManualHasTheDefaults(t *testing.T) {
-	for _, s := range Default().sections()[:3] {
+	for _, s := range Default().sections()[:4] {
 		for _, k := range s.keys {
 			if row := "| `" + k.name + "` | `" + k.field.String() + "` |"; !strings.Contains(manual(t), row) {
 				t.Errorf("no row starts %s", row)

@@ -17,18 +17,18 @@ func TestFileLiesOverTheDefaults(t *testing.T) {
 	r := parse(t, sample)
 	same(t, r.Mode, Victim)
 	same(t, r.RewindCap, 300*ms)
-	same(t, r.weaponNames(), []string{"shotgun", "revolver", "rifle", "laser"})
+	same(t, r.weaponNames(), []string{"shotgun", "revolver", "rifle", "sword", "rocket", "laser"})
 	same(t, r.Weapons[2].Damage, 10)
 	same(t, r.Weapons[2].Magazine, 30)
-	same(t, r.Weapons[3], Weapon{
+	same(t, r.Weapons[5], Weapon{
 		Name: "laser", Kind: Hitscan, Damage: 2.5, Pellets: 1, Range: 100, Interval: 16667, Reload: 1500 * ms,
-		Pierce: 0.5, HeadPierce: 0.5,
+		Pierce: 0.5, HeadPierce: 0.5, Mask: everyLayer,
 	})
 	same(t, r.Stances[2], Stance{Name: "guard", Muzzle: geom.Vec{Y: 1.5}, Parts: []Part{{
-		Name: "shield", Slack: 0.01, Pierce: new(0.0),
+		Name: "shield", Slack: 0.01, Pierce: new(0.0), Damageable: true, Multiplier: Multiplier{0, 1, 1},
 		Shape: geom.Capsule{A: geom.Vec{Y: 0.5, Z: -0.4}, B: geom.Vec{Y: 1.6, Z: -0.4}, Radius: 0.3},
 	}, {
-		Name: "head", Slack: 0.01, Head: true, Multiplier: Multiplier{1},
+		Name: "head", Slack: 0.01, Head: true, Multiplier: Multiplier{1, 1, 1}, Damageable: true,
 		Shape: geom.Capsule{A: geom.Vec{Y: 1.8}, B: geom.Vec{Y: 1.8}, Radius: 0.15},
 	}}})
 }
@@ -49,7 +49,7 @@ func TestListedPartsReplaceAll(t *testing.T) {
 	} {
 		r := parse(t, text)
 		ball := geom.Capsule{A: geom.Vec{Y: 50}, B: geom.Vec{Y: 50}, Radius: 50}
-		same(t, r.Stances[0].Parts, []Part{{Name: "ball", Shape: ball, Slack: 1, Multiplier: Multiplier{2}}})
+		same(t, r.Stances[0].Parts, []Part{{Name: "ball", Shape: ball, Slack: 1, Damageable: true, Multiplier: Multiplier{2, 1, 1}}})
 		same(t, r.Stances[0].Muzzle, geom.Vec{Y: 170})
 		same(t, r.Stances[1], Default().Stances[1])
 	}
@@ -158,4 +158,39 @@ func FuzzParse(f *testing.F) {
 		roundTrip(t, r)
 		same(t, parse(t, r.Text()), r)
 	})
+}
+
+func TestAWeaponHasTheKeysOfItsKind(t *testing.T) {
+	r := parse(t, "units_per_metre=1\n[weapons.rifle]\nspeed=40\nkind='projectile'\n"+
+		"[weapons.axe]\nkind='melee'\ndamage=1\ninterval=900\nmask=-2")
+	rifle, axe := r.Weapon("rifle"), r.Weapon("axe")
+	same(t, []float64{rifle.Damage, rifle.Speed, rifle.Radius, axe.Range, axe.Radius}, []float64{14, 40, 0.1, 2.5, 0.2})
+	same(t, axe.Mask, 0xfffffffe)
+
+	for text, want := range map[string]string{
+		"weapons.rifle.speed=9":        `with kind = "projectile"`,
+		"weapons.sword.pellets=2":      `with kind = "hitscan"`,
+		"weapons.sword.last_frame=2":   "first_frame (4) is after last_frame (2)",
+		"weapons.rocket.speed=1":       "the limit is 10s",
+		"weapons.sword.last_frame=601": "the limit is 10s",
+		"level.hash='abc'":             "map check",
+	} {
+		if _, err := Parse("r.toml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestMeshNamesSurviveTheWire(t *testing.T) {
+	r, read := Default(), new(Rules)
+	r.Level.Off = []string{"Door 2", `a"b\c`, "tür\x1b\u200e\n", "門, 𠀀"}
+	text, err := r.MarshalText()
+	if err == nil {
+		err = read.UnmarshalText(text)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	same(t, read, r)
+	same(t, parse(t, r.Text()), r)
 }

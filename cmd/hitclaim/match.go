@@ -44,6 +44,7 @@ func playFlags(duration string) []cli.Flag {
 		&cli.StringFlag{Name: "duration", Value: duration, Usage: "play for `TIME`, such as 60s or 5m"},
 		&cli.StringFlag{Name: "mode", Usage: "start in `MODE`: shooter, victim, shadow or lead"},
 		&cli.StringSliceFlag{Name: "swap", Usage: "change mode in mid-match, as `TIME=MODE`; may be repeated"},
+		mapFlag("play on the level in `FILE`, or with none in open space (default: the built-in arena)"),
 		&cli.IntFlag{Name: "teams", Usage: "share the bots among `N` teams", DefaultText: "none"},
 		&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "seed the bots and the network's faults with `N`"},
 		&cli.StringFlag{Name: "out", Usage: "keep the members' logs in `DIR`", TakesFile: true},
@@ -148,6 +149,9 @@ func matchConfig(c *cli.Context) (config match.Config, err error) {
 		return config, usageError("--teams cannot be %d; give 2 to %d, or 0 for none", config.Teams, config.Peers)
 	}
 	if config.Rules, err = matchRules(c); err != nil {
+		return config, err
+	}
+	if config.Rules, config.Map, err = pinMap(c, config.Rules); err != nil {
 		return config, err
 	}
 	if config.Swaps, err = matchSwaps(c.StringSlice("swap"), config.Duration, config.Rules); err != nil {

@@ -2,9 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -29,7 +26,9 @@ func roomCommand() *cli.Command {
 			roomAction("join", "INVITE...", "enter a room", roomJoin, memberFlags()...),
 			roomAction("list", "", "list the daemon's rooms", roomList),
 			roomAction("show", "[ROOM]", "print a room's members, scores and invite", roomShow),
-			roomAction("set", "[ROOM] [KEY=VALUE...]", "change rules, such as mode=shooter (host only)", roomSet, file),
+			roomAction("set", "[ROOM] [KEY=VALUE...]", "change rules, such as mode=shooter (host only)", roomSet, file,
+				mapFlag("change to the level in `FILE`, which every member must have loaded; or arena, or none")),
+			roomAction("load", "FILE", "load a level, ahead of a change to it", roomLoad),
 			roomAction("team", "ROOM MEMBER TEAM", "put a member on a team, or with 0 on none (host only)", roomTeam),
 			roomAction("loadout", "ROOM MEMBER [WEAPON...]", "give a member its own weapons (host only)", roomLoadout),
 			roomAction("reset", "[ROOM]", "start a round (host only)", roomReset),
@@ -48,14 +47,16 @@ func memberFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "name", Usage: "be `NAME` in the room (default: the daemon's)"},
 		&cli.BoolFlag{Name: "spectator", Usage: "watch, without a body", DisableDefaultText: true},
+		mapFlag("play on the level in `FILE`, or on the built-in arena"),
 	}
 }
 
-func memberOf(c *cli.Context) client.As {
-	if c.Bool("spectator") {
-		return client.As{Name: c.String("name"), Role: claim.Spectator}
+func memberOf(c *cli.Context) (as client.As, err error) {
+	if as.Name = c.String("name"); c.Bool("spectator") {
+		as.Role = claim.Spectator
 	}
-	return client.As{Name: c.String("name")}
+	as.Map, err = mapPath(c.String("map"))
+	return as, err
 }
 
 type roomFunc func(*cli.Context, *client.Client) error
@@ -82,7 +83,8 @@ func roomAction(name, args, usage string, act roomFunc, flags ...cli.Flag) *cli.
 		switch {
 		case !refused:
 			return err
-		case refusal.Code == claim.ErrInvalid, refusal.Code == claim.ErrBadInvite, refusal.Field == "room":
+		case refusal.Code == claim.ErrInvalid, refusal.Code == claim.ErrBadInvite, refusal.Code == claim.ErrWrongLevel,
+			refusal.Field == "room":
 			return usageError("%s", terminal.Escape(refusal.Message))
 		}
 		return errors.New(terminal.Escape(refusal.Message)) // it may quote another member
@@ -95,13 +97,21 @@ func roomCreate(c *cli.Context, d *client.Client) error {
 	if err != nil {
 		return err
 	}
-	room, err := d.Create(c.Context, memberOf(c), r)
+	as, err := memberOf(c)
+	if err != nil {
+		return err
+	}
+	room, err := d.Create(c.Context, as, r)
 	return report(c, room, err, printRoom)
 }
 
 func roomJoin(c *cli.Context, d *client.Client) error {
 	invite := strings.Join(c.Args().Slice(), "") // a chat program may have broken it
-	room, err := d.Join(c.Context, memberOf(c), invite)
+	as, err := memberOf(c)
+	if err != nil {
+		return err
+	}
+	room, err := d.Join(c.Context, as, invite)
 	return report(c, room, err, printRoom)
 }
 
@@ -124,99 +134,32 @@ func roomSet(c *cli.Context, d *client.Client) error {
 	if len(settings) > 0 && !strings.Contains(settings[0], "=") {
 		room, settings = settings[0], settings[1:]
 	}
-	if !c.IsSet("rules") {
-		if len(settings) == 0 {
-			return usageError("give a KEY=VALUE, such as mode=shooter, or --rules FILE")
-		}
-		terms, err := d.Set(c.Context, room, settings...)
-		return report(c, terms, err, printTerms)
+	path, err := mapPath(c.String("map"))
+	change := client.RulesChange{Set: settings, Map: path}
+	switch {
+	case err != nil:
+	case c.IsSet("rules"):
+		change.Set = nil
+		change.TOML, err = loadRules(c, settings...)
+	case len(settings) == 0 && path == "":
+		err = usageError("give a KEY=VALUE, such as mode=shooter, or --rules FILE or --map FILE")
 	}
-	r, err := loadRules(c, settings...)
 	if err != nil {
 		return err
 	}
-	terms, err := d.SetRules(c.Context, room, r)
+	terms, err := d.SetRules(c.Context, room, change)
 	return report(c, terms, err, printTerms)
 }
 
-func roomTeam(c *cli.Context, d *client.Client) error {
-	team, err := strconv.ParseUint(c.Args().Get(2), 10, 8)
-	if err != nil {
-		return usageError("a team is a number from 1 to 255, or 0 for none, not %q", c.Args().Get(2))
-	}
-	return changeMember(c, d, client.Change{Team: new(uint8(team))})
+type loadedLevel struct {
+	Hash string `json:"hash"`
 }
 
-func roomLoadout(c *cli.Context, d *client.Client) error {
-	weapons := strings.Fields(strings.ReplaceAll(strings.Join(c.Args().Slice()[2:], " "), ",", " "))
-	return changeMember(c, d, client.Change{Loadout: append([]string{}, weapons...)})
-}
-
-func changeMember(c *cli.Context, d *client.Client, change client.Change) error {
-	room, member, err := roomAndMember(c, d)
+func roomLoad(c *cli.Context, d *client.Client) error {
+	path, err := mapPath(c.Args().First())
 	if err != nil {
 		return err
 	}
-	terms, err := d.SetMember(c.Context, room, member, change)
-	return report(c, terms, err, printTerms)
-}
-
-func roomReset(c *cli.Context, d *client.Client) error {
-	terms, err := d.Reset(c.Context, c.Args().First())
-	return report(c, terms, err, printTerms)
-}
-
-func roomKick(c *cli.Context, d *client.Client) error {
-	room, member, err := roomAndMember(c, d)
-	if err != nil {
-		return err
-	}
-	if err := d.Kick(c.Context, room, member, c.Bool("new-invite")); err != nil {
-		return err
-	}
-	after, err := d.Show(c.Context, room)
-	return report(c, after, err, printRoom)
-}
-
-type roomLeft struct {
-	Room claim.RoomID `json:"room"`
-}
-
-func roomLeave(c *cli.Context, d *client.Client) error {
-	room, _ := d.Show(c.Context, c.Args().First()) // a room that is being joined afresh has no state, but can be left
-	return report(c, roomLeft{room.Room}, d.Leave(c.Context, c.Args().First()), printLeft)
-}
-
-// roomAndMember resolves the first two arguments, or a lone MEMBER.
-func roomAndMember(c *cli.Context, d *client.Client) (string, claim.MemberID, error) {
-	prefix, who := c.Args().First(), c.Args().Get(1)
-	if c.NArg() == 1 {
-		prefix, who = "", prefix
-	}
-	room, err := d.Show(c.Context, prefix)
-	if err != nil {
-		return "", 0, err
-	}
-	member, err := findMember(room.Members, who)
-	return room.Room.String(), member, err
-}
-
-// findMember prefers an ID to a name, so that nobody can hide behind a name that is another's ID.
-func findMember(members []claim.Member, given string) (claim.MemberID, error) {
-	if i := slices.IndexFunc(members, func(m claim.Member) bool { return fmt.Sprint(m.ID) == given }); i >= 0 {
-		return members[i].ID, nil
-	}
-	var named []claim.MemberID
-	for _, m := range members {
-		if m.Name == given {
-			named = append(named, m.ID)
-		}
-	}
-	switch len(named) {
-	case 0:
-		return 0, usageError("the room has no member %q; hitclaim room show lists them", given)
-	case 1:
-		return named[0], nil
-	}
-	return 0, usageError("%d members are called %q; give one of their IDs: %v", len(named), given, named)
+	hash, err := d.LoadLevel(c.Context, path)
+	return report(c, loadedLevel{hash}, err, printLoaded)
 }

@@ -33,6 +33,8 @@ func printTerms(t client.Terms) string {
 	return fmt.Sprintf("room %v: mode %s, epoch %d, round %d\n", t.Room, t.Mode, t.Epoch.Number, t.Round)
 }
 
+func printLoaded(l loadedLevel) string { return "loaded level " + l.Hash + "\n" }
+
 func printLeft(left roomLeft) string { return fmt.Sprintf("left room %v\n", left.Room) }
 
 func printListing(listing roomListing) string {

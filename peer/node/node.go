@@ -19,6 +19,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/impair"
 	"github.com/hitclaim/hitclaim/peer/internal/mesh"
@@ -62,6 +63,7 @@ type Node struct {
 	config  Config
 	mesh    *mesh.Mesh
 	logs    *logStore // nil without a LogDir
+	levels  level.Library
 	started time.Time
 	origin  clock.Micros
 
@@ -103,6 +105,9 @@ func (n *Node) now() clock.Micros { return n.origin + clock.Of(time.Since(n.star
 
 // Contact returns the node's key and the addresses at which it listens.
 func (n *Node) Contact() claim.Contact { return n.mesh.Contact() }
+
+// Levels returns the levels that the node holds. Add one before creating or joining a room whose rules pin it.
+func (n *Node) Levels() *level.Library { return &n.levels }
 
 // Rooms returns the rooms that the node is in or is joining, oldest first.
 func (n *Node) Rooms() []*Room {

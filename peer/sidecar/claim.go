@@ -24,6 +24,7 @@ type claimed struct {
 	Pose   *citedPose
 	Frame  uint16
 	Flight clock.Micros
+	Origin geom.Vec
 }
 
 // citedPose takes every field of a view's pose, so that a game can change one and send it back.
@@ -52,7 +53,7 @@ func (c *conn) claim(r *room, q *claimRequest) (*claimReply, error) {
 		if given.Pose != nil {
 			d, err = given.Pose.of(given.Target, s.Terms.Rules, field+".pose")
 		} else {
-			d, err = c.views.drawn(r, q, given.Target, field+".target")
+			d, err = c.views.drawn(r, q, &given, field+".target")
 		}
 		if err != nil {
 			return nil, err
@@ -62,7 +63,7 @@ func (c *conn) claim(r *room, q *claimRequest) (*claimReply, error) {
 			return nil, err
 		}
 		claims[i] = claim.Cite(&d, parts)
-		claims[i].Frame, claims[i].Flight = given.Frame, given.Flight
+		claims[i].Frame, claims[i].Flight, claims[i].Origin = given.Frame, given.Flight, given.Origin
 	}
 	hits, err := r.Claim(q.Shot, claims, nil)
 	return &claimReply{q.Shot, describeHits(s.Terms.Rules, hits)}, err
@@ -76,15 +77,18 @@ func (p *citedPose) of(target claim.MemberID, r *rules.Rules, field string) (d c
 	return d, err
 }
 
-func (v *views) drawn(r *room, q *claimRequest, member claim.MemberID, field string) (claim.Drawn, error) {
+func (v *views) drawn(r *room, q *claimRequest, given *claimed, field string) (claim.Drawn, error) {
 	view, err := v.cited(r, q.Shot, q.View)
+	if given.Frame != 0 || given.Flight != 0 || given.Origin != (geom.Vec{}) { // it hit later than it was fired
+		view, _, err = v.find(r, q.View)
+	}
 	if err != nil {
 		_, badShot := r.Claim(q.Shot, nil, nil) // no view would help a shot that is too old, so say that first
 		return claim.Drawn{}, cmp.Or(badShot, err)
 	}
-	i := slices.IndexFunc(view, func(d claim.Drawn) bool { return d.Member == member })
+	i := slices.IndexFunc(view, func(d claim.Drawn) bool { return d.Member == given.Target })
 	if i < 0 {
-		return claim.Drawn{}, invalid(field, "member %d is not in that view", member)
+		return claim.Drawn{}, invalid(field, "member %d is not in that view", given.Target)
 	}
 	return view[i], nil
 }

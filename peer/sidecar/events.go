@@ -4,6 +4,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/sidecar/internal/codec"
 )
@@ -29,6 +31,24 @@ type joinedEvent struct {
 type leftEvent struct {
 	Member claim.MemberID
 	Why    claim.Departure
+}
+
+type shotEvent struct {
+	shot
+	Flown clock.Micros
+}
+
+type hitEvent struct {
+	Shot uint64
+	Tag  uint32
+	hit
+}
+
+type burstEvent struct {
+	Shot   uint64
+	Tag    uint32
+	Origin geom.Vec
+	Flight clock.Micros
 }
 
 type verdictEvent struct {
@@ -96,7 +116,13 @@ var eventBodies = map[peer.EventKind]func(*room, *peer.Event) codec.Message{
 	},
 	peer.EventLeft: func(_ *room, e *peer.Event) codec.Message { return &leftEvent{e.Member, e.Why} },
 	peer.EventShot: func(r *room, e *peer.Event) codec.Message {
-		return new(describeShot(r.termsOf(e.Shot.Epoch), &e.Shot))
+		return &shotEvent{describeShot(r.termsOf(e.Shot.Epoch), &e.Shot), e.Flown}
+	},
+	peer.EventHit: func(r *room, e *peer.Event) codec.Message {
+		return &hitEvent{e.Shot.Number, e.Shot.Tag, describeHit(r.termsOf(e.Shot.Epoch).Rules, &e.Hit)}
+	},
+	peer.EventBurst: func(_ *room, e *peer.Event) codec.Message {
+		return &burstEvent{e.Shot.Number, e.Shot.Tag, e.Point, e.Flown}
 	},
 	peer.EventVerdict: func(r *room, e *peer.Event) codec.Message {
 		entry, v := &e.Entry, &e.Entry.Verdict

@@ -33,6 +33,9 @@ func describeShot(t *claim.Terms, s *claim.Shot) shot {
 
 type hit struct {
 	Claim     uint64
+	Frame     uint16
+	Flight    clock.Micros
+	Origin    geom.Vec
 	Target    claim.MemberID
 	Life      uint32
 	Position  geom.Vec
@@ -42,11 +45,15 @@ type hit struct {
 	Damage    float64
 }
 
+func describeHit(r *rules.Rules, h *claim.Hit) hit {
+	names := partNames(r, h.Stance, &h.Parts)
+	return hit{h.Number, h.Frame, h.Flight, h.Origin, h.Target, h.Life, h.Position, h.Stance, h.Parts, names, h.Damage}
+}
+
 func describeHits(r *rules.Rules, hits []claim.Hit) []hit {
 	described := make([]hit, len(hits))
-	for i, h := range hits {
-		names := partNames(r, h.Stance, &h.Parts)
-		described[i] = hit{h.Number, h.Target, h.Life, h.Position, h.Stance, h.Parts, names, h.Damage}
+	for i := range hits {
+		described[i] = describeHit(r, &hits[i])
 	}
 	return described
 }
@@ -88,6 +95,7 @@ func (c *conn) fire(r *room, q *fireRequest) (*fireReply, error) {
 	case "", "daemon":
 		f.View = view
 	case "game":
+		f.GameJudges = true
 		if q.View == 0 { // its claims may bring poses of their own
 			err = nil
 		}

@@ -13,6 +13,7 @@ import (
 type rulesChange struct {
 	TOML *string
 	Set  []string
+	Map  string
 }
 
 // overDefaults returns the default rules, changed by the file and then by the settings.
@@ -40,6 +41,9 @@ type createRequest struct {
 
 func (c *conn) create(q *createRequest) (state *roomState, err error) {
 	r, err := q.overDefaults()
+	if err == nil {
+		r, err = c.pinMap(r, q.Map)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -53,11 +57,15 @@ func (c *conn) create(q *createRequest) (state *roomState, err error) {
 
 type joinRequest struct {
 	Invite string `api:"required"`
+	Map    string
 	node.Member
 }
 
 func (c *conn) join(q *joinRequest) (later, error) {
 	invite, err := peer.ParseInvite(q.Invite)
+	if err == nil && q.Map != "" {
+		_, err = c.hold(q.Map)
+	}
 	return func(reply func(codec.Message, error)) {
 		joined, err := c.server.node.Join(c.ctx, c.named(q.Member), invite)
 		if err != nil {
@@ -84,18 +92,40 @@ func (r *room) changed(err error) (*termsInfo, error) {
 	return r.termsInfo()
 }
 
-func (*conn) set(r *room, q *rulesChange) (*termsInfo, error) {
+func (c *conn) set(r *room, q *rulesChange) (*termsInfo, error) {
 	switch {
-	case q.TOML == nil && len(q.Set) == 0:
-		return nil, invalid("set", `give set, such as ["mode=shooter"], or toml`)
-	case q.TOML == nil:
+	case q.TOML == nil && len(q.Set) == 0 && q.Map == "":
+		return nil, invalid("set", `give set, such as ["mode=shooter"], or toml or map`)
+	case q.TOML == nil && q.Map == "":
 		return r.changed(r.Set(q.Set...))
 	}
-	replacement, err := q.overDefaults()
+	s, err := r.current()
 	if err != nil {
 		return nil, err
 	}
-	return r.changed(r.SetRules(replacement))
+	next, err := q.over(s.Terms.Rules)
+	if err == nil {
+		next, err = c.pinMap(next, q.Map)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r.changed(r.SetRules(next))
+}
+
+// over returns what a set with a file or a map makes of a room's rules. Only a map, or a file that pins a level, changes
+// the level; and the old one's meshes mean nothing to the new.
+func (q *rulesChange) over(present *rules.Rules) (next *rules.Rules, err error) {
+	if q.TOML == nil {
+		if next, err = present.With(append([]string{"level.hash=", "level.off="}, q.Set...)...); err != nil {
+			return nil, invalid("set", "%v", err)
+		}
+		return next, nil
+	}
+	if next, err = q.overDefaults(); err == nil && q.Map == "" && next.Level.Hash == "" {
+		next.Level.Hash = present.Level.Hash
+	}
+	return next, err
 }
 
 type setMemberRequest struct {

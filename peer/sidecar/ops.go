@@ -21,6 +21,9 @@ var ops = map[string]op{
 	"subscribe":   plain((*conn).subscribe),
 	"unsubscribe": plain((*conn).unsubscribe),
 
+	"load_level":   plain((*conn).loadLevel),
+	"unload_level": plain((*conn).unloadLevel),
+
 	"create":     plain((*conn).create),
 	"join":       plain((*conn).join),
 	"list":       plain((*conn).list),
@@ -46,6 +49,9 @@ var ops = map[string]op{
 	"ledger": inRoom((*conn).ledger),
 	"links":  inRoom((*conn).links),
 	"rules":  inRoom((*conn).rules),
+
+	"record":  inRoom((*conn).record),
+	"samples": inRoom((*conn).samples),
 }
 
 func plain[Request, Reply any](handle func(*conn, *Request) (Reply, error)) op {

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/contract"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/node"
 )
@@ -17,6 +19,8 @@ type room struct {
 	*node.Room
 	gone   chan struct{}  // closed once the Server has forgotten it and queued its last event
 	epochs []*claim.Terms // of the pump; newest last
+
+	recorder atomic.Pointer[contract.Recorder]
 }
 
 // adopt takes charge of a room. It calls first, with the room's state, before any of its events is queued.

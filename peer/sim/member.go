@@ -8,6 +8,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/verify/record"
@@ -20,6 +21,8 @@ const maxBuffered = 512
 type Config struct {
 	Name string
 	Role claim.Role
+	// Levels holds the levels that it can play on, besides the built-in arena.
+	Levels *level.Library
 	// Key is nil for a new daemon, or another Member's Key to be that daemon again.
 	Key ed25519.PrivateKey
 	// Origin is what its clock reads when the world begins; if it is 0, one is drawn from the first 30 days.
@@ -68,7 +71,8 @@ func (w *World) add(config Config, start func(clock.Micros, peer.Config) (*peer.
 	_, _ = w.random.Read(seed[:])
 	m := &Member{world: w, config: config, wakeAt: clock.Never}
 	engine, err := start(m.clock(), peer.Config{
-		Key: config.Key, Name: config.Name, Role: config.Role, Seed: seed, Log: config.Log != nil, Filter: config.Filter,
+		Key: config.Key, Name: config.Name, Role: config.Role, Levels: config.Levels, Seed: seed,
+		Log: config.Log != nil, Filter: config.Filter,
 	})
 	if err != nil {
 		return nil, err

@@ -33,6 +33,7 @@ type Room struct {
 type As struct {
 	Name string     `json:"name,omitempty"`
 	Role claim.Role `json:"role,omitempty"`
+	Map  string     `json:"map,omitempty"` // a level's file, for the daemon to load
 }
 
 // Create makes a room. Nil rules are the defaults.
@@ -67,18 +68,31 @@ func (c *Client) Show(ctx context.Context, room string) (Room, error) {
 
 // Set changes rules, each given as KEY=VALUE, and returns the new terms.
 func (c *Client) Set(ctx context.Context, room string, settings ...string) (Terms, error) {
-	return call[Terms](ctx, c, &struct {
-		header
-		Set []string `json:"set"`
-	}{header{Op: "set", Room: room}, settings})
+	return c.SetRules(ctx, room, RulesChange{Set: settings})
 }
 
-// SetRules replaces all the rules, and returns the new terms.
-func (c *Client) SetRules(ctx context.Context, room string, r *rules.Rules) (Terms, error) {
+// RulesChange is any of: rules that replace the room's, settings, and the file of a new level.
+type RulesChange struct {
+	TOML *rules.Rules `json:"toml,omitempty"`
+	Set  []string     `json:"set,omitempty"`
+	Map  string       `json:"map,omitempty"`
+}
+
+// SetRules makes a change, and returns the new terms.
+func (c *Client) SetRules(ctx context.Context, room string, change RulesChange) (Terms, error) {
 	return call[Terms](ctx, c, &struct {
 		header
-		TOML *rules.Rules `json:"toml"`
-	}{header{Op: "set", Room: room}, r})
+		RulesChange
+	}{header{Op: "set", Room: room}, change})
+}
+
+// LoadLevel has the daemon hold a level, and returns its hash.
+func (c *Client) LoadLevel(ctx context.Context, path string) (string, error) {
+	reply, err := call[struct{ Hash string }](ctx, c, &struct {
+		header
+		Map string `json:"map"`
+	}{header{Op: "load_level"}, path})
+	return reply.Hash, err
 }
 
 // Change is a change to a member. What is nil stays as it is; an empty Loadout is that of the rules.

@@ -111,7 +111,7 @@ func (m *match) fillRoom(ctx context.Context, seats map[claim.MemberID]int) erro
 		return err
 	}
 	host := m.players()[0]
-	room, err := host.Create(ctx, client.As{}, lobby)
+	room, err := host.Create(ctx, client.As{Map: m.Map}, lobby)
 	if err != nil {
 		return fmt.Errorf("%s cannot create the room: %w", host.Name, err)
 	}
@@ -139,7 +139,7 @@ func (m *match) fillRoom(ctx context.Context, seats map[claim.MemberID]int) erro
 func (m *match) join(ctx context.Context, p *player) (claim.MemberID, error) {
 	alive := func(other *player) bool { return other.seat != p.seat && !other.Dead() }
 	for {
-		joined, err := p.Join(ctx, client.As{}, m.invite)
+		joined, err := p.Join(ctx, client.As{Map: m.Map}, m.invite)
 		switch {
 		case err == nil:
 			return joined.Self, nil

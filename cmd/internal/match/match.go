@@ -28,6 +28,7 @@ type Config struct {
 	Teams      int // 0: everyone for themselves
 	Duration   time.Duration
 	Rules      *rules.Rules
+	Map        string // the file of the level that the rules pin, unless that is built in
 	Swaps      []Swap // earliest first
 	Seed       uint64
 	Out        string // the directory for the logs; empty: a temporary one

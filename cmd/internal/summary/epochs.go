@@ -8,14 +8,15 @@ import (
 // wrongEpochs counts the verdicts that were not reached under their shot's epoch. A ruling and its entry count as one.
 func (e *evidence) wrongEpochs(b *books) int {
 	wrong := map[question]bool{}
-	check := func(v *claim.Verdict, target claim.MemberID, fits func(*claim.Verdict, *rules.Rules) bool) {
+	check := func(v *claim.Verdict, target claim.MemberID, fits func(*claim.Verdict, *rules.Rules, *rules.Weapon) bool) {
 		q := questionOf(v, target)
-		epoch, known := e.shots[q.shotID]
-		switch r := e.rules[epoch]; {
+		s, known := e.shots[q.shotID]
+		switch terms := e.terms[s.epoch]; {
 		case !known || v.Reason == claim.ReasonUnknownShot:
-		case v.Epoch != epoch:
+		case v.Epoch != s.epoch:
 			wrong[q] = true
-		case r != nil && v.Reason != claim.ReasonEpoch && !fits(v, r): // a refusal of the epoch fits any mode
+		case terms == nil || v.Reason == claim.ReasonEpoch: // a refusal of the epoch fits any mode
+		case !fits(v, terms.Rules, e.weaponOf(q.shotID)):
 			wrong[q] = true
 		}
 	}
@@ -29,7 +30,7 @@ func (e *evidence) wrongEpochs(b *books) int {
 			check(&en.Verdict, en.Target, fitsMode)
 		}
 	}
-	inShadow := func(_ *claim.Verdict, r *rules.Rules) bool { return r.Mode == rules.Shadow }
+	inShadow := func(_ *claim.Verdict, r *rules.Rules, _ *rules.Weapon) bool { return r.Mode == rules.Shadow }
 	for i := range e.seconds {
 		check(&e.seconds[i].Verdict, e.seconds[i].target, inShadow)
 	}
@@ -38,7 +39,7 @@ func (e *evidence) wrongEpochs(b *books) int {
 
 // fitsMode reports whether a verdict that counts was reached in the way that the mode prescribes. Its age tells a
 // target that rewound from one that took its present pose.
-func fitsMode(v *claim.Verdict, r *rules.Rules) bool {
+func fitsMode(v *claim.Verdict, r *rules.Rules, w *rules.Weapon) bool {
 	switch {
 	case r.Mode == rules.Shooter:
 		return v.Claim != 0 && v.Reason != claim.ReasonMode
@@ -46,8 +47,26 @@ func fitsMode(v *claim.Verdict, r *rules.Rules) bool {
 		return false
 	case v.Outcome == claim.Refused:
 		return true
-	case r.Mode == rules.Lead:
+	case r.Mode == rules.Lead || w.Kind != rules.Hitscan:
 		return v.Reason == claim.ReasonMode && v.Age == 0
 	}
 	return v.Reason == claim.ReasonMode && (v.Age != 0 || r.ViewDelay == 0)
+}
+
+// unknown stands for the mode or the weapon of a shot or an epoch that is in no log.
+const unknown = "unknown"
+
+func (e *evidence) modeOf(id shotID) rules.Mode {
+	if terms := e.terms[e.shots[id].epoch]; terms != nil {
+		return terms.Rules.Mode
+	}
+	return unknown
+}
+
+func (e *evidence) weaponOf(id shotID) *rules.Weapon {
+	s := e.shots[id]
+	if terms := e.terms[s.epoch]; terms != nil && terms.Weapon(id.shooter, s.slot) != nil {
+		return terms.Weapon(id.shooter, s.slot)
+	}
+	return &rules.Weapon{Name: unknown, Kind: rules.Hitscan}
 }

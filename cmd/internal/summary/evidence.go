@@ -6,7 +6,6 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
-	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -16,9 +15,9 @@ type evidence struct {
 	writers map[claim.MemberID]*log
 	keys    map[claim.MemberID]claim.Key
 	roster  []claim.Member // one for each key, in the order first seen
-	rules   map[claim.Epoch]*rules.Rules
+	terms   map[claim.Epoch]*claim.Terms
 
-	shots   map[shotID]claim.Epoch
+	shots   map[shotID]shot
 	heard   map[hearing]uint64 // the number of the last shot
 	hits    []hit
 	rulings map[question][]ruling // of authorities
@@ -53,6 +52,11 @@ type hearing struct{ shooter, receiver claim.MemberID }
 type shotID struct {
 	shooter claim.MemberID
 	shot    uint64
+}
+
+type shot struct {
+	epoch claim.Epoch
+	slot  uint8
 }
 
 // question is what a verdict answers: a claim or, where claim is 0, a shot at one target.
@@ -101,8 +105,8 @@ type cut struct {
 
 func newEvidence() *evidence {
 	return &evidence{
-		writers: map[claim.MemberID]*log{}, keys: map[claim.MemberID]claim.Key{}, rules: map[claim.Epoch]*rules.Rules{},
-		shots: map[shotID]claim.Epoch{}, rulings: map[question][]ruling{}, entries: map[entryID]*entry{},
+		writers: map[claim.MemberID]*log{}, keys: map[claim.MemberID]claim.Key{}, terms: map[claim.Epoch]*claim.Terms{},
+		shots: map[shotID]shot{}, rulings: map[question][]ruling{}, entries: map[entryID]*entry{},
 		heard: map[hearing]uint64{}, pastCap: map[question]bool{},
 	}
 }
@@ -128,7 +132,7 @@ func (e *evidence) add(l *log, r *record.Record) {
 		// A shooter that crashed may not have logged its last shots, but where it did its word stands.
 		id := shotID{r.Shot.Shooter, r.Shot.Number}
 		if _, known := e.shots[id]; !known || id.shooter == l.self {
-			e.shots[id] = r.Shot.Epoch
+			e.shots[id] = shot{r.Shot.Epoch, r.Shot.Slot}
 		}
 		e.heard[hearing{id.shooter, l.self}] = max(e.heard[hearing{id.shooter, l.self}], id.shot)
 	case record.TypeHit:
@@ -174,7 +178,7 @@ func (e *evidence) addTerms(l *log, self claim.MemberID, terms *claim.Terms) {
 	if l.playing() {
 		l.final = terms
 	}
-	e.writers[self], e.rules[terms.Epoch] = l, terms.Rules
+	e.writers[self], e.terms[terms.Epoch] = l, terms
 	for _, m := range terms.Members {
 		e.keys[m.ID] = m.Key
 		if i := slices.IndexFunc(e.roster, func(known claim.Member) bool { return known.Key == m.Key }); i < 0 {
@@ -223,14 +227,4 @@ func (e *evidence) addEntry(l *log, at clock.Micros, logged *claim.Entry) {
 		delete(l.asked, q)
 		delete(l.asked, q.ofShot())
 	}
-}
-
-// unknownMode stands for that of a shot or an epoch that is in no log.
-const unknownMode rules.Mode = "unknown"
-
-func (e *evidence) modeOf(id shotID) rules.Mode {
-	if r := e.rules[e.shots[id]]; r != nil {
-		return r.Mode
-	}
-	return unknownMode
 }

@@ -18,12 +18,17 @@ const (
 
 func (e *evidence) countHits(b *books, s *Summary) {
 	var fates [mismatched + 1]int
-	seen := map[question]bool{}
+	seen, blows := map[question]bool{}, map[question]int{}
 	for i := range e.hits {
 		h := &e.hits[i]
 		seen[h.question], seen[h.ofShot()] = true, true
 		// Both kinds of verdict are looked for in every mode: a swap that doubled a hit would give it one of each.
-		entries := slices.Concat(b.verdicts[h.question], b.verdicts[h.ofShot()])
+		w, ofShot := e.weaponOf(h.shotID), b.verdicts[h.ofShot()]
+		if s.Weapons[w.Name]++; w.Rehit > 0 {
+			ofShot = nthBlow(ofShot, blows[h.ofShot()])
+			blows[h.ofShot()]++
+		}
+		entries := slices.Concat(b.verdicts[h.question], ofShot)
 		rulings := slices.Concat(e.rulings[h.question], e.rulings[h.ofShot()])
 		damage, times := applied(entries)
 		// A departure excuses only the shots that it cut off, not those that later ones got past.
@@ -51,6 +56,20 @@ func (e *evidence) countHits(b *books, s *Summary) {
 	s.Moot, s.Lost, s.Matched, s.Mismatched = fates[moot], fates[lost], fates[matched], fates[mismatched]
 	s.MootPct, s.LostPct = s.percent(s.Moot), s.percent(s.Lost)
 	s.MatchedPct, s.MismatchedPct = s.percent(s.Matched), s.percent(s.Mismatched)
+}
+
+// nthBlow picks the entries of one frame from those of a swing that may hit a target several times. A target that
+// judges for itself is hit in other frames than the shooter saw, so the two are paired in order.
+func nthBlow(entries []*entry, n int) (picked []*entry) {
+	for i, en := range entries {
+		if i > 0 && en.Verdict.Frame != entries[i-1].Verdict.Frame {
+			n--
+		}
+		if n == 0 {
+			picked = append(picked, en)
+		}
+	}
+	return picked
 }
 
 // fate goes by the entries that count. A ruling shows only that the authority judged, and in which life.

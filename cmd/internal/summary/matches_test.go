@@ -46,7 +46,7 @@ func TestVictimModeLosesWhatTheLinkLoses(t *testing.T) {
 			t.Errorf("at a loss of %v: %+v", loss, s)
 		}
 	}
-	s := start(t, impair.Profile{Delay: 50 * time.Millisecond}, "mode=victim").finish(minute / 2).summary(t)
+	s := start(t, impair.Profile{Delay: 50 * time.Millisecond}, "mode=victim", "loadout=shotgun,revolver,rifle").finish(minute / 2).summary(t)
 	keepsGuarantees(t, s)
 	if s.Lost != 0 || s.MismatchedPct > 5 {
 		t.Errorf("on a steady link: %+v", s)
@@ -61,7 +61,7 @@ func TestSwapsLoseAndDoubleNothing(t *testing.T) {
 	}
 	s := g.finish(10 * clock.Second).summary(t)
 	keepsGuarantees(t, s)
-	if len(s.Modes) != 4 || s.Modes[unknownMode] != 0 || s.Lost == 0 {
+	if len(s.Modes) != 4 || s.Modes[unknown] != 0 || s.Lost == 0 {
 		t.Errorf("shots %v, of which were lost %v", s.Modes, s.LostByMode)
 	}
 }

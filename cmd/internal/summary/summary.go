@@ -45,6 +45,7 @@ type Summary struct {
 	Reasons    map[claim.Reason]int  `json:"reasons"`
 	Modes      map[rules.Mode]int    `json:"modes"`
 	LostByMode map[rules.Mode]int    `json:"lost_by_mode"`
+	Weapons    map[string]int        `json:"weapons"` // of seen hits
 	Routes     map[claim.Route]int   `json:"routes"`
 
 	VerdictMs Percentiles `json:"verdict_ms"`
@@ -135,7 +136,7 @@ func (e *evidence) readFile(path string) error {
 func (e *evidence) summarise() *Summary {
 	s := &Summary{
 		Outcomes: map[claim.Outcome]int{}, Reasons: map[claim.Reason]int{}, Modes: map[rules.Mode]int{},
-		LostByMode: map[rules.Mode]int{}, Broken: []string{},
+		LostByMode: map[rules.Mode]int{}, Weapons: map[string]int{}, Broken: []string{},
 	}
 	for _, l := range e.logs {
 		if l.missed > 0 {

@@ -42,6 +42,9 @@ func (s *Summary) Text() string {
 	if len(s.Modes) > 1 {
 		line("Shots by mode: %s. Lost: %s.", Listed(s.Modes), Listed(s.LostByMode))
 	}
+	if len(s.Weapons) > 0 {
+		line("Hits by weapon: %s.", Listed(s.Weapons))
+	}
 	line("Links at the end: %s.", Listed(s.Routes))
 	if s.VerdictMs.P99 > 0 {
 		line("Half of the verdicts reached the shooter within %.0f ms, and 99%% within %.0f ms.",

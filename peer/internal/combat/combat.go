@@ -2,7 +2,8 @@
 // its share of the ledger.
 //
 // To follow one shot, read fire.go (the shooter judges and claims), inbox.go (a receiver takes it in), verdict.go (it
-// is verified) and entries.go (the ledger). mode.go is the table of modes.
+// is verified) and entries.go (the ledger). mode.go is the table of modes, and lasting.go plays swings and
+// projectiles on from frame to frame.
 package combat
 
 import (
@@ -38,8 +39,13 @@ type Env interface {
 	Send(to claim.MemberID, m *wire.Message, how Delivery)
 	Log(record.Record)
 
-	// Shot, Entry and Settled are news for the game. An entry is not the newest if a later one overtook it.
-	Shot(claim.Shot)
+	// Watcher returns who is shown the judging of one of this member's shots, or nil.
+	Watcher(shot uint64, w *rules.Weapon) claim.Watcher
+
+	// The next are news for the game. An entry is not the newest if a later one overtook it.
+	Shot(shot claim.Shot, flown clock.Micros)
+	Hit(claim.Shot, claim.Hit)
+	Burst(claim.Shot, claim.Burst)
 	Entry(e claim.Entry, newest bool)
 	Settled(epoch claim.Epoch, unheard claim.MemberID)
 	// Repeat and Stray count messages that were dropped: as repeats, and as not the sender's to send.
@@ -63,6 +69,9 @@ type Combat struct {
 	waiting  []waiting
 	ending   ending
 
+	own, incoming  []lasting
+	claimableUntil clock.Micros // see LeaveToGame
+
 	// Scratch space.
 	verifier verify.Verifier
 	current  verify.Case
@@ -70,6 +79,8 @@ type Combat struct {
 	attack   claim.Attack
 	pellets  [rules.MaxPellets]geom.Vec
 	enemies  claim.View
+	hits     []claim.Hit
+	attacker claim.Pose
 }
 
 // member is this member's account of one member, which may be itself.
@@ -99,7 +110,7 @@ var ownLink = verify.Link{ClockLimit: clock.Never}
 
 // New returns the state of a member that has just entered a room. Adopt must be called next.
 func New(env Env, codec *wire.Codec, self claim.MemberID) *Combat {
-	return &Combat{env: env, codec: codec, self: newMember(self)}
+	return &Combat{env: env, codec: codec, self: newMember(self), claimableUntil: -clock.Never}
 }
 
 func newMember(id claim.MemberID) *member {
@@ -126,6 +137,9 @@ func (c *Combat) Adopt(now clock.Micros, terms *claim.Terms) {
 		c.ending = ending{
 			epoch: terms.Epoch, after: previous.Epoch.Number, fenceAt: now + previous.Rules.MaxRewind, stage: fencePending,
 		}
+		if terms.Round == previous.Round {
+			c.ending.fenceAt = max(c.ending.fenceAt, c.claimableUntil)
+		}
 	}
 }
 
@@ -146,6 +160,8 @@ func (c *Combat) Advance(now clock.Micros) {
 		c.readInbox(now, m)
 	}
 	c.resumeWaiting(now)
+	c.playOthers(now)
+	c.own = slices.DeleteFunc(c.own, func(l lasting) bool { return c.ongoing(now, &l, &c.body.pose) == nil })
 	if c.repaired < c.self.book.Entries && now >= c.repairAt {
 		c.Flush()
 	}

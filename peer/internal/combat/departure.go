@@ -73,5 +73,6 @@ func (c *Combat) Remove(now clock.Micros, id claim.MemberID, settled []claim.Ent
 			c.env.Entry(claim.Entry{Target: id, Kind: claim.EntryVerdict, Life: o.life, Verdict: v}, false)
 		}
 	}
+	c.incoming = slices.DeleteFunc(c.incoming, func(l lasting) bool { return l.shooter == m })
 	c.others = slices.DeleteFunc(c.others, func(other *member) bool { return other == m })
 }

@@ -1,8 +1,6 @@
 package combat
 
 import (
-	"fmt"
-
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
@@ -12,7 +10,7 @@ import (
 )
 
 // Fire completes and announces a shot of which the game has given the slot, direction, time and tag. The attack that it
-// returns is good until the next call.
+// returns is good until the next call. Judge follows, unless the game judges for itself.
 func (c *Combat) Fire(now clock.Micros, shot *claim.Shot, origin *geom.Vec) (*claim.Attack, error) {
 	if err := c.aim(now, shot, origin); err != nil {
 		return nil, err
@@ -65,58 +63,55 @@ func (c *Combat) aim(now clock.Micros, shot *claim.Shot, origin *geom.Vec) error
 	if shot.Direction = shot.Direction.Unit(); shot.Direction == (geom.Vec{}) {
 		shot.Direction = geom.Direction(pose.Yaw, pose.Pitch)
 	}
+	shot.Origin = unwalled(c.terms, &pose.Body, shot.Rounded().Origin)
 	*shot = shot.Rounded()
 	return nil
 }
 
-// Judge tests a shot against the view that was drawn, claims what it hit, and appends the hits. Pellets pass through
-// those whom they may not damage.
-func (c *Combat) Judge(now clock.Micros, a *claim.Attack, shot uint64, view claim.View, dst []claim.Hit) []claim.Hit {
+// Judge tests the shot just fired against the view that was drawn, claims what it hit, and appends the hits. A swing or
+// a flight goes on with each later View.
+func (c *Combat) Judge(now clock.Micros, view claim.View, dst []claim.Hit) []claim.Hit {
+	k := c.self.Known(c.shots)
+	c.attack.Watcher = c.env.Watcher(k.Number, k.Weapon)
+	c.own = append(c.own, lasting{attack: c.attack, shooter: c.self, shot: k.Number, start: launched(k, k.Time, now)})
+	l := &c.own[len(c.own)-1]
+	if dst = c.judgeOwn(now, l, k, view, dst); l.attack.Over() {
+		c.own = c.own[:len(c.own)-1]
+	}
+	return dst
+}
+
+// judgeOwn plays an attack on to now. It passes through those whom it may not damage.
+func (c *Combat) judgeOwn(now clock.Micros, l *lasting, k *verify.KnownShot, view claim.View, dst []claim.Hit) []claim.Hit {
 	c.enemies = c.enemies[:0]
 	for _, d := range view {
-		// A pose that no claim could carry is nowhere that a pellet reaches. It is no error, or a member could disarm
+		// A pose that no claim could carry is nowhere that an attack reaches. It is no error, or a member could disarm
 		// the others by announcing one.
 		cited := claim.Cite(&d, claim.Parts{})
-		if field, _ := unsendable(&cited); field == "" && c.terms.MayDamage(c.self.id, d.Member) {
+		if field, _ := unsendable(&cited); field == "" && c.mayClaim(k, d.Member) {
 			d.Body = tidy(d.Body)
 			c.enemies = append(c.enemies, d)
 		}
 	}
 	first := len(dst)
-	dst = a.Judge(dst, c.enemies)
+	l.judgedAt = now
+	dst, _ = l.attack.Judge(dst, claim.Moment{Elapsed: now - l.start, Muzzle: c.hand(k)}, c.enemies) // a view fits the buffer
 	for i := first; i < len(dst); i++ {
-		c.announce(now, shot, &dst[i])
+		c.announce(now, k.Number, &dst[i])
+	}
+	if burst, ended := l.attack.Burst(); ended {
+		c.env.Burst(k.Shot, burst)
 	}
 	return dst
 }
 
-// Claim announces hits that the game judged itself, and appends them. Those on members that have left or may not be
-// damaged are left out, as Judge would leave them.
-func (c *Combat) Claim(now clock.Micros, shot uint64, claims []claim.Claim, dst []claim.Hit) ([]claim.Hit, error) {
-	known := c.self.Known(shot)
-	switch {
-	case shot == 0 || shot > c.shots:
-		return dst, claim.Errorf(claim.ErrInvalid, "shot", "shot %d has not been fired", shot)
-	case known == nil || now > known.Time+known.Terms.Rules.MaxRewind || c.void(c.self, known):
-		return dst, claim.Errorf(claim.ErrTooLate, "shot", "shot %d is older than max_rewind, or its round is over", shot)
-	case len(claims) > claim.MaxMembers:
-		return dst, claim.Errorf(claim.ErrLimit, "claims", "at most %d claims can be made at once", claim.MaxMembers)
-	}
-	trial := *known
-	for i := range claims {
-		if field, why := flaw(&trial, &claims[i]); field != "" {
-			return dst, claim.Errorf(claim.ErrInvalid, fmt.Sprintf("claims[%d].%s", i, field), "%s %s", field, why)
-		}
-	}
-	attack := c.attackOf(known)
-	for _, cl := range claims {
-		if known.Terms.MayDamage(c.self.id, cl.Target) && c.member(cl.Target) != nil {
-			cl.Body = tidy(cl.Body)
-			dst = append(dst, claim.Hit{Claim: cl, Damage: attack.Damage(cl.Stance, &cl.Parts).Total})
-			c.announce(now, shot, &dst[len(dst)-1])
-		}
-	}
-	return dst, nil
+func (c *Combat) mayClaim(k *verify.KnownShot, target claim.MemberID) bool {
+	return k.Terms.MayDamage(c.self.id, target) && c.member(target) != nil
+}
+
+// hand returns where this member's blade is held now.
+func (c *Combat) hand(k *verify.KnownShot) geom.Vec {
+	return unwalled(k.Terms, &c.body.pose.Body, c.body.pose.Muzzle(k.Terms.Rules))
 }
 
 // announce numbers a hit and, in a mode with claims, sends it: at once to its authority, and with the tick to witnesses.
@@ -125,7 +120,7 @@ func (c *Combat) announce(now clock.Micros, shot uint64, hit *claim.Hit) {
 	hit.Number, hit.Shot = c.claims, shot
 	c.env.Log(record.Record{Type: record.TypeHit, At: now, Claim: hit.Claim, Damage: hit.Damage})
 	if known := c.self.Known(shot); !modeOf(known).claims {
-		known.Take(&hit.Claim)
+		known.Toll.Take(known.Weapon, &hit.Claim)
 	} else {
 		c.broadcast(wire.Message{Kind: wire.KindClaim, Claim: hit.Claim}, Reliable, hit.Target)
 		c.receiveClaim(now, now, c.self, &hit.Claim) // the shooter is a witness too, and may be the host
@@ -133,6 +128,6 @@ func (c *Combat) announce(now clock.Micros, shot uint64, hit *claim.Hit) {
 }
 
 func (c *Combat) attackOf(k *verify.KnownShot) *claim.Attack {
-	c.attack = k.Attack(c.pellets[:0])
+	c.attack = k.Terms.Attack(&k.Shot, c.pellets[:0])
 	return &c.attack
 }

@@ -44,10 +44,10 @@ type ending struct {
 
 func (c *Combat) settle(now clock.Micros) {
 	e := &c.ending
-	if e.stage == fencePending && now >= e.fenceAt {
+	if e.stage == fencePending && now >= e.fenceAt && !underWay(c.own, e.epoch) {
 		c.sendFence(fenceSent)
 	}
-	if e.stage == fenceSent && (c.unfenced(false) == 0 || now >= e.fenceAt+fenceWait) {
+	if e.stage == fenceSent && !underWay(c.incoming, e.epoch) && (c.unfenced(false) == 0 || now >= e.fenceAt+fenceWait) {
 		c.Flush()
 		c.sendFence(finalSent)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
@@ -47,7 +48,7 @@ func (c *Combat) receiveShot(now, arrival clock.Micros, from *member, shot *clai
 	if !repeat {
 		c.env.Log(record.Record{Type: record.TypeShot, At: arrival, Shot: *shot, Fault: known.Fault})
 		if known.Fault == "" {
-			c.env.Shot(*shot)
+			c.env.Shot(*shot, arrival-launchedBy(known, arrival, &link))
 		}
 	}
 	// In shadow mode a shot comes twice, and only the copy that was sent once is judged, as it would be in victim mode.
@@ -60,16 +61,36 @@ func (c *Combat) receiveShot(now, arrival clock.Micros, from *member, shot *clai
 	}
 }
 
-// judgeShot is the target's own judgement of a shot. Only damage is entered in the ledger.
+// judgeShot is the target's own judgement of a shot.
 func (c *Combat) judgeShot(now, arrival clock.Micros, k *verify.KnownShot, l verify.Link, from *member, j verify.Judge) {
-	if c.self.History.Newest() == nil {
-		return // no body
+	switch {
+	case c.self.History.Newest() == nil: // no body
+	case k.Fault == "" && k.Weapon.Kind != rules.Hitscan:
+		c.incoming = append(c.incoming, lasting{
+			attack: *c.attackOf(k), shooter: from, shot: k.Number, start: launchedBy(k, arrival, &l), judgedAt: now,
+		})
+	default:
+		c.openCase(arrival, from, k, &claim.Claim{Target: c.self.id})
+		c.applyOwn(now, c.verifier.Shot(&c.current, j))
 	}
+}
+
+// answerBlow is the same for what a swing or a flight has hit.
+func (c *Combat) answerBlow(now clock.Micros, l *lasting, k *verify.KnownShot, hit *claim.Claim) {
+	l.answered = true
+	c.openCase(now, l.shooter, k, hit)
+	c.applyOwn(now, c.verifier.Blow(&c.current))
+}
+
+func (c *Combat) openCase(arrival clock.Micros, from *member, k *verify.KnownShot, cl *claim.Claim) {
 	c.current = verify.Case{
-		Claim: claim.Claim{Target: c.self.id}, Shot: k, Target: &c.self.History, Arrival: arrival, Link: l, Acks: &from.acks,
+		Claim: *cl, Shot: k, Target: &c.self.History, Arrival: arrival, Link: c.env.Link(from.id), Acks: &from.acks,
 	}
-	ruling := c.verifier.Shot(&c.current, j)
-	c.logRuling(arrival, record.Authority, &c.current, &ruling)
+}
+
+// applyOwn logs a ruling that no claim asked for. Only damage is entered in the ledger.
+func (c *Combat) applyOwn(now clock.Micros, ruling verify.Ruling) {
+	c.logRuling(c.current.Arrival, record.Authority, &c.current, &ruling)
 	if ruling.Damage > 0 {
 		c.enter(now, c.self.book.Judge(c.self.id, c.self.id, ruling.Verdict, ruling.Piercing), true)
 	}

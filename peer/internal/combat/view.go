@@ -7,9 +7,9 @@ import (
 )
 
 // View appends each other player as it should be drawn now: view_delay behind the mean arrival of its poses, and never
-// earlier than it was drawn before.
+// earlier than it was drawn before. This member's swings and projectiles are played on against what it returns.
 func (c *Combat) View(now clock.Micros, dst claim.View) claim.View {
-	r := c.terms.Rules
+	r, first := c.terms.Rules, len(dst)
 	for _, m := range c.others {
 		lag, known := m.lag.Mean()
 		if !known {
@@ -20,6 +20,7 @@ func (c *Combat) View(now clock.Micros, dst claim.View) claim.View {
 			dst = append(dst, d)
 		}
 	}
+	c.playOwn(now, dst[first:])
 	return dst
 }
 

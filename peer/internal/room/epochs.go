@@ -7,6 +7,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
@@ -55,7 +56,7 @@ func (r *Room) draft() *wire.State {
 }
 
 func (r *Room) publish(now clock.Micros, s *wire.State) {
-	r.sendAndAdopt(now, s, r.Terms().Rules)
+	r.sendAndAdopt(now, s, r.Terms().Rules, r.Terms().Level)
 }
 
 // publishWith publishes a state with other rules. The host plays by what the others will read, not by what it was given.
@@ -74,12 +75,19 @@ func (r *Room) publishWith(now clock.Micros, s *wire.State, given *rules.Rules) 
 	if err != nil {
 		return claim.Errorf(claim.ErrInvalid, "rules", "%v", err)
 	}
-	r.sendAndAdopt(now, s, parsed)
+	scene, err := r.place(&parsed.Level)
+	if err != nil {
+		return err
+	}
+	if r.state != nil && !parsed.Level.SameGround(&r.Terms().Rules.Level) {
+		s.Round++ // no life, and no shot, carries over to other ground
+	}
+	r.sendAndAdopt(now, s, parsed, scene)
 	return nil
 }
 
 // sendAndAdopt sends first, so that a joiner's link starts with the state that explains what follows.
-func (r *Room) sendAndAdopt(now clock.Micros, s *wire.State, parsed *rules.Rules) {
+func (r *Room) sendAndAdopt(now clock.Micros, s *wire.State, parsed *rules.Rules, scene *level.Scene) {
 	signed := wire.Message{Kind: wire.KindState, Data: r.codec.EncodeState(nil, s)}
 	_ = r.codec.DecodeState(signed.Data, s) // so that any figure that the wire cut short is the same here
 	copy(signed.Signature[:], ed25519.Sign(r.config.Key, signedBytes(signed.Data)))
@@ -89,7 +97,7 @@ func (r *Room) sendAndAdopt(now clock.Micros, s *wire.State, parsed *rules.Rules
 			r.env.Post(m.ID, &signed)
 		}
 	}
-	r.adopt(now, offer{state: s, signed: signed}, parsed)
+	r.adopt(now, offer{state: s, signed: signed}, parsed, scene)
 }
 
 func signedBytes(state []byte) []byte { return append([]byte(signingContext), state...) }
@@ -122,10 +130,17 @@ func (r *Room) reconsider(now clock.Micros) {
 		if i--; stale || !ed25519.Verify(key[:], signedBytes(o.signed.Data), o.signed.Signature[:]) {
 			continue
 		}
-		if parsed := r.check(o.state); parsed != nil {
-			r.adopt(now, o, parsed)
-			i = -1 // it may have made another's issuer the host
+		parsed := r.check(o.state)
+		if parsed == nil {
+			continue
 		}
+		scene, err := r.place(&parsed.Level)
+		if err != nil {
+			r.env.Excluded(err)
+			return
+		}
+		r.adopt(now, o, parsed, scene)
+		i = -1 // it may have made another's issuer the host
 	}
 }
 
@@ -171,9 +186,9 @@ func (r *Room) check(s *wire.State) *rules.Rules {
 	return parsed
 }
 
-func (r *Room) adopt(now clock.Micros, o offer, parsed *rules.Rules) {
+func (r *Room) adopt(now clock.Micros, o offer, parsed *rules.Rules, scene *level.Scene) {
 	s := o.state
-	terms := &claim.Terms{Room: s.Room, Epoch: s.Epoch, Round: s.Round, Rules: parsed}
+	terms := &claim.Terms{Room: s.Room, Epoch: s.Epoch, Round: s.Round, Rules: parsed, Level: scene}
 	for _, m := range s.Members {
 		terms.Members = append(terms.Members, m.Member)
 	}

@@ -23,6 +23,7 @@ type joining struct {
 	contacts []claim.Contact
 	askAt    clock.Micros
 	deadline clock.Micros
+	level    string // the hash that the host has asked for
 
 	hostID claim.MemberID // set once admitted
 	host   claim.Key
@@ -72,7 +73,9 @@ func (r *Room) ask(now clock.Micros) {
 		r.close(claim.Errorf(claim.ErrUnreachable, "", "the room's host did not answer within %v", joinLimit))
 	case j.hostID == 0:
 		j.askAt = now + askInterval
-		request := wire.Join{ID: j.id, Secret: j.secret, Name: r.config.Name, Role: r.config.Role, Addrs: r.config.Addrs}
+		request := wire.Join{
+			ID: j.id, Secret: j.secret, Name: r.config.Name, Role: r.config.Role, Addrs: r.config.Addrs, Level: j.level,
+		}
 		for _, c := range j.contacts {
 			r.env.Tell(c.Key, &wire.Message{Kind: wire.KindJoin, Join: request})
 		}
@@ -99,6 +102,7 @@ func (r *Room) Stranger(now clock.Micros, from claim.Key, m *wire.Message) {
 // consider decides on a request to join. With no answer, the joiner will ask again.
 func (r *Room) consider(now clock.Micros, key claim.Key, j *wire.Join) (answer wire.Answer, ok bool) {
 	seat, before, host := r.seatOf(key), r.formerOf(key), r.state.Members[0]
+	pinned := r.Terms().Rules.Level.Hash
 	cutOff := before != nil && before.Why == claim.Silent // and so may have missed a change of invite
 	switch {
 	case seat != nil && seat.ID == j.ID:
@@ -118,6 +122,8 @@ func (r *Room) consider(now clock.Micros, key claim.Key, j *wire.Join) (answer w
 		return answer, false // two sides that each joined the other would both be gone
 	case len(r.state.Members) == claim.MaxMembers:
 		return wire.Answer{Reply: wire.Full}, true
+	case pinned != "" && j.Level != pinned:
+		return wire.Answer{Reply: wire.NeedLevel, Level: pinned}, true
 	}
 	s := r.draft()
 	member := claim.Member{
@@ -140,7 +146,13 @@ func (r *Room) receiveAnswer(now clock.Micros, from claim.Key, a *wire.Answer) {
 	if !asked || a.Joiner != j.id || j.hostID != 0 {
 		return
 	}
-	if r.state != nil && (a.Reply == wire.WrongSecret || a.Reply == wire.Full) {
+	if a.Reply == wire.NeedLevel && r.config.Levels.Find(a.Level) != nil {
+		if j.level != a.Level {
+			j.level, j.askAt = a.Level, now
+		}
+		return
+	}
+	if r.state != nil && (a.Reply == wire.WrongSecret || a.Reply == wire.Full || a.Reply == wire.NeedLevel) {
 		return // it has a room to play on in
 	}
 	switch a.Reply {
@@ -163,6 +175,8 @@ func (r *Room) receiveAnswer(now clock.Micros, from claim.Key, a *wire.Answer) {
 			"the room is full: it holds %d members, spectators included", claim.MaxMembers))
 	case wire.Banned:
 		r.close(errKicked)
+	case wire.NeedLevel:
+		r.close(r.lacksLevel(a.Level))
 	}
 }
 

@@ -7,6 +7,7 @@
 package room
 
 import (
+	"cmp"
 	"crypto/ed25519"
 	"math"
 	"math/rand/v2"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/ledger"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
@@ -35,6 +37,8 @@ type Env interface {
 	Adopted(*wire.State, *claim.Terms)
 	// Restarting reports that this incarnation is about to be given up for a new one.
 	Restarting()
+	// Excluded reports that the member cannot play by the new terms, and so must leave.
+	Excluded(why error)
 	// Closed reports that the member is out for good.
 	Closed(error)
 }
@@ -45,6 +49,7 @@ type Config struct {
 	Name   string
 	Role   claim.Role
 	Addrs  []string
+	Levels *level.Library
 	Random *rand.ChaCha8
 }
 
@@ -128,17 +133,17 @@ func (r *Room) Present() error {
 // over reports whether this member has left, or been put out.
 func (r *Room) over() bool { return r.out != nil }
 
-// Leave tells the others that this member is going, and takes it out.
-func (r *Room) Leave() {
+// Leave tells the others that this member is going, and takes it out. why is nil if that is its own choice.
+func (r *Room) Leave(why error) {
 	switch {
 	case r.over():
 	case r.state == nil:
-		r.out = errGaveUp
+		r.out = cmp.Or(why, errGaveUp)
 	default:
 		for id := range r.others {
 			r.env.Post(id, &wire.Message{Kind: wire.KindLeave})
 		}
-		r.out = errLeft
+		r.out = cmp.Or(why, errLeft)
 	}
 }
 

@@ -17,7 +17,8 @@ var (
 		"", claim.ReasonUnknownShot, claim.ReasonEpoch, claim.ReasonWeapon, claim.ReasonFireRate, claim.ReasonAmmo,
 		claim.ReasonShooterDead, claim.ReasonWrongLife, claim.ReasonFriendly, claim.ReasonOrigin, claim.ReasonFuture,
 		claim.ReasonGeometry, claim.ReasonTooOld, claim.ReasonRewindCap, claim.ReasonBacktrack, claim.ReasonTolerance,
-		claim.ReasonExactView, claim.ReasonMode,
+		claim.ReasonExactView, claim.ReasonMode, claim.ReasonWindow, claim.ReasonPath, claim.ReasonLineOfSight,
+		claim.ReasonCovered,
 	}
 )
 
@@ -91,6 +92,7 @@ func (c *Codec) claim(cl *claim.Claim) {
 	c.count(&cl.Shot)
 	unsigned(c, &cl.Frame, math.MaxUint16)
 	c.time(&cl.Flight)
+	c.vec(&cl.Origin)
 	c.id(&cl.Target)
 	c.require(cl.Target != 0)
 	c.uint32(&cl.Life)
@@ -127,6 +129,7 @@ func (c *Codec) verdict(v *claim.Verdict) {
 	c.id(&v.Shooter)
 	c.count(&v.Shot)
 	c.count(&v.Claim)
+	unsigned(c, &v.Frame, math.MaxUint16)
 	c.epoch(&v.Epoch)
 	c.array(v.Digest[:])
 	signed(c, &v.Age, math.MaxInt64) // of a forged claim, the difference of any two times

@@ -10,6 +10,8 @@ const MaxContactBytes = 800
 // MaxInviteContacts is how many members an invite names.
 const MaxInviteContacts = 3
 
+const maxHash = 32 // bytes in the name of a level
+
 // Secret is what an invite proves.
 type Secret [16]byte
 
@@ -27,6 +29,7 @@ type Join struct {
 	Name   string
 	Role   claim.Role
 	Addrs  []string
+	Level  string // the hash that the host last named, if the joiner holds that level
 }
 
 // Reply is the gist of an Answer.
@@ -39,6 +42,7 @@ const (
 	WrongSecret
 	Full
 	Banned
+	NeedLevel // ask again, holding Level
 )
 
 // Answer answers a Join.
@@ -47,6 +51,7 @@ type Answer struct {
 	Reply   Reply
 	Host    claim.MemberID
 	Contact claim.Contact
+	Level   string
 }
 
 // Beacon is sent to a former member. It tells it that it is out, and lets two sides of a partition compare themselves.
@@ -91,13 +96,15 @@ func (c *Codec) join(j *Join) {
 	c.string(&j.Name, claim.MaxNameLen)
 	enum(c, &j.Role, roles)
 	c.addrs(&j.Addrs)
+	c.string(&j.Level, maxHash)
 }
 
 func (c *Codec) answer(a *Answer) {
 	c.id(&a.Joiner)
-	unsigned(c, &a.Reply, Banned)
+	unsigned(c, &a.Reply, NeedLevel)
 	c.id(&a.Host)
 	c.contact(&a.Contact)
+	c.string(&a.Level, maxHash)
 }
 
 func (c *Codec) beacon(b *Beacon) {

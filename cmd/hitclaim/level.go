@@ -1,0 +1,54 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/hitclaim/hitclaim/claim/level"
+	"github.com/hitclaim/hitclaim/claim/rules"
+)
+
+// The words that --map takes in place of a file.
+const (
+	builtInMap = "arena"
+	noMap      = "none"
+)
+
+func mapFlag(usage string) cli.Flag {
+	return &cli.StringFlag{Name: "map", Usage: usage, TakesFile: true}
+}
+
+// mapPath returns what --map names in a form that a daemon in another directory understands.
+func mapPath(given string) (string, error) {
+	if info, err := os.Stat(given); given == "" || ((given == builtInMap || given == noMap) && (err != nil || info.IsDir())) {
+		return given, nil
+	}
+	return filepath.Abs(given)
+}
+
+// pinMap makes --map, or else the arena, the level of a match. It returns the file that the daemons must load, if any.
+func pinMap(c *cli.Context, r *rules.Rules) (pinned *rules.Rules, file string, err error) {
+	l := level.Arena()
+	switch file, err = mapPath(c.String("map")); {
+	case err != nil:
+	case c.IsSet("map") && file == "":
+		err = usageError("--map is empty; give a file, %s or %s", builtInMap, noMap)
+	case file == noMap:
+		l, file = nil, ""
+	case file == builtInMap:
+		file = ""
+	case file != "":
+		l, err = loadLevel(c.String("map"))
+	case r.Level.Hash != "" && r.Level.Hash != l.Hash():
+		err = usageError("the rules pin the level %s; give its file with --map", r.Level.Hash)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	if pinned, err = level.Pin(r, l); err != nil {
+		return nil, "", badUsage{err}
+	}
+	return pinned, file, nil
+}

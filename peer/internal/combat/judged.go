@@ -1,0 +1,120 @@
+package combat
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/verify"
+)
+
+// A game may judge hits with its own physics. What it hands in must be fit to send. Whether it is true is for receivers
+// to say.
+
+// LeaveToGame notes that the game will judge the shot just fired, so that its round does not settle too soon.
+func (c *Combat) LeaveToGame() {
+	c.claimableUntil = max(c.claimableUntil, claimableUntil(c.self.Known(c.shots)))
+}
+
+func claimableUntil(k *verify.KnownShot) clock.Micros {
+	return k.Time + k.Terms.Rules.Lasts(k.Weapon) + k.Terms.Rules.MaxRewind
+}
+
+// Claim announces hits that the game judged itself, and appends them. Those on members that have left or may not be
+// damaged are left out, as Judge would leave them.
+func (c *Combat) Claim(now clock.Micros, shot uint64, claims []claim.Claim, dst []claim.Hit) ([]claim.Hit, error) {
+	known := c.self.Known(shot)
+	switch {
+	case shot == 0 || shot > c.shots:
+		return dst, claim.Errorf(claim.ErrInvalid, "shot", "shot %d has not been fired", shot)
+	case known == nil || now > claimableUntil(known) || c.void(c.self, known):
+		return dst, claim.Errorf(claim.ErrTooLate, "shot",
+			"shot %d ended more than max_rewind ago, or its round is over", shot)
+	case len(claims) > claim.MaxMembers:
+		return dst, claim.Errorf(claim.ErrLimit, "claims", "at most %d claims can be made at once", claim.MaxMembers)
+	case slices.ContainsFunc(c.own, func(l lasting) bool { return l.shot == shot }):
+		return dst, claim.Errorf(claim.ErrInvalid, "shot", "shot %d was not fired as one that the game judges", shot)
+	}
+	trial, first := *known, len(dst)
+	for i, cl := range claims {
+		c.complete(known, &cl)
+		if field, why := flaw(&trial, &cl); field != "" {
+			return dst[:first], claim.Errorf(claim.ErrInvalid, fmt.Sprintf("claims[%d].%s", i, field), "%s %s", field, why)
+		}
+		if c.mayClaim(known, cl.Target) {
+			dst = append(dst, claim.Hit{Claim: cl})
+		}
+	}
+	for i := first; i < len(dst); i++ {
+		dst[i].Damage = c.attackOf(known).Damage(&dst[i].Claim).Total
+		c.announce(now, shot, &dst[i])
+	}
+	return dst, nil
+}
+
+// complete fills in what a game may leave out: the hand, and either the point of impact or the time of flight.
+func (c *Combat) complete(k *verify.KnownShot, cl *claim.Claim) {
+	switch w, unplaced := k.Weapon, cl.Origin == (geom.Vec{}); {
+	case w.Kind == rules.Melee && unplaced:
+		cl.Origin = c.hand(k)
+	case w.Kind == rules.Projectile && unplaced:
+		cl.Origin = k.Origin.Add(k.Direction.Scale(w.Speed * cl.Flight.Seconds()))
+	case w.Kind == rules.Projectile && cl.Flight == 0 && inRange(cl.Origin):
+		cl.Flight = clock.Micros(min(cl.Origin.Dist(k.Origin), w.Range) / w.Speed * float64(clock.Second))
+	}
+	cl.Body = tidy(cl.Body)
+	*cl = cl.Rounded()
+}
+
+// flaw finds what is wrong with a claim. It adds the claim to the shot's toll, so shot should be a copy.
+func flaw(shot *verify.KnownShot, cl *claim.Claim) (field, why string) {
+	switch w := shot.Weapon; {
+	case cl.Frame != 0 && w.Kind != rules.Melee:
+		return "frame", "is only for a melee weapon"
+	case cl.Flight != 0 && w.Kind != rules.Projectile:
+		return "flight_us", "is only for a projectile"
+	case cl.Origin != geom.Vec{} && w.Kind == rules.Hitscan:
+		return "origin", "is not for a hitscan weapon, whose shot has it"
+	case w.Kind == rules.Melee && (int(cl.Frame) < w.FirstFrame || int(cl.Frame) > w.LastFrame):
+		return "frame", fmt.Sprintf("must be from %d to %d, the weapon's active frames", w.FirstFrame, w.LastFrame)
+	case cl.Flight < 0 || cl.Flight > shot.Terms.Rules.Lasts(w):
+		return "flight_us", fmt.Sprintf("must be from 0 to %d, when the range is flown", shot.Terms.Rules.Lasts(w))
+	case !inRange(cl.Origin):
+		return "origin", "is not finite, or too large"
+	case cl.Parts.Len() == 0:
+		return "parts", "names no hit"
+	case cl.Parts.Len() > shot.Weapon.Pellets:
+		return "parts", fmt.Sprintf("names more than the weapon's %d pellets", shot.Weapon.Pellets)
+	}
+	for pellet := range cl.Parts.Len() {
+		if part, _ := cl.Parts.Part(pellet); part >= len(shot.Terms.Rules.Stance(cl.Stance).Parts) {
+			return "parts", "names a part that the stance lacks"
+		}
+	}
+	if !shot.Toll.Take(shot.Weapon, cl) {
+		return "target", "is one claim too many: see the weapon's targets and rehit, and give a projectile one impact"
+	}
+	return unsendable(cl)
+}
+
+// unsendable finds what in a cited pose a receiver could not read.
+func unsendable(cl *claim.Claim) (field, why string) {
+	switch q := cl.Orientation; {
+	case !inRange(cl.Position):
+		return "position", "is not finite, or too large"
+	case !claim.InRange(q.X, q.Y, q.Z, q.W):
+		return "orientation", "is not finite, or too large"
+	case cl.Time < -clock.Max || cl.Time > clock.Max:
+		return "time_us", "is out of range"
+	}
+	return "", ""
+}
+
+// tidy returns a body as a receiver will have it.
+func tidy(b claim.Body) claim.Body {
+	b.Orientation = b.Orientation.Unit()
+	return b.Rounded()
+}
