@@ -91,7 +91,8 @@ const hierarchy = `"nodes":[{"translation":[10,0,0],"rotation":[0,0.70710678,0,0
 	"children":[1]}, {"mesh":0,"matrix":[1,0,0,0, 0,1,0,0, 0,0,1,0, 1,0,5,1]}]`
 
 func instanced(accessor string) string {
-	return `"nodes":[{"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":` + accessor + `}}}}]`
+	return `"nodes":[{"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":
+		{"attributes":{"TRANSLATION":` + accessor + `}}}}]`
 }
 
 func TestGLTFPlacesItsMeshes(t *testing.T) {

@@ -26,7 +26,8 @@ type segmentTable struct {
 // read reports no row for a header, a comment or a line with nothing in it.
 func (t *segmentTable) read(line string) (ends [2]geom.Vec, isRow bool, err error) {
 	text := strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
-	if strings.Trim(text, ",;\"\t ") == "" || strings.HasPrefix(text, "#") || strings.HasPrefix(text, "sep=") {
+	isComment := strings.HasPrefix(text+" ", "# ") // not a spreadsheet's #N/A, whose row must not vanish
+	if strings.Trim(text, ",;\"\t ") == "" || isComment || strings.HasPrefix(text, "sep=") {
 		return ends, false, nil
 	}
 	cells, separator := splitSegment(strings.TrimPrefix(line, "\ufeff"))

@@ -52,6 +52,7 @@ func TestMapTraceNamesABadLine(t *testing.T) {
 	for input, want := range map[string]string{
 		"\r\n\r\n1,2,3":             "line 3: \"1,2,3\" is too short",
 		"1,2,3,4,5,6\n1,2,x,4,5,6":  `line 2: z1 is "x"`,
+		"#N/A,2,3,4,5,6":            `line 1: x1 is "#N/A"`,
 		"NaN,2,3,4,5,6":             `line 1: x1 is "NaN"`,
 		"1,5,2,5,3,5,4,5,5,5,6,5":   "write decimals with a point",
 		strings.Repeat("1", 70_000): "line 1: longer than",
@@ -77,7 +78,8 @@ func TestMapCheck(t *testing.T) {
 			t.Errorf("no %q in %s", want, stdout)
 		}
 	}
-	if _, stdout, _ = runLine(t, "map check arena --set level.up=z --set level.scale=1"); strings.Contains(stdout, "hint") {
+	_, stdout, _ = runLine(t, "map check arena --set level.up=z --set level.scale=1")
+	if strings.Contains(stdout, "hint") {
 		t.Errorf("a hint remains: %s", stdout)
 	}
 	for _, line := range []string{"map check", "map check absent.obj", "map check arena --set level.off=hatch"} {
