@@ -355,3 +355,19 @@ func TestEveryoneLeavesAtAboutOneTimeWithoutWaiting(t *testing.T) {
 		equal(t, member.name+"'s last event", member.eventsOf(peer.EventClosed), []peer.Event{{Kind: peer.EventClosed}})
 	}
 }
+
+// Beacons from before a member rejoined can arrive after it has. They must not put it out again.
+func TestAHealedRoomStaysWhole(t *testing.T) {
+	for seed := range uint64(8) {
+		s, host := newScene(t, seed, link(100*time.Millisecond, 30*time.Millisecond, 0.05))
+		s.join("b")
+		away := []*player{s.join("c"), s.join("d")}
+		s.Run(second)
+		s.cut(away...)
+		s.Run(12 * second)
+		s.drop = nil
+		s.Run(4 * second)
+		equal(t, "members that the host saw go", len(host.eventsOf(peer.EventLeft)), 2)
+		equal(t, "members", len(host.status().Terms.Members), 4)
+	}
+}

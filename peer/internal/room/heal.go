@@ -77,7 +77,7 @@ func (r *Room) call(now clock.Micros, f *wire.Former, interval clock.Micros) {
 // both sides compare the same two numbers.
 func (r *Room) beacon(seen uint64) wire.Beacon {
 	host := &r.state.Members[0]
-	b := wire.Beacon{Host: host.ID, Joined: host.Joined, Contact: host.Contact}
+	b := wire.Beacon{Sender: r.self, Host: host.ID, Joined: host.Joined, Contact: host.Contact}
 	for _, m := range r.state.Members {
 		if m.Joined <= seen && !r.missing(m.ID, silenceLimit/2) {
 			b.Weight++
@@ -89,7 +89,7 @@ func (r *Room) beacon(seen uint64) wire.Beacon {
 func (r *Room) receiveBeacon(now clock.Micros, from claim.Key, theirs *wire.Beacon) {
 	if seat := r.seatOf(from); seat != nil {
 		switch {
-		case theirs.Dropped != r.self:
+		case theirs.Dropped != r.self || theirs.Sender != seat.ID: // it may be a late one from before the sender rejoined
 		case theirs.Why == claim.Kicked && seat.ID == r.state.Members[0].ID:
 			r.close(errKicked)
 		default:

@@ -56,6 +56,7 @@ type Answer struct {
 
 // Beacon is sent to a former member. It tells it that it is out, and lets two sides of a partition compare themselves.
 type Beacon struct {
+	Sender  claim.MemberID
 	Dropped claim.MemberID // the receiver's incarnation that the sender's side has removed; 0 if it knows none
 	Why     claim.Departure
 	Weight  uint8 // members of the sender's side that the receiver knew
@@ -108,6 +109,7 @@ func (c *Codec) answer(a *Answer) {
 }
 
 func (c *Codec) beacon(b *Beacon) {
+	c.id(&b.Sender)
 	c.id(&b.Dropped)
 	enum(c, &b.Why, departures)
 	unsigned(c, &b.Weight, claim.MaxMembers)

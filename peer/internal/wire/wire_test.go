@@ -58,8 +58,8 @@ var pinned = []struct {
 	{Message{Kind: KindJoin, Join: Join{ID: 9, Name: "a", Role: claim.Spectator, Addrs: contact.Addrs, Level: "b"}},
 		"20 09 c410" + strings.Repeat("00", 16) + "a161 01 01a22f61 a162"},
 	{Message{Kind: KindAnswer, Answer: Answer{Joiner: 9, Reply: AskHost, Contact: contact}}, "21 09 01 00" + keyHex + "01a22f61 a0"},
-	{Message{Kind: KindBeacon, Beacon: Beacon{Dropped: 9, Why: claim.Kicked, Weight: 3, Host: 8, Joined: 1, Contact: contact}},
-		"22 09 02 03 08 01" + keyHex + "01a22f61"},
+	{Message{Kind: KindBeacon, Beacon: Beacon{Sender: 7, Dropped: 9, Why: claim.Kicked, Weight: 3, Host: 8, Joined: 1, Contact: contact}},
+		"22 07 09 02 03 08 01" + keyHex + "01a22f61"},
 	{Message{Kind: KindInvite, Invite: Invite{Contacts: []claim.Contact{contact}}},
 		"23 c408" + strings.Repeat("00", 8) + "c410" + strings.Repeat("00", 16) + "01" + keyHex + "01a22f61"},
 }
