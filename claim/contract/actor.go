@@ -68,7 +68,8 @@ func readKeyframe(v *source.Value, r *rules.Rules, k keyframe) keyframe {
 			for _, s := range r.Stances {
 				names = append(names, s.Name)
 			}
-			stance.Fail("the rules have no stance %s; they have %s", source.Quote(stance.Text()), strings.Join(names, ", "))
+			stance.Fail("the rules have no stance %s; they have %s",
+				source.Quote(stance.Text()), strings.Join(names, ", "))
 		}
 	}
 	return k

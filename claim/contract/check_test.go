@@ -65,7 +65,7 @@ func TestCheck(t *testing.T) {
 	} {
 		got := Check(samples, MustParse(c.sentence))
 		if classes(got) != string(c.class) ||
-			got != nil && !(slices.Equal(got[0].Frames, c.frames) && strings.Contains(got[0].Error(), c.says)) {
+			got != nil && (!slices.Equal(got[0].Frames, c.frames) || !strings.Contains(got[0].Error(), c.says)) {
 			t.Errorf("%s: got %#v", c.sentence, got)
 		}
 	}

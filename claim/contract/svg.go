@@ -52,7 +52,7 @@ func (f Failure) panel() picture.Panel {
 	first := max(0, min(centre-maxDrawn/2, len(all)-maxDrawn))
 	drawn := all[first:min(len(all), first+maxDrawn)]
 	if len(drawn) < len(all) {
-		p.Lines = append(p.Lines, fmt.Sprintf("Of %d samples, the %d nearest the fault are drawn.", len(all), len(drawn)))
+		p.Lines = append(p.Lines, fmt.Sprintf("Of %d samples, %d near the fault are drawn.", len(all), len(drawn)))
 	}
 	for _, s := range drawn {
 		f.draw(&p, s)

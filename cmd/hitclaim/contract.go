@@ -56,7 +56,8 @@ func checkContracts(c *cli.Context) error {
 	report.OK = len(report.Failures) == 0
 	if c.IsSet("svg") {
 		var svg bytes.Buffer
-		if err := errors.Join(report.Failures.WriteSVG(&svg), os.WriteFile(c.String("svg"), svg.Bytes(), 0o666)); err != nil {
+		_ = report.Failures.WriteSVG(&svg) // a Buffer cannot fail
+		if err := os.WriteFile(c.String("svg"), svg.Bytes(), 0o666); err != nil {
 			return usageError("--svg: %s", terminal.Escape(err.Error()))
 		}
 	}

@@ -44,7 +44,8 @@ func TestContractStatus(t *testing.T) {
 		"--svg bare.toml named.toml":      {2, "name of the picture"},
 	} {
 		status, stdout, stderr := runLine(t, "contract "+line)
-		if out := stdout + stderr; status != want.status || !strings.Contains(out, want.says) || strings.Contains(out, "\x1b") {
+		out := stdout + stderr
+		if status != want.status || !strings.Contains(out, want.says) || strings.Contains(out, "\x1b") {
 			t.Errorf("%q: status %d, output %q", line, status, out)
 		}
 	}

@@ -118,8 +118,8 @@ func Write(w io.Writer, panels []Panel, note string) error {
 		c.text(point{margin, y + 30}, colours[Fine], `font-size="16"`, note)
 		y += 50
 	}
-	_, err := fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%.0f" viewBox="0 0 %[1]d %.0[2]f"`+
-		` font-family="sans-serif" font-size="12" stroke-linecap="round">`+"\n"+
+	_, err := fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%.0f"`+
+		` viewBox="0 0 %[1]d %.0[2]f" font-family="sans-serif" font-size="12" stroke-linecap="round">`+"\n"+
 		`<rect width="100%%" height="100%%" fill="white"/>`+"\n%s</svg>\n", width, y, c.Bytes())
 	return err
 }

@@ -138,7 +138,8 @@ func (v *view) name(p *Panel) {
 			if math.Abs(to.y-from.y) > 2*math.Abs(to.x-from.x) {
 				side = left
 			}
-			v.label(point{(from.x + to.x) / 2, (from.y + to.y) / 2}, 2, colours[s.Tone], strconv.Itoa(s.Frame), []point{side})
+			middle := point{(from.x + to.x) / 2, (from.y + to.y) / 2}
+			v.label(middle, 2, colours[s.Tone], strconv.Itoa(s.Frame), []point{side})
 		}
 	}
 }
@@ -163,8 +164,8 @@ func (v *view) label(of point, radius float64, colour, text string, sides []poin
 			at.x = min(max(at.x, v.area.x+half+4), v.area.x+v.area.w-half-4)
 			at.y += math.Copysign(radius-4, side.y)
 		}
-		inside := v.area.holds(of) && v.area.holds(point{at.x - half, at.y - 11}) && v.area.holds(point{at.x + half, at.y})
-		if inside && v.labels.admits(at, text) {
+		inside := v.area.holds(point{at.x - half, at.y - 11}) && v.area.holds(point{at.x + half, at.y})
+		if inside && v.area.holds(of) && v.labels.admits(at, text) {
 			if math.Abs(side.y) > 1 {
 				v.line(of, point{at.x, at.y - 4 - math.Copysign(7, side.y)}, colour, 0.6, "")
 			}
