@@ -20,8 +20,8 @@ type Attack struct {
 	Direction geom.Vec   // of length 1
 	Pellets   []geom.Vec // from AppendPellets; only hitscan uses them
 
-	// Buffer is the most bodies that one sweep may touch before Judge fails. If it is 0 or more than MaxMembers, it is
-	// MaxMembers, which no room's view exceeds.
+	// Buffer is the most bodies that one sweep may touch before Judge fails. If it is not from 1 to MaxMembers, it
+	// is MaxMembers, which no room's view exceeds.
 	Buffer int
 	// Watcher, if set, is shown every sweep that Judge makes.
 	Watcher Watcher
@@ -151,7 +151,7 @@ func (t *touches) add(one touch) {
 
 // sorted returns the touches of the sweep p in order, unless there are too many.
 func (a *Attack) sorted(t *touches, p Probe) ([]touch, error) {
-	if room := min(cmp.Or(a.Buffer, MaxMembers), MaxMembers); t.count > room {
+	if room := min(cmp.Or(max(0, a.Buffer), MaxMembers), MaxMembers); t.count > room {
 		p.Overflow = true
 		a.watch(p)
 		return nil, Errorf(ErrLimit, "view", "one sweep touched %d bodies, and the buffer holds %d", t.count, room)

@@ -290,6 +290,8 @@ func TestSwingGoesFromRightToLeftWithinItsReach(t *testing.T) {
 	walled.Level = wall(t, 20, -80, 300, -80, 300)
 	expect(t, "a wall", walled, view[:2], "1 torso 20")
 
+	expect(t, "on top of the attacker", aimed(with(t), "sword", 150), View{standing(1, 0, 10)}, "1 torso 20")
+
 	slow := aimed(with(t), "sword", 150) // a game that stalls for the whole swing
 	if hits, _ := slow.Judge(nil, Moment{Elapsed: 300 * ms, Muzzle: slow.Origin}, view[:2]); len(hits) != 2 || !slow.Over() {
 		t.Errorf("in one call: %+v", hits)

@@ -115,6 +115,9 @@ func (melee) firstTouch(h *hurtboxes, from, to *blade, moved geom.Vec) touch {
 			if share > 0 {
 				share /= s.length
 			}
+			if point == 0 && h.shapes[part].Gap(to.hand) == 0 { // bodies overlap, and no point is as near as the hand
+				share = min(share, 1)
+			}
 			if share < first.order {
 				first = touch{order: share, part: part, point: point}
 			}

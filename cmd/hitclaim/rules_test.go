@@ -31,12 +31,12 @@ func TestRulesPrintsTheFileWithItsSettings(t *testing.T) {
 func TestRulesCheckAcceptsAValidFile(t *testing.T) {
 	writeRulesFile(t, `mode = "victim"`)
 	status, stdout, _ := runLine(t, "rules check r.toml")
-	if status != 0 || stdout != "r.toml: valid; mode victim, 3 weapons, 2 stances\n" {
+	if status != 0 || stdout != "r.toml: valid; mode victim, 5 weapons, 3 stances\n" {
 		t.Errorf("status %d, stdout %q", status, stdout)
 	}
 	want := checkReport{
 		OK: true, File: "r.toml", Mode: rules.Victim,
-		Weapons: []string{"shotgun", "revolver", "rifle"}, Stances: []string{"stand", "crouch"},
+		Weapons: []string{"shotgun", "revolver", "rifle", "sword", "rocket"}, Stances: []string{"stand", "crouch", "guard"},
 	}
 	for _, line := range []string{"check r.toml --json", "check --json r.toml", "--json check r.toml"} {
 		status, stdout, _ := runLine(t, "rules "+line)
