@@ -26,6 +26,7 @@ const (
 	ReasonWrongLife   Reason = "wrong_life"
 	ReasonFriendly    Reason = "friendly"
 	ReasonOrigin      Reason = "origin"
+	ReasonMovement    Reason = "movement"
 	ReasonFuture      Reason = "future"
 	ReasonGeometry    Reason = "geometry"
 	ReasonWindow      Reason = "window"
@@ -41,7 +42,7 @@ const (
 	ReasonBacktrack Reason = "backtrack"
 	ReasonTolerance Reason = "tolerance"
 	ReasonExactView Reason = "exact_view"
-	ReasonMode      Reason = "mode" // no check failed: in this mode the target judges every shot itself
+	ReasonMode      Reason = "mode" // no check failed: in this mode the authority judges every shot itself
 )
 
 // Verdict is the answer to a claim or, in a mode where the target judges, to a shot.
@@ -75,6 +76,7 @@ type Entry struct {
 	Target    MemberID  `json:"target"`
 	Number    uint64    `json:"number"` // counts the entries about Target, from 1, whoever is the authority
 	Authority MemberID  `json:"authority"`
+	Tenure    uint64    `json:"tenure,omitempty"` // see Terms.Tenure
 	Kind      EntryKind `json:"kind"`
 	Life      uint32    `json:"life"`
 	Vitals              // after it

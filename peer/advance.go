@@ -138,7 +138,7 @@ func (e *Engine) tend(now clock.Micros, r *remote) {
 	figures := r.link.Timing.Figures(now)
 	if now >= r.logAt && figures.RoundTrip > 0 {
 		r.logAt = now + clock.Second
-		e.log(record.Record{Type: record.TypeLink, At: now, Member: r.id, Link: figures})
+		e.log(record.Record{Type: record.TypeLink, At: now, Member: r.id, Link: figures, Stalled: e.combat.Stalled(r.id)})
 	}
 	// A claim is about a round trip and view_delay old when it arrives, and a resend makes it a tick older.
 	rules := e.terms.Rules

@@ -35,18 +35,9 @@ type Config struct {
 	Levels *level.Library
 	// Log makes Advance return records.
 	Log bool
-	// Filter, if set, sees each outgoing message of combat, and may change it or return false to drop it. It exists to
-	// test receivers against modified clients.
+	// Filter, if set, sees each outgoing message of combat, and may change it add to it, or return false to drop it.
+	// It exists to test receivers against modified clients.
 	Filter func(*Outgoing) bool
-}
-
-// Outgoing is a copy of a message on its way to one member. One of the pointers is set.
-type Outgoing struct {
-	To    claim.MemberID
-	Pose  *claim.Pose
-	Shot  *claim.Shot
-	Claim *claim.Claim
-	Entry *claim.Entry
 }
 
 // Engine is one member of one room. It is not safe for concurrent use, and the times given to it must never decrease.
@@ -83,6 +74,7 @@ type Engine struct {
 	in, out  wire.Message
 	encoded  []byte
 	outgoing Outgoing
+	filtered wire.Message
 }
 
 // Create returns the host of a new room.
@@ -108,9 +100,9 @@ func newEngine(now clock.Micros, config Config, enter func(*Engine) error) (*Eng
 		return nil, claim.Errorf(claim.ErrInvalid, "key", "the key is not an Ed25519 private key")
 	case config.Name == "" || len(config.Name) > claim.MaxNameLen || !utf8.ValidString(config.Name):
 		return nil, claim.Errorf(claim.ErrInvalid, "name", "a name is 1 to %d bytes of text", claim.MaxNameLen)
-	case config.Role != claim.Player && config.Role != claim.Spectator:
-		return nil, claim.Errorf(claim.ErrInvalid, "role", "the role is %q or %q, not %q",
-			claim.Player, claim.Spectator, config.Role)
+	case config.Role != claim.Player && config.Role != claim.Spectator && config.Role != claim.Referee:
+		return nil, claim.Errorf(claim.ErrInvalid, "role", "the role is %q, %q or %q, not %q",
+			claim.Player, claim.Spectator, claim.Referee, config.Role)
 	}
 	e := &Engine{
 		config: config, codec: wire.NewCodec(), now: now, lastTick: now, nextTick: now, leaveBy: clock.Never,

@@ -32,6 +32,8 @@ func (v roomEnv) Close(id claim.MemberID, limit int) (ledger.Book, uint64, []cla
 	return v.e.combat.Close(id, limit)
 }
 
+func (v roomEnv) Books() []wire.Cut { return v.e.combat.Books() }
+
 func (v roomEnv) Restarting() {
 	v.e.logLedger(false)
 	for _, r := range v.e.remotes {
@@ -61,7 +63,7 @@ func (v roomEnv) Adopted(state *wire.State, terms *claim.Terms) {
 			e.events.push(Event{Kind: EventJoined, Member: m.ID, Terms: terms})
 		}
 	}
-	e.combat.Adopt(e.now, terms)
+	e.combat.Adopt(e.now, terms, state.Cuts)
 }
 
 func (e *Engine) remove(id claim.MemberID, state *wire.State) {
@@ -69,7 +71,7 @@ func (e *Engine) remove(id claim.MemberID, state *wire.State) {
 	if i := slices.IndexFunc(state.Former, func(f wire.Former) bool { return f.ID == id }); i >= 0 {
 		former = state.Former[i]
 	}
-	e.combat.Remove(e.now, id, state.Settled)
+	e.combat.Remove(e.now, id, former.Cut, state.Settled)
 	e.remotes = slices.DeleteFunc(e.remotes, func(r *remote) bool { return r.id == id })
 	e.log(record.Record{Type: record.TypeLeft, At: e.now, Member: id, Why: former.Why, Cut: former.Cut})
 	e.events.push(Event{Kind: EventLeft, Member: id, Why: former.Why})
@@ -92,6 +94,12 @@ func (v combatEnv) Link(id claim.MemberID) verify.Link {
 		return r.link.Timing.Figures(v.e.now)
 	}
 	return verify.Link{ClockLimit: clock.Never}
+}
+
+func (v combatEnv) Silence(id claim.MemberID) clock.Micros { return roomEnv(v).Silence(id) }
+
+func (v combatEnv) Flag(grounds []claim.Suspicion) {
+	v.e.events.push(Event{Kind: EventFlag, Member: grounds[0].Member, Flag: grounds[0].Flag, Grounds: grounds})
 }
 
 func (v combatEnv) Watcher(shot uint64, w *rules.Weapon) claim.Watcher {

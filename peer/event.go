@@ -38,6 +38,9 @@ const (
 	EventRoute EventKind = "route"
 	// EventCap: claims over the link to Member have begun (PastCap) or ceased to arrive past the rewind cap.
 	EventCap EventKind = "cap"
+	// EventFlag: two members, or the referee, have seen Member cheat in the way that Flag names; Grounds has their
+	// evidence. It comes once for each flag, and nothing follows unless the host kicks.
+	EventFlag EventKind = "flag"
 	// EventSettled: the round that Epoch ended, by a reset or by turning damage off, has had its last claim answered.
 	// Every member now has the same kills, deaths and damage. If Member is not 0, that one had not answered after 15 s,
 	// and may differ.
@@ -63,6 +66,8 @@ type Event struct {
 	Route   claim.Route
 	PastCap bool
 	Epoch   claim.Epoch
+	Flag    claim.Flag
+	Grounds []claim.Suspicion
 	Missed  uint64
 	Err     error
 }

@@ -97,7 +97,7 @@ func (e *Engine) deliver(from *remote, d link.Delivery) {
 		}
 	default:
 	}
-	if m.Kind <= wire.KindFence && e.room.Present() == nil {
+	if m.Kind < wire.KindState && e.room.Present() == nil {
 		e.combat.Receive(e.now, d.Arrival, from.id, m, d.Class)
 	}
 }
@@ -120,11 +120,14 @@ func (e *Engine) encode(m *wire.Message) []byte {
 }
 
 func (e *Engine) send(to claim.MemberID, m *wire.Message, how combat.Delivery) {
-	if e.config.Filter != nil {
-		if m = e.filter(to, m); m == nil {
-			return
-		}
+	if e.config.Filter == nil {
+		e.post(to, m, how)
+	} else {
+		e.filter(to, m, how)
 	}
+}
+
+func (e *Engine) post(to claim.MemberID, m *wire.Message, how combat.Delivery) {
 	switch l, data := e.remote(to).link, e.encode(m); how {
 	case combat.Tick:
 		l.Attach(data)
@@ -138,27 +141,6 @@ func (e *Engine) send(to claim.MemberID, m *wire.Message, how combat.Delivery) {
 		l.Send(data, true)
 		e.hurried = true
 	}
-}
-
-// filter returns the message as the filter leaves it, or nil.
-func (e *Engine) filter(to claim.MemberID, m *wire.Message) *wire.Message {
-	e.out, e.outgoing = *m, Outgoing{To: to}
-	switch m.Kind {
-	case wire.KindPose, wire.KindBreak:
-		e.outgoing.Pose = &e.out.Pose
-	case wire.KindShot:
-		e.outgoing.Shot = &e.out.Shot
-	case wire.KindClaim:
-		e.outgoing.Claim = &e.out.Claim
-	case wire.KindEntry:
-		e.outgoing.Entry = &e.out.Entry
-	default:
-		return m
-	}
-	if !e.config.Filter(&e.outgoing) {
-		return nil
-	}
-	return &e.out
 }
 
 func (e *Engine) sendData(to claim.MemberID, data []byte) error {

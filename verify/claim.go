@@ -17,6 +17,8 @@ type Case struct {
 	// Acks is set only at the target. A witness lacks it, and Link does not relate the shooter's clock to the target's,
 	// so a witness skips what needs either.
 	Acks *Acks
+	// Referee is set only at a referee, which is otherwise like a witness.
+	Referee *Refereed
 
 	admission // set by Shooter.Admit
 }
@@ -53,17 +55,26 @@ func (v *Verifier) Claim(c *Case) Ruling {
 	if reason := q.refusal(); reason != "" {
 		return q.refuse(reason)
 	}
+	// All three are measured whatever the verdict, so that a log can be replayed under other limits.
+	backtrack, tolerance := q.backtrack(), q.tolerance()
+	rebuilt, inexact := q.exactView()
+	if q.rules.Mode == rules.Shadow {
+		q.ruling.Figures.Hidden = q.hidden()
+	}
 	// The checks on time come before those on place: otherwise a claim could fail on its pose on purpose, and be
 	// rejudged at a time that it had no right to cite.
 	switch {
+	case q.tooOld():
+		return q.refuse(claim.ReasonTooOld)
+	case q.covered():
+		return q.refuse(claim.ReasonCovered)
 	case q.rewindCap():
 		return q.rejudgeAt(max(q.victimTime(), c.Arrival-q.rules.MaxRewind), claim.ReasonRewindCap)
-	case q.backtrack():
+	case backtrack:
 		return q.rejudgeAt(max(q.estimate(), c.notBefore), claim.ReasonBacktrack)
-	case q.tolerance():
+	case tolerance:
 		return q.rejudgeAt(c.Claim.Time, claim.ReasonTolerance)
-	}
-	if rebuilt, fails := q.exactView(); fails {
+	case inexact && q.rules.ExactView:
 		return q.rejudge(&rebuilt, claim.ReasonExactView)
 	}
 	q.ruling.Figures.JudgedAt = c.Claim.Time
@@ -96,10 +107,6 @@ func (q *inquiry) refusal() claim.Reason {
 		return claim.ReasonGeometry
 	case q.lineOfSight():
 		return claim.ReasonLineOfSight
-	case q.tooOld():
-		return claim.ReasonTooOld
-	case q.covered():
-		return claim.ReasonCovered
 	}
 	return ""
 }
@@ -112,6 +119,9 @@ func (v *Verifier) open(c *Case) *inquiry {
 	figures.Link = c.Link
 	if present := c.Target.Newest(); present != nil {
 		figures.Life = present.Life
+	}
+	if c.Referee != nil {
+		figures.Life = c.Referee.Life
 	}
 	k := c.Shot
 	if k == nil {

@@ -14,6 +14,8 @@ const (
 	fullJitter = 45 * clock.Millisecond
 	// stanceWindow is how far from the cited time the target may have held the cited stance.
 	stanceWindow = 100 * clock.Millisecond
+	// widestBlend is how many poses apart two that were blended may be, for a receiver that has no acknowledgements.
+	widestBlend = 16
 	// rounding is the share of a length by which two machines' single-precision results may differ.
 	rounding = 1.0 / (1 << 20)
 )
@@ -30,7 +32,8 @@ func (q *inquiry) rewindCap() bool {
 func (q *inquiry) backtrack() bool {
 	f := &q.ruling.Figures
 	f.Backtrack, f.BacktrackLimit = q.estimate()-q.Claim.Time, q.rules.BacktrackSlack+2*q.Link.Jitter
-	return f.Backtrack > f.BacktrackLimit || q.Claim.Time < q.notBefore
+	f.Reversed = q.Claim.Time < q.notBefore
+	return f.Backtrack > f.BacktrackLimit || f.Reversed
 }
 
 // estimate returns the time at which the shooter was probably drawing the target at the hit. Its view follows the
@@ -55,11 +58,17 @@ func (q *inquiry) tolerance() bool {
 	f.Tolerance = r.Tolerance + max(0, r.MaxTolerance-r.Tolerance)*share
 
 	was, ok := q.Target.Draw(q.Claim.Time, r.PoseInterval())
-	if !ok || !was.Alive || was.Life != q.Claim.Life {
+	if f.Unheld = !ok || !was.Alive || was.Life != q.Claim.Life; f.Unheld {
 		return true
 	}
-	f.Deviation = q.distance(&was.Body)
-	return f.Deviation > f.Tolerance+q.noise() || !q.heldStance()
+	// Where a copy of the history has run out, the target may have gone anywhere that it can.
+	var unknown float64
+	if q.Acks == nil && !q.Ready() && was.From == was.To {
+		unknown = (q.Claim.Time - was.Time).Seconds() * max(r.Movement.Run, r.Movement.Dash, r.Movement.Fall)
+	}
+	f.Deviation = max(0, q.distance(&was.Body)-unknown)
+	f.Unheld = !q.heldStance() && (q.Acks != nil || q.Ready())
+	return f.Deviation > f.Tolerance+q.noise() || f.Unheld
 }
 
 // heldStance reports whether the target was in the cited stance about the cited time. A view keeps the stance of its
@@ -82,17 +91,27 @@ func (q *inquiry) heldStance() bool {
 // returns the pose that the shooter should have drawn.
 func (q *inquiry) exactView() (rebuilt claim.Pose, fails bool) {
 	c := &q.Claim
-	if !q.rules.ExactView || (q.Acks == nil && !q.Ready()) {
+	from, to := q.Target.Numbered(c.From), q.Target.Numbered(c.To)
+	if q.Acks == nil && q.missed() {
 		return rebuilt, false
 	}
-	from, to := q.Target.Numbered(c.From), q.Target.Numbered(c.To)
 	if !q.drawable(from, to) || q.skipped(from, to) {
 		was, _ := q.Target.Draw(c.Time, q.rules.PoseInterval())
+		q.ruling.Figures.Misnamed = true
 		return was.Pose, true
 	}
 	rebuilt = claim.Blend(from, to, c.Time)
 	q.ruling.Figures.Inexact = q.distance(&rebuilt.Body)
 	return rebuilt, q.ruling.Figures.Inexact > q.noise() || rebuilt.Stance != c.Stance
+}
+
+// missed reports whether a copy of the history lacks a named pose that could well lie about the cited time. Then only
+// the tolerance can be checked; so naming a pose that does not exist must not pass for this.
+func (q *inquiry) missed() bool {
+	c := &q.Claim
+	before, after := q.Target.Around(c.Time)
+	return !q.Ready() && c.To-c.From <= widestBlend && (before == nil || c.To+1 >= before.Number) &&
+		(after == nil || (c.From < after.Number && c.To <= q.Target.Newest().Number))
 }
 
 // drawable reports whether a view can have been drawn at the cited time from these two poses.
@@ -111,7 +130,7 @@ func (q *inquiry) drawable(from, to *claim.Pose) bool {
 // than its shot, so only acknowledgements from before that count.
 func (q *inquiry) skipped(from, to *claim.Pose) bool {
 	if q.Acks == nil {
-		return false
+		return to.Number-from.Number > widestBlend
 	}
 	for n := from.Number + 1; n < to.Number; n++ {
 		if q.Acks.held(n, q.moment()-q.rules.BacktrackSlack) {

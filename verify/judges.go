@@ -8,7 +8,7 @@ import (
 
 // A judge chooses the pose that a shot is tested against. It knows no weapon: the test is the attack's own.
 
-// Judge is a way for a target to choose that pose when there is no claim.
+// Judge is a way for an authority to choose that pose when there is no claim.
 type Judge uint8
 
 // The judges.
@@ -35,11 +35,18 @@ func (v *Verifier) Shot(c *Case, judge Judge) Ruling {
 }
 
 // Blow is Shot for a swing or a flight, which the receiver plays out for itself with claim.Attack.Judge. c.Claim is a
-// hit that it found, or names only the target if the attack ended without one.
+// hit that it found, or names only the target if the attack ended without one. A referee plays out every shot so, and
+// ends each with a claim that names nobody.
 func (v *Verifier) Blow(c *Case) Ruling {
 	q := v.open(c)
-	if reason := q.shotRefusal(); reason != "" {
+	switch reason := q.shotRefusal(); {
+	case c.Claim.Target == 0 && c.Shot.Fault == "":
+	case reason != "":
 		return q.refuse(reason)
+	case c.Claim.Parts.Len() > 0 && q.wrongLife(c.Claim.Life):
+		return q.refuse(claim.ReasonWrongLife)
+	case c.Referee != nil:
+		q.ruling.Age = c.Arrival - c.Claim.Time
 	}
 	q.ruling.Figures.JudgedAt = c.Claim.Time
 	return q.award(claim.Rejudged, claim.ReasonMode, &c.Claim)
@@ -63,10 +70,12 @@ func (q *inquiry) shotRefusal() claim.Reason {
 // rewinds only for hitscan.
 func (q *inquiry) victimTime() clock.Micros {
 	switch {
-	case q.Acks == nil:
+	case q.Acks == nil && q.Referee == nil:
 		return q.Claim.Time
 	case q.Shot.Weapon.Kind != rules.Hitscan:
 		return q.Arrival
+	case q.Referee != nil:
+		return q.Arrival - q.Referee.Delay
 	}
 	return q.Shot.Time - q.Link.Offset - q.Link.LastPing - q.rules.ViewDelay
 }

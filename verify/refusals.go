@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
@@ -41,19 +42,23 @@ func (q *inquiry) path() bool {
 // friendly: under the shot's epoch, this shooter does this target no damage.
 func (q *inquiry) friendly() bool { return !q.Shot.Terms.MayDamage(q.Shot.Shooter, q.Claim.Target) }
 
-// wrongLife: the target is not, or no longer, in that life.
+// wrongLife: the target is not, or no longer, in that life. A referee goes by the ledger, whatever the target's poses say.
 func (q *inquiry) wrongLife(life uint32) bool {
 	present := q.Target.Newest()
+	if q.Referee != nil {
+		return present == nil || !q.Referee.Alive || life < q.Referee.Life
+	}
 	return present == nil || !present.Alive || present.Life != life
 }
 
 // future: the claim cites a time that the target has not reached, or one well after the hit itself. The second would
 // let a shooter save up shots under old stamps and spend them on fresh views.
 func (q *inquiry) future() bool {
-	if q.Claim.Time > q.Target.Newest().Time+q.rules.PoseInterval() {
-		return true
+	reached := q.Target.Newest().Time + q.rules.PoseInterval()
+	if q.Acks == nil { // a copy of the history may be behind
+		return q.Claim.Time > max(reached, q.Arrival)
 	}
-	return q.Acks != nil && q.Claim.Time > q.moment()-q.Link.Offset+q.rules.MaxRewind
+	return q.Claim.Time > reached || q.Claim.Time > q.moment()-q.Link.Offset+q.rules.MaxRewind
 }
 
 // geometry: the attack does not hit the cited pose in the cited parts.
@@ -69,9 +74,18 @@ func (q *inquiry) tooOld() bool { return q.ruling.Age > q.rules.MaxRewind }
 // The cap exists so that nobody is hit long after reaching cover; this keeps that promise without punishing distance.
 func (q *inquiry) covered() bool {
 	limit := q.ruling.Figures.RewindCap
-	if q.ruling.Age <= limit {
-		return false
+	return q.ruling.Age > limit && !q.exposedAt(q.Arrival-limit)
+}
+
+func (q *inquiry) exposedAt(t clock.Micros) bool {
+	was, ok := q.Target.Draw(t, q.rules.PoseInterval())
+	return !ok || q.attack.Exposed(&q.Claim, &was.Body)
+}
+
+// hidden returns how long the target had been out of sight when the claim arrived, to the next pose interval.
+func (q *inquiry) hidden() (span clock.Micros) {
+	for span < min(q.ruling.Age, q.rules.MaxRewind) && !q.exposedAt(q.Arrival-span) {
+		span += q.rules.PoseInterval()
 	}
-	was, ok := q.Target.Draw(q.Arrival-limit, q.rules.PoseInterval())
-	return ok && !q.attack.Exposed(&q.Claim, &was.Body)
+	return span
 }

@@ -20,7 +20,8 @@ type Link struct {
 	ClockLimit clock.Micros `json:"-"`
 }
 
-// Figures are the measurements behind a verdict, each beside its limit. Checks that were not reached leave zeros.
+// Figures are the measurements behind a verdict, each beside its limit. A claim that is refused for anything
+// but its age leaves those from Deviation on at zero.
 type Figures struct {
 	Link Link `json:"link"`
 
@@ -31,10 +32,15 @@ type Figures struct {
 
 	Deviation float64 `json:"deviation"` // from the cited pose to the history
 	Tolerance float64 `json:"tolerance"`
-	Inexact   float64 `json:"inexact"` // from the cited pose to the rebuilt one
+	Inexact   float64 `json:"inexact"`            // from the cited pose to the rebuilt one
+	Unheld    bool    `json:"unheld,omitempty"`   // the target was not then in the cited life or stance: no tolerance would do
+	Misnamed  bool    `json:"misnamed,omitempty"` // the view cannot have been drawn from the named poses
 
 	Backtrack      clock.Micros `json:"backtrack_us"` // how much older than the estimate the cited time is
 	BacktrackLimit clock.Micros `json:"backtrack_limit_us"`
+	Reversed       bool         `json:"reversed,omitempty"` // it is older than an earlier shot's: no slack would do
+
+	Hidden clock.Micros `json:"hidden_us,omitempty"` // how long the target had been out of sight; measured in shadow mode
 
 	RewindCap clock.Micros `json:"rewind_cap_us"`
 	JudgedAt  clock.Micros `json:"judged_at_us"` // time of the pose that the verdict rests on, on the target's clock

@@ -20,6 +20,7 @@ type Shooter struct {
 	lastClaim  uint64
 	stamp      clock.Micros // of the latest sound shot or break
 	stamped    bool
+	gait       gait
 	cited      [claim.MaxMembers]citation // one for each target; the stalest makes way
 }
 

@@ -39,6 +39,8 @@ func (s *Shooter) check(k *KnownShot, link *Link) claim.Reason {
 		return claim.ReasonAmmo
 	case s.shooterDead(k.Life, k.Time):
 		return claim.ReasonShooterDead
+	case s.movement():
+		return claim.ReasonMovement
 	}
 	if k.placement = s.place(k.Terms, k.Time, k.Origin); k.placement.origin(k.Terms) {
 		return claim.ReasonOrigin
@@ -88,6 +90,9 @@ func (s *Shooter) ammo(k *KnownShot) bool {
 
 // shooterDead: the shot was fired, or the blade struck, outside the life that it names.
 func (s *Shooter) shooterDead(life uint32, t clock.Micros) bool {
+	if p, _ := s.History.Around(t - 1); p != nil && !p.Alive && p.Life >= life { // nobody draws it, so nobody can hit it
+		return true
+	}
 	for _, l := range s.lives {
 		if l.number == life && l.number > 0 {
 			return t < l.from || t > l.until

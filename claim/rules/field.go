@@ -199,6 +199,27 @@ func (f label) read(v *value) bool {
 	return v.is(quoted)
 }
 
+// digits is a key or a hash in hexadecimal, or empty.
+type digits struct {
+	at    *string
+	count int
+	what  string
+}
+
+func (f digits) String() string { return quote(*f.at) }
+func (f digits) want() string {
+	return fmt.Sprintf(`the %d digits of %s, or "" for none`, f.count, f.what)
+}
+
+func (f digits) valid() bool {
+	return *f.at == "" || (len(*f.at) == f.count && strings.Trim(*f.at, "0123456789abcdef") == "")
+}
+
+func (f digits) read(v *value) bool {
+	*f.at = strings.ToLower(v.text)
+	return v.is(quoted)
+}
+
 // slots is a list of weapons' names.
 type slots struct{ at *[]string }
 

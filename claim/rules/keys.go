@@ -6,13 +6,15 @@ import "github.com/hitclaim/hitclaim/claim/clock"
 // field, a default, a row here and a row in docs/rules.md.
 
 const (
-	maxAmount = 1e6 // of health, armour or damage
-	maxLength = 1e7 // in units, or units a second
-	minLength = 1e-6
-	maxRounds = 10000
-	maxFrames = 10000
-	maxAge    = 1500 * ms // histories are sized by it
-	maxWait   = 3600 * clock.Second
+	maxAmount  = 1e6 // of health, armour or damage
+	maxLength  = 1e7 // in units, or units a second
+	minLength  = 1e-6
+	maxRounds  = 10000
+	maxFrames  = 10000
+	hashDigits = 32
+	keyDigits  = 64
+	maxAge     = 1500 * ms // histories are sized by it
+	maxWait    = 3600 * clock.Second
 )
 
 // A key binds a name in the file to a field of one particular set of rules.
@@ -24,7 +26,9 @@ type key struct {
 
 func (r *Rules) keys() []key {
 	return []key{
-		{"mode", choice[Mode]{&r.Mode, []Mode{Lead, Victim, Shadow, Shooter}}, "Who decides whether a shot hit."},
+		{"mode", choice[Mode]{&r.Mode, []Mode{Lead, Victim, Shadow, Shooter, Server}}, "Who decides whether a shot hit."},
+		{"referee", digits{&r.Referee, keyDigits, "a daemon's key"},
+			"The daemon that is the authority for every target, while it is in the room as a referee."},
 		{"units_per_metre", number{&r.UnitsPerMetre, 0.01, 10000},
 			"The game's scale. It converts the default lengths and speeds, and none written in this file."},
 		{"pose_rate", count{&r.PoseRate, 1, 128}, "Poses that each member sends a second."},
@@ -48,6 +52,7 @@ func (r *Rules) keys() []key {
 
 		{"damage", flag{&r.Damage}, "Whether hits do damage. Off in a lobby, and between rounds."},
 		{"friendly_fire", flag{&r.FriendlyFire}, "Whether members of one team can damage each other."},
+		{"game_health", flag{&r.GameHealth}, "Verdicts change no health or armour, because the game keeps its own."},
 		{"health", number{&r.Health, 0.001, maxAmount}, "Health at each spawn."},
 		{"armour", number{&r.Armour, 0, maxAmount}, "Armour at each spawn."},
 		{"respawn", span{&r.Respawn, 0, maxWait}, "Least time from a death to the next spawn."},
@@ -60,7 +65,8 @@ func (r *Rules) keys() []key {
 
 func (l *Level) keys() []key {
 	return []key{
-		{"hash", hash{&l.Hash}, "Pins the level's geometry. Giving a map to a match or a new room sets it."},
+		{"hash", digits{&l.Hash, hashDigits, `a hash that "hitclaim map check" prints`},
+			"Pins the level's geometry. Giving a map to a match or a new room sets it."},
 		{"scale", length{&l.Scale, minLength}, "The length of one of the file's units. By default it is a metre."},
 		{"up", choice[Axis]{&l.Up, []Axis{YUp, ZUp}}, "The axis that points up in the file."},
 		{"off", meshes{&l.Off}, "Meshes that stop nothing for now, such as open doors."},

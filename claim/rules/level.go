@@ -14,9 +14,6 @@ const (
 	MaxMeshName = 128 // bytes
 )
 
-// hashDigits is the length of a level's hash.
-const hashDigits = 32
-
 // Axis is the one that points up in a level's file.
 type Axis string
 
@@ -37,23 +34,6 @@ type Level struct {
 // SameGround reports whether the two differ in nothing but which meshes are off.
 func (l *Level) SameGround(m *Level) bool {
 	return l.Hash == m.Hash && (l.Hash == "" || (l.Scale == m.Scale && l.Up == m.Up))
-}
-
-type hash struct{ at *string }
-
-func (f hash) String() string { return quote(*f.at) }
-
-func (f hash) want() string {
-	return fmt.Sprintf(`the %d digits that "hitclaim map check" prints, or "" for no level`, hashDigits)
-}
-
-func (f hash) valid() bool {
-	return *f.at == "" || (len(*f.at) == hashDigits && strings.Trim(*f.at, "0123456789abcdef") == "")
-}
-
-func (f hash) read(v *value) bool {
-	*f.at = strings.ToLower(v.text)
-	return v.is(quoted)
 }
 
 // meshes is a list of names that a modelling tool gave, so they may hold any printable text.

@@ -27,6 +27,7 @@ const (
 	Victim  Mode = "victim"  // the target, against its history at an estimated time
 	Shadow  Mode = "shadow"  // as Victim, but claims are verified too and both answers logged
 	Shooter Mode = "shooter" // the shooter, against its view; receivers verify the claim
+	Server  Mode = "server"  // the referee, against its histories at its own estimate of the view time
 )
 
 // PastCap says what becomes of a claim that arrives older than the rewind cap.
@@ -42,6 +43,7 @@ const (
 // given to a room is shared and must not be changed; With returns a changed copy.
 type Rules struct {
 	Mode          Mode
+	Referee       string // the key of the daemon that is the authority for every target, in hexadecimal; may be empty
 	UnitsPerMetre float64
 	PoseRate      int          // poses a second
 	FrameRate     int          // fixed steps a second, of swings and projectiles
@@ -58,6 +60,7 @@ type Rules struct {
 
 	Damage        bool // off in a lobby, and between rounds
 	FriendlyFire  bool
+	GameHealth    bool // verdicts leave health and armour alone, because the game has a system of its own
 	Health        float64
 	Armour        float64
 	Respawn       clock.Micros // least time from a death to the next spawn

@@ -17,8 +17,8 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/logs"
 	"github.com/hitclaim/hitclaim/cmd/internal/match"
-	"github.com/hitclaim/hitclaim/cmd/internal/summary"
 	"github.com/hitclaim/hitclaim/cmd/internal/terminal"
 	"github.com/hitclaim/hitclaim/peer/impair"
 )
@@ -203,14 +203,14 @@ func matchSwaps(texts []string, duration time.Duration, r *rules.Rules) (swaps [
 // prepareOut makes the directory for the logs. Earlier logs in it would be summarised along with the new.
 func prepareOut(dir string) error {
 	err := os.MkdirAll(dir, 0o700)
-	var logs []string
+	var earlier []string
 	if err == nil {
-		logs, err = summary.Logs(dir)
+		earlier, err = logs.Paths(dir)
 	}
 	switch {
 	case err != nil:
 		return usageError("--out cannot be %q: %s", dir, terminal.Escape(err.Error()))
-	case len(logs) > 0:
+	case len(earlier) > 0:
 		return usageError("--out %q already holds logs; give another directory, or remove them", dir)
 	}
 	return nil

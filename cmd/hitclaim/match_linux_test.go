@@ -31,7 +31,7 @@ func TestMatchOverALossyLink(t *testing.T) {
 		r.VerdictMs.P50 < 50 || r.Players[0].Team != 1 || r.Players[1].Team != 2 || r.LogDir != out {
 		t.Errorf("%s", &m.stdout)
 	}
-	if again, err := summary.Dir(out); err != nil || again.Text() != r.Text() {
+	if again, err := summary.Dir(out, ""); err != nil || again.Text() != r.Text() {
 		t.Errorf("the kept logs give %+v, %v", again, err)
 	}
 	var object map[string]json.RawMessage

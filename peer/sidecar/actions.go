@@ -11,6 +11,8 @@ func (*conn) reload(r *room, q *reloadRequest) (none, error) { return none{}, r.
 
 func (*conn) adjust(r *room, q *peer.Adjustment) (none, error) { return none{}, r.Adjust(*q) }
 
+func (*conn) report(r *room, q *peer.Report) (none, error) { return none{}, r.Report(*q) }
+
 type sendRequest struct {
 	To   claim.MemberID
 	Data *[]byte

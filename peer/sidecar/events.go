@@ -93,6 +93,12 @@ type capEvent struct {
 	PastCap bool
 }
 
+type flagEvent struct {
+	Member  claim.MemberID
+	Flag    claim.Flag
+	Grounds []claim.Suspicion
+}
+
 type settledEvent struct {
 	Epoch  claim.Epoch
 	Member claim.MemberID
@@ -144,6 +150,7 @@ var eventBodies = map[peer.EventKind]func(*room, *peer.Event) codec.Message{
 	},
 	peer.EventRoute:   func(_ *room, e *peer.Event) codec.Message { return &routeEvent{e.Member, e.Route} },
 	peer.EventCap:     func(_ *room, e *peer.Event) codec.Message { return &capEvent{e.Member, e.PastCap} },
+	peer.EventFlag:    func(_ *room, e *peer.Event) codec.Message { return &flagEvent{e.Member, e.Flag, e.Grounds} },
 	peer.EventSettled: func(_ *room, e *peer.Event) codec.Message { return &settledEvent{e.Epoch, e.Member} },
 	peer.EventMissed:  func(_ *room, e *peer.Event) codec.Message { return &missedEvent{e.Missed} },
 	peer.EventClosed: func(_ *room, e *peer.Event) codec.Message {

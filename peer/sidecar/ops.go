@@ -43,6 +43,7 @@ var ops = map[string]op{
 	"claim":    inRoom((*conn).claim),
 	"reload":   inRoom((*conn).reload),
 	"adjust":   inRoom((*conn).adjust),
+	"report":   inRoom((*conn).report),
 	"send":     inRoom((*conn).sendData),
 
 	"status": inRoom((*conn).status),

@@ -16,6 +16,7 @@ type ruleSet rules.Rules
 type terms struct {
 	Self    claim.MemberID
 	Host    claim.MemberID
+	Referee claim.MemberID
 	Epoch   claim.Epoch
 	Round   uint64
 	Mode    rules.Mode
@@ -27,7 +28,7 @@ func describeTerms(self claim.MemberID, t *claim.Terms) terms {
 	for i := range members {
 		members[i].Loadout = t.Loadout(members[i].ID)
 	}
-	return terms{self, t.Host().ID, t.Epoch, t.Round, t.Rules.Mode, members}
+	return terms{self, t.Host().ID, t.Referee(), t.Epoch, t.Round, t.Mode(), members}
 }
 
 type termsInfo struct {

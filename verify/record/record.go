@@ -34,10 +34,21 @@ const (
 	TypeRuling Type = "ruling"
 	// TypeEntry is a ledger entry that the writer made, or first heard of at At: Entry.
 	TypeEntry Type = "entry"
-	// TypeLeft is a member's going: Member, Why, and Cut. Entries that it made about itself after number Cut are void;
+	// TypeLeft is a member's going: Member, Why, and Cut. Its authority's entries about it after number Cut are void;
 	// the host's own entries about it follow on from there.
 	TypeLeft Type = "left"
-	// TypeLink is the quality of a link, once a second: Member and Link.
+	// TypeHandover is a change of Member's Authority, which begins a Tenure. Entries of earlier tenures with a number
+	// above Cut are void.
+	TypeHandover Type = "handover"
+	// TypeDoubt is something that Member did which the writer holds against it: Doubt.
+	TypeDoubt Type = "doubt"
+	// TypeFlag is a flag that was raised against Member in play: Grounds.
+	TypeFlag Type = "flag"
+	// TypeReport is what the writer's game, by hit registration of its own, made of a shot: the Shooter and the Number or
+	// Tag of Shot, and the Damage to Member, which is 0 for nobody.
+	TypeReport Type = "report"
+	// TypeLink is the quality of a link, once a second: Member, Link, and for how long since the last such record its
+	// poses have Stalled, counting each gap of over 150 ms.
 	TypeLink Type = "link"
 	// TypeRoute is a change of route: Member and Route.
 	TypeRoute Type = "route"
@@ -78,10 +89,38 @@ type Record struct {
 	Why     claim.Departure `json:"why,omitempty"`
 	Cut     uint64          `json:"cut,omitempty"`
 	Link    verify.Link     `json:"link,omitzero"`
+	Stalled clock.Micros    `json:"stalled_us,omitempty"`
 	Route   claim.Route     `json:"route,omitempty"`
 	Ledger  []claim.Score   `json:"ledger,omitempty"`
 	Settled bool            `json:"settled,omitempty"`
 	Missed  uint64          `json:"missed,omitempty"`
+
+	Authority claim.MemberID    `json:"authority,omitempty"`
+	Tenure    uint64            `json:"tenure,omitempty"`
+	Doubt     Doubt             `json:"doubt,omitzero"`
+	Grounds   []claim.Suspicion `json:"grounds,omitempty"`
+}
+
+// Doubt is one piece of evidence that no shot or ruling shows.
+//
+//	Flag            It is                                 Measured, Limit
+//	false_verdicts  a dispute of a verdict, with Reason   its damage, and the writer's
+//	false_verdicts  with no Shooter, an entry's sums      health plus armour after it, and the most there can be
+//	unanswered      a claim that got no verdict           0, and the writer's damage
+//	replay          a claim that came again
+//	speed           a stretch of movement                 units a second
+//	teleport        a step                                units
+type Doubt struct {
+	Flag     claim.Flag     `json:"flag"`
+	Shooter  claim.MemberID `json:"shooter,omitempty"` // where the doubt is of an authority
+	Shot     uint64         `json:"shot,omitempty"`
+	Claim    uint64         `json:"claim,omitempty"`
+	Target   claim.MemberID `json:"target,omitempty"`
+	Reason   claim.Reason   `json:"reason,omitempty"`
+	Measured float64        `json:"measured"`
+	Limit    float64        `json:"limit"`
+	Stretch  uint64         `json:"stretch,omitempty"` // how many stretches of the member's movement had been checked
+	Excused  bool           `json:"excused,omitempty"` // the authority says that the claim never reached it
 }
 
 // Header says whose log it is.

@@ -130,7 +130,7 @@ func summarise(ctx context.Context, dir string) (*summary.Summary, error) {
 	}
 	done := make(chan outcome, 1)
 	go func() {
-		s, err := summary.Dir(dir)
+		s, err := summary.Dir(dir, "")
 		done <- outcome{s, err}
 	}()
 	select {

@@ -16,7 +16,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/client"
-	"github.com/hitclaim/hitclaim/cmd/internal/summary"
+	"github.com/hitclaim/hitclaim/cmd/internal/logs"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -71,7 +71,7 @@ func newAuditor(dir string) *auditor {
 
 // readLogs checks what the logs have gained.
 func (a *auditor) readLogs() error {
-	paths, err := summary.Logs(a.dir)
+	paths, err := logs.Paths(a.dir)
 	for i := 0; err == nil && i < len(paths); i++ {
 		if a.tails[paths[i]] == nil {
 			a.tails[paths[i]] = &tail{open: map[uint64]openClaim{}}

@@ -35,40 +35,40 @@ func TestEachCounterCanMove(t *testing.T) {
 	first := slices.IndexFunc(l[0], func(r record.Record) bool { return r.Entry.Verdict.Damage > 0 })
 	chosen := l[0][first].Entry.Verdict
 
-	type records = []record.Record
+	type roomLogs = []record.Record
 	// onVerdict edits the chosen verdict's rulings and entries, in every log.
-	onVerdict := func(edit func(r record.Record) records) func(int, record.Record) records {
-		return func(_ int, r record.Record) records {
+	onVerdict := func(edit func(r record.Record) records) func(int, record.Record) roomLogs {
+		return func(_ int, r record.Record) roomLogs {
 			if r.Entry.Verdict == chosen || (r.As == record.Authority && r.Ruling.Verdict == chosen) {
 				return edit(r)
 			}
-			return records{r}
+			return roomLogs{r}
 		}
 	}
-	changed := func(edit func(*claim.Verdict)) func(int, record.Record) records {
-		return onVerdict(func(r record.Record) records {
+	changed := func(edit func(*claim.Verdict)) func(int, record.Record) roomLogs {
+		return onVerdict(func(r record.Record) roomLogs {
 			if r.Type == record.TypeEntry {
 				edit(&r.Entry.Verdict)
 			} else {
 				edit(&r.Ruling.Verdict)
 			}
-			return records{r}
+			return roomLogs{r}
 		})
 	}
-	repeated := func(edit func(*claim.Entry)) func(int, record.Record) records {
-		return onVerdict(func(r record.Record) records {
+	repeated := func(edit func(*claim.Entry)) func(int, record.Record) roomLogs {
+		return onVerdict(func(r record.Record) roomLogs {
 			again := r
 			edit(&again.Entry)
-			return records{r, again}
+			return roomLogs{r, again}
 		})
 	}
-	onLedger := func(edit func(r *record.Record)) func(int, record.Record) records {
-		return func(writer int, r record.Record) records {
+	onLedger := func(edit func(r *record.Record)) func(int, record.Record) roomLogs {
+		return func(writer int, r record.Record) roomLogs {
 			if writer == 2 && r.Settled {
 				r.Ledger = slices.Clone(r.Ledger)
 				edit(&r)
 			}
-			return records{r}
+			return roomLogs{r}
 		}
 	}
 	twice := counts{matched: -1, mismatched: 1, twice: 1, disagree: true}
@@ -78,12 +78,12 @@ func TestEachCounterCanMove(t *testing.T) {
 		want counts
 	}{
 		"never judged": {
-			onVerdict(func(record.Record) records { return nil }),
+			onVerdict(func(record.Record) roomLogs { return nil }),
 			counts{lost: 1, matched: -1, disagree: true},
 		},
 		"judged and not applied": {
-			onVerdict(func(r record.Record) records {
-				return slices.DeleteFunc(records{r}, func(r record.Record) bool { return r.Type == record.TypeEntry })
+			onVerdict(func(r record.Record) roomLogs {
+				return slices.DeleteFunc(roomLogs{r}, func(r record.Record) bool { return r.Type == record.TypeEntry })
 			}),
 			counts{matched: -1, mismatched: 1, disagree: true},
 		},
@@ -108,18 +108,18 @@ func TestEachCounterCanMove(t *testing.T) {
 		"a member short":  {onLedger(func(r *record.Record) { r.Ledger = r.Ledger[1:] }), counts{disagree: true}},
 		"one not settled": {onLedger(func(r *record.Record) { r.Settled = false }), counts{disagree: true}},
 		"two versions of an entry": {
-			func(writer int, r record.Record) records {
+			func(writer int, r record.Record) roomLogs {
 				if writer == 2 && r.Entry.Number == 1 {
 					r.Entry.Health--
 				}
-				return records{r}
+				return roomLogs{r}
 			},
 			counts{disagree: true},
 		},
 		"never judged, and nobody settled before leaving": {
-			func(writer int, r record.Record) records {
+			func(writer int, r record.Record) roomLogs {
 				r.Settled = false
-				return onVerdict(func(record.Record) records { return nil })(writer, r)
+				return onVerdict(func(record.Record) roomLogs { return nil })(writer, r)
 			},
 			counts{lost: 1, matched: -1, disagree: true},
 		},
@@ -131,7 +131,7 @@ func TestEachCounterCanMove(t *testing.T) {
 	}
 }
 
-func writeLogs(t *testing.T, l logs) (dir string) {
+func writeLogs(t *testing.T, l roomLogs) (dir string) {
 	t.Helper()
 	dir = t.TempDir()
 	for i, records := range l {
@@ -166,15 +166,15 @@ func TestDir(t *testing.T) {
 		`the log of "bot2" lacks up to 7 records that could not be written`,
 	}
 	want.Broken = []string{`the log of "bot2" has gaps, so the counts prove nothing`}
-	if got, err := Dir(dir); err != nil || !reflect.DeepEqual(got, want) {
+	if got, err := Dir(dir, ""); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v\nwant %+v", got, err, want)
 	}
 
 	writeFile(t, dir, "other.jsonl", `{"type":"header","header":{"version":1,"room":"0000000000000001"}}`)
-	if _, err := Dir(dir); err == nil || !strings.Contains(err.Error(), "another room") {
+	if _, err := Dir(dir, ""); err == nil || !strings.Contains(err.Error(), "another room") {
 		t.Errorf("two rooms: %v", err)
 	}
-	if _, err := Dir(t.TempDir()); err == nil || !strings.Contains(err.Error(), "holds no logs") {
+	if _, err := Dir(t.TempDir(), ""); err == nil || !strings.Contains(err.Error(), "holds no logs") {
 		t.Errorf("no logs: %v", err)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 // evidence is what the summary keeps of the logs. It grows with shots and entries, but not with poses.
 type evidence struct {
+	cheat   string // see Dir
 	logs    []*log
 	writers map[claim.MemberID]*log
 	keys    map[claim.MemberID]claim.Key

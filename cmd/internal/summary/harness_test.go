@@ -15,15 +15,15 @@ import (
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
-// logs holds each member's records, from the header on.
-type logs [4][]record.Record
+// roomLogs holds each member's records, from the header on.
+type roomLogs [4][]record.Record
 
 // game is a match between four bots in virtual time, run as the match command runs one.
 type game struct {
 	*sim.World
 	t       *testing.T
 	members []*sim.Member // longest-standing first
-	logs    logs
+	logs    roomLogs
 }
 
 func lossy(loss float64) impair.Profile {
@@ -82,7 +82,7 @@ func (g *game) crash(i int) {
 }
 
 // finish plays for a span, lets the round settle, and has the members leave one by one.
-func (g *game) finish(span clock.Micros) logs {
+func (g *game) finish(span clock.Micros) roomLogs {
 	g.Run(span)
 	g.set("damage=false")
 	g.Run(4 * clock.Second)
@@ -93,7 +93,7 @@ func (g *game) finish(span clock.Micros) logs {
 	return g.logs
 }
 
-func (l logs) summary(t *testing.T) *Summary {
+func (l roomLogs) summary(t *testing.T) *Summary {
 	t.Helper()
 	e := newEvidence()
 	for _, records := range l {
@@ -110,7 +110,7 @@ func (l logs) summary(t *testing.T) *Summary {
 }
 
 // doctored returns a copy in which each record is replaced by what edit returns for it.
-func (l logs) doctored(edit func(writer int, r record.Record) []record.Record) (changed logs) {
+func (l roomLogs) doctored(edit func(writer int, r record.Record) []record.Record) (changed roomLogs) {
 	for i, records := range l {
 		for _, r := range records {
 			changed[i] = append(changed[i], edit(i, r)...)
@@ -119,7 +119,7 @@ func (l logs) doctored(edit func(writer int, r record.Record) []record.Record) (
 	return changed
 }
 
-func (l logs) count(match func(*record.Record) bool) (n int) {
+func (l roomLogs) count(match func(*record.Record) bool) (n int) {
 	for _, records := range l {
 		for i := range records {
 			if match(&records[i]) {

@@ -5,17 +5,13 @@
 package summary
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/logs"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -74,63 +70,20 @@ type Player struct {
 	Flags       []string `json:"flags"`
 }
 
-// Logs returns the paths of the logs in a directory, oldest first.
-func Logs(dir string) (paths []string, err error) {
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		if !entry.IsDir() && strings.HasSuffix(entry.Name(), ".jsonl") {
-			paths = append(paths, filepath.Join(dir, entry.Name()))
-		}
-	}
-	return paths, err
-}
-
-// Dir summarises the logs in a directory, which must all be of one room.
-func Dir(dir string) (*Summary, error) {
-	paths, err := Logs(dir)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the logs: %w", err)
-	}
+// Dir summarises the logs in a directory, which must all be of one room. cheat is the name of a member that is known to
+// be a modified client, or empty: the guarantees are for the others.
+func Dir(dir, cheat string) (*Summary, error) {
 	e := newEvidence()
-	for _, path := range paths {
-		// A member that was killed as it entered leaves an empty file.
-		if err := e.readFile(path); errors.Is(err, record.ErrNoHeader) {
-			e.warn("%q was passed over: %v", filepath.Base(path), err)
-		} else if err != nil {
-			return nil, fmt.Errorf("%q: %w", path, err)
-		}
+	e.cheat = cheat
+	warnings, err := logs.Read(dir, func(header record.Header) func(*record.Record) {
+		l := e.open(header)
+		return func(r *record.Record) { e.add(l, r) }
+	})
+	if err != nil {
+		return nil, err
 	}
-	if len(e.logs) == 0 {
-		return nil, fmt.Errorf("%q holds no logs", dir)
-	}
+	e.warnings = append(warnings, e.warnings...)
 	return e.summarise(), nil
-}
-
-func (e *evidence) readFile(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Close() }() // it was only read
-	reader, err := record.NewReader(file)
-	if err != nil {
-		return err
-	}
-	if len(e.logs) > 0 && e.logs[0].Room != reader.Header().Room {
-		return errors.New("it is of another room than the logs before it; give each room a directory")
-	}
-	l := e.open(reader.Header())
-	var rec record.Record
-	for err = reader.Next(&rec); err == nil; err = reader.Next(&rec) {
-		e.add(l, &rec)
-	}
-	for _, warning := range reader.Warnings() {
-		e.warn("the log of %q: %s", l.Name, warning)
-	}
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
 }
 
 func (e *evidence) summarise() *Summary {

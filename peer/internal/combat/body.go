@@ -13,12 +13,11 @@ const maxStampError = clock.Second
 
 // body is this member's own.
 type body struct {
-	pose      claim.Pose // the latest, sent or not
-	lastBreak claim.Pose
-	stamped   bool
-	stamp     clock.Micros // the latest on any pose or shot
-	nextSend  clock.Micros
-	killed    bool // in this round, so that the next spawn must wait
+	pose     claim.Pose // the latest, sent or not
+	stamped  bool
+	stamp    clock.Micros // the latest on any pose or shot
+	nextSend clock.Micros
+	killed   bool // in this round, so that the next spawn must wait
 }
 
 // Pose takes the game's pose for a frame.
@@ -80,12 +79,15 @@ func (c *Combat) Teleport(now clock.Micros, given claim.Pose) error {
 
 // Life returns the member's own state.
 func (c *Combat) Life(now clock.Micros) (life uint32, alive bool, vitals claim.Vitals, respawnIn clock.Micros) {
-	return c.body.pose.Life, c.body.pose.Alive, c.self.book.Vitals, c.respawnIn(now)
+	if vitals = c.self.book.Vitals; c.body.pose.Life > c.self.book.Life { // the referee has yet to hear of it
+		vitals = c.fullVitals()
+	}
+	return c.body.pose.Life, c.body.pose.Alive, vitals, c.respawnIn(now)
 }
 
 var (
 	errDead   = claim.Errorf(claim.ErrDead, "", "not alive: give a pose, or spawn, first")
-	errNoBody = claim.Errorf(claim.ErrNoBody, "", "a spectator has no body")
+	errNoBody = claim.Errorf(claim.ErrNoBody, "", "only a player has a body")
 )
 
 // takePose checks what the game gave, and adds what is counted for it.
@@ -136,18 +138,13 @@ func (c *Combat) respawnIn(t clock.Micros) clock.Micros {
 	if !c.body.killed {
 		return 0
 	}
-	return max(0, c.body.lastBreak.Time+c.terms.Rules.Respawn-t)
+	return max(0, c.self.lastBreak.Time+c.terms.Rules.Respawn-t)
 }
 
 func (c *Combat) spawn(now clock.Micros, p claim.Pose) {
 	p.Life++
 	p.Alive, c.body.killed = true, false
 	c.announceBreak(now, p)
-
-	e := c.self.book.Next(claim.EntrySpawn, c.self.id, c.self.id)
-	e.Life = p.Life
-	e.Vitals = claim.Vitals{Health: claim.Points(c.terms.Rules.Health), Armour: claim.Points(c.terms.Rules.Armour)}
-	c.enter(now, e, false)
 }
 
 // endLife leaves the body where it is.
@@ -170,9 +167,8 @@ func (c *Combat) announceBreak(now clock.Micros, p claim.Pose) {
 		p.Time = max(p.Time, last.Time+1)
 	}
 	c.body.pose = p
-	c.body.lastBreak = *c.publish(now)
-	c.self.Break(c.terms, &c.body.lastBreak, &ownLink)
-	c.broadcast(wire.Message{Kind: wire.KindBreak, Epoch: c.terms.Epoch, Pose: c.body.lastBreak}, Reliable, 0)
+	c.broadcast(wire.Message{Kind: wire.KindBreak, Epoch: c.terms.Epoch, Pose: *c.publish(now)}, Reliable, 0)
+	c.takeBreak(now, c.self, c.terms, &c.body.pose)
 }
 
 // publish numbers the latest pose and puts it in the history, which so holds exactly what others were sent.

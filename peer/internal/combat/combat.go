@@ -3,7 +3,8 @@
 //
 // To follow one shot, read fire.go (the shooter judges and claims), inbox.go (a receiver takes it in), verdict.go (it
 // is verified) and entries.go (the ledger). mode.go is the table of modes, and lasting.go plays swings and
-// projectiles on from frame to frame.
+// projectiles on from frame to frame. judging.go is for modes without claims, authority.go for who keeps which book, and
+// witness.go and flags.go for what members hold against each other.
 package combat
 
 import (
@@ -16,6 +17,7 @@ import (
 	"github.com/hitclaim/hitclaim/peer/internal/ledger"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 	"github.com/hitclaim/hitclaim/verify"
+	"github.com/hitclaim/hitclaim/verify/evidence"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -36,6 +38,8 @@ type Env interface {
 	Terms(claim.Epoch) *claim.Terms
 	// Link returns what has been measured of the link to a member.
 	Link(claim.MemberID) verify.Link
+	// Silence returns how long that link has had no packet.
+	Silence(claim.MemberID) clock.Micros
 	Send(to claim.MemberID, m *wire.Message, how Delivery)
 	Log(record.Record)
 
@@ -47,6 +51,7 @@ type Env interface {
 	Hit(claim.Shot, claim.Hit)
 	Burst(claim.Shot, claim.Burst)
 	Entry(e claim.Entry, newest bool)
+	Flag(grounds []claim.Suspicion)
 	Settled(epoch claim.Epoch, unheard claim.MemberID)
 	// Repeat and Stray count messages that were dropped: as repeats, and as not the sender's to send.
 	Repeat()
@@ -64,12 +69,12 @@ type Combat struct {
 	body     body
 	shots    uint64
 	claims   uint64
-	repaired uint64 // own entries up to this number have been sent reliably
-	repairAt clock.Micros
 	waiting  []waiting
 	ending   ending
+	observer evidence.Observer
 
-	own, incoming  []lasting
+	own            []lasting
+	incoming       []incoming
 	claimableUntil clock.Micros // see LeaveToGame
 
 	// Scratch space.
@@ -81,6 +86,8 @@ type Combat struct {
 	enemies  claim.View
 	hits     []claim.Hit
 	attacker claim.Pose
+	refereed verify.Refereed
+	observed record.Record
 }
 
 // member is this member's account of one member, which may be itself.
@@ -99,10 +106,15 @@ type member struct {
 
 	wastedUntil clock.Micros // see mayWaste
 
-	book   ledger.Book
-	recent [recentEntries]claim.Entry // entry n is at n % recentEntries; some may be ahead of the book
-	newest uint64                     // number of the latest entry heard of
-	open   []openClaim                // claims against it that it has not answered
+	lastBreak  claim.Pose
+	breakRound uint64 // the round that it was announced in
+	stall
+
+	account
+	witnessed []witnessed // this member's verdicts on claims against it
+
+	jury         evidence.Jury
+	nextTrespass uint64
 }
 
 // ownLink is a member's link to itself, when it checks its own announcements as the others will.
@@ -117,15 +129,24 @@ func newMember(id claim.MemberID) *member {
 	return &member{id: id, drawnAt: -clock.Never, wastedUntil: -clock.Never}
 }
 
-// Adopt brings an epoch into force. Members that it lacks must have been removed first.
-func (c *Combat) Adopt(now clock.Micros, terms *claim.Terms) {
+// Adopt brings an epoch into force. Members that it lacks must have been removed first. cuts are the host's, if
+// authority changes hands in it.
+func (c *Combat) Adopt(now clock.Micros, terms *claim.Terms, cuts []wire.Cut) {
 	previous := c.terms
 	c.terms = terms
+	c.observed = record.Record{Type: record.TypeTerms, Member: c.self.id, Terms: terms}
+	c.observer.Add(&c.observed)
+	known := len(c.others)
 	for _, m := range terms.Members {
 		if c.member(m.ID) == nil {
 			c.others = append(c.others, newMember(m.ID))
-			c.Introduce(m.ID)
 		}
+	}
+	if (previous != nil && terms.Tenure != previous.Tenure) || terms.Tenure == terms.Epoch.Number {
+		c.handOver(now, cuts)
+	}
+	for _, m := range c.others[known:] {
+		c.Introduce(m.id)
 	}
 	if previous == nil {
 		return
@@ -143,11 +164,16 @@ func (c *Combat) Adopt(now clock.Micros, terms *claim.Terms) {
 	}
 }
 
-// Introduce tells a member what it needs in place of the past: this member's book, last break and last fence.
+// Introduce tells a member what it needs in place of the past: the books that this one keeps, and its last break and
+// fence.
 func (c *Combat) Introduce(to claim.MemberID) {
-	c.env.Send(to, c.message(wire.Message{Kind: wire.KindBook, Book: c.self.book}), Reliable)
-	if c.body.lastBreak.Number > 0 {
-		c.env.Send(to, c.message(wire.Message{Kind: wire.KindBreak, Epoch: c.terms.Epoch, Pose: c.body.lastBreak}), Reliable)
+	for m := range c.everyone {
+		if c.keeps(m) {
+			c.env.Send(to, c.message(c.bookMessage(m)), Reliable)
+		}
+	}
+	if p := c.self.lastBreak; p.Number > 0 {
+		c.env.Send(to, c.message(wire.Message{Kind: wire.KindBreak, Epoch: c.terms.Epoch, Pose: p}), Reliable)
 	}
 	if f := c.self.fence; f.epoch > 0 {
 		c.env.Send(to, c.message(f.message()), Reliable)
@@ -162,9 +188,10 @@ func (c *Combat) Advance(now clock.Micros) {
 	c.resumeWaiting(now)
 	c.playOthers(now)
 	c.own = slices.DeleteFunc(c.own, func(l lasting) bool { return c.ongoing(now, &l, &c.body.pose) == nil })
-	if c.repaired < c.self.book.Entries && now >= c.repairAt {
-		c.Flush()
+	for m := range c.everyone {
+		c.askAfter(now, m)
 	}
+	c.repair(now)
 	c.settle(now)
 }
 
@@ -174,6 +201,12 @@ func (c *Combat) Book(id claim.MemberID) *ledger.Book {
 		return &m.book
 	}
 	return nil
+}
+
+func (c *Combat) everyone(yield func(*member) bool) {
+	for i, more := 0, yield(c.self); more && i < len(c.others); i++ {
+		more = yield(c.others[i])
+	}
 }
 
 func (c *Combat) member(id claim.MemberID) *member {

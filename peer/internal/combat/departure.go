@@ -8,33 +8,26 @@ import (
 	"github.com/hitclaim/hitclaim/peer/internal/ledger"
 )
 
-// maxOpen is how many unanswered claims are kept against one member. The oldest are the ones that could still count.
-const maxOpen = 1024
-
-// openClaim is this member's own verdict, as a witness, on a claim that its authority has yet to answer.
-type openClaim struct {
-	claim.Verdict
-	piercing float64
-	life     uint32
-}
-
-func (m *member) keepOpen(o openClaim) {
-	if len(m.open) < maxOpen && !m.book.Answered(o.Shooter, o.Claim) {
-		m.open = append(m.open, o)
+// open yields this member's verdicts on the claims against another that its book does not answer.
+func (m *member) open(yield func(*witnessed) bool) {
+	for i := range m.witnessed {
+		if w := &m.witnessed[i]; !w.answered && !m.book.Answered(w.Shooter, w.Claim) && !yield(w) {
+			return
+		}
 	}
 }
 
 // Close is the host's last word on a member that is going. The book is cut at the last entry that the host has, and the
-// claims that the member left open are settled with the host's verdicts, so that pulling the cable saves nobody.
+// claims that were left open are settled with the host's verdicts, so that pulling the cable saves nobody.
 //
 // It returns the final book, the number of the cut, and at most limit entries for the others: the last before the cut,
 // which some may lack, and the host's own. It changes nothing; Remove does that, at the host as everywhere.
 func (c *Combat) Close(id claim.MemberID, limit int) (book ledger.Book, cut uint64, entries []claim.Entry) {
 	m := c.member(id)
 	book, cut = m.book.Clone(), m.book.Entries
-	for _, o := range m.open {
-		if o.Damage > 0 && o.life == book.Life && book.Health > 0 && len(entries) < limit {
-			e := book.Judge(id, c.self.id, o.Verdict, o.piercing)
+	for w := range m.open {
+		if w.Damage > 0 && w.life == book.Life && book.Health > 0 && len(entries) < limit {
+			e := c.judged(id, &book, w.Verdict, w.piercing)
 			book.Fold(&e)
 			entries = append(entries, e)
 		}
@@ -46,33 +39,35 @@ func (c *Combat) Close(id claim.MemberID, limit int) (book ledger.Book, cut uint
 }
 
 // Remove forgets a member, after passing on what the host's entries about it add to what was known.
-func (c *Combat) Remove(now clock.Micros, id claim.MemberID, settled []claim.Entry) {
+func (c *Combat) Remove(now clock.Micros, id claim.MemberID, cut uint64, settled []claim.Entry) {
 	m := c.member(id)
 	for i := range settled {
 		switch e := &settled[i]; {
 		case e.Target != id:
-		case e.Authority == id:
-			c.receiveEntry(now, m, e)
+		case e.Number <= cut:
+			c.takeEntry(now, m, e)
 		case m.book.Answered(e.Verdict.Shooter, e.Verdict.Claim):
-			// The member's own verdict got here but not to the host. The host's counts, but the game has had its answer.
+			// The authority's own verdict got here but not to the host. The host's counts, but the game has had its answer.
 			c.logEntry(now, e)
 		default:
-			c.report(now, e, true)
-			m.open = slices.DeleteFunc(m.open, func(o openClaim) bool {
-				return o.Shooter == e.Verdict.Shooter && o.Claim == e.Verdict.Claim
-			})
+			c.report(now, m, e, true)
+			if w := m.findWitnessed(e.Verdict.Shooter, e.Verdict.Claim); w != nil {
+				w.answered = true
+			}
 		}
 	}
 	// The game is still showing numbers for its other claims. Their refusals are for it alone, and not in the ledger.
-	for _, o := range m.open {
-		if o.Shooter == c.self.id {
+	for w := range m.open {
+		if w.Shooter == c.self.id {
 			v := claim.Verdict{
-				Shooter: o.Shooter, Shot: o.Shot, Claim: o.Claim, Epoch: o.Epoch, Digest: o.Digest,
+				Shooter: w.Shooter, Shot: w.Shot, Claim: w.Claim, Frame: w.Frame, Epoch: w.Epoch, Digest: w.Digest,
 				Outcome: claim.Refused, Reason: claim.ReasonWrongLife,
 			}
-			c.env.Entry(claim.Entry{Target: id, Kind: claim.EntryVerdict, Life: o.life, Verdict: v}, false)
+			c.env.Entry(claim.Entry{Target: id, Kind: claim.EntryVerdict, Life: w.life, Verdict: v}, false)
 		}
 	}
-	c.incoming = slices.DeleteFunc(c.incoming, func(l lasting) bool { return l.shooter == m })
+	c.observer.Forget(id)
+	c.waiting = slices.DeleteFunc(c.waiting, func(w waiting) bool { return w.target == m })
+	c.incoming = slices.DeleteFunc(c.incoming, func(in incoming) bool { return in.shooter == m })
 	c.others = slices.DeleteFunc(c.others, func(other *member) bool { return other == m })
 }

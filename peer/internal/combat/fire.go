@@ -22,11 +22,13 @@ func (c *Combat) Fire(now clock.Micros, shot *claim.Shot, origin *geom.Vec) (*cl
 	c.env.Log(record.Record{Type: record.TypeShot, At: now, Shot: *shot, Fault: known.Fault})
 
 	mode := modeOf(known)
-	if mode.targetJudges() {
+	if mode.once {
 		c.broadcast(wire.Message{Kind: wire.KindShot, Shot: *shot}, Once, 0)
 	}
 	if mode.claims {
 		c.broadcast(wire.Message{Kind: wire.KindShot, Shot: *shot}, Reliable, 0)
+	} else if !mode.once {
+		c.broadcast(wire.Message{Kind: wire.KindShot, Shot: *shot}, Reliable, c.terms.Referee())
 	}
 	return c.attackOf(known), nil
 }
@@ -118,11 +120,11 @@ func (c *Combat) hand(k *verify.KnownShot) geom.Vec {
 func (c *Combat) announce(now clock.Micros, shot uint64, hit *claim.Hit) {
 	c.claims++
 	hit.Number, hit.Shot = c.claims, shot
-	c.env.Log(record.Record{Type: record.TypeHit, At: now, Claim: hit.Claim, Damage: hit.Damage})
+	c.observe(record.Record{Type: record.TypeHit, At: now, Claim: hit.Claim, Damage: hit.Damage})
 	if known := c.self.Known(shot); !modeOf(known).claims {
 		known.Toll.Take(known.Weapon, &hit.Claim)
 	} else {
-		c.broadcast(wire.Message{Kind: wire.KindClaim, Claim: hit.Claim}, Reliable, hit.Target)
+		c.broadcast(wire.Message{Kind: wire.KindClaim, Claim: hit.Claim}, Reliable, c.terms.Authority(hit.Target))
 		c.receiveClaim(now, now, c.self, &hit.Claim) // the shooter is a witness too, and may be the host
 	}
 }

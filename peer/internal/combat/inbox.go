@@ -51,7 +51,7 @@ func (c *Combat) Receive(now, arrival clock.Micros, sender claim.MemberID, m *wi
 
 // early reports whether a message names an epoch that has not reached this member yet.
 func (c *Combat) early(m *wire.Message) bool {
-	return max(m.Epoch.Number, m.Shot.Epoch.Number) > c.terms.Epoch.Number
+	return max(m.Epoch.Number, m.Shot.Epoch.Number, m.Tenure, m.Entry.Tenure) > c.terms.Epoch.Number
 }
 
 func (c *Combat) readInbox(now clock.Micros, from *member) {
@@ -74,19 +74,21 @@ func (c *Combat) read(now, arrival clock.Micros, from *member, m *wire.Message, 
 	case wire.KindClaim:
 		c.receiveClaim(now, arrival, from, &m.Claim)
 	case wire.KindEntry:
-		if m.Entry.Target != from.id || m.Entry.Authority != from.id {
-			c.env.Stray()
-			return
-		}
 		c.receiveEntry(now, from, &m.Entry)
 	case wire.KindBook:
-		c.receiveBook(from, &m.Book)
+		c.receiveBook(now, from, m)
 	case wire.KindBreak:
-		link := c.env.Link(from.id)
-		from.Break(c.termsOrPresent(m.Epoch), &m.Pose, &link)
+		if seat := c.terms.Member(from.id); seat.Role == claim.Player {
+			c.takeBreak(now, from, c.termsOrPresent(m.Epoch), &m.Pose)
+		}
 	case wire.KindReload, wire.KindSupply:
-		link := c.env.Link(from.id)
-		supply(from, c.termsOrPresent(m.Epoch), m, &link)
+		c.supply(now, from, c.termsOrPresent(m.Epoch), m)
+	case wire.KindForward:
+		c.receiveForward(now, from, m)
+	case wire.KindUnheard:
+		c.receiveUnheard(now, from, m)
+	case wire.KindSuspicion:
+		c.hear(now, from, m.Suspicion)
 	case wire.KindFence:
 		if m.Epoch.Number >= from.fence.epoch {
 			from.fence = fence{epoch: m.Epoch.Number, final: m.Final}

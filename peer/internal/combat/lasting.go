@@ -9,7 +9,7 @@ import (
 )
 
 // A swing or a flight outlasts its shot. This member plays on its own against each view that its game takes, and
-// others' against its present pose where the mode has the target judge. There are no more than the shots that can
+// others' in judging.go. There are no more than the shots that can
 // still be claimed.
 
 // lasting is an attack under way.
@@ -19,7 +19,6 @@ type lasting struct {
 	shot     uint64
 	start    clock.Micros // of frame 0, on this member's clock
 	judgedAt clock.Micros
-	answered bool // of another's: it has had a verdict
 }
 
 // launched returns when an attack begins for a member that hears of it at heard, and has it as fired at fired.
@@ -71,59 +70,10 @@ func (c *Combat) ongoing(now clock.Micros, l *lasting, attacker *claim.Pose) *ve
 	return k
 }
 
-// playOthers judges others' attacks against this member's present pose. The rest of the room, as last heard of, can be
-// in the way. An attack that ends without touching this member gets a ruling too, which shows that it was judged.
-func (c *Combat) playOthers(now clock.Micros) {
-	kept := c.incoming[:0]
-	for i := range c.incoming {
-		l := &c.incoming[i]
-		known := l.shooter.Known(l.shot)
-		if known == nil {
-			continue
-		}
-		moment := claim.Moment{Elapsed: now - l.start, Muzzle: known.Origin}
-		var attacker *claim.Pose
-		if d, ok := l.shooter.History.Draw(known.Time+moment.Elapsed, c.terms.Rules.PoseInterval()); ok {
-			c.attacker = d.Pose
-			attacker, moment.Muzzle = &c.attacker, unwalled(known.Terms, &d.Body, d.Muzzle(known.Terms.Rules))
-		}
-		goesOn := c.ongoing(now, l, attacker) != nil
-		if l.judgedAt, c.hits = now, c.hits[:0]; goesOn {
-			c.hits, _ = l.attack.Judge(c.hits, moment, c.present(known)) // a room cannot overflow the buffer
-		}
-		for _, hit := range c.hits {
-			if hit.Target == c.self.id {
-				c.answerBlow(now, l, known, &hit.Claim)
-			}
-		}
-		if goesOn && !l.attack.Over() {
-			kept = append(kept, *l)
-		} else if !l.answered {
-			c.answerBlow(now, l, known, &claim.Claim{Target: c.self.id})
-		}
-	}
-	c.incoming = kept
-}
-
-// present returns the newest pose of each member that a shot may damage.
-func (c *Combat) present(k *verify.KnownShot) claim.View {
-	c.enemies = c.enemies[:0]
-	for _, seat := range k.Terms.Members {
-		if m := c.member(seat.ID); m != nil && m.History.Newest() != nil && k.Terms.MayDamage(k.Shooter, m.id) {
-			c.enemies = append(c.enemies, claim.Drawn{Member: m.id, Pose: *m.History.Newest()})
-		}
-	}
-	return c.enemies
-}
-
-// underWay reports whether one of the attacks is from before an epoch.
-func underWay(attacks []lasting, epoch claim.Epoch) bool {
-	for i := range attacks {
-		if k := attacks[i].shooter.Known(attacks[i].shot); k != nil && k.Epoch.Number < epoch.Number {
-			return true
-		}
-	}
-	return false
+// before reports whether the attack is from before an epoch.
+func (l *lasting) before(epoch claim.Epoch) bool {
+	k := l.shooter.Known(l.shot)
+	return k != nil && k.Epoch.Number < epoch.Number
 }
 
 // unwalled returns a point that a body strikes from or, if that is through a wall, the body's chest.

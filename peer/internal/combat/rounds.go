@@ -1,6 +1,8 @@
 package combat
 
 import (
+	"slices"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
@@ -44,10 +46,14 @@ type ending struct {
 
 func (c *Combat) settle(now clock.Micros) {
 	e := &c.ending
-	if e.stage == fencePending && now >= e.fenceAt && !underWay(c.own, e.epoch) {
+	own := func(l lasting) bool { return l.before(e.epoch) }
+	unruled := func(w waiting) bool { return !w.Unfounded() && w.Shot.Epoch.Number < e.epoch.Number }
+	others := func(in incoming) bool { return in.before(e.epoch) }
+	if e.stage == fencePending && now >= e.fenceAt && !slices.ContainsFunc(c.own, own) {
 		c.sendFence(fenceSent)
 	}
-	if e.stage == fenceSent && !underWay(c.incoming, e.epoch) && (c.unfenced(false) == 0 || now >= e.fenceAt+fenceWait) {
+	if e.stage == fenceSent && !slices.ContainsFunc(c.waiting, unruled) && !slices.ContainsFunc(c.incoming, others) &&
+		(c.unfenced(false) == 0 || now >= e.fenceAt+fenceWait) {
 		c.Flush()
 		c.sendFence(finalSent)
 	}

@@ -63,20 +63,12 @@ func (c *Combat) Reload(now clock.Micros, slot uint8) error {
 	return nil
 }
 
-// Adjust changes the member's own vitals and spare rounds. Vitals stop at those of a spawn.
+// Adjust changes the member's own vitals and spare rounds.
 func (c *Combat) Adjust(now clock.Micros, change claim.Vitals, slot uint8, rounds int, cause string) error {
 	if err := c.checkAdjust(now, change, slot, rounds, cause); err != nil {
 		return err
 	}
-	if rounds != 0 || change.Health > 0 || change.Armour > 0 {
-		c.announceSupply(now, wire.Message{Kind: wire.KindSupply, Slot: slot, Rounds: rounds})
-	}
-	r := c.terms.Rules
-	e := c.self.book.Next(claim.EntryAdjust, c.self.id, c.self.id)
-	e.Health = claim.Points(min(max(0, e.Health+change.Health), max(e.Health, r.Health)))
-	e.Armour = claim.Points(min(max(0, e.Armour+change.Armour), max(e.Armour, r.Armour)))
-	e.Died, e.Cause = e.Health == 0, cause
-	c.enter(now, e, false)
+	c.announceSupply(now, wire.Message{Kind: wire.KindSupply, Slot: slot, Rounds: rounds, Change: change, Cause: cause})
 	return nil
 }
 
@@ -111,21 +103,31 @@ func (c *Combat) checkAdjust(now clock.Micros, change claim.Vitals, slot uint8, 
 
 func (c *Combat) announceSupply(now clock.Micros, m wire.Message) {
 	m.Epoch, m.Time = c.terms.Epoch, now
-	supply(c.self, c.terms, &m, &ownLink)
 	c.broadcast(m, Reliable, 0)
+	c.supply(now, c.self, c.terms, &m)
 }
 
-// supply applies a reload, or a change of spare rounds. The member and its receivers all do so here, and so agree. A gain
-// that the rules do not allow is ignored.
-func supply(to *member, terms *claim.Terms, m *wire.Message, link *verify.Link) {
-	t := to.Believe(m.Time, link)
-	switch w, arsenal := terms.Weapon(to.id, m.Slot), &to.Arsenal; {
+// supply applies a reload, or a change of spare rounds and vitals. The member and its receivers all do so here, and so
+// agree. A gain that the rules do not allow is ignored.
+func (c *Combat) supply(now clock.Micros, to *member, terms *claim.Terms, m *wire.Message) {
+	link, arsenal, bounds := c.env.Link(to.id), &to.Arsenal, &terms.Rules.Adjust
+	t, w := to.Believe(m.Time, &link), terms.Weapon(to.id, m.Slot)
+	const rounding = 1.000001 // of the change, on the wire
+	switch {
 	case w == nil:
+		return
 	case m.Kind == wire.KindReload:
 		arsenal.Reload(w, m.Slot, t)
-	case m.Rounds < 0:
-		arsenal.Drop(w, m.Slot, -m.Rounds)
-	case m.Rounds <= terms.Rules.Adjust.Rounds && arsenal.MayGain(t):
-		arsenal.Gain(terms.Rules, m.Slot, m.Rounds, t)
+		return
+	case m.Rounds <= 0 && m.Change.Health <= 0 && m.Change.Armour <= 0:
+	case m.Rounds > bounds.Rounds || m.Change.Health > bounds.Health*rounding || m.Change.Armour > bounds.Armour*rounding ||
+		!arsenal.MayGain(t):
+		return
+	default:
+		arsenal.Gain(terms.Rules, m.Slot, max(0, m.Rounds), t)
+	}
+	arsenal.Drop(w, m.Slot, max(0, -m.Rounds))
+	if c.keeps(to) && (to == c.self || to.mayWaste(now)) {
+		c.enterAdjust(now, to, m.Change, m.Cause)
 	}
 }

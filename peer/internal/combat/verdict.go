@@ -5,12 +5,11 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
-	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
-// A claim can outrun the poses that it names, so a witness waits a little for them.
+// A claim can outrun the poses that it names, so a witness or a referee waits a little for them.
 const (
 	poseWait   = 100 * clock.Millisecond
 	maxWaiting = 256
@@ -33,8 +32,8 @@ func (m *member) mayWaste(now clock.Micros) bool {
 
 type waiting struct {
 	verify.Case
-	shooter claim.MemberID
-	arrival clock.Micros
+	shooter, target *member
+	arrival         clock.Micros
 }
 
 func (c *Combat) receiveShot(now, arrival clock.Micros, from *member, shot *claim.Shot, once bool) {
@@ -46,53 +45,18 @@ func (c *Combat) receiveShot(now, arrival clock.Micros, from *member, shot *clai
 	}
 	c.checkRound(from, known)
 	if !repeat {
-		c.env.Log(record.Record{Type: record.TypeShot, At: arrival, Shot: *shot, Fault: known.Fault})
+		c.observe(record.Record{Type: record.TypeShot, At: arrival, Shot: *shot, Fault: known.Fault})
 		if known.Fault == "" {
 			c.env.Shot(*shot, arrival-launchedBy(known, arrival, &link))
 		}
 	}
 	// In shadow mode a shot comes twice, and only the copy that was sent once is judged, as it would be in victim mode.
 	switch mode, judged := modeOf(known), &from.judged[shot.Number%uint64(len(from.judged))]; {
-	case once && mode.targetJudges() && *judged != shot.Number:
+	case mode.judges() && once == mode.once && *judged != shot.Number:
 		*judged = shot.Number
-		c.judgeShot(now, arrival, known, link, from, mode.judge)
-	case repeat && (once || !mode.targetJudges()):
+		c.judgeShot(now, arrival, from, known, &link)
+	case repeat && (once || !mode.once):
 		c.env.Repeat()
-	}
-}
-
-// judgeShot is the target's own judgement of a shot.
-func (c *Combat) judgeShot(now, arrival clock.Micros, k *verify.KnownShot, l verify.Link, from *member, j verify.Judge) {
-	switch {
-	case c.self.History.Newest() == nil: // no body
-	case k.Fault == "" && k.Weapon.Kind != rules.Hitscan:
-		c.incoming = append(c.incoming, lasting{
-			attack: *c.attackOf(k), shooter: from, shot: k.Number, start: launchedBy(k, arrival, &l), judgedAt: now,
-		})
-	default:
-		c.openCase(arrival, from, k, &claim.Claim{Target: c.self.id})
-		c.applyOwn(now, c.verifier.Shot(&c.current, j))
-	}
-}
-
-// answerBlow is the same for what a swing or a flight has hit.
-func (c *Combat) answerBlow(now clock.Micros, l *lasting, k *verify.KnownShot, hit *claim.Claim) {
-	l.answered = true
-	c.openCase(now, l.shooter, k, hit)
-	c.applyOwn(now, c.verifier.Blow(&c.current))
-}
-
-func (c *Combat) openCase(arrival clock.Micros, from *member, k *verify.KnownShot, cl *claim.Claim) {
-	c.current = verify.Case{
-		Claim: *cl, Shot: k, Target: &c.self.History, Arrival: arrival, Link: c.env.Link(from.id), Acks: &from.acks,
-	}
-}
-
-// applyOwn logs a ruling that no claim asked for. Only damage is entered in the ledger.
-func (c *Combat) applyOwn(now clock.Micros, ruling verify.Ruling) {
-	c.logRuling(c.current.Arrival, record.Authority, &c.current, &ruling)
-	if ruling.Damage > 0 {
-		c.enter(now, c.self.book.Judge(c.self.id, c.self.id, ruling.Verdict, ruling.Piercing), true)
 	}
 }
 
@@ -100,82 +64,110 @@ func (c *Combat) receiveClaim(now, arrival clock.Micros, from *member, cl *claim
 	c.current = verify.Case{Claim: *cl, Link: c.env.Link(from.id)}
 	k := &c.current
 	if from.Admit(k) {
-		c.env.Repeat()
+		if c.env.Repeat(); from.mayWaste(now) { // a link repeats nothing, so the shooter did
+			c.doubt(arrival, from.id, record.Doubt{Flag: claim.FlagReplay, Shot: cl.Shot, Claim: cl.Number, Target: cl.Target})
+		}
 		return
 	}
 	if k.Shot != nil {
 		c.checkRound(from, k.Shot)
 	}
-	target := c.member(cl.Target)
-	switch {
+	switch target := c.member(cl.Target); {
 	case target == nil:
 	case !modeOf(k.Shot).claims, k.Unfounded() && !from.mayWaste(now):
 		c.env.Stray()
-	case target == c.self:
-		k.Target, k.Arrival, k.Acks = &target.History, arrival, &from.acks
-		c.answer(now, arrival, from.id, k)
 	default:
-		// A pose stamped lag ago would be arriving now, and the target's clock is one way ahead of that.
-		lag, _ := target.lag.Mean()
-		k.Target, k.Arrival = &target.History, arrival-lag+c.env.Link(target.id).RoundTrip/2
-		if k.Ready() || from == c.self || len(c.waiting) == maxWaiting {
-			c.witness(arrival, from.id, k)
-		} else {
-			c.waiting = append(c.waiting, waiting{Case: *k, shooter: from.id, arrival: arrival})
+		c.place(k, arrival, from, target)
+		w := waiting{Case: *k, shooter: from, target: target, arrival: arrival}
+		if target == c.self || from == c.self {
+			c.rule(now, &w)
+			return
 		}
+		c.waiting = append(c.waiting, w)
+		c.resumeWaiting(now)
 	}
 }
 
-// answer is the authority's verdict on a claim. The damage has landed before anything travels back.
-func (c *Combat) answer(now, arrival clock.Micros, shooter claim.MemberID, k *verify.Case) {
-	ruling := c.verify(shooter, k)
-	if modeOf(k.Shot).targetJudges() {
-		c.logRuling(arrival, record.Second, k, &ruling)
-		return
-	}
-	c.logRuling(arrival, record.Authority, k, &ruling)
-	c.enter(now, c.self.book.Judge(c.self.id, c.self.id, ruling.Verdict, ruling.Piercing), false)
-}
-
-// witness verifies a claim against another member, and keeps the result in case that member never answers.
-func (c *Combat) witness(arrival clock.Micros, shooter claim.MemberID, k *verify.Case) {
-	target := c.member(k.Claim.Target)
-	if target == nil {
-		return
-	}
-	ruling := c.verify(shooter, k)
-	if shooter != c.self.id {
-		standing := record.Witness
-		if !k.Ready() {
-			standing = record.Abstained
-		}
-		c.logRuling(arrival, standing, k, &ruling)
-	}
-	if !modeOf(k.Shot).targetJudges() && (ruling.Damage > 0 || shooter == c.self.id) {
-		target.keepOpen(openClaim{Verdict: ruling.Verdict, piercing: ruling.Piercing, life: k.Claim.Life})
+// place fills in where a case's target is, as this member knows it.
+func (c *Combat) place(k *verify.Case, arrival clock.Micros, from, target *member) {
+	if k.Target, k.Arrival = &target.History, c.clockOf(target, arrival); target == c.self {
+		k.Acks = &from.acks
 	}
 }
 
+// clockOf estimates what a member's clock read at a time on this one's. A pose stamped lag ago was arriving then, and
+// the member's clock was one way ahead of that.
+func (c *Combat) clockOf(m *member, t clock.Micros) clock.Micros {
+	if m == c.self {
+		return t
+	}
+	lag, _ := m.lag.Mean()
+	return t - lag + c.env.Link(m.id).RoundTrip/2
+}
+
+func (c *Combat) viewDelay(shooter, target *member) clock.Micros {
+	toShooter, toTarget := c.env.Link(shooter.id), c.env.Link(target.id)
+	return verify.ViewDelay(c.terms.Rules, &toShooter, &toTarget)
+}
+
+// referee adds to a case what only a referee knows.
+func (c *Combat) referee(k *verify.Case, shooter, target *member) {
+	if c.terms.Referee() == c.self.id {
+		c.refereed = verify.Refereed{Life: target.book.Life, Alive: target.book.Health > 0, Delay: c.viewDelay(shooter, target)}
+		k.Referee = &c.refereed
+	}
+}
+
+// resumeWaiting rules on each claim that has its poses or has waited long enough. One shooter's claims on one target
+// stay in order.
 func (c *Combat) resumeWaiting(now clock.Micros) {
-	c.waiting = slices.DeleteFunc(c.waiting, func(w waiting) bool {
-		if c.current = w.Case; !c.current.Ready() && now < w.arrival+poseWait {
-			return false
+	kept := c.waiting[:0]
+	for i := range c.waiting {
+		w := &c.waiting[i]
+		ready := w.Ready() && (!c.keeps(w.target) || w.Claim.Life <= w.target.book.Life)
+		behind := slices.ContainsFunc(kept, func(v waiting) bool { return v.shooter == w.shooter && v.target == w.target })
+		if behind || (!ready && now < w.arrival+poseWait && len(c.waiting)-i <= maxWaiting) {
+			kept = append(kept, *w)
+		} else {
+			c.rule(now, w)
 		}
-		c.witness(w.arrival, w.shooter, &c.current)
-		return true
-	})
+	}
+	c.waiting = kept
 }
 
-func (c *Combat) verify(shooter claim.MemberID, k *verify.Case) verify.Ruling {
+// rule verifies a claim. If this member is the target's authority, the damage has landed before anything travels back.
+func (c *Combat) rule(now clock.Micros, w *waiting) {
+	c.current = w.Case
+	k, target := &c.current, w.target
+	c.referee(k, w.shooter, target)
 	ruling := c.verifier.Claim(k)
 	var shot *claim.Shot
 	if k.Shot != nil {
 		shot = &k.Shot.Shot
 	}
-	ruling.Shooter, ruling.Digest = shooter, c.codec.Digest(shot, &k.Claim)
-	return ruling
+	ruling.Shooter, ruling.Digest = w.shooter.id, c.codec.Digest(shot, &k.Claim)
+
+	second := modeOf(k.Shot).judges()
+	switch {
+	case c.keeps(target) && second:
+		c.logRuling(w.arrival, record.Second, k, &ruling)
+	case c.keeps(target):
+		c.logRuling(w.arrival, record.Authority, k, &ruling)
+	case w.shooter == c.self:
+	case k.Ready() || target == c.self:
+		c.logRuling(w.arrival, record.Witness, k, &ruling)
+	default:
+		c.logRuling(w.arrival, record.Abstained, k, &ruling)
+	}
+	if second {
+		return
+	}
+	c.keepWitnessed(now, target, k, &ruling)
+	if c.keeps(target) && !target.book.Answered(w.shooter.id, k.Claim.Number) { // the last authority may have been quicker
+		c.enter(now, target, c.judged(target.id, &target.book, ruling.Verdict, ruling.Piercing), false)
+	}
 }
 
 func (c *Combat) logRuling(arrival clock.Micros, as record.Standing, k *verify.Case, ruling *verify.Ruling) {
-	c.env.Log(record.Record{Type: record.TypeRuling, At: arrival, As: as, Claim: k.Claim, Ruling: *ruling})
+	c.observe(record.Record{Type: record.TypeRuling, At: arrival, As: as, Claim: k.Claim, Ruling: *ruling})
 }

@@ -64,15 +64,6 @@ func (b *Book) Next(kind claim.EntryKind, target, authority claim.MemberID) clai
 	}
 }
 
-// Judge returns the entry that follows if a verdict is applied. piercing is the share of its damage that armour cannot
-// stop.
-func (b *Book) Judge(target, authority claim.MemberID, v claim.Verdict, piercing float64) claim.Entry {
-	e := b.Next(claim.EntryVerdict, target, authority)
-	e.Verdict, e.Vitals = v, b.After(claim.Damage{Total: v.Damage, Piercing: piercing})
-	e.Died = b.Health > 0 && e.Health == 0
-	return e
-}
-
 // Answered reports whether a claim has its verdict in the book.
 func (b *Book) Answered(shooter claim.MemberID, number uint64) bool {
 	i := b.find(shooter)

@@ -3,6 +3,7 @@ package room
 import (
 	"bytes"
 	"crypto/ed25519"
+	"errors"
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
@@ -52,6 +53,7 @@ func (r *Room) draft() *wire.State {
 	s := *r.state
 	s.Epoch = claim.Epoch{Number: s.Epoch.Number + 1, Host: r.self}
 	s.Members, s.Former, s.Banned, s.Settled = slices.Clone(s.Members), slices.Clone(s.Former), slices.Clone(s.Banned), nil
+	s.Cuts = nil
 	return &s
 }
 
@@ -72,6 +74,9 @@ func (r *Room) publishWith(now clock.Micros, s *wire.State, given *rules.Rules) 
 	if err == nil {
 		err = checkLoadouts(s, parsed)
 	}
+	if err == nil && parsed.Mode == rules.Server && parsed.Referee == "" {
+		err = errors.New("server mode needs a referee; set referee to the key of a daemon that joins as one")
+	}
 	if err != nil {
 		return claim.Errorf(claim.ErrInvalid, "rules", "%v", err)
 	}
@@ -88,6 +93,9 @@ func (r *Room) publishWith(now clock.Micros, s *wire.State, given *rules.Rules) 
 
 // sendAndAdopt sends first, so that a joiner's link starts with the state that explains what follows.
 func (r *Room) sendAndAdopt(now clock.Micros, s *wire.State, parsed *rules.Rules, scene *level.Scene) {
+	if r.state != nil && termsOf(s, parsed, scene).Referee() != r.Terms().Referee() {
+		s.Tenure, s.Cuts = s.Epoch.Number, r.env.Books()
+	}
 	signed := wire.Message{Kind: wire.KindState, Data: r.codec.EncodeState(nil, s)}
 	_ = r.codec.DecodeState(signed.Data, s) // so that any figure that the wire cut short is the same here
 	copy(signed.Signature[:], ed25519.Sign(r.config.Key, signedBytes(signed.Data)))
@@ -186,12 +194,16 @@ func (r *Room) check(s *wire.State) *rules.Rules {
 	return parsed
 }
 
-func (r *Room) adopt(now clock.Micros, o offer, parsed *rules.Rules, scene *level.Scene) {
-	s := o.state
-	terms := &claim.Terms{Room: s.Room, Epoch: s.Epoch, Round: s.Round, Rules: parsed, Level: scene}
+func termsOf(s *wire.State, parsed *rules.Rules, scene *level.Scene) *claim.Terms {
+	terms := &claim.Terms{Room: s.Room, Epoch: s.Epoch, Round: s.Round, Tenure: s.Tenure, Rules: parsed, Level: scene}
 	for _, m := range s.Members {
 		terms.Members = append(terms.Members, m.Member)
 	}
+	return terms
+}
+
+func (r *Room) adopt(now clock.Micros, o offer, parsed *rules.Rules, scene *level.Scene) {
+	s, terms := o.state, termsOf(o.state, parsed, scene)
 	if r.state == nil {
 		r.joining = joining{}
 	} else {

@@ -33,6 +33,8 @@ type Env interface {
 	Silence(claim.MemberID) clock.Micros
 	// Close returns the host's last word on a member's book; see combat.Combat.Close.
 	Close(id claim.MemberID, limit int) (book ledger.Book, cut uint64, entries []claim.Entry)
+	// Books returns every book as this member has it, for a change of authority.
+	Books() []wire.Cut
 	// Adopted reports an epoch that has come into force.
 	Adopted(*wire.State, *claim.Terms)
 	// Restarting reports that this incarnation is about to be given up for a new one.

@@ -18,7 +18,11 @@ var (
 		claim.ReasonShooterDead, claim.ReasonWrongLife, claim.ReasonFriendly, claim.ReasonOrigin, claim.ReasonFuture,
 		claim.ReasonGeometry, claim.ReasonTooOld, claim.ReasonRewindCap, claim.ReasonBacktrack, claim.ReasonTolerance,
 		claim.ReasonExactView, claim.ReasonMode, claim.ReasonWindow, claim.ReasonPath, claim.ReasonLineOfSight,
-		claim.ReasonCovered,
+		claim.ReasonCovered, claim.ReasonMovement,
+	}
+	flags = []claim.Flag{
+		claim.FlagForgedShots, claim.FlagForgedClaims, claim.FlagMovedTargets, claim.FlagBacktrack, claim.FlagReplay,
+		claim.FlagSpeed, claim.FlagTeleport, claim.FlagFalseVerdicts, claim.FlagUnanswered,
 	}
 )
 
@@ -112,6 +116,7 @@ func (c *Codec) entry(e *claim.Entry) {
 	c.id(&e.Target)
 	c.count(&e.Number)
 	c.id(&e.Authority)
+	c.count(&e.Tenure)
 	enum(c, &e.Kind, entryKinds)
 	c.uint32(&e.Life)
 	c.vitals(&e.Vitals)

@@ -15,16 +15,19 @@ type Kind uint8
 
 // Messages of combat.
 const (
-	KindPose   Kind = iota + 1 // Pose, Held
-	KindStatus                 // Stamps, Epoch
-	KindBreak                  // Epoch, Pose
-	KindShot                   // Shot
-	KindClaim                  // Claim
-	KindEntry                  // Entry
-	KindReload                 // Epoch, Time, Slot
-	KindSupply                 // Epoch, Time, Slot, Rounds
-	KindBook                   // Book
-	KindFence                  // Epoch, Final
+	KindPose      Kind = iota + 1 // Pose, Held
+	KindStatus                    // Stamps, Epoch
+	KindBreak                     // Epoch, Pose
+	KindShot                      // Shot
+	KindClaim                     // Claim
+	KindEntry                     // Entry
+	KindReload                    // Epoch, Time, Slot
+	KindSupply                    // Epoch, Time, Slot, Rounds, Change, Cause
+	KindBook                      // Member, Tenure, Book
+	KindFence                     // Epoch, Final
+	KindForward                   // Member (the shooter), and the Target and Number of Claim
+	KindUnheard                   // the same
+	KindSuspicion                 // Suspicion
 )
 
 // Messages between members about the room.
@@ -61,8 +64,14 @@ type Message struct {
 	Time   clock.Micros
 	Slot   uint8
 	Rounds int
+	Change claim.Vitals
+	Cause  string
+	Member claim.MemberID
+	Tenure uint64
 	Book   ledger.Book
 	Final  bool
+
+	Suspicion claim.Suspicion // By is not sent: it is the sender
 
 	Data      []byte // points into the bytes that were decoded
 	Signature [ed25519.SignatureSize]byte
@@ -128,12 +137,25 @@ func (c *Codec) message(m *Message) {
 		unsigned(c, &m.Slot, rules.MaxSlots-1)
 		if m.Kind == KindSupply {
 			signed(c, &m.Rounds, math.MaxInt32)
+			c.floats(&m.Change.Health, &m.Change.Armour)
+			c.string(&m.Cause, MaxCause)
 		}
 	case KindBook:
+		c.id(&m.Member)
+		c.count(&m.Tenure)
 		c.book(&m.Book)
 	case KindFence:
 		c.epoch(&m.Epoch)
 		c.bool(&m.Final)
+	case KindForward, KindUnheard:
+		c.id(&m.Member)
+		c.id(&m.Claim.Target)
+		c.count(&m.Claim.Number)
+	case KindSuspicion:
+		c.id(&m.Suspicion.Member)
+		enum(c, &m.Suspicion.Flag, flags)
+		c.count(&m.Suspicion.Bad)
+		c.count(&m.Suspicion.Of)
 	case KindState:
 		c.bytes(&m.Data, MaxMessage)
 		c.array(m.Signature[:])

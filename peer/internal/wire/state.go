@@ -3,6 +3,7 @@ package wire
 import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer/internal/ledger"
 )
 
 // Limits on a State.
@@ -27,6 +28,15 @@ type State struct {
 	// Settled has the last entries about the members that this epoch removes: their own, up to the cut, and then the
 	// host's verdicts on the claims that they left open.
 	Settled []claim.Entry
+	// Tenure is the number of the last epoch in which authority changed hands. That epoch has the host's Cuts.
+	Tenure uint64
+	Cuts   []Cut
+}
+
+// Cut is a book as its new authority takes it over.
+type Cut struct {
+	Member claim.MemberID
+	Book   ledger.Book
 }
 
 // Seat is a member, with its share of the books of members who have gone.
@@ -73,6 +83,11 @@ func (c *Codec) state(s *State) {
 	})
 	list(c, &s.Banned, MaxBanned, func(c *Codec, key *claim.Key) { c.array(key[:]) })
 	list(c, &s.Settled, MaxSettled, (*Codec).entry)
+	c.count(&s.Tenure)
+	list(c, &s.Cuts, claim.MaxMembers, func(c *Codec, cut *Cut) {
+		c.id(&cut.Member)
+		c.book(&cut.Book)
+	})
 }
 
 func (c *Codec) seat(s *Seat) {

@@ -66,7 +66,7 @@ type Beacon struct {
 }
 
 var (
-	roles      = []claim.Role{claim.Player, claim.Spectator}
+	roles      = []claim.Role{claim.Player, claim.Spectator, claim.Referee}
 	departures = []claim.Departure{claim.Silent, claim.Left, claim.Kicked}
 )
 

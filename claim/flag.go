@@ -1,0 +1,27 @@
+package claim
+
+// Flag names a pattern of misbehaviour. One is raised against a member when two others, or the referee, have each seen
+// it at a rate that honest play does not reach. It changes nothing by itself. docs/trust.md describes each.
+type Flag string
+
+// The flags that members raise in play. `hitclaim audit` has more, which need the logs of a whole match.
+const (
+	FlagForgedShots   Flag = "forged_shots"   // too fast, without ammunition, or not from its muzzle
+	FlagForgedClaims  Flag = "forged_claims"  // with no shot, or that miss the pose they cite, or through walls
+	FlagMovedTargets  Flag = "moved_targets"  // it cites poses that their members never gave
+	FlagBacktrack     Flag = "backtrack"      // it cites older times than it can have drawn
+	FlagReplay        Flag = "replay"         // it sends claims again
+	FlagSpeed         Flag = "speed"          // it moves faster than the rules allow
+	FlagTeleport      Flag = "teleport"       // where the rules forbid that, or without saying so
+	FlagFalseVerdicts Flag = "false_verdicts" // witnesses dispute its verdicts
+	FlagUnanswered    Flag = "unanswered"     // it leaves claims without a verdict
+)
+
+// Suspicion is one member's evidence for a flag against another.
+type Suspicion struct {
+	Member MemberID `json:"member"`
+	Flag   Flag     `json:"flag"`
+	By     MemberID `json:"by"`
+	Bad    uint64   `json:"bad"` // of the Of shots, claims, verdicts or stretches of movement that By has checked
+	Of     uint64   `json:"of"`
+}

@@ -1,0 +1,65 @@
+package peer
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/peer/internal/combat"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+)
+
+// Outgoing is a copy of a message on its way to one member, as Config.Filter sees it. One of the pointers is set. The
+// filter runs inside the Engine, and must not call its Game.
+type Outgoing struct {
+	To        claim.MemberID
+	Pose      *claim.Pose
+	Break     bool // the pose is a spawn, a death or a teleport, and goes reliably
+	Shot      *claim.Shot
+	Claim     *claim.Claim
+	Entry     *claim.Entry
+	Suspicion *claim.Suspicion
+
+	// Then is for the filter to fill: further messages for the same member, sent reliably and at once after this one,
+	// even if this one is dropped. Their To and Then are ignored, and a Pose goes as a break.
+	Then []Outgoing
+}
+
+// filter sends a message as the filter leaves it.
+func (e *Engine) filter(to claim.MemberID, m *wire.Message, how combat.Delivery) {
+	e.filtered, e.outgoing = *m, Outgoing{To: to, Break: m.Kind == wire.KindBreak}
+	switch m, o := &e.filtered, &e.outgoing; m.Kind {
+	case wire.KindPose, wire.KindBreak:
+		o.Pose = &m.Pose
+	case wire.KindShot:
+		o.Shot = &m.Shot
+	case wire.KindClaim:
+		o.Claim = &m.Claim
+	case wire.KindEntry:
+		o.Entry = &m.Entry
+	case wire.KindSuspicion:
+		o.Suspicion = &m.Suspicion
+	default:
+		e.post(to, m, how)
+		return
+	}
+	if e.config.Filter(&e.outgoing) {
+		e.post(to, &e.filtered, how)
+	}
+	for _, o := range e.outgoing.Then {
+		var added wire.Message
+		switch {
+		case o.Pose != nil:
+			added = wire.Message{Kind: wire.KindBreak, Epoch: e.terms.Epoch, Pose: *o.Pose}
+		case o.Shot != nil:
+			added = wire.Message{Kind: wire.KindShot, Shot: *o.Shot}
+		case o.Claim != nil:
+			added = wire.Message{Kind: wire.KindClaim, Claim: *o.Claim}
+		case o.Entry != nil:
+			added = wire.Message{Kind: wire.KindEntry, Entry: *o.Entry}
+		case o.Suspicion != nil:
+			added = wire.Message{Kind: wire.KindSuspicion, Suspicion: *o.Suspicion}
+		default:
+			continue
+		}
+		e.filtered = added
+		e.post(to, &e.filtered, combat.Urgent)
+	}
+}

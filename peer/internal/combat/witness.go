@@ -1,0 +1,196 @@
+package combat
+
+import (
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/ledger"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/verify"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// Every member keeps its own verdict on each claim for a while. It holds the authority's against it, asks after one that
+// does not come, and has it ready in case it must take the authority's place.
+
+const (
+	// maxWitnessed is how many are kept against one member. An answered one makes way; the oldest open ones are those that
+	// could still count.
+	maxWitnessed = 1024
+	// witnessLife is how long an answered one is kept. A cut can void its answer for as long as a silence lasts.
+	witnessLife = 12 * clock.Second
+	// forwardAfter is how long a claim may lack its verdict before it is forwarded, and unansweredAfter how long after
+	// that. Both start afresh whenever the authority has been silent for quietLink.
+	forwardAfter    = 1500 * clock.Millisecond
+	unansweredAfter = 3 * clock.Second
+	quietLink       = 300 * clock.Millisecond
+)
+
+// witnessed is this member's own verdict on a claim.
+type witnessed struct {
+	verify.Testimony
+	piercing float64
+	life     uint32
+	at       clock.Micros
+	answered bool
+
+	due                 clock.Micros // of the next step, if it stays open; clock.Never once there is none
+	forwarded, disputed bool
+}
+
+// verdictIn returns the verdict as it must be entered in a book, whose life may have ended since.
+func (w *witnessed) verdictIn(book *ledger.Book) claim.Verdict {
+	v := w.Verdict
+	if v.Outcome != claim.Refused && (w.life != book.Life || book.Health == 0) {
+		v.Outcome, v.Reason, v.Parts, v.Damage = claim.Refused, claim.ReasonWrongLife, claim.Parts{}, 0
+		w.piercing = 0
+	}
+	return v
+}
+
+func (c *Combat) keepWitnessed(now clock.Micros, m *member, k *verify.Case, ruling *verify.Ruling) {
+	if len(m.witnessed) == maxWitnessed {
+		i := slices.IndexFunc(m.witnessed, func(w witnessed) bool { return w.answered })
+		if i < 0 {
+			return
+		}
+		m.witnessed = slices.Delete(m.witnessed, i, i+1)
+	}
+	w := witnessed{Testimony: k.Testimony(ruling), piercing: ruling.Piercing, life: k.Claim.Life, at: now, due: clock.Never}
+	if w.Sure {
+		w.due = now + forwardAfter
+	}
+	m.witnessed = append(m.witnessed, w)
+	// The verdict may have come first. One from before this member's copy of the book began cannot be seen.
+	for n := m.newest; n > 0 && n+recentEntries > m.newest; n-- {
+		if e := m.entry(n); e != nil && e.Verdict.Shooter == w.Shooter && e.Verdict.Claim == w.Claim {
+			c.noteAnswer(now, m, e)
+			return
+		}
+	}
+	if m.book.Answered(w.Shooter, w.Claim) {
+		m.witnessed[len(m.witnessed)-1].answered = true
+	}
+}
+
+func (m *member) findWitnessed(shooter claim.MemberID, number uint64) *witnessed {
+	for i := len(m.witnessed) - 1; i >= 0; i-- {
+		if w := &m.witnessed[i]; w.Claim == number && w.Shooter == shooter {
+			return w
+		}
+	}
+	return nil
+}
+
+// noteAnswer holds an authority's verdict against this member's own.
+func (c *Combat) noteAnswer(now clock.Micros, m *member, e *claim.Entry) {
+	w := m.findWitnessed(e.Verdict.Shooter, e.Verdict.Claim)
+	if w == nil {
+		return
+	}
+	w.answered = true
+	lives := m.lastBreak.Alive && m.lastBreak.Life == w.life && e.Life == w.life && e.Health > 0
+	if e.Authority != c.self.id && !w.disputed && w.Disputes(&e.Verdict, lives, c.latestClock(now, m)) {
+		w.disputed = true
+		c.doubt(now, e.Authority, record.Doubt{
+			Flag: claim.FlagFalseVerdicts, Shooter: w.Shooter, Shot: w.Shot, Claim: w.Claim, Target: m.id,
+			Reason: e.Verdict.Reason, Measured: e.Verdict.Damage, Limit: w.Damage,
+		})
+	}
+}
+
+// latestClock returns the most that a member's clock can read.
+func (c *Combat) latestClock(now clock.Micros, m *member) clock.Micros {
+	if m == c.self {
+		return now
+	}
+	return c.env.Link(m.id).ClockLimit
+}
+
+// checkSums doubts an entry that leaves its member with more than it can have had.
+func (c *Combat) checkSums(now clock.Micros, m *member, e *claim.Entry) {
+	had, has := m.book.Health+m.book.Armour, e.Health+e.Armour
+	r, most := c.termsOrPresent(e.Verdict.Epoch).Rules, had
+	switch {
+	case e.Authority == c.self.id || e.Kind == claim.EntrySpawn || e.Health == 0 || m.book.Entries == 0:
+		return
+	case e.Kind == claim.EntryAdjust:
+		most += r.Adjust.Health + r.Adjust.Armour
+	case !r.GameHealth:
+		most -= e.Verdict.Damage
+	}
+	if has > most+0.01 { // no second party has a say in this
+		c.doubt(now, e.Authority, record.Doubt{Flag: claim.FlagFalseVerdicts, Target: m.id, Measured: has, Limit: most})
+	}
+}
+
+// reopen marks as open what a cut has left without an answer.
+func (m *member) reopen(now clock.Micros) {
+	for i := range m.witnessed {
+		w := &m.witnessed[i]
+		if w.answered = m.book.Answered(w.Shooter, w.Claim); w.Sure {
+			w.due, w.forwarded = now+forwardAfter, false
+		}
+	}
+}
+
+// askAfter forwards the claims that have waited too long, since their shooter may have kept them from the authority. One
+// that is then neither answered nor disowned, by an authority that is on the line all the while, is unanswered.
+func (c *Combat) askAfter(now clock.Micros, m *member) {
+	old := 0
+	for old < len(m.witnessed) && m.witnessed[old].at+witnessLife < now {
+		old++
+	}
+	if old > 0 {
+		open := slices.DeleteFunc(m.witnessed[:old], func(w witnessed) bool { return w.answered })
+		m.witnessed = slices.Delete(m.witnessed, len(open), old)
+	}
+	authority := c.terms.Authority(m.id)
+	quiet := authority == c.self.id || c.env.Silence(authority) > quietLink
+	for i := range m.witnessed {
+		switch w := &m.witnessed[i]; {
+		case w.answered || w.due == clock.Never:
+		case quiet:
+			w.due = now + unansweredAfter
+		case now < w.due:
+		case !w.forwarded:
+			w.forwarded, w.due = true, now+unansweredAfter
+			c.env.Send(authority, c.message(reference(wire.KindForward, m, w.Shooter, w.Claim)), Reliable)
+		default:
+			w.due = clock.Never
+			c.doubtAnswer(now, m, w, false)
+		}
+	}
+}
+
+func reference(kind wire.Kind, target *member, shooter claim.MemberID, number uint64) wire.Message {
+	return wire.Message{Kind: kind, Member: shooter, Claim: claim.Claim{Target: target.id, Number: number}}
+}
+
+func (c *Combat) doubtAnswer(now clock.Micros, m *member, w *witnessed, excused bool) {
+	c.doubt(now, c.terms.Authority(m.id), record.Doubt{
+		Flag: claim.FlagUnanswered, Shooter: w.Shooter, Shot: w.Shot, Claim: w.Claim, Target: m.id, Limit: w.Damage,
+		Excused: excused,
+	})
+}
+
+// receiveForward disowns a claim that never came. A witness's word does no damage: nothing proves that the shooter sent
+// it, and it is too old by now. One that did come has its verdict on the way.
+func (c *Combat) receiveForward(now clock.Micros, from *member, message *wire.Message) {
+	m, shooter, number := c.member(message.Claim.Target), message.Member, message.Claim.Number
+	if m != nil && c.keeps(m) && m.findWitnessed(shooter, number) == nil && from.mayWaste(now) {
+		c.env.Send(from.id, c.message(reference(wire.KindUnheard, m, shooter, number)), Reliable)
+	}
+}
+
+func (c *Combat) receiveUnheard(now clock.Micros, from *member, message *wire.Message) {
+	m := c.member(message.Claim.Target)
+	if m == nil || c.terms.Authority(m.id) != from.id {
+		return
+	}
+	if w := m.findWitnessed(message.Member, message.Claim.Number); w != nil && w.forwarded && w.due != clock.Never {
+		w.due = clock.Never
+		c.doubtAnswer(now, m, w, true)
+	}
+}

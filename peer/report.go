@@ -1,0 +1,38 @@
+package peer
+
+import (
+	"cmp"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// Report is what a game's own hit registration made of one shot at one target.
+type Report struct {
+	Shooter claim.MemberID // 0: this member
+	Shot    uint64         // its number; or 0, to name it by Tag
+	Tag     uint32
+	Target  claim.MemberID // 0: the shot hit nobody
+	Damage  float64        // before armour
+}
+
+// Report writes a result in the log, for `hitclaim tune` to compare with the claims, and does nothing else. One member
+// should make it, whichever knows the result.
+func (g *Game) Report(r Report) error {
+	return g.inRoom(func(e *Engine, now clock.Micros) error {
+		switch {
+		case r.Shot == 0 && r.Tag == 0:
+			return claim.Errorf(claim.ErrInvalid, "shot", "give the shot's number, or the tag that it was fired with")
+		case r.Damage < 0 || !claim.InRange(r.Damage):
+			return claim.Errorf(claim.ErrInvalid, "damage", "damage must be from 0 to %g", claim.MaxCoordinate)
+		case r.Damage > 0 && r.Target == 0:
+			return claim.Errorf(claim.ErrInvalid, "target", "damage needs a target")
+		case !e.config.Log:
+			return claim.Errorf(claim.ErrForbidden, "", "this member keeps no log, so a report would go nowhere")
+		}
+		shot := claim.Shot{Shooter: cmp.Or(r.Shooter, e.room.Self()), Number: r.Shot, Tag: r.Tag}
+		e.log(record.Record{Type: record.TypeReport, At: now, Shot: shot, Member: r.Target, Damage: claim.Points(r.Damage)})
+		return nil
+	})
+}

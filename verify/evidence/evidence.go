@@ -1,0 +1,202 @@
+// Package evidence turns what one member has logged about the others into suspicions, and those into flags. A member
+// feeds it its own records in play, and an audit feeds it the same records from the log.
+//
+// No one liar may get an honest member flagged. So a flag needs two members' suspicions, or the referee's. And where an
+// observation rests on a second party's word, as a cited pose does on its target's, a suspicion needs two such parties,
+// unless the party is the observer itself.
+package evidence
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// A threshold is reached by so many bad samples among so many in a row.
+type threshold struct{ bad, among uint64 }
+
+const mostBad = 8
+
+var thresholds = map[claim.Flag]threshold{
+	claim.FlagForgedShots:   {8, 64},
+	claim.FlagForgedClaims:  {8, 64},
+	claim.FlagMovedTargets:  {4, 32},
+	claim.FlagBacktrack:     {5, 32},
+	claim.FlagReplay:        {4, 64},
+	claim.FlagSpeed:         {8, 64},
+	claim.FlagTeleport:      {4, 64},
+	claim.FlagFalseVerdicts: {4, 16},
+	claim.FlagUnanswered:    {4, 16},
+}
+
+// Threshold returns the rate at which a member comes to suspect another: so many bad samples among so many in a row.
+func Threshold(flag claim.Flag) (bad, among uint64) {
+	return thresholds[flag].bad, thresholds[flag].among
+}
+
+type charge struct {
+	member claim.MemberID
+	flag   claim.Flag
+}
+
+// series is the samples about one member that rest on one party's word. The party is 0 if they rest on nobody else's.
+type series struct {
+	party   claim.MemberID
+	of, bad uint64
+	recent  [mostBad]uint64 // where the latest bad ones came
+	reached bool
+}
+
+// Observer is one member's evidence. Its memory grows with the members that it has seen, and not with the records. The
+// zero value is ready.
+type Observer struct {
+	self    claim.MemberID
+	terms   *claim.Terms
+	charges map[charge][]series
+	raised  []claim.Suspicion
+}
+
+// Add takes the member's next record. It returns the suspicions that this one has raised, which are good until the next
+// call. Each is raised once.
+func (o *Observer) Add(r *record.Record) []claim.Suspicion {
+	o.raised = o.raised[:0]
+	switch r.Type {
+	case record.TypeTerms:
+		o.self, o.terms = r.Member, r.Terms
+	case record.TypeShot:
+		o.sample(r.Shot.Shooter, claim.FlagForgedShots, 0, forgedShot(r.Fault))
+	case record.TypeHit:
+		o.awaitVerdict(o.self, r.Claim.Target)
+	case record.TypeRuling:
+		o.addRuling(r)
+	case record.TypeDoubt:
+		d := &r.Doubt
+		if s := o.series(charge{r.Member, d.Flag}, d.Shooter); s != nil && !d.Excused {
+			s.of = max(s.of, d.Stretch, s.bad+1)
+			o.blame(charge{r.Member, d.Flag}, s)
+		}
+	default:
+	}
+	return o.raised
+}
+
+func (o *Observer) addRuling(r *record.Record) {
+	v, target := &r.Ruling, r.Claim.Target
+	if v.Claim == 0 {
+		return
+	}
+	o.sample(v.Shooter, claim.FlagForgedClaims, 0, forgedClaim(v.Reason))
+	o.sample(v.Shooter, claim.FlagReplay, 0, false)
+	if v.Outcome == claim.Refused {
+		return
+	}
+	if r.As != record.Abstained {
+		moved := v.Reason == claim.ReasonTolerance || v.Reason == claim.ReasonExactView
+		o.sample(v.Shooter, claim.FlagMovedTargets, target, moved)
+	}
+	if target == o.self { // nobody else can tell what the shooter had to draw from
+		o.sample(v.Shooter, claim.FlagBacktrack, target, v.Reason == claim.ReasonBacktrack)
+	}
+	if r.As == record.Witness {
+		o.awaitVerdict(v.Shooter, target)
+	}
+}
+
+func (o *Observer) awaitVerdict(shooter, target claim.MemberID) {
+	if o.terms != nil {
+		o.sample(o.terms.Authority(target), claim.FlagFalseVerdicts, shooter, false)
+		o.sample(o.terms.Authority(target), claim.FlagUnanswered, shooter, false)
+	}
+}
+
+// forgedShot and forgedClaim pick the reasons that the shooter's own messages decide, and that no network causes.
+func forgedShot(fault claim.Reason) bool {
+	return slices.Contains([]claim.Reason{
+		claim.ReasonUnknownShot, claim.ReasonWeapon, claim.ReasonFireRate, claim.ReasonAmmo, claim.ReasonOrigin,
+	}, fault)
+}
+
+func forgedClaim(reason claim.Reason) bool {
+	return forgedShot(reason) || slices.Contains([]claim.Reason{
+		claim.ReasonGeometry, claim.ReasonLineOfSight, claim.ReasonWindow, claim.ReasonPath,
+	}, reason)
+}
+
+func (o *Observer) sample(member claim.MemberID, flag claim.Flag, party claim.MemberID, bad bool) {
+	if s := o.series(charge{member, flag}, party); s != nil {
+		if s.of++; bad {
+			o.blame(charge{member, flag}, s)
+		}
+	}
+}
+
+// series returns nil for what is no evidence: about the observer itself, or about or from one who is not a member.
+func (o *Observer) series(c charge, party claim.MemberID) *series {
+	if o.terms == nil || c.member == o.self || o.terms.Member(c.member) == nil ||
+		(party != 0 && o.terms.Member(party) == nil) || thresholds[c.flag].bad == 0 {
+		return nil
+	}
+	all := o.charges[c]
+	i := slices.IndexFunc(all, func(s series) bool { return s.party == party })
+	if i < 0 {
+		if o.charges == nil {
+			o.charges = map[charge][]series{}
+		}
+		i, all = len(all), append(all, series{party: party})
+		o.charges[c] = all
+	}
+	return &all[i]
+}
+
+func (o *Observer) blame(c charge, s *series) {
+	s.recent[s.bad%mostBad] = s.of
+	s.bad++
+	t := thresholds[c.flag]
+	if s.reached || s.bad < t.bad || s.of-s.recent[(s.bad-t.bad)%mostBad] >= t.among {
+		return
+	}
+	_, already := o.suspicion(c)
+	s.reached = true
+	if suspicion, now := o.suspicion(c); now && !already {
+		o.raised = append(o.raised, suspicion)
+	}
+}
+
+func (o *Observer) suspicion(c charge) (s claim.Suspicion, held bool) {
+	s = claim.Suspicion{Member: c.member, Flag: c.flag, By: o.self}
+	weight := 0
+	for _, one := range o.charges[c] {
+		s.Bad, s.Of = s.Bad+one.bad, s.Of+one.of
+		if one.reached {
+			if weight++; one.party == 0 || one.party == o.self {
+				weight++
+			}
+		}
+	}
+	return s, weight >= 2
+}
+
+// Suspicions returns all that have been raised, with their counts as they stand now.
+func (o *Observer) Suspicions() (all []claim.Suspicion) {
+	for _, c := range slices.SortedFunc(maps.Keys(o.charges), func(a, b charge) int {
+		return cmp.Or(cmp.Compare(a.member, b.member), cmp.Compare(a.flag, b.flag))
+	}) {
+		if s, held := o.suspicion(c); held {
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+// Forget drops the evidence about a member that has gone, and that which rests on its word. It keeps memory bounded, and
+// one who comes back under a new ID from counting as two parties.
+func (o *Observer) Forget(id claim.MemberID) {
+	for c, all := range o.charges {
+		if o.charges[c] = slices.DeleteFunc(all, func(s series) bool { return s.party == id }); c.member == id {
+			delete(o.charges, c)
+		}
+	}
+}

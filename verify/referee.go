@@ -1,0 +1,45 @@
+package verify
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
+)
+
+// Refereed is what a referee knows of a target, in place of the target's own word.
+type Refereed struct {
+	Life  uint32 // in the ledger
+	Alive bool
+	Delay clock.Micros // see ViewDelay
+}
+
+// ViewDelay is a referee's estimate of how old the shooter's view of a target is when the shot arrives. It rests on no
+// stamp of the shooter's. The shot took half the shooter's round trip. The target's pose went straight to the shooter, on
+// a link that the referee cannot measure and takes to be the mean of its own two.
+func ViewDelay(r *rules.Rules, shooter, target *Link) clock.Micros {
+	return shooter.RoundTrip/2 + (shooter.RoundTrip+target.RoundTrip)/4 + r.ViewDelay
+}
+
+// Rewind returns a target as it was a delay before now, which is on the target's clock. It goes back no further than the
+// cap, or than a teleport. A life that has ended since is drawn as the shooter saw it, and Blow refuses a hit on it. The
+// history is only read.
+func Rewind(target *claim.History, now, delay clock.Micros, k *KnownShot) (claim.Drawn, bool) {
+	interval := k.Terms.Rules.PoseInterval()
+	was, ok := target.Draw(now-min(delay, k.Terms.RewindCap(k.Weapon)), interval)
+	present := target.Newest()
+	for ok && was.Breaks != present.Breaks && was.Life == present.Life && present.Alive {
+		_, next := target.Around(was.Time)
+		if next == nil {
+			break
+		}
+		was, _ = target.Draw(next.Time, interval)
+	}
+	return was, ok
+}
+
+// Late reports whether a shot took so long to reach a referee that the view it was fired at is more than max_rewind
+// old. The stamp can only count against the shot: it never moves the time that the shot is judged at.
+func Late(k *KnownShot, arrival clock.Micros, link *Link) bool {
+	overdue := arrival - (k.Time - link.Offset)
+	return overdue+ViewDelay(k.Terms.Rules, link, link) > k.Terms.Rules.MaxRewind
+}
