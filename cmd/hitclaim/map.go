@@ -25,9 +25,12 @@ func mapCommand() *cli.Command {
 			Name:      "trace",
 			Usage:     `read x1,y1,z1,x2,y2,z2 lines, and print a distance or "clear" for each`,
 			ArgsUsage: "FILE",
-			Description: "Segments come from standard input. They are in the file's own units and axes or, with " +
-				"--rules or --set, in the room's.",
-			Flags:  append(rulesFlags(), jsonFlag()),
+			Description: "Segments come from standard input. They are in the file's own units and axes, unless " +
+				"--room-units is given.\nlevel.off applies either way.",
+			Flags: append(rulesFlags(), jsonFlag(), &cli.BoolFlag{
+				Name:  "room-units",
+				Usage: "use the room's units and axes, as level.scale and level.up give them",
+			}),
 			Action: traceMap,
 		}},
 	}
@@ -35,10 +38,8 @@ func mapCommand() *cli.Command {
 
 // loadLevel reads a level's file. The word "arena" means the built-in level, unless a file has that name.
 func loadLevel(path string) (*level.Level, error) {
-	if path == level.Arena().Name() {
-		if info, err := os.Stat(path); err != nil || info.IsDir() {
-			return level.Arena(), nil
-		}
+	if path == level.Arena().Name() && !isFile(path) {
+		return level.Arena(), nil
 	}
 	l, err := level.Load(path)
 	if err != nil {
@@ -47,7 +48,14 @@ func loadLevel(path string) (*level.Level, error) {
 	return l, nil
 }
 
-// A placedMap is a map command's level, both as its file has it and as the rules stand it in a room.
+// isFile reports whether there is something other than a directory at path.
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+// A placedMap is a map command's level, both as its file has it and as the rules stand it in a room. The
+// meshes in level.off are off in both.
 type placedMap struct {
 	rules      *rules.Rules
 	file, room *level.Scene
@@ -67,6 +75,6 @@ func loadPlacedMap(c *cli.Context) (m placedMap, err error) {
 	if m.room, err = l.Place(m.rules.Level); err != nil {
 		return m, usageError("%s", terminal.Escape(err.Error()))
 	}
-	m.file, err = l.Place(rules.Level{Scale: 1, Up: rules.YUp})
+	m.file, err = l.Place(rules.Level{Scale: 1, Up: rules.YUp, Off: m.rules.Level.Off})
 	return m, err
 }

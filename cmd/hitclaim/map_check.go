@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 
@@ -11,14 +10,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/level"
-	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/terminal"
-)
-
-// A level that is narrower or wider than these, in metres, is more likely to be in other units.
-const (
-	narrowestLevel = 3
-	widestLevel    = 1000
 )
 
 type mapReport struct {
@@ -63,7 +55,7 @@ func checkMap(c *cli.Context) error {
 	report.Bounds.Min, report.Bounds.Max = m.file.Bounds()
 	lo, hi := m.room.Bounds()
 	report.Metres = mapBounds{lo.Scale(1 / m.rules.UnitsPerMetre), hi.Scale(1 / m.rules.UnitsPerMetre)}
-	report.Hints = mapHints(m, report.Metres.size())
+	report.Hints = append([]string{}, levelHints(l, m.rules)...)
 	if c.Bool("json") {
 		return printJSON(c.App.Writer, report)
 	}
@@ -94,35 +86,4 @@ func (r *mapReport) text() string {
 		fmt.Fprintf(&b, "hint: %s\n", hint)
 	}
 	return b.String()
-}
-
-// mapHints says what looks wrong with a level of the size, in metres, under the rules.
-func mapHints(m placedMap, size geom.Vec) []string {
-	hints, set := []string{}, m.rules.Level
-	if set.Hash != "" && set.Hash != m.room.Level().Hash() {
-		hints = append(hints, "the rules pin another level: their level.hash is "+set.Hash)
-	}
-	if across := max(size.X, size.Y, size.Z); across < narrowestLevel || across > widestLevel {
-		hints = append(hints, fmt.Sprintf("the level is %.4g m across; if that is wrong, change level.scale from %g "+
-			"(%g suits a file in metres, and %g one in centimetres)",
-			across, set.Scale, m.rules.UnitsPerMetre, m.rules.UnitsPerMetre/100))
-	}
-	if liesOnItsSide(m.room, size) {
-		other := rules.ZUp
-		if set.Up == rules.ZUp {
-			other = rules.YUp
-		}
-		hints = append(hints, fmt.Sprintf("the level seems to lie on its side; if so, use --set level.up=%s", other))
-	}
-	return hints
-}
-
-// liesOnItsSide rests on levels being wider than they are high, and having more floor than wall facing any one way.
-func liesOnItsSide(s *level.Scene, size geom.Vec) bool {
-	var facingY, facingZ float64
-	for t := range s.Triangles() {
-		normal := t[1].Sub(t[0]).Cross(t[2].Sub(t[0]))
-		facingY, facingZ = facingY+math.Abs(normal.Y), facingZ+math.Abs(normal.Z)
-	}
-	return size.Y > 2*size.Z && facingZ > facingY
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/hitclaim/hitclaim/claim/level"
+	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
 func writeMapFile(t *testing.T, path, text string) string {
@@ -42,9 +43,46 @@ func TestMapTrace(t *testing.T) {
 			t.Errorf("%q: status %d, stdout %q, stderr %q", input, status, stdout, stderr)
 		}
 	}
-	_, stdout, stderr := traceArena(t, "--set level.off=door --json", "0,150,0,0,150,-2000\n0,1,0,0,2,0")
+	_, stdout, stderr := traceArena(t, "--room-units --set level.off=door --json",
+		"0,150,0,0,150,-2000\n0,1,0,0,2,0")
 	if got := strings.Join(strings.Fields(stdout), ""); got != `{"ok":true,"distances":[1500,null]}` {
 		t.Errorf("in the room's units: stdout %q, stderr %q", stdout, stderr)
+	}
+}
+
+func TestMapTraceChangesUnitsOnlyWhenAsked(t *testing.T) {
+	for _, c := range []struct{ flags, input, want string }{
+		{"--set health=50", "0,1.5,0,0,1.5,-20", "10.000000\n"},
+		{"--set level.scale=7 --set level.up=z", "0,1.5,0,0,1.5,-20", "10.000000\n"},
+		{"--set level.off=door", "0,1.5,0,0,1.5,-20", "15.000000\n"},
+		{"--room-units", "0,150,0,0,150,-2000", "1000.000000\n"},
+		{"--room-units --set level.up=z", "0,0,-150,0,-2000,-150", "1000.000000\n"}, // x, z, -y
+	} {
+		if _, stdout, stderr := traceArena(t, c.flags, c.input); stdout != c.want {
+			t.Errorf("%s: stdout %q, stderr %q; want %q", c.flags, stdout, stderr, c.want)
+		}
+	}
+}
+
+func TestLevelHints(t *testing.T) {
+	for setting, want := range map[string]string{
+		"level.off=floor": "", "level.scale=1": "0.3 m across", "level.up=z": "--set level.up=y",
+	} {
+		r, err := rules.Default().With(setting)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := strings.Join(levelHints(level.Arena(), r), "\n")
+		if !strings.Contains(got, want) || want == "" && got != "" || levelHints(nil, r) != nil {
+			t.Errorf("%s: got %q; want %q", setting, got, want)
+		}
+	}
+}
+
+func TestIsFile(t *testing.T) {
+	dir := t.TempDir()
+	if isFile(dir) || isFile(filepath.Join(dir, "absent")) || !isFile(writeMapFile(t, filepath.Join(dir, "a"), "")) {
+		t.Error("only the file is a file")
 	}
 }
 

@@ -34,7 +34,7 @@ func traceMap(c *cli.Context) error {
 		return err
 	}
 	scene := m.file
-	if c.IsSet("rules") || c.IsSet("set") {
+	if c.Bool("room-units") {
 		scene = m.room
 	}
 	if c.Bool("json") {
