@@ -184,6 +184,10 @@ func TestPenetrationTakesTargetsInOrderOfDistance(t *testing.T) {
 	r := with(t, "weapons.rifle.targets=3")
 	expect(t, "three", aimed(r, "rifle", 160), view, "2 torso 14", "4 torso 14", "1 torso 14")
 
+	guarded := slices.Clone(view)
+	guarded[3].Stance, guarded[3].Orientation = guard, geom.Yaw(math.Pi)
+	expect(t, "a guard", aimed(r, "rifle", 160), guarded, "2 torso 14", "4 guard 0")
+
 	walled := aimed(r, "rifle", 160)
 	walled.Level = wall(t, -100, -700, 100, -700, 300)
 	expect(t, "a wall", walled, view, "2 torso 14", "4 torso 14")
@@ -330,7 +334,8 @@ func TestTollHoldsClaimsToTheWeapon(t *testing.T) {
 		},
 		"sword": {
 			{Claim{Target: 1, Frame: 5}, true}, {Claim{Target: 1, Frame: 7}, false}, {Claim{Target: 1, Frame: 8}, true},
-			{Claim{Target: 1, Frame: 4}, false}, {Claim{Target: 2, Frame: 8}, true}, {Claim{Target: 3, Frame: 9}, false},
+			{Claim{Target: 1, Frame: 4}, false}, {Claim{Target: 1, Frame: 11}, false},
+			{Claim{Target: 2, Frame: 8}, true}, {Claim{Target: 3, Frame: 9}, false},
 		},
 		"rocket": {
 			{Claim{Target: 1, Flight: 9}, true}, {Claim{Target: 1, Flight: 9}, false}, {Claim{Target: 2, Flight: 9}, true},
@@ -342,6 +347,23 @@ func TestTollHoldsClaimsToTheWeapon(t *testing.T) {
 			if toll.Take(r.Weapon(weapon), &c.Claim) != c.taken {
 				t.Errorf("%s: claim %d is taken: %v", weapon, i, !c.taken)
 			}
+		}
+	}
+}
+
+func TestSwingHitsTheSameAtAnyFrameRate(t *testing.T) {
+	for crossing := range 40 {
+		var hit []bool
+		for _, step := range []int{1, 2, 3} {
+			a, view, hits := aimed(with(t), "sword", 150), View{standing(1, 0, -200)}, []Hit(nil)
+			for frame := 0; !a.Over(); frame += step {
+				view[0].Position.X = 23 * float64(frame-crossing+10)
+				hits, _ = a.Judge(hits, Moment{Elapsed: a.Rules.FrameTime(frame), Muzzle: a.Origin}, view)
+			}
+			hit = append(hit, len(hits) > 0)
+		}
+		if hit[1] != hit[0] || hit[2] != hit[0] {
+			t.Errorf("crossing in frame %d, at 60, 30 and 20 frames a second: %v", crossing-10, hit)
 		}
 	}
 }

@@ -57,9 +57,9 @@ type stroke struct {
 
 // strokeOf returns a point's path as a body that has moved meanwhile sees it. Testing that against where the body is
 // now tests both movements at once, so neither can step over the other.
-func strokeOf(from, to *blade, point int, moved geom.Vec) stroke {
-	start := from.point(point).Add(moved)
-	path := to.point(point).Sub(start)
+func strokeOf(from, to *blade, point int, moved shift) stroke {
+	start := from.point(point).Add(moved.from)
+	path := to.point(point).Add(moved.to).Sub(start)
 	if path == (geom.Vec{}) {
 		return stroke{Ray: geom.Ray{Origin: start, Direction: to.axes[1]}}
 	}

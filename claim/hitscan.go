@@ -7,8 +7,8 @@ import (
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
-// hitscan pellets hit at once. Each takes the bodies along it in order, up to the weapon's limit or the first wall, and
-// of each body the nearest part.
+// hitscan pellets hit at once. Each takes the bodies along it in order, up to the weapon's limit or the first wall or
+// shield, and of each body the nearest part.
 type hitscan struct{}
 
 func (hitscan) judge(a *Attack, dst []Hit, _ Moment, view View) ([]Hit, error) {
@@ -40,6 +40,9 @@ func (hitscan) judge(a *Attack, dst []Hit, _ Moment, view View) ([]Hit, error) {
 				i, dst = len(dst)-first, append(dst, Hit{Claim: Cite(t.drawn, Parts{})})
 			}
 			dst[first+i].Parts.Set(p, t.part)
+			if a.Rules.Stance(t.drawn.Stance).Parts[t.part].Multiplier.Hitscan == 0 {
+				break
+			}
 		}
 	}
 	return dst, nil

@@ -11,55 +11,24 @@ import (
 // does not repeat the sweep: it checks that the part was within the hand's reach, and not behind a guard or a wall.
 type melee struct{}
 
-// swing is what a melee attack remembers from frame to frame.
-type swing struct {
-	last   Moment // of the last call
-	hand   geom.Vec
-	bodies [MaxMembers]sighting // in the last frame
-	toll   Toll
-}
-
-type sighting struct {
-	member   MemberID
-	breaks   uint32
-	position geom.Vec
-}
-
-// moved returns how far a body has come since the last frame. Nothing is swept across a break.
-func (s *swing) moved(d *Drawn) geom.Vec {
-	for _, was := range s.bodies {
-		if was.member == d.Member && was.breaks == d.Breaks {
-			return d.Position.Sub(was.position)
-		}
-	}
-	return geom.Vec{}
-}
-
-func (s *swing) remember(view View) {
-	s.bodies = [MaxMembers]sighting{}
-	for i := range min(len(view), MaxMembers) {
-		s.bodies[i] = sighting{view[i].Member, view[i].Breaks, view[i].Position}
-	}
-}
-
 func (m melee) judge(a *Attack, dst []Hit, now Moment, view View) (_ []Hit, err error) {
 	s := &a.swing
 	if a.frame == 0 {
 		s.last.Muzzle, s.hand = a.Origin, a.Origin
 	}
 	for ; !a.over && err == nil && a.Rules.FrameTime(a.frame) <= now.Elapsed; a.frame++ {
-		hand := now.Muzzle
-		if span := now.Elapsed - s.last.Elapsed; span > 0 { // a game's frames need not be the swing's
-			hand = s.last.Muzzle.Lerp(hand, float64(a.Rules.FrameTime(a.frame)-s.last.Elapsed)/float64(span))
+		if s.share = 1; now.Elapsed > s.last.Elapsed {
+			s.share = float64(a.Rules.FrameTime(a.frame)-s.last.Elapsed) / float64(now.Elapsed-s.last.Elapsed)
 		}
+		hand := s.last.Muzzle.Lerp(now.Muzzle, s.share)
 		if a.frame >= a.Weapon.FirstFrame {
 			from, to := a.bladeAt(a.frame-1, s.hand), a.bladeAt(a.frame, hand)
 			dst, err = m.cut(a, dst, &from, &to, view)
 		}
-		s.hand, a.over = hand, a.frame == a.Weapon.LastFrame
-		s.remember(view)
+		a.over = a.frame == a.Weapon.LastFrame
+		s.endFrame(hand, view)
 	}
-	s.last = now
+	s.endCall(now, view)
 	return dst, err
 }
 
@@ -74,15 +43,15 @@ func (m melee) cut(a *Attack, dst []Hit, from, to *blade, view View) ([]Hit, err
 	)
 	for d := range view.living {
 		h.place(a, &d.Body)
-		if t := m.firstTouch(&h, from, to, a.swing.moved(d)); t.order <= 1 {
+		if t := m.firstTouch(&h, from, to, a.swing.shift(d)); t.order <= 1 {
 			t.drawn = d
 			found.add(t)
 		}
 	}
-	list, err := a.sorted(&found, probe(strokeOf(from, to, a.Weapon.Points-1, geom.Vec{})))
+	list, err := a.sorted(&found, probe(strokeOf(from, to, a.Weapon.Points-1, shift{})))
 	var watched [rules.MaxPoints]bool
 	for _, t := range list {
-		s := strokeOf(from, to, t.point, a.swing.moved(t.drawn))
+		s := strokeOf(from, to, t.point, a.swing.shift(t.drawn))
 		c, lands := m.blow(a, t, to.hand, s.At(t.order*s.length))
 		if !lands {
 			continue
@@ -99,14 +68,14 @@ func (m melee) cut(a *Attack, dst []Hit, from, to *blade, view View) ([]Hit, err
 	}
 	for point := 0; a.Watcher != nil && err == nil && point < a.Weapon.Points; point++ {
 		if !watched[point] {
-			a.watch(probe(strokeOf(from, to, point, geom.Vec{})))
+			a.watch(probe(strokeOf(from, to, point, shift{})))
 		}
 	}
 	return dst, err
 }
 
 // firstTouch returns the earliest contact of any point with any part. Its order is the share of the frame gone by.
-func (melee) firstTouch(h *hurtboxes, from, to *blade, moved geom.Vec) touch {
+func (melee) firstTouch(h *hurtboxes, from, to *blade, moved shift) touch {
 	first := touch{order: math.Inf(1)}
 	for point := range h.weapon.Points {
 		s := strokeOf(from, to, point, moved)
@@ -173,15 +142,31 @@ func (melee) reaches(a *Attack, h *hurtboxes, hand geom.Vec, part int, walls boo
 		scene = nil
 	}
 	h.approaches(hand, part, scene, func(ray geom.Ray, length float64) bool {
-		open = true
-		for i := range h.all {
-			if h.parts[i].Multiplier.Melee < h.parts[part].Multiplier.Melee && h.slackened(i, -1).Hit(ray) < length {
-				open = false
-			}
-		}
+		open = !h.shielded(part, ray, length)
 		return !open
 	})
 	return open
+}
+
+// Parried reports whether a shield lies between a point and the hand of a blade's claim.
+func (a *Attack) Parried(c *Claim, from geom.Vec) bool {
+	if a.Weapon.Kind != rules.Melee {
+		return false
+	}
+	var h hurtboxes
+	h.place(a, &c.Body)
+	named, _ := c.Parts.Part(0)
+	return h.shielded(named, geom.Ray{Origin: from, Direction: c.Origin.Sub(from).Unit()}, from.Dist(c.Origin))
+}
+
+// shielded reports whether a ray meets a part that takes less from a blade than the given one, within a length.
+func (h *hurtboxes) shielded(part int, ray geom.Ray, length float64) bool {
+	for i := range h.all {
+		if h.parts[i].Multiplier.Melee < h.parts[part].Multiplier.Melee && h.slackened(i, -1).Hit(ray) < length {
+			return true
+		}
+	}
+	return false
 }
 
 func (m melee) check(a *Attack, c *Claim, walls bool) bool {

@@ -30,8 +30,11 @@ func (k projectile) judge(a *Attack, dst []Hit, now Moment, view View) ([]Hit, e
 		var h hurtboxes
 		for d := range view.living {
 			h.place(a, &d.Body)
-			_, distance := h.first(ray, w.Radius)
-			stop = min(stop, distance)
+			// A wide projectile must not be stopped by a body on the other side of a wall.
+			if part, distance := h.first(ray, w.Radius); distance < min(stop, step+w.Radius) &&
+				k.sees(a, &h, &Claim{Origin: ray.At(distance)}, part) {
+				stop = distance
+			}
 		}
 		a.watch(Probe{Frame: a.frame, Origin: ray.Origin, Direction: ray.Direction, Length: min(stop, step)})
 		if stop <= step {
@@ -82,13 +85,27 @@ func (k projectile) splash(a *Attack, dst []Hit, view View) ([]Hit, error) {
 
 // nearest returns the nearest part that a burst reaches, and how far off it is. The part is -1 if there is none.
 func (k projectile) nearest(a *Attack, h *hurtboxes, c *Claim) (part int, gap float64) {
-	part, gap = -1, math.Inf(1)
+	if part = k.parried(a, h, c); part >= 0 {
+		return part, h.shapes[part].Gap(c.Origin)
+	}
+	gap = math.Inf(1)
 	for i := range h.all {
 		if g := h.shapes[i].Gap(c.Origin); g < gap && k.within(a, h, c, i) && k.sees(a, h, c, i) {
 			part, gap = i, g
 		}
 	}
 	return part, gap
+}
+
+// parried returns a shield that lies across the end of the flight, or -1. A burst behind one counts as on it.
+func (k projectile) parried(a *Attack, h *hurtboxes, c *Claim) int {
+	back := min(c.Origin.Dist(a.Origin), a.Weapon.Speed*a.Rules.FrameTime(1).Seconds()+a.Rules.UnitsPerMetre)
+	ray := geom.Ray{Origin: c.Origin.Sub(a.Direction.Scale(back)), Direction: a.Direction}
+	if part, distance := h.first(ray, 0); distance < back && h.parts[part].Multiplier.Projectile == 0 &&
+		k.within(a, h, c, part) && k.sees(a, h, c, part) {
+		return part
+	}
+	return -1
 }
 
 func (k projectile) within(a *Attack, h *hurtboxes, c *Claim, part int) bool {
@@ -113,6 +130,9 @@ func (k projectile) fits(a *Attack, c *Claim) bool {
 	var h hurtboxes
 	h.place(a, &c.Body)
 	named, _ := c.Parts.Part(0)
+	if shield := k.parried(a, &h, c); shield >= 0 {
+		return named == shield
+	}
 	part, gap := k.nearest(a, &h, c)
 	return k.within(a, &h, c, named) && (part < 0 || h.slackened(named, 1).Gap(c.Origin) <= gap+h.parts[part].Slack)
 }
@@ -145,26 +165,4 @@ func (k projectile) strength(a *Attack, c *Claim, part *rules.Part) float64 {
 		return 1
 	}
 	return 1 - (1-a.Weapon.SplashEdge)*min(1, beyond/a.Weapon.Splash)
-}
-
-// Direct reports whether a projectile's claim has it touch the cited pose.
-func (a *Attack) Direct(c *Claim) bool {
-	var h hurtboxes
-	h.place(a, &c.Body)
-	for i := range h.all {
-		if (projectile{}).beyond(a, c, &h.parts[i], h.shapes[i]) == 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// Flown checks a projectile's claim against its flight. It returns how far the impact is from where the flight time
-// puts it, whether a wall lies on the way there, and whether a wall or the end of the range is within margin of it.
-func (a *Attack) Flown(c *Claim, margin float64) (off float64, walled, stopped bool) {
-	w, source := a.Weapon, projectile{}.source(a, c)
-	flown := min(w.Speed*c.Flight.Seconds(), w.Range)
-	off = c.Origin.Dist(a.Origin.Add(a.Direction.Scale(flown)))
-	_, stopped = a.Level.Trace(geom.Ray{Origin: source, Direction: a.Direction}, w.Radius+margin)
-	return off, a.Level.Blocked(a.Origin, source), stopped || flown+margin >= w.Range
 }

@@ -22,7 +22,8 @@ type Terms struct {
 	Room    RoomID       `json:"room"`
 	Epoch   Epoch        `json:"epoch"`
 	Round   uint64       `json:"round"`
-	Tenure  uint64       `json:"tenure,omitempty"` // number of the epoch in which authority last changed hands
+	Tenure  uint64       `json:"tenure,omitempty"`  // number of the epoch in which authority last changed hands
+	Warming bool         `json:"warming,omitempty"` // the referee has only just joined, and is still a witness
 	Rules   *rules.Rules `json:"rules"`
 	Members []Member     `json:"members"` // longest-standing first
 	// Level is the one that the rules pin, placed as they say. It is nil if they pin none, and in terms read from a log.
@@ -42,10 +43,10 @@ func (t *Terms) Member(id MemberID) *Member {
 	return nil
 }
 
-// Referee returns the referee that the rules name, or 0 if they name none or it is not in the room.
+// Referee returns the referee that the rules name, or 0 if they name none or it is not in authority.
 func (t *Terms) Referee() MemberID {
 	for i := range t.Members {
-		if m := &t.Members[i]; m.Role == Referee && t.Rules.Referee != "" {
+		if m := &t.Members[i]; m.Role == Referee && t.Rules.Referee != "" && !t.Warming {
 			var text [2 * len(Key{})]byte
 			if hex.Encode(text[:], m.Key[:]); string(text[:]) == t.Rules.Referee {
 				return m.ID

@@ -19,7 +19,8 @@ type Toll struct {
 func (t *Toll) Take(w *rules.Weapon, c *Claim) bool {
 	mark, burst := uint32(c.Frame), Burst{c.Origin, c.Flight}
 	switch i := t.find(c.Target); {
-	case i >= 0 && w.Kind == rules.Melee && w.Rehit > 0 && int(c.Frame) >= int(t.marks[i])+w.Rehit:
+	case i >= 0 && w.Kind == rules.Melee && w.Rehit > 0 && int(c.Frame) >= int(t.marks[i])+w.Rehit &&
+		int(c.Frame) <= w.LastFrame:
 		t.marks[i] = mark
 		return true
 	case i >= 0 || t.count == len(t.targets):

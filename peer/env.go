@@ -118,18 +118,15 @@ func (v combatEnv) Burst(shot claim.Shot, burst claim.Burst) {
 	v.e.events.push(Event{Kind: EventBurst, Member: shot.Shooter, Shot: shot, Point: burst.Point, Flown: burst.Flight})
 }
 
-func (v combatEnv) Entry(entry claim.Entry, newest bool) {
-	push := func(kind EventKind) { v.e.events.push(Event{Kind: kind, Member: entry.Target, Entry: entry}) }
-	verdict := entry.Kind == claim.EntryVerdict
-	if verdict {
-		push(EventVerdict)
+func (v combatEnv) Entry(entry claim.Entry, news combat.News) {
+	push := func(is bool, kind EventKind) {
+		if is {
+			v.e.events.push(Event{Kind: kind, Member: entry.Target, Entry: entry})
+		}
 	}
-	if newest && (!verdict || entry.Verdict.Damage > 0) {
-		push(EventHealth)
-	}
-	if entry.Died {
-		push(EventDeath)
-	}
+	push(news.Verdict, EventVerdict)
+	push(news.Health, EventHealth)
+	push(news.Death, EventDeath)
 }
 
 func (v combatEnv) Settled(epoch claim.Epoch, unheard claim.MemberID) {

@@ -50,35 +50,19 @@ func TestADoorStopsBulletsUntilTheHostOpensIt(t *testing.T) {
 }
 
 func TestClaimsThroughWallsAreRefused(t *testing.T) {
-	s, shooter, target := walledDuel(t)
-	submit := func(slot uint8, wait int, edit func(*claim.Claim)) claim.Hit {
-		var fired peer.Fired
-		must(t, shooter.Fire(peer.Fire{Slot: slot, Direction: geom.Vec{Y: -0.02, Z: -1}, GameJudges: true}, &fired))
-		for range wait {
-			s.Run(frame)
-		}
-		c := claim.Cite(shooter.drawn(target.id()), claim.Parts{torso + 1})
-		edit(&c)
-		hits, err := shooter.Claim(fired.Shot.Number, []claim.Claim{c}, nil)
-		must(t, err)
-		s.Run(second)
-		return hits[0]
-	}
-	impact := func(z float64) func(*claim.Claim) {
-		return func(c *claim.Claim) { c.Origin = geom.Vec{Y: 170 + 0.02*z, Z: z} }
-	}
-	shooter.expect(submit(revolver, 0, func(*claim.Claim) {}), claim.Refused, claim.ReasonLineOfSight, 0)
-	shooter.expect(submit(rocket, 22, impact(-965)), claim.Refused, claim.ReasonPath, 0)
+	_, shooter, target := walledDuel(t)
+	shooter.expect(shooter.submit(revolver, 0, target, func(*claim.Claim) {}), claim.Refused, claim.ReasonLineOfSight, 0)
+	shooter.expect(shooter.submit(rocket, 22, target, impact(-965)), claim.Refused, claim.ReasonPath, 0)
 	target.moveTo(0, -600)
-	shooter.expect(submit(rocket, 12, impact(-500)), claim.Refused, claim.ReasonLineOfSight, 0)
+	shooter.expect(shooter.submit(rocket, 12, target, impact(-500)), claim.Refused, claim.ReasonLineOfSight, 0)
 	target.moveTo(200, -250)
-	shooter.expect(submit(rocket, 6, impact(-250)), claim.Refused, claim.ReasonPath, 0) // it met nothing
-	if v := shooter.verdict(submit(rocket, 12, impact(-500))); v.Outcome != claim.Accepted {
+	shooter.expect(shooter.submit(rocket, 6, target, impact(-250)), claim.Refused, claim.ReasonPath, 0) // it met nothing
+	if v := shooter.verdict(shooter.submit(rocket, 12, target, impact(-500))); v.Outcome != claim.Accepted {
 		t.Errorf("an impact exactly on the door: %+v", v)
 	}
 	target.moveTo(0, -600)
 	shooter.moveTo(0, -450)
-	shooter.expect(submit(sword, 6, func(c *claim.Claim) { c.Frame = 6 }), claim.Refused, claim.ReasonLineOfSight, 0)
+	shooter.expect(shooter.submit(sword, 6, target, func(c *claim.Claim) { c.Frame = 6 }), claim.Refused, claim.ReasonLineOfSight, 0)
 }
 
 func TestAMuzzleThroughAWallHitsNothing(t *testing.T) {
@@ -105,7 +89,7 @@ func TestAMuzzleThroughAWallHitsNothing(t *testing.T) {
 }
 
 func TestSplashGoesRoundACorner(t *testing.T) {
-	_, shooter, target := walledDuel(t)
+	_, shooter, target := walledDuel(t, "origin_tolerance=0")
 	target.moveTo(100, -1100) // behind the door, and near the wall
 	var fired peer.Fired
 	must(t, shooter.Fire(peer.Fire{Slot: rocket, Direction: geom.Vec{X: 0.25, Z: -1}}, &fired))
@@ -141,4 +125,74 @@ func TestAMemberWithAnotherLevelIsToldSo(t *testing.T) {
 	must(t, host.Set("level.hash="+third.Hash()))
 	equal(t, "a member that lacks the next level", code(guest.closed()), claim.ErrWrongLevel)
 	s.await(2*second, "it has left", func() bool { return len(host.status().Terms.Members) == 2 })
+}
+
+// submit fires along -Z as a game that judges for itself, and after some frames claims a torso.
+func (p *player) submit(slot uint8, frames int, target *player, edit func(*claim.Claim)) claim.Hit {
+	t := p.scene.t
+	t.Helper()
+	var fired peer.Fired
+	must(t, p.Fire(peer.Fire{Slot: slot, Direction: geom.Vec{Y: -0.02, Z: -1}, GameJudges: true}, &fired))
+	for range frames {
+		p.scene.Run(frame)
+	}
+	c := claim.Cite(p.drawn(target.id()), claim.Parts{torso + 1})
+	edit(&c)
+	hits, err := p.Claim(fired.Shot.Number, []claim.Claim{c}, nil)
+	must(t, err)
+	p.scene.Run(second)
+	return hits[0]
+}
+
+// impact puts a burst on the path of submit's shot.
+func impact(z float64) func(*claim.Claim) {
+	return func(c *claim.Claim) { c.Origin = geom.Vec{Y: 170 + 0.02*z, Z: z} }
+}
+
+func TestWithheldPosesAreNoWayThroughAWall(t *testing.T) {
+	for x, want := range map[float64]claim.Reason{0: claim.ReasonOrigin, 90: ""} { // mid-door, and by its edge
+		s, shooter, target := walledDuel(t)
+		target.moveTo(x, -1000)
+		shooter.moveTo(x, -470)
+		shooter.filter = func(o *peer.Outgoing) bool {
+			if o.Shot != nil {
+				o.Shot.Origin.Z = -510
+			}
+			return o.Pose == nil
+		}
+		s.Run(5 * frame)
+		equal(t, "reason", shooter.verdict(shooter.submit(revolver, 0, target, func(*claim.Claim) {})).Reason, want)
+	}
+}
+
+func TestARocketHasNoProximityFuse(t *testing.T) {
+	s, shooter, target := walledDuel(t)
+	other := s.join("other")
+	target.moveTo(85, -250)
+	moved := shooter.submit(rocket, 6, target, func(c *claim.Claim) {
+		impact(-250)(c)
+		c.Position.X = 35
+	})
+	shooter.expect(moved, claim.Rejudged, claim.ReasonTolerance, 0)
+
+	var fired peer.Fired
+	must(t, shooter.Fire(peer.Fire{Slot: rocket, Direction: geom.Vec{Y: -0.02, Z: -1}, GameJudges: true}, &fired))
+	s.Run(6 * frame)
+	decoy, splash := claim.Cite(shooter.drawn(other.id()), claim.Parts{torso + 1}), claim.Cite(shooter.drawn(target.id()), claim.Parts{torso + 1})
+	impact(-250)(&decoy)
+	impact(-250)(&splash)
+	decoy.Position = geom.Vec{Z: -280}
+	hits, err := shooter.Claim(fired.Shot.Number, []claim.Claim{decoy, splash}, nil)
+	must(t, err)
+	shooter.expect(hits[1], claim.Refused, claim.ReasonPath, 0)
+}
+
+func TestAnUnloadedLevelStillHeals(t *testing.T) {
+	s, host, away := walledDuel(t)
+	s.join("third")
+	s.levels.Remove(host.status().Terms.Rules.Level.Hash)
+	s.cut(away)
+	s.Run(12 * second)
+	s.drop = nil
+	s.await(5*second, "all are back", func() bool { return len(host.status().Terms.Members) == 3 })
 }

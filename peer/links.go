@@ -72,7 +72,19 @@ func (e *Engine) Receive(now clock.Micros, from claim.Key, data []byte) {
 	}
 	r := e.remotes[i]
 	r.link.Receive(now, p, func(d link.Delivery) { e.deliver(r, d) })
+	for _, receipt := range r.link.Receipts() {
+		resend := record.Record{Type: record.TypeResend, At: now, Member: r.id, Copies: receipt.Copies}
+		if receipt.Mark&shotMark != 0 {
+			resend.Shot.Number = receipt.Mark &^ shotMark
+		} else {
+			resend.Claim.Number = receipt.Mark
+		}
+		e.log(resend)
+	}
 }
+
+// shotMark tells a shot's number from a claim's in a link's receipts.
+const shotMark = 1 << 63
 
 func (e *Engine) deliver(from *remote, d link.Delivery) {
 	m := &e.in
@@ -139,6 +151,11 @@ func (e *Engine) post(to claim.MemberID, m *wire.Message, how combat.Delivery) {
 		l.Send(data, false)
 	case combat.Urgent:
 		l.Send(data, true)
+		if m.Kind == wire.KindClaim {
+			l.Mark(m.Claim.Number)
+		} else if m.Kind == wire.KindShot {
+			l.Mark(shotMark | m.Shot.Number)
+		}
 		e.hurried = true
 	}
 }

@@ -152,7 +152,7 @@ func TestForgedBlowsDoNothing(t *testing.T) {
 		"a long arm":        {sword, func(c *claim.Claim) { c.Origin.Z -= 150 }, claim.ReasonOrigin},
 		"out of reach":      {sword, func(c *claim.Claim) { c.Position.Z -= 110 }, claim.ReasonGeometry},
 		"a flying blade":    {sword, func(c *claim.Claim) { c.Flight = 1 }, claim.ReasonWeapon},
-		"off its path":      {rocket, func(c *claim.Claim) { c.Origin.X += 81 }, claim.ReasonPath},
+		"off its path":      {rocket, func(c *claim.Claim) { c.Origin.X += 12 }, claim.ReasonPath},
 		"too quick":         {rocket, func(c *claim.Claim) { c.Flight = 0 }, claim.ReasonPath},
 		"not yet there": {rocket, func(c *claim.Claim) {
 			c.Flight += second
@@ -202,6 +202,10 @@ func TestGameJudgesSwingsAndImpactsItself(t *testing.T) {
 	must(t, shooter.Fire(peer.Fire{Slot: rocket, Direction: geom.Vec{Y: -20, Z: -2670}, GameJudges: true}, &fired))
 	must(t, shooter.Set("damage=false"))
 	s.Run(second)
+	_, err = submit(fired.Shot, func(*claim.Claim) {})
+	equal(t, "an impact at no place", code(err), claim.ErrInvalid)
+	_, err = submit(fired.Shot, func(c *claim.Claim) { c.Flight = 2 * second })
+	equal(t, "an impact to come", code(err), claim.ErrInvalid)
 	hit, err = submit(fired.Shot, func(c *claim.Claim) { c.Origin = geom.Vec{Y: 150, Z: -2670} })
 	must(t, err)
 	shooter.expect(hit, claim.Accepted, "", 45)
@@ -238,4 +242,24 @@ func TestRecorderKeepsTheJudgesSweeps(t *testing.T) {
 		}
 	}
 	equal(t, "frames and hits", []int{len(frames), hits}, []int{7, 1})
+}
+
+func TestNoClaimGetsPastAGuard(t *testing.T) {
+	_, shooter, target := duel(t, steady)
+	target.pose.Stance, target.pose.Yaw = guard, math.Pi
+	target.moveTo(0, -1000)
+	shooter.expect(shooter.submit(rocket, 23, target, impact(-1030)), claim.Refused, claim.ReasonGeometry, 0)
+	target.moveTo(0, -100)
+	inside := func(c *claim.Claim) { c.Frame, c.Origin = 6, geom.Vec{Y: 155, Z: -75} }
+	shooter.expect(shooter.submit(sword, 6, target, inside), claim.Refused, claim.ReasonGeometry, 0)
+}
+
+func TestAnAttackDoesNotWaitForWhoeverComesBy(t *testing.T) {
+	for slot, edit := range map[uint8]func(*claim.Claim){sword: func(c *claim.Claim) { c.Frame = 10 }, rocket: impact(-165)} {
+		s, shooter, target := duel(t, steady, "weapons.rocket.splash=0")
+		target.moveTo(-560, -200)
+		began := s.Now().Seconds()
+		target.move = func(t float64, p *claim.Pose) { p.Position.X = min(0, -560+1400*(t-began)) }
+		shooter.expect(shooter.submit(slot, 33, target, edit), claim.Rejudged, claim.ReasonFuture, 0)
+	}
 }

@@ -9,8 +9,9 @@ import (
 // tells the target what the shooter could have drawn. Lost acknowledgements only ever make it more lenient. The zero
 // value is empty.
 type Acks struct {
-	ring [claim.HistorySize]ack
-	lag  claim.Lag // repeats the mean that the shooter's view follows
+	ring   [claim.HistorySize]ack
+	newest uint64
+	lag    claim.Lag // repeats the mean that the shooter's view follows
 }
 
 type ack struct {
@@ -25,7 +26,10 @@ func (a *Acks) Note(own *claim.History, at clock.Micros, newest uint64, earlier 
 	if p == nil {
 		return
 	}
-	a.lag.Add(at, p.Time)
+	if newest > a.newest { // while the target is dead or stalled, the same pose is acknowledged ever later
+		a.newest = newest
+		a.lag.Add(at, p.Time)
+	}
 	for n, bits := newest, uint32(earlier)<<1|1; bits != 0 && n > 0; n, bits = n-1, bits>>1 {
 		if slot := &a.ring[n%claim.HistorySize]; bits&1 != 0 && (slot.pose < n || (slot.pose == n && at < slot.at)) {
 			*slot = ack{pose: n, at: at}

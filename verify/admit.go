@@ -12,11 +12,12 @@ type admission struct {
 	notBefore   clock.Micros
 	placement   placement // of the shot or, for a blade, of the hand
 	dead        bool      // at a blade's frame
-	struck      bool
+	struck      bool      // an earlier claim has the projectile meet a body that was there
 }
 
 // Admit takes a claim's place in the shooter's order. It must see every claim once, as it comes: it reports a repeat,
-// and otherwise fills in what the shooter's poses and earlier claims mean for this one.
+// and otherwise fills in what the shooter's poses and earlier claims mean for this one. Target and Arrival
+// must be set, if the claim names a member.
 func (s *Shooter) Admit(c *Case) (repeat bool) {
 	if c.Claim.Number <= s.lastClaim {
 		return true
@@ -31,12 +32,23 @@ func (s *Shooter) Admit(c *Case) (repeat bool) {
 	case rules.Melee:
 		c.placement, c.dead = s.place(k.Terms, c.moment(), c.Claim.Origin), s.shooterDead(k.Life, c.moment())
 	case rules.Projectile:
-		attack := claim.Attack{Rules: k.Terms.Rules, Weapon: k.Weapon}
-		k.struck = k.struck || (!c.overclaimed && attack.Direct(&c.Claim))
-		c.struck = k.struck
+		c.struck, k.struck = k.struck, k.struck || (!c.overclaimed && c.stops())
 	case rules.Hitscan:
 	}
 	return false
+}
+
+// stops reports whether a claim has its projectile touch a member, about where and when this receiver has that member.
+func (c *Case) stops() bool {
+	k, r := c.Shot, c.Shot.Terms.Rules
+	attack := claim.Attack{Rules: r, Weapon: k.Weapon}
+	if c.Target == nil || !k.Terms.MayDamage(k.Shooter, c.Claim.Target) || !attack.Direct(&c.Claim) {
+		return false
+	}
+	was, ok := c.Target.Draw(c.Claim.Time, r.PoseInterval())
+	unknown := (c.Claim.Time - was.Time).Seconds() * max(r.Movement.Run, r.Movement.Dash, r.Movement.Fall)
+	return ok && (c.Arrival-c.Claim.Time).Abs() <= 2*r.MaxRewind && c.Claim.Time <= c.Arrival+r.PoseInterval() &&
+		was.Position.Dist(c.Claim.Position) <= max(r.Tolerance, r.MaxTolerance)+unknown
 }
 
 // moment returns when a claim's hit happened, on the shooter's clock: at the shot, the frame or the impact.

@@ -13,6 +13,7 @@ type Case struct {
 	Shot    *KnownShot     // nil if it was never announced
 	Target  *claim.History // the target's own, or a witness's copy
 	Arrival clock.Micros   // when it first arrived, on the target's clock
+	Heard   clock.Micros   // the same, on the receiver's
 	Link    Link           // to the shooter
 	// Acks is set only at the target. A witness lacks it, and Link does not relate the shooter's clock to the target's,
 	// so a witness skips what needs either.
@@ -46,6 +47,7 @@ type inquiry struct {
 	attack   claim.Attack
 	pellets  [rules.MaxPellets]geom.Vec
 	retested claim.Claim
+	caused   bool // a burst has a cause other than this claim's own target
 }
 
 // Claim verifies a claim that Shooter.Admit has admitted. One that is honest and inside the cap is accepted.
@@ -55,8 +57,8 @@ func (v *Verifier) Claim(c *Case) Ruling {
 	if reason := q.refusal(); reason != "" {
 		return q.refuse(reason)
 	}
-	// All three are measured whatever the verdict, so that a log can be replayed under other limits.
-	backtrack, tolerance := q.backtrack(), q.tolerance()
+	// These are all measured whatever the verdict, so that a log can be replayed under other limits.
+	backtrack, ahead, tolerance := q.backtrack(), q.ahead(), q.tolerance()
 	rebuilt, inexact := q.exactView()
 	if q.rules.Mode == rules.Shadow {
 		q.ruling.Figures.Hidden = q.hidden()
@@ -72,6 +74,8 @@ func (v *Verifier) Claim(c *Case) Ruling {
 		return q.rejudgeAt(max(q.victimTime(), c.Arrival-q.rules.MaxRewind), claim.ReasonRewindCap)
 	case backtrack:
 		return q.rejudgeAt(max(q.estimate(), c.notBefore), claim.ReasonBacktrack)
+	case ahead:
+		return q.rejudgeAt(c.Claim.Time-q.ruling.Figures.Ahead, claim.ReasonFuture)
 	case tolerance:
 		return q.rejudgeAt(c.Claim.Time, claim.ReasonTolerance)
 	case inexact && q.rules.ExactView:

@@ -21,6 +21,7 @@ type encounter struct {
 	terms   claim.Terms
 	shooter Shooter
 	target  claim.History
+	acks    Acks
 	shot    claim.Shot
 	claim   claim.Claim
 }
@@ -58,7 +59,7 @@ func newEncounter(tb testing.TB, scene *level.Scene, slot uint8, from geom.Vec, 
 // verify is all that a target does for a shot and its claim, which it takes as the shooter's first.
 func (e *encounter) verify(v *Verifier, c *Case, age clock.Micros) Ruling {
 	e.shooter.Arsenal, e.shooter.shots[1].Number, e.shooter.lastClaim = Arsenal{}, 0, 0
-	*c = Case{Claim: e.claim, Target: &e.target, Arrival: firedAt + age, Link: Link{ClockLimit: clock.Never}}
+	*c = Case{Claim: e.claim, Target: &e.target, Arrival: firedAt + age, Link: Link{ClockLimit: clock.Never}, Acks: &e.acks}
 	c.Claim.Number, c.Claim.Shot = 1, 1
 	e.shooter.Shot(&e.shot, &e.terms, &c.Link)
 	e.shooter.Admit(c)

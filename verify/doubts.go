@@ -22,10 +22,10 @@ const (
 
 // rewindCap: the claim was older than the cap on arrival, and the room has such claims rejudged. Age is taken on
 // arrival because a liar could dress any older claim as a resend. A projectile's flight cannot be played again, so past
-// the cap it is always treated as exposed.
+// the cap it is always treated as exposed. So it is by a witness, which has no estimate to rejudge at.
 func (q *inquiry) rewindCap() bool {
 	return q.ruling.Age > q.ruling.Figures.RewindCap && q.rules.PastCap == rules.Rejudge &&
-		q.Shot.Weapon.Kind != rules.Projectile
+		q.Shot.Weapon.Kind != rules.Projectile && (q.Acks != nil || q.Referee != nil)
 }
 
 // backtrack: the claim cites an older time than the shooter can have been drawing, or than an earlier shot of its did.
@@ -34,6 +34,24 @@ func (q *inquiry) backtrack() bool {
 	f.Backtrack, f.BacktrackLimit = q.estimate()-q.Claim.Time, q.rules.BacktrackSlack+2*q.Link.Jitter
 	f.Reversed = q.Claim.Time < q.notBefore
 	return f.Backtrack > f.BacktrackLimit || f.Reversed
+}
+
+// ahead: a blade or a projectile cites a newer time than the shooter was drawing at its frame or impact. It would
+// otherwise stay live for whoever came by afterwards. A referee does not know how old the view was, and takes the least.
+func (q *inquiry) ahead() bool {
+	f := &q.ruling.Figures
+	switch {
+	case q.Shot.Weapon.Kind == rules.Hitscan:
+		return false
+	case q.Referee != nil:
+		f.Ahead = q.Heard - (q.moment() - q.Link.Offset) + q.rules.ViewDelay - q.ruling.Age
+	case q.Acks != nil:
+		if lag, known := q.Acks.lag.Mean(); known {
+			f.Ahead = q.Claim.Time - (q.moment() - lag - q.rules.ViewDelay)
+		}
+	}
+	f.AheadLimit = f.BacktrackLimit + q.rules.FrameTime(1)
+	return f.Ahead > f.AheadLimit
 }
 
 // estimate returns the time at which the shooter was probably drawing the target at the hit. Its view follows the

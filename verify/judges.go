@@ -66,12 +66,9 @@ func (q *inquiry) shotRefusal() claim.Reason {
 
 // victimTime is the classic estimate of when the shooter saw the target. The fire time less the offset is when the shot
 // would have arrived with an average delay; the view was a round trip and view_delay older than that. Jitter moves the
-// last ping, and so the estimate. A witness, which has measured neither, takes the cited time. The classic scheme
-// rewinds only for hitscan.
+// last ping, and so the estimate. The classic scheme rewinds only for hitscan.
 func (q *inquiry) victimTime() clock.Micros {
 	switch {
-	case q.Acks == nil && q.Referee == nil:
-		return q.Claim.Time
 	case q.Shot.Weapon.Kind != rules.Hitscan:
 		return q.Arrival
 	case q.Referee != nil:
@@ -94,6 +91,9 @@ func (q *inquiry) rejudge(p *claim.Pose, reason claim.Reason) Ruling {
 	}
 	if reason == claim.ReasonMode {
 		return q.award(claim.Rejudged, reason, hit)
+	}
+	if q.Shot.Weapon.Kind == rules.Projectile && !q.caused && !q.attack.Direct(hit) {
+		hit.Parts = claim.Parts{} // it would have flown on
 	}
 	for pellet := range hit.Parts.Len() {
 		if q.Shot.Toll.Spent(q.Shot.Weapon, pellet, q.Claim.Target) {

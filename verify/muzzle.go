@@ -6,12 +6,14 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/level"
 )
 
 // placement is how a point from which a shooter says that it struck fits the shooter's own poses.
 type placement struct {
 	off    float64 // from the muzzle, less what movement explains
 	walled bool
+	chest  geom.Vec // of the shooter's last pose before
 }
 
 // origin: the shot or blow starts too far from the muzzle, or on the far side of a wall.
@@ -35,9 +37,32 @@ func (s *Shooter) place(terms *claim.Terms, t clock.Micros, point geom.Vec) (p p
 		off, gap := point.Sub(pose.Muzzle(r)), (pose.Time - t).Abs().Seconds()
 		across := math.Hypot(off.X, off.Z) - gap*max(r.Movement.Run, r.Movement.Dash)
 		up := math.Abs(off.Y) - gap*r.Movement.Fall
-		unexplained := math.Hypot(max(0, across), max(0, up))
-		p.off = max(p.off, unexplained)
-		p.walled = p.walled && (unexplained > 0 || gap == 0) && terms.Level.Blocked(pose.Chest(r), point)
+		p.off = max(p.off, math.Hypot(max(0, across), max(0, up)))
+		chest := pose.Chest(r)
+		p.walled = p.walled && terms.Level.Blocked(chest, point) &&
+			!roundCorner(terms.Level, chest, point, gap*max(r.Movement.Run, r.Movement.Dash))
+		if pose == before || before == nil {
+			p.chest = chest
+		}
 	}
 	return p
+}
+
+// roundCorner reports whether there is a way between two points with one turn, that is at most spare longer than the
+// straight line. It tries a few, on each side and over the top.
+func roundCorner(scene *level.Scene, from, to geom.Vec, spare float64) bool {
+	straight := from.Dist(to)
+	widest := math.Sqrt(spare*(spare+2*straight)) / 2
+	right, up := geom.Across(to.Sub(from).Unit())
+	for share := 1.0; spare > 0 && share > 0.1; share /= 2 {
+		for _, side := range [...]geom.Vec{right, right.Scale(-1), up, up.Scale(-1)} {
+			for _, along := range [...]float64{0.5, 0, 1} {
+				turn := from.Lerp(to, along).Add(side.Scale(share * widest))
+				if from.Dist(turn)+turn.Dist(to) <= 1.001*(straight+spare) && !scene.Blocked(from, turn) && !scene.Blocked(turn, to) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }

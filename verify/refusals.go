@@ -31,12 +31,13 @@ func (q *inquiry) path() bool {
 	if w.Kind != rules.Projectile {
 		return false
 	}
-	off, walled, stopped := q.attack.Flown(c, q.rules.OriginTolerance)
-	q.ruling.Figures.Path = off
+	f, figures := q.attack.Flown(c, q.rules.OriginTolerance), &q.ruling.Figures
+	figures.Path, figures.Aside, figures.Walled = f.Along, f.Aside, figures.Walled || f.Walled
 	// With no level, the game may have walls that the room knows nothing of.
-	caused := stopped || q.struck || w.Airburst || q.attack.Level == nil
+	q.caused = f.Stopped || q.struck || w.Airburst || q.attack.Level == nil
+	rounding := q.rules.UnitsPerMetre/100 + c.Origin.Len()*rounding
 	return c.Flight < 0 || c.Flight > q.rules.Lasts(w) || q.moment() > q.Link.ClockLimit ||
-		off > q.rules.OriginTolerance || walled || !caused
+		f.Along > q.rules.OriginTolerance+rounding || f.Aside > rounding || f.Walled || (!q.caused && !q.attack.Direct(c))
 }
 
 // friendly: under the shot's epoch, this shooter does this target no damage.
@@ -62,7 +63,10 @@ func (q *inquiry) future() bool {
 }
 
 // geometry: the attack does not hit the cited pose in the cited parts.
-func (q *inquiry) geometry() bool { return !q.attack.Fits(&q.Claim) }
+func (q *inquiry) geometry() bool {
+	// The tolerance must not carry a hand past a guard.
+	return !q.attack.Fits(&q.Claim) || (q.placement.off > 0 && q.attack.Parried(&q.Claim, q.placement.chest))
+}
 
 // lineOfSight: the level lies between the muzzle, the hand or the burst, and the hit.
 func (q *inquiry) lineOfSight() bool { return !q.attack.Sighted(&q.Claim) }

@@ -27,8 +27,9 @@ type Figures struct {
 
 	Origin      float64 `json:"origin"` // from the shot's origin to the muzzle, less what movement explains
 	OriginLimit float64 `json:"origin_limit"`
-	Walled      bool    `json:"walled,omitempty"` // the origin is through a wall
+	Walled      bool    `json:"walled,omitempty"` // the origin, or an impact, is through a wall
 	Path        float64 `json:"path,omitempty"`   // from an impact to where its flight puts it; the limit is OriginLimit
+	Aside       float64 `json:"aside,omitempty"`  // from an impact to the path, less the radius; the limit is a centimetre
 
 	Deviation float64 `json:"deviation"` // from the cited pose to the history
 	Tolerance float64 `json:"tolerance"`
@@ -39,6 +40,9 @@ type Figures struct {
 	Backtrack      clock.Micros `json:"backtrack_us"` // how much older than the estimate the cited time is
 	BacktrackLimit clock.Micros `json:"backtrack_limit_us"`
 	Reversed       bool         `json:"reversed,omitempty"` // it is older than an earlier shot's: no slack would do
+
+	Ahead      clock.Micros `json:"ahead_us,omitempty"` // of a blade or a projectile: how much newer than the estimate it is
+	AheadLimit clock.Micros `json:"ahead_limit_us,omitempty"`
 
 	Hidden clock.Micros `json:"hidden_us,omitempty"` // how long the target had been out of sight; measured in shadow mode
 

@@ -18,15 +18,15 @@ type Testimony struct {
 // Testimony returns what a ruling on the case is worth.
 func (c *Case) Testimony(r *Ruling) Testimony {
 	t := Testimony{Verdict: r.Verdict, cited: c.Claim.Time, adjacent: c.Claim.To-c.Claim.From <= 1}
-	// A witness has only an estimate of the age, and goes by the verdict's.
-	if r.Damage > 0 && c.Ready() && (r.Outcome == claim.Accepted || (r.Reason == claim.ReasonRewindCap && c.Acks == nil)) {
+	if r.Damage > 0 && c.Ready() && r.Outcome == claim.Accepted {
 		t.Sure, t.rewindCap, t.maxRewind = true, r.Figures.RewindCap, c.Shot.Terms.Rules.MaxRewind
 	}
 	return t
 }
 
-// Disputes reports whether the authority's verdict is clearly wrong. lives says that the cited life still lasts, by the
-// target's own account. latest is the most that the target's clock can read.
+// Disputes reports whether the authority's verdict is clearly wrong. It goes by the verdict's age, of which a witness
+// has only an estimate. lives says that the cited life still lasts, by the target's own account.
+// latest is the most that the target's clock can read.
 func (t *Testimony) Disputes(v *claim.Verdict, lives bool, latest clock.Micros) bool {
 	if !t.Sure || v.Digest != t.Digest || v.Damage >= t.Damage {
 		return false

@@ -10,8 +10,10 @@ import (
 // already, or switch off a mesh that l lacks.
 func Pin(r *rules.Rules, l *Level) (*rules.Rules, error) {
 	switch pinned := r.Level.Hash; {
+	case l == nil && pinned != "":
+		return nil, fmt.Errorf("the rules pin the level %s; give that level, or take level.hash out", pinned)
 	case l == nil:
-		return r.With("level.hash=", "level.off=")
+		return r.With("level.off=")
 	case pinned != "" && pinned != l.Hash():
 		return nil, fmt.Errorf("the rules pin the level %s, and %q is %s; give that level, or take level.hash out",
 			pinned, l.Name(), l.Hash())

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"os"
+	"fmt"
 	"path/filepath"
 
 	"github.com/urfave/cli/v2"
@@ -22,7 +22,7 @@ func mapFlag(usage string) cli.Flag {
 
 // mapPath returns what --map names in a form that a daemon in another directory understands.
 func mapPath(given string) (string, error) {
-	if info, err := os.Stat(given); given == "" || ((given == builtInMap || given == noMap) && (err != nil || info.IsDir())) {
+	if given == "" || ((given == builtInMap || given == noMap) && !isFile(given)) {
 		return given, nil
 	}
 	return filepath.Abs(given)
@@ -50,5 +50,15 @@ func pinMap(c *cli.Context, r *rules.Rules) (pinned *rules.Rules, file string, e
 	if pinned, err = level.Pin(r, l); err != nil {
 		return nil, "", badUsage{err}
 	}
+	warnOfLevel(c, l, pinned)
 	return pinned, file, nil
+}
+
+// warnOfLevel says if a level's scale or up axis looks wrong.
+func warnOfLevel(c *cli.Context, l *level.Level, r *rules.Rules) {
+	if l != nil {
+		for _, hint := range levelHints(l, r) {
+			_, _ = fmt.Fprintln(c.App.ErrWriter, "warning:", hint) // there is nowhere else to say it
+		}
+	}
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,8 +15,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hitclaim/hitclaim/claim"
-	"github.com/hitclaim/hitclaim/claim/rules"
-	"github.com/hitclaim/hitclaim/cmd/internal/logs"
+	"github.com/hitclaim/hitclaim/cmd/internal/cheat"
 	"github.com/hitclaim/hitclaim/cmd/internal/match"
 	"github.com/hitclaim/hitclaim/cmd/internal/terminal"
 	"github.com/hitclaim/hitclaim/peer/impair"
@@ -32,6 +30,8 @@ func matchCommand() *cli.Command {
 				Name: "route", Value: string(claim.Direct), Usage: "send packets by `ROUTE`: direct, relay or circuit",
 			},
 			&cli.StringFlag{Name: "trace", Usage: "replay the delays measured in `FILE`", TakesFile: true},
+			&cli.BoolFlag{Name: "referee", Usage: "add a referee, the authority for every target", DisableDefaultText: true},
+			&cli.StringFlag{Name: "cheat", Usage: "make the first bot a modified client of `KIND`: " + cheatKinds()},
 		}, impairFlags(), rulesFlags(), []cli.Flag{jsonFlag()}),
 		Action: runMatch,
 	}
@@ -42,7 +42,7 @@ func playFlags(duration string) []cli.Flag {
 	return []cli.Flag{
 		&cli.IntFlag{Name: "peers", Value: 4, Usage: "play with `N` bots, from 2 to 32, each in its own process"},
 		&cli.StringFlag{Name: "duration", Value: duration, Usage: "play for `TIME`, such as 60s or 5m"},
-		&cli.StringFlag{Name: "mode", Usage: "start in `MODE`: shooter, victim, shadow or lead"},
+		&cli.StringFlag{Name: "mode", Usage: "start in `MODE`: shooter, victim, shadow, lead or server"},
 		&cli.StringSliceFlag{Name: "swap", Usage: "change mode in mid-match, as `TIME=MODE`; may be repeated"},
 		mapFlag("play on the level in `FILE`, or with none in open space (default: the built-in arena)"),
 		&cli.IntFlag{Name: "teams", Usage: "share the bots among `N` teams", DefaultText: "none"},
@@ -55,6 +55,11 @@ func runMatch(c *cli.Context) error {
 	stage, err := loopbackStage(c)
 	if err != nil {
 		return err
+	}
+	if c.IsSet("cheat") {
+		if _, err := cheat.Parse(c.String("cheat")); err != nil {
+			return usageError("--cheat: %w", err)
+		}
 	}
 	config, err := matchConfig(c)
 	if err != nil {
@@ -73,6 +78,10 @@ func runMatch(c *cli.Context) error {
 	}
 	_, printErr := io.WriteString(c.App.Writer, result.Text()+epilogue(result))
 	return errors.Join(err, printErr)
+}
+
+func cheatKinds() string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(cheat.Kinds()), "[]"), " ", ", ")
 }
 
 func epilogue(result *match.Result) (text string) {
@@ -130,88 +139,4 @@ func twoInterrupts(parent context.Context) (ctx context.Context, first <-chan st
 		close(signals)
 		cancel(nil)
 	}
-}
-
-// matchConfig checks the flags that a match and a soak share. It makes --out, so other flags are checked before it.
-func matchConfig(c *cli.Context) (config match.Config, err error) {
-	if err := noArguments(c); err != nil {
-		return config, err
-	}
-	config = match.Config{Peers: c.Int("peers"), Teams: c.Int("teams"), Seed: c.Uint64("seed"), Out: c.String("out")}
-	config.Duration, err = time.ParseDuration(c.String("duration"))
-	switch {
-	case err != nil || config.Duration <= 0:
-		return config, usageError("--duration cannot be %q; give a time with its unit, such as 60s",
-			c.String("duration"))
-	case config.Peers < 2 || config.Peers > claim.MaxMembers:
-		return config, usageError("--peers cannot be %d; give 2 to %d", config.Peers, claim.MaxMembers)
-	case config.Teams != 0 && (config.Teams < 2 || config.Teams > config.Peers):
-		return config, usageError("--teams cannot be %d; give 2 to %d, or 0 for none", config.Teams, config.Peers)
-	}
-	if config.Rules, err = matchRules(c); err != nil {
-		return config, err
-	}
-	if config.Rules, config.Map, err = pinMap(c, config.Rules); err != nil {
-		return config, err
-	}
-	if config.Swaps, err = matchSwaps(c.StringSlice("swap"), config.Duration, config.Rules); err != nil {
-		return config, err
-	}
-	if config.Executable, err = os.Executable(); err != nil {
-		return config, fmt.Errorf("cannot find this program, to start its daemons: %w", err)
-	}
-	if c.IsSet("out") {
-		err = prepareOut(config.Out)
-	}
-	return config, err
-}
-
-func matchRules(c *cli.Context) (*rules.Rules, error) {
-	var settings []string
-	if c.IsSet("mode") {
-		settings = []string{"mode=" + c.String("mode")}
-	}
-	r, err := loadRules(c, settings...)
-	if err == nil && !r.Damage {
-		return nil, usageError("the rules have damage = false, so no bot would fire; add --set damage=true")
-	}
-	return r, err
-}
-
-func matchSwaps(texts []string, duration time.Duration, r *rules.Rules) (swaps []match.Swap, err error) {
-	for _, text := range texts {
-		when, mode, ok := strings.Cut(text, "=")
-		at, err := time.ParseDuration(strings.TrimSpace(when))
-		if !ok || err != nil || at < 0 {
-			return nil, usageError("--swap cannot be %q; write TIME=MODE, as in 30s=shooter", text)
-		}
-		swapped, err := r.With("mode=" + mode)
-		switch {
-		case err != nil:
-			return nil, usageError("--swap %q: %w", text, err)
-		case at >= duration:
-			return nil, usageError("--swap %q is not before the end of the match; --duration is %v", text, duration)
-		case slices.ContainsFunc(swaps, func(s match.Swap) bool { return s.At == at }):
-			return nil, usageError("--swap is given twice for %v; keep one of the two", at)
-		}
-		swaps = append(swaps, match.Swap{At: at, Mode: swapped.Mode})
-	}
-	slices.SortFunc(swaps, func(a, b match.Swap) int { return cmp.Compare(a.At, b.At) })
-	return swaps, nil
-}
-
-// prepareOut makes the directory for the logs. Earlier logs in it would be summarised along with the new.
-func prepareOut(dir string) error {
-	err := os.MkdirAll(dir, 0o700)
-	var earlier []string
-	if err == nil {
-		earlier, err = logs.Paths(dir)
-	}
-	switch {
-	case err != nil:
-		return usageError("--out cannot be %q: %s", dir, terminal.Escape(err.Error()))
-	case len(earlier) > 0:
-		return usageError("--out %q already holds logs; give another directory, or remove them", dir)
-	}
-	return nil
 }

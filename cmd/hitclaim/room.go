@@ -31,6 +31,7 @@ func roomCommand() *cli.Command {
 			roomAction("load", "FILE", "load a level, ahead of a change to it", roomLoad),
 			roomAction("team", "ROOM MEMBER TEAM", "put a member on a team, or with 0 on none (host only)", roomTeam),
 			roomAction("loadout", "ROOM MEMBER [WEAPON...]", "give a member its own weapons (host only)", roomLoadout),
+			roomAction("referee", "[ROOM] MEMBER", "name a member that joined with --referee (host only)", roomReferee),
 			roomAction("reset", "[ROOM]", "start a round (host only)", roomReset),
 			roomAction("kick", "[ROOM] MEMBER", "remove a member, and keep it out (host only)", roomKick, newInvite),
 			roomAction("leave", "[ROOM]", "leave a room", roomLeave),
@@ -47,13 +48,19 @@ func memberFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "name", Usage: "be `NAME` in the room (default: the daemon's)"},
 		&cli.BoolFlag{Name: "spectator", Usage: "watch, without a body", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "referee", Usage: "have no body, and judge for all once the rules name this daemon", DisableDefaultText: true},
 		mapFlag("play on the level in `FILE`, or on the built-in arena"),
 	}
 }
 
 func memberOf(c *cli.Context) (as client.As, err error) {
-	if as.Name = c.String("name"); c.Bool("spectator") {
+	switch as.Name = c.String("name"); {
+	case c.Bool("spectator") && c.Bool("referee"):
+		return as, usageError("give --spectator or --referee, not both")
+	case c.Bool("spectator"):
 		as.Role = claim.Spectator
+	case c.Bool("referee"):
+		as.Role = claim.Referee
 	}
 	as.Map, err = mapPath(c.String("map"))
 	return as, err
@@ -102,6 +109,10 @@ func roomCreate(c *cli.Context, d *client.Client) error {
 		return err
 	}
 	room, err := d.Create(c.Context, as, r)
+	if err == nil && as.Map != "" && as.Map != noMap {
+		l, _ := loadLevel(as.Map) // the daemon has just read it
+		warnOfLevel(c, l, r)
+	}
 	return report(c, room, err, printRoom)
 }
 
@@ -139,8 +150,7 @@ func roomSet(c *cli.Context, d *client.Client) error {
 	switch {
 	case err != nil:
 	case c.IsSet("rules"):
-		change.Set = nil
-		change.TOML, err = loadRules(c, settings...)
+		change.TOML, err = loadRules(c)
 	case len(settings) == 0 && path == "":
 		err = usageError("give a KEY=VALUE, such as mode=shooter, or --rules FILE or --map FILE")
 	}

@@ -36,6 +36,23 @@ func changeMember(c *cli.Context, d *client.Client, change client.Change) error 
 	return report(c, terms, err, printTerms)
 }
 
+func roomReferee(c *cli.Context, d *client.Client) error {
+	prefix, id, err := roomAndMember(c, d)
+	if err != nil {
+		return err
+	}
+	room, err := d.Show(c.Context, prefix)
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(room.Members, func(m claim.Member) bool { return m.ID == id && m.Role == claim.Referee })
+	if i < 0 {
+		return usageError("member %d is not in the room as a referee; it must join with --referee", id)
+	}
+	terms, err := d.Set(c.Context, prefix, "referee="+room.Members[i].Key.String())
+	return report(c, terms, err, printTerms)
+}
+
 func roomReset(c *cli.Context, d *client.Client) error {
 	terms, err := d.Reset(c.Context, c.Args().First())
 	return report(c, terms, err, printTerms)

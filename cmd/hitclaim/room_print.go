@@ -30,7 +30,18 @@ func report[T any](c *cli.Context, result T, err error, text func(T) string) err
 }
 
 func printTerms(t client.Terms) string {
-	return fmt.Sprintf("room %v: mode %s, epoch %d, round %d\n", t.Room, t.Mode, t.Epoch.Number, t.Round)
+	text := fmt.Sprintf("room %v: mode %s, epoch %d, round %d\n", t.Room, t.Mode, t.Epoch.Number, t.Round)
+	if l := t.Level; l.Hash != "" {
+		text += fmt.Sprintf("level %s: scale %g, %s up", l.Hash, l.Scale, l.Up)
+		if len(l.Off) > 0 {
+			text += fmt.Sprintf(", off %q", l.Off)
+		}
+		text += "\n"
+	}
+	if i := slices.IndexFunc(t.Members, func(m claim.Member) bool { return m.ID == t.Referee }); i >= 0 {
+		text += "refereed by " + terminal.Escape(t.Members[i].Name) + "\n"
+	}
+	return text
 }
 
 func printLoaded(l loadedLevel) string { return "loaded level " + l.Hash + "\n" }
@@ -58,6 +69,9 @@ func printRoom(room client.Room) string {
 			score = room.Ledger[i]
 		}
 		role, link := string(m.Role), "this daemon"
+		if m.Role == claim.Referee && m.ID != room.Referee {
+			role += " (not named)"
+		}
 		if m.ID == room.Host {
 			role += ", host"
 		}

@@ -14,7 +14,7 @@ func TestLevelsAreLoadedPinnedAndChanged(t *testing.T) {
 	host, guest := connect(t, newServer(t), framings[0]), connect(t, newServer(t), framings[0])
 	host.refused("create", object{"map": path + ".absent"}, "invalid", "map")
 	host.refused("create", object{"map": path, "set": []string{"level.off=Door 2"}}, "invalid", "map")
-	room := host.ok("create", object{"map": path, "set": []string{"level.off=Door 1"}})
+	room := host.ok("create", object{"map": path, "set": []string{"level.off=Door 1", "level.up=z"}})
 	hash := host.ok("load_level", object{"map": path})["hash"]
 	expect(t, room, object{"rules.level.hash": hash, "rules.level.off": []string{"Door 1"}})
 
@@ -24,8 +24,8 @@ func TestLevelsAreLoadedPinnedAndChanged(t *testing.T) {
 	host.ok("unload_level", object{"hash": hash})
 	host.refused("unload_level", object{"hash": hash}, "invalid", "hash")
 	expect(t, host.ok("set", object{"toml": "health = 50"}), object{"round": 1})
-	expect(t, host.ok("rules", nil), object{"rules.level.hash": hash, "rules.health": 50})
-	expect(t, host.ok("set", object{"map": "arena"}), object{"round": 2})
+	expect(t, host.ok("rules", nil), object{"rules.level": room["level"], "rules.health": 50})
+	expect(t, host.ok("set", object{"map": "arena"}), object{"round": 2, "level.up": "y", "level.off": []any{}})
 	expect(t, host.ok("set", object{"map": "none"}), object{"round": 3})
 	expect(t, host.ok("rules", nil), object{"rules.level.hash": "", "rules.health": 50})
 }

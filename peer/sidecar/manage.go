@@ -10,25 +10,6 @@ import (
 	"github.com/hitclaim/hitclaim/peer/sidecar/internal/codec"
 )
 
-type rulesChange struct {
-	TOML *string
-	Set  []string
-	Map  string
-}
-
-// overDefaults returns the default rules, changed by the file and then by the settings.
-func (q *rulesChange) overDefaults() (r *rules.Rules, err error) {
-	if r = rules.Default(); q.TOML != nil {
-		if r, err = rules.Parse("toml", []byte(*q.TOML)); err != nil {
-			return nil, invalid("toml", "%v", err)
-		}
-	}
-	if r, err = r.With(q.Set...); err != nil {
-		return nil, invalid("set", "%v", err)
-	}
-	return r, nil
-}
-
 func (c *conn) named(as node.Member) node.Member {
 	as.Name = cmp.Or(as.Name, c.server.config.Name)
 	return as
@@ -40,9 +21,12 @@ type createRequest struct {
 }
 
 func (c *conn) create(q *createRequest) (state *roomState, err error) {
-	r, err := q.overDefaults()
+	r, err := q.over(rules.Default())
 	if err == nil {
 		r, err = c.pinMap(r, q.Map)
+	}
+	if err == nil && q.Role == claim.Referee && r.Referee == "" {
+		r, err = r.With("referee=" + c.server.node.Contact().Key.String())
 	}
 	if err != nil {
 		return nil, err
@@ -111,21 +95,6 @@ func (c *conn) set(r *room, q *rulesChange) (*termsInfo, error) {
 		return nil, err
 	}
 	return r.changed(r.SetRules(next))
-}
-
-// over returns what a set with a file or a map makes of a room's rules. Only a map, or a file that pins a level, changes
-// the level; and the old one's meshes mean nothing to the new.
-func (q *rulesChange) over(present *rules.Rules) (next *rules.Rules, err error) {
-	if q.TOML == nil {
-		if next, err = present.With(append([]string{"level.hash=", "level.off="}, q.Set...)...); err != nil {
-			return nil, invalid("set", "%v", err)
-		}
-		return next, nil
-	}
-	if next, err = q.overDefaults(); err == nil && q.Map == "" && next.Level.Hash == "" {
-		next.Level.Hash = present.Level.Hash
-	}
-	return next, err
 }
 
 type setMemberRequest struct {

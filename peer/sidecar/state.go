@@ -20,6 +20,7 @@ type terms struct {
 	Epoch   claim.Epoch
 	Round   uint64
 	Mode    rules.Mode
+	Level   rules.Level
 	Members []claim.Member
 }
 
@@ -28,7 +29,7 @@ func describeTerms(self claim.MemberID, t *claim.Terms) terms {
 	for i := range members {
 		members[i].Loadout = t.Loadout(members[i].ID)
 	}
-	return terms{self, t.Host().ID, t.Referee(), t.Epoch, t.Round, t.Mode(), members}
+	return terms{self, t.Host().ID, t.Referee(), t.Epoch, t.Round, t.Mode(), t.Rules.Level, members}
 }
 
 type termsInfo struct {

@@ -26,7 +26,7 @@ var (
 	byteOrderMark = []byte("\xef\xbb\xbf")
 	knownTypes    = []Type{
 		TypePose, TypeShot, TypeHit, TypeRuling, TypeEntry, TypeLink, TypeRoute,
-		TypeTerms, TypeLeft, TypeLedger, TypeGap, TypeHandover, TypeDoubt, TypeFlag, TypeReport,
+		TypeTerms, TypeLeft, TypeLedger, TypeGap, TypeHandover, TypeDoubt, TypeFlag, TypeReport, TypeResend,
 	}
 )
 

@@ -29,6 +29,9 @@ const (
 	TypeShot Type = "shot"
 	// TypeHit is a seen hit, in any mode: Claim, and the Damage that the writer showed for it.
 	TypeHit Type = "hit"
+	// TypeResend says that Member, an authority, has acknowledged the writer's claim with the Number of Claim or, in
+	// server mode, its shot with that of Shot; and how many Copies had been sent by then.
+	TypeResend Type = "resend"
 	// TypeRuling is the writer's own judgement of what arrived at At: As, Ruling, and Claim (of which only the target
 	// is set when it judged a shot).
 	TypeRuling Type = "ruling"
@@ -95,6 +98,7 @@ type Record struct {
 	Settled bool            `json:"settled,omitempty"`
 	Missed  uint64          `json:"missed,omitempty"`
 
+	Copies    int               `json:"copies,omitempty"`
 	Authority claim.MemberID    `json:"authority,omitempty"`
 	Tenure    uint64            `json:"tenure,omitempty"`
 	Doubt     Doubt             `json:"doubt,omitzero"`

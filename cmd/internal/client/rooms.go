@@ -14,10 +14,20 @@ type Terms struct {
 	Room    claim.RoomID   `json:"room"`
 	Self    claim.MemberID `json:"self"`
 	Host    claim.MemberID `json:"host"`
+	Referee claim.MemberID `json:"referee"`
 	Epoch   claim.Epoch    `json:"epoch"`
 	Round   uint64         `json:"round"`
 	Mode    rules.Mode     `json:"mode"`
+	Level   Level          `json:"level"`
 	Members []claim.Member `json:"members"` // longest-standing first, each with the loadout in force
+}
+
+// Level is the level of a room's rules.
+type Level struct {
+	Hash  string     `json:"hash"`
+	Scale float64    `json:"scale"`
+	Up    rules.Axis `json:"up"`
+	Off   []string   `json:"off"`
 }
 
 // Room is the state of a room.

@@ -42,16 +42,16 @@ func (m *match) gather(whole context.Context) error {
 		case <-ctx.Done():
 		}
 	}()
-	m.progress.phase(fmt.Sprintf("starting %d daemons", m.Peers))
+	m.progress.phase(fmt.Sprintf("starting %d daemons", m.members()))
 	if err := m.Stage.Open(ctx, m.Executable, m.scratch); err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
-	err := each(m.Peers, func(i int) error {
+	err := each(m.members(), func(i int) error {
 		_, err := m.start(ctx, i)
 		return err
 	})
 	players, seats := m.players(), map[claim.MemberID]int{}
-	for i := 0; err == nil && i < m.Peers; i++ {
+	for i := 0; err == nil && i < m.members(); i++ {
 		err = m.follow(whole, players[i])
 	}
 	if err == nil {
@@ -77,8 +77,15 @@ func Name(member int) string { return "bot" + strconv.Itoa(member+1) }
 
 func (m *match) start(ctx context.Context, i int) (*player, error) {
 	network, flags := m.Stage.Seat(i)
+	name := Name(i)
+	switch {
+	case i == m.Peers:
+		name = string(claim.Referee)
+	case i == 0 && m.Cheat != "":
+		flags = append(flags, "--cheat", m.Cheat)
+	}
 	d, err := child.Start(ctx, child.Config{
-		Executable: m.Executable, Name: Name(i), StateDir: filepath.Join(m.scratch, Name(i)), LogDir: m.logDir,
+		Executable: m.Executable, Name: name, StateDir: filepath.Join(m.scratch, name), LogDir: m.logDir,
 		Network: network,
 		Flags: append(flags,
 			"--bot", "--bot-seed", strconv.FormatUint(m.Seed*claim.MaxMembers+uint64(i+1), 10),
@@ -120,26 +127,36 @@ func (m *match) fillRoom(ctx context.Context, seats map[claim.MemberID]int) erro
 	for i, p := range m.players() {
 		self := room.Self
 		if p != host {
-			m.progress.update(fmt.Sprintf("joining the room: %d of %d", i, m.Peers))
+			m.progress.update(fmt.Sprintf("joining the room: %d of %d", i, m.members()))
 			if self, err = m.join(ctx, p); err != nil {
 				return err
 			}
 		}
 		seats[self] = i
-		if m.Teams > 0 {
+		if m.Teams > 0 && i < m.Peers {
 			if _, err := host.SetMember(ctx, "", self, client.Change{Team: new(uint8(1 + i%m.Teams))}); err != nil {
 				return fmt.Errorf("cannot put %s on a team: %w", p.Name, err)
 			}
 		}
 	}
-	return nil
+	if !m.Referee {
+		return nil
+	}
+	if room, err = host.Show(ctx, ""); err == nil {
+		_, err = host.Set(ctx, "", "referee="+room.Members[len(room.Members)-1].Key.String())
+	}
+	return err
 }
 
 // join tries again while nobody answers, since heavy loss can outlast one try.
 func (m *match) join(ctx context.Context, p *player) (claim.MemberID, error) {
 	alive := func(other *player) bool { return other.seat != p.seat && !other.Dead() }
+	as := client.As{Map: m.Map}
+	if p.seat == m.Peers {
+		as.Role = claim.Referee
+	}
 	for {
-		joined, err := p.Join(ctx, client.As{Map: m.Map}, m.invite)
+		joined, err := p.Join(ctx, as, m.invite)
 		switch {
 		case err == nil:
 			return joined.Self, nil
@@ -151,7 +168,7 @@ func (m *match) join(ctx context.Context, p *player) (claim.MemberID, error) {
 }
 
 // awaitLinks waits until every link has a route and a round trip, at both its ends, and for a while until that route
-// is the best that the stage allows.
+// is the best that the stage allows. A referee must be in authority.
 func (m *match) awaitLinks(ctx context.Context, seats map[claim.MemberID]int) error {
 	began := time.Now()
 	for i, p := range m.players() {
@@ -160,12 +177,13 @@ func (m *match) awaitLinks(ctx context.Context, seats map[claim.MemberID]int) er
 			return l.Route == "" || l.RoundTrip == 0 || (!best && time.Since(began) < bestRouteLimit)
 		}
 		for {
-			m.progress.update(fmt.Sprintf("measuring the links: %d of %d", i, m.Peers))
+			m.progress.update(fmt.Sprintf("measuring the links: %d of %d", i, m.members()))
 			room, err := p.Show(ctx, "")
 			if err != nil {
 				return fmt.Errorf("%s is not in the room: %w", p.Name, err)
 			}
-			if len(room.Links) == m.Peers-1 && !slices.ContainsFunc(room.Links, unready) {
+			if len(room.Links) == m.members()-1 && !slices.ContainsFunc(room.Links, unready) &&
+				m.Referee == (room.Referee != 0) {
 				break
 			}
 			if slices.ContainsFunc(m.players(), (*player).Dead) {

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/audit"
 	"github.com/hitclaim/hitclaim/cmd/internal/summary"
 )
 
@@ -25,7 +26,9 @@ import (
 type Config struct {
 	Executable string // the hitclaim binary
 	Peers      int
-	Teams      int // 0: everyone for themselves
+	Referee    bool   // one more daemon, after the players
+	Cheat      string // the kind of modified client that the first player is; may be empty
+	Teams      int    // 0: everyone for themselves
 	Duration   time.Duration
 	Rules      *rules.Rules
 	Map        string // the file of the level that the rules pin, unless that is built in
@@ -37,6 +40,13 @@ type Config struct {
 	Progress io.Writer `json:"-"`
 	// Stop, once closed, ends play early. The match still settles and has a result.
 	Stop <-chan struct{} `json:"-"`
+}
+
+func (c *Config) members() int {
+	if c.Referee {
+		return c.Peers + 1
+	}
+	return c.Peers
 }
 
 // Swap is a change of mode, some time after play begins.
@@ -92,7 +102,7 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 
 	m := &match{
 		Config: config, progress: newProgress(config.Progress), scratch: scratch, logDir: logDir,
-		deaths: make(chan *player, config.Peers), seats: make([]*player, config.Peers),
+		deaths: make(chan *player, config.members()), seats: make([]*player, config.members()),
 	}
 	defer m.progress.clear()
 	defer m.Stage.Close()
@@ -107,7 +117,7 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 	failure = errors.Join(failure, m.settle(ctx, ended), m.stop(ctx))
 
 	m.progress.phase("reading the logs")
-	if result.Summary, err = summarise(ctx, logDir); err != nil {
+	if result.Summary, err = m.summarise(ctx); err != nil {
 		return nil, cmp.Or(context.Cause(ctx), errors.Join(failure, err))
 	}
 	for _, broken := range result.Broken {
@@ -120,7 +130,7 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 }
 
 // summarise gives up when the context ends, since the logs of a long match take a while to read.
-func summarise(ctx context.Context, dir string) (*summary.Summary, error) {
+func (m *match) summarise(ctx context.Context) (*summary.Summary, error) {
 	type outcome struct {
 		summary *summary.Summary
 		err     error
@@ -130,7 +140,7 @@ func summarise(ctx context.Context, dir string) (*summary.Summary, error) {
 	}
 	done := make(chan outcome, 1)
 	go func() {
-		s, err := summary.Dir(dir, "")
+		s, err := m.readLogs()
 		done <- outcome{s, err}
 	}()
 	select {
@@ -139,4 +149,30 @@ func summarise(ctx context.Context, dir string) (*summary.Summary, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+}
+
+// readLogs summarises and audits the logs. The audit is not told who cheats.
+func (m *match) readLogs() (*summary.Summary, error) {
+	var (
+		auditing sync.WaitGroup
+		report   *audit.Report
+		auditErr error
+	)
+	auditing.Go(func() { report, auditErr = audit.Dir(m.logDir) })
+	cheat := ""
+	if m.Cheat != "" {
+		cheat = Name(0)
+	}
+	s, err := summary.Dir(m.logDir, cheat)
+	if auditing.Wait(); err != nil || auditErr != nil {
+		return nil, cmp.Or(err, auditErr)
+	}
+	for i := range s.Players {
+		for _, audited := range report.Players {
+			if audited.Key == s.Players[i].Key {
+				s.Players[i].Flags = audited.Flags
+			}
+		}
+	}
+	return s, nil
 }

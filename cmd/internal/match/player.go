@@ -73,7 +73,7 @@ func (m *match) set(ctx context.Context, setting string) *player {
 // stop ends the daemons in good order, and reports the deaths that nothing else has.
 func (m *match) stop(ctx context.Context) error {
 	m.progress.phase("stopping the daemons")
-	return each(m.Peers, func(i int) error {
+	return each(m.members(), func(i int) error {
 		switch p := m.players()[i]; {
 		case p.mourned.Load():
 			return nil

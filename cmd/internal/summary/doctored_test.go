@@ -37,7 +37,7 @@ func TestEachCounterCanMove(t *testing.T) {
 
 	type roomLogs = []record.Record
 	// onVerdict edits the chosen verdict's rulings and entries, in every log.
-	onVerdict := func(edit func(r record.Record) records) func(int, record.Record) roomLogs {
+	onVerdict := func(edit func(r record.Record) roomLogs) func(int, record.Record) roomLogs {
 		return func(_ int, r record.Record) roomLogs {
 			if r.Entry.Verdict == chosen || (r.As == record.Authority && r.Ruling.Verdict == chosen) {
 				return edit(r)
@@ -74,7 +74,7 @@ func TestEachCounterCanMove(t *testing.T) {
 	twice := counts{matched: -1, mismatched: 1, twice: 1, disagree: true}
 
 	for name, c := range map[string]struct {
-		edit func(int, record.Record) records
+		edit func(int, record.Record) roomLogs
 		want counts
 	}{
 		"never judged": {

@@ -8,15 +8,16 @@ import (
 // wrongEpochs counts the verdicts that were not reached under their shot's epoch. A ruling and its entry count as one.
 func (e *evidence) wrongEpochs(b *books) int {
 	wrong := map[question]bool{}
-	check := func(v *claim.Verdict, target claim.MemberID, fits func(*claim.Verdict, *rules.Rules, *rules.Weapon) bool) {
+	check := func(v *claim.Verdict, target claim.MemberID, fits func(*claim.Verdict, *claim.Terms, *rules.Weapon) bool) {
 		q := questionOf(v, target)
 		s, known := e.shots[q.shotID]
 		switch terms := e.terms[s.epoch]; {
+		case e.isCheat(v.Shooter) || (e.isCheat(target) && terms != nil && terms.Referee() == 0):
 		case !known || v.Reason == claim.ReasonUnknownShot:
 		case v.Epoch != s.epoch:
 			wrong[q] = true
 		case terms == nil || v.Reason == claim.ReasonEpoch: // a refusal of the epoch fits any mode
-		case !fits(v, terms.Rules, e.weaponOf(q.shotID)):
+		case !fits(v, terms, e.weaponOf(q.shotID)):
 			wrong[q] = true
 		}
 	}
@@ -30,7 +31,7 @@ func (e *evidence) wrongEpochs(b *books) int {
 			check(&en.Verdict, en.Target, fitsMode)
 		}
 	}
-	inShadow := func(_ *claim.Verdict, r *rules.Rules, _ *rules.Weapon) bool { return r.Mode == rules.Shadow }
+	inShadow := func(_ *claim.Verdict, t *claim.Terms, _ *rules.Weapon) bool { return t.Mode() == rules.Shadow }
 	for i := range e.seconds {
 		check(&e.seconds[i].Verdict, e.seconds[i].target, inShadow)
 	}
@@ -39,14 +40,17 @@ func (e *evidence) wrongEpochs(b *books) int {
 
 // fitsMode reports whether a verdict that counts was reached in the way that the mode prescribes. Its age tells a
 // target that rewound from one that took its present pose.
-func fitsMode(v *claim.Verdict, r *rules.Rules, w *rules.Weapon) bool {
+func fitsMode(v *claim.Verdict, t *claim.Terms, w *rules.Weapon) bool {
+	r := t.Rules
 	switch {
-	case r.Mode == rules.Shooter:
+	case t.Mode() == rules.Shooter:
 		return v.Claim != 0 && v.Reason != claim.ReasonMode
 	case v.Claim != 0:
 		return false
 	case v.Outcome == claim.Refused:
 		return true
+	case t.Tenure != 0 || t.Referee() != 0: // a referee's ages are estimates
+		return v.Reason == claim.ReasonMode
 	case r.Mode == rules.Lead || w.Kind != rules.Hitscan:
 		return v.Reason == claim.ReasonMode && v.Age == 0
 	}
@@ -58,7 +62,7 @@ const unknown = "unknown"
 
 func (e *evidence) modeOf(id shotID) rules.Mode {
 	if terms := e.terms[e.shots[id].epoch]; terms != nil {
-		return terms.Rules.Mode
+		return terms.Mode()
 	}
 	return unknown
 }
@@ -69,4 +73,8 @@ func (e *evidence) weaponOf(id shotID) *rules.Weapon {
 		return terms.Weapon(id.shooter, s.slot)
 	}
 	return &rules.Weapon{Name: unknown, Kind: rules.Hitscan}
+}
+
+func (e *evidence) isCheat(id claim.MemberID) bool {
+	return e.cheat != "" && e.writers[id] != nil && e.writers[id].Name == e.cheat
 }

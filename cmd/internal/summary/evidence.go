@@ -18,15 +18,16 @@ type evidence struct {
 	roster  []claim.Member // one for each key, in the order first seen
 	terms   map[claim.Epoch]*claim.Terms
 
-	shots   map[shotID]shot
-	heard   map[hearing]uint64 // the number of the last shot
-	hits    []hit
-	rulings map[question][]ruling // of authorities
-	seconds []ruling              // second answers, in shadow mode
-	pastCap map[question]bool
-	entries map[entryID]*entry
-	cuts    []cut
-	waits   []float64 // milliseconds from a hit to its verdict
+	shots     map[shotID]shot
+	heard     map[hearing]uint64 // the number of the last shot
+	hits      []hit
+	rulings   map[question][]ruling // of authorities
+	seconds   []ruling              // second answers, in shadow mode
+	pastCap   map[question]bool
+	entries   map[entryID]*entry
+	cuts      []cut
+	handovers []handover
+	waits     []float64 // milliseconds from a hit to its verdict
 
 	warnings []string
 }
@@ -88,7 +89,7 @@ type ruling struct {
 
 type entryID struct {
 	target, authority claim.MemberID
-	number            uint64
+	tenure, number    uint64
 }
 
 type entry struct {
@@ -102,6 +103,12 @@ type cut struct {
 	member, witness claim.MemberID
 	host            claim.MemberID // that made the cut
 	number          uint64
+}
+
+// handover is one member's word that another's book has a new authority.
+type handover struct {
+	member, witness, authority claim.MemberID
+	tenure, cut                uint64
 }
 
 func newEvidence() *evidence {
@@ -124,7 +131,13 @@ func (e *evidence) open(header record.Header) *log {
 }
 
 func (e *evidence) add(l *log, r *record.Record) {
+	if e.cheat != "" && l.Name == e.cheat && r.Type != record.TypeTerms && r.Type != record.TypeHit &&
+		(r.Type != record.TypeShot || r.Shot.Shooter != l.self) {
+		return // of a modified client's log, only what it fired and saw is of use
+	}
 	switch r.Type {
+	case record.TypeHandover:
+		e.handovers = append(e.handovers, handover{r.Member, l.self, r.Authority, r.Tenure, r.Cut})
 	case record.TypeTerms:
 		e.addTerms(l, r.Member, r.Terms)
 	case record.TypePose:
@@ -199,6 +212,9 @@ func (e *evidence) addRuling(l *log, r *record.Record) {
 	}
 	switch r.As {
 	case record.Authority:
+		if kept.target != l.self { // a referee's verdict says whether the life had ended
+			kept.alive = true
+		}
 		q := questionOf(&kept.Verdict, kept.target)
 		e.rulings[q] = append(e.rulings[q], kept)
 	case record.Second:
@@ -208,7 +224,7 @@ func (e *evidence) addRuling(l *log, r *record.Record) {
 }
 
 func (e *evidence) addEntry(l *log, at clock.Micros, logged *claim.Entry) {
-	id := entryID{logged.Target, logged.Authority, logged.Number}
+	id := entryID{logged.Target, logged.Authority, logged.Tenure, logged.Number}
 	kept := e.entries[id]
 	if kept == nil {
 		kept = &entry{Entry: *logged}

@@ -93,10 +93,10 @@ func (g *game) finish(span clock.Micros) roomLogs {
 	return g.logs
 }
 
-func (l roomLogs) summary(t *testing.T) *Summary {
+func (l roomLogs) summary(t *testing.T, more ...[]record.Record) *Summary {
 	t.Helper()
 	e := newEvidence()
-	for _, records := range l {
+	for _, records := range append(more, l[:]...) {
 		log := e.open(*records[0].Header)
 		for i := range records {
 			e.add(log, &records[i])

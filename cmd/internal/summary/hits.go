@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
 type fate int
@@ -29,13 +30,16 @@ func (e *evidence) countHits(b *books, s *Summary) {
 			blows[h.ofShot()]++
 		}
 		entries := slices.Concat(b.verdicts[h.question], ofShot)
-		rulings := slices.Concat(e.rulings[h.question], e.rulings[h.ofShot()])
+		rulings := slices.Concat(e.rulings[h.question], e.rulings[h.ofShot()], e.rulings[question{shotID: h.shotID}])
 		damage, times := applied(entries)
 		// A departure excuses only the shots that it cut off, not those that later ones got past.
 		due := (b.remains(h.shooter) && b.remains(h.target)) || e.heard[hearing{h.shooter, h.target}] > h.shot
 		f := h.fate(entries, rulings, damage, due, b.remains(h.target))
 		if fates[f]++; f == lost {
 			s.LostByMode[e.modeOf(h.shotID)]++
+			if e.modeOf(h.shotID) == rules.Shooter && !e.isCheat(h.shooter) && !e.isCheat(h.target) {
+				s.lostClaims++
+			}
 		}
 		if times > 1 {
 			s.AppliedTwice++
@@ -84,6 +88,7 @@ func (h *hit) fate(entries []*entry, rulings []ruling, damage float64, due, targ
 		return lost
 	case len(rulings) == 0:
 		return moot
+	case rulings[0].target == 0: // a referee found that the shot hit others, or nobody
 	case h.outlived(&rulings[0].Verdict, rulings[0].life, rulings[0].alive):
 		return moot
 	case !targetStayed && !needsNoEntry(&rulings[0].Verdict):

@@ -13,7 +13,14 @@ type books struct {
 	remaining []claim.Member // at the end of play, longest-standing first
 	verdicts  map[question][]*entry
 	tallies   map[claim.Key]claim.Tally
+	lines     map[line]*entry
 	disputed  int // entries that count, and differ from log to log
+}
+
+// line is a place in a book.
+type line struct {
+	target claim.MemberID
+	number uint64
 }
 
 func (b *books) remains(id claim.MemberID) bool {
@@ -21,7 +28,10 @@ func (b *books) remains(id claim.MemberID) bool {
 }
 
 func (e *evidence) fold() *books {
-	b := &books{remaining: e.remaining(), verdicts: map[question][]*entry{}, tallies: map[claim.Key]claim.Tally{}}
+	b := &books{
+		remaining: e.remaining(), verdicts: map[question][]*entry{}, tallies: map[claim.Key]claim.Tally{},
+		lines: map[line]*entry{},
+	}
 	// In a partition each side cuts the other. The cuts that count are those of the side that stayed.
 	cuts := map[claim.MemberID]cut{}
 	for _, c := range e.cuts {
@@ -29,13 +39,14 @@ func (e *evidence) fold() *books {
 			cuts[c.member] = c
 		}
 	}
+	tenures := e.tenures(b)
 	for _, en := range e.entries {
 		c, left := cuts[en.Target]
-		authority := en.Target
+		authority, counts := tenures.authority(&en.Entry)
 		if left && en.Number > c.number {
 			authority = c.host
 		}
-		if en.Authority == authority {
+		if counts && en.Authority == authority {
 			b.add(en, e.keys[en.Verdict.Shooter], e.keys[en.Target])
 		}
 	}
@@ -46,6 +57,7 @@ func (e *evidence) fold() *books {
 }
 
 func (b *books) add(en *entry, shooter, target claim.Key) {
+	b.lines[line{en.Target, en.Number}] = en
 	var deaths uint64
 	if en.Died {
 		deaths = 1
@@ -85,12 +97,23 @@ func (e *evidence) compareLedgers(b *books) error {
 	if len(b.remaining) == 0 {
 		return errors.New("nobody entered the room")
 	}
+	var first *log
 	for _, m := range b.remaining {
 		l := e.writers[m.ID]
+		if m.Name == e.cheat {
+			continue
+		}
 		if l == nil || l.settled == nil {
 			return fmt.Errorf("%q logged no settled ledger", m.Name)
 		}
-		if err := e.checkLedger(b, l.settled); err != nil {
+		if first == nil {
+			first = l
+		}
+		if e.keepsOwnBook(b) {
+			if !slices.EqualFunc(l.settled, first.settled, func(x, y claim.Score) bool { return x.Tally == y.Tally }) {
+				return fmt.Errorf("the ledgers of %q and %q differ", first.Name, m.Name)
+			}
+		} else if err := e.checkLedger(b, l.settled); err != nil {
 			return fmt.Errorf("the ledger of %q %w", m.Name, err)
 		}
 	}
@@ -98,6 +121,15 @@ func (e *evidence) compareLedgers(b *books) error {
 		return fmt.Errorf("entries that differ from log to log: %d", b.disputed)
 	}
 	return nil
+}
+
+// keepsOwnBook reports whether a modified client is its own authority. It may leave holes in its book, and then the
+// others' ledgers can only be held against each other.
+func (e *evidence) keepsOwnBook(b *books) bool {
+	return slices.ContainsFunc(b.remaining, func(m claim.Member) bool {
+		l := e.writers[m.ID]
+		return m.Name == e.cheat && l != nil && l.final.Referee() == 0
+	})
 }
 
 func (e *evidence) checkLedger(b *books, scores []claim.Score) error {
@@ -117,7 +149,7 @@ func (e *evidence) checkLedger(b *books, scores []claim.Score) error {
 		// another by a spawn, and its health is held against the entry that it had reached. It can lack no damage, or
 		// the tallies would differ.
 		var want claim.Entry
-		if last := e.entries[entryID{s.Member, s.Member, s.Entries}]; last != nil {
+		if last := b.lines[line{s.Member, s.Entries}]; last != nil {
 			want = last.Entry
 		}
 		if s.Entries != want.Number || s.Life != want.Life || s.Vitals != want.Vitals {

@@ -140,3 +140,26 @@ func TestAnEarlierRoundIsNotTheEnd(t *testing.T) {
 	}
 	keepsGuarantees(t, g.finish(clock.Second).summary(t))
 }
+
+func TestARefereeComesAndCrashes(t *testing.T) {
+	g := start(t, lossy(0.05))
+	g.Run(3 * clock.Second)
+	invite, err := g.members[0].Invite()
+	g.must(err)
+	var refereeLog []record.Record
+	referee, err := g.Join(sim.Config{
+		Name: "referee", Role: claim.Referee, Log: func(r *record.Record) { refereeLog = append(refereeLog, *r) },
+	}, invite)
+	g.must(err)
+	g.set("referee=" + refereeLog[0].Header.Key.String())
+	for _, mode := range []string{"shooter", "server", "victim", "shooter"} {
+		g.set("mode=" + mode)
+		g.Run(5 * clock.Second)
+	}
+	referee.Crash()
+	s := g.finish(14 * clock.Second).summary(t, refereeLog)
+	keepsGuarantees(t, s)
+	if len(s.Modes) != 3 || s.LostByMode[rules.Server] != 0 {
+		t.Errorf("shots %v, of which were lost %v", s.Modes, s.LostByMode)
+	}
+}

@@ -49,6 +49,8 @@ type Summary struct {
 
 	Broken   []string `json:"broken"`   // the guarantees that did not hold, in words
 	Warnings []string `json:"warnings"` // what is missing from the evidence; names in them are quoted
+
+	lostClaims int // in shooter mode, between members that are not known to cheat
 }
 
 // Percentiles describes a distribution. Both are 0 if it is empty.
@@ -59,15 +61,16 @@ type Percentiles struct {
 
 // Player is one daemon, over all its incarnations. Damage is before armour and overkill.
 type Player struct {
-	Name        string   `json:"name"`
-	PID         int      `json:"pid"`
-	Team        uint8    `json:"team"`
-	Left        bool     `json:"left"` // before the end
-	DamageShown float64  `json:"damage_shown"`
-	DamageDealt float64  `json:"damage_dealt"`
-	Kills       uint64   `json:"kills"`
-	Deaths      uint64   `json:"deaths"`
-	Flags       []string `json:"flags"`
+	Name        string       `json:"name"`
+	Key         claim.Key    `json:"key"`
+	PID         int          `json:"pid"`
+	Team        uint8        `json:"team"`
+	Left        bool         `json:"left"` // before the end
+	DamageShown float64      `json:"damage_shown"`
+	DamageDealt float64      `json:"damage_dealt"`
+	Kills       uint64       `json:"kills"`
+	Deaths      uint64       `json:"deaths"`
+	Flags       []claim.Flag `json:"flags"`
 }
 
 // Dir summarises the logs in a directory, which must all be of one room. cheat is the name of a member that is known to
@@ -108,7 +111,7 @@ func (e *evidence) summarise() *Summary {
 
 	disagreement := e.compareLedgers(books)
 	s.LedgersAgree = disagreement == nil
-	s.breaks(s.LostByMode[rules.Shooter], "hits lost in shooter mode")
+	s.breaks(s.lostClaims, "hits lost in shooter mode")
 	s.breaks(s.AppliedTwice, "hits applied more than once")
 	s.breaks(s.WrongEpoch, "verdicts not reached under their shot's epoch")
 	if disagreement != nil {
@@ -137,8 +140,8 @@ func (e *evidence) players(b *books) []Player {
 		}
 		tally := b.tallies[m.Key]
 		p := Player{
-			Name: m.Name, Team: m.Team, DamageShown: shown[m.Key], DamageDealt: tally.Dealt, Kills: tally.Kills,
-			Deaths: tally.Deaths, Flags: []string{},
+			Name: m.Name, Key: m.Key, Team: m.Team, DamageShown: shown[m.Key], DamageDealt: tally.Dealt, Kills: tally.Kills,
+			Deaths: tally.Deaths, Flags: []claim.Flag{},
 			Left: !slices.ContainsFunc(b.remaining, func(r claim.Member) bool { return r.Key == m.Key }),
 		}
 		for _, l := range e.logs {

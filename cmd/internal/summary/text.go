@@ -53,6 +53,11 @@ func (s *Summary) Text() string {
 	if s.AppliedTwice == 0 && s.LedgersAgree {
 		line("No hit was applied twice, and all ledgers agree.")
 	}
+	for _, p := range s.Players {
+		if len(p.Flags) > 0 {
+			line("%s is flagged: %s.", terminal.Escape(p.Name), strings.Trim(fmt.Sprint(p.Flags), "[]"))
+		}
+	}
 	for _, warning := range s.Warnings {
 		line("Warning: %s.", terminal.Escape(warning))
 	}

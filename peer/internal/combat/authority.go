@@ -25,7 +25,7 @@ func (c *Combat) Books() (books []wire.Cut) {
 // member missed the epoch that had them; the new authority's own book then stands.
 func (c *Combat) handOver(now clock.Micros, cuts []wire.Cut) {
 	for m := range c.everyone {
-		m.account = account{book: m.book, voided: m.book.Clone(), provisional: true}
+		m.account = account{book: m.book, voided: m.book.Outdo(&m.voided), provisional: true}
 		if c.terms.Tenure == c.terms.Epoch.Number {
 			cut := wire.Cut{}
 			for _, given := range cuts {
@@ -39,7 +39,7 @@ func (c *Combat) handOver(now clock.Micros, cuts []wire.Cut) {
 			Type: record.TypeHandover, At: now, Member: m.id, Cut: m.book.Entries, Tenure: c.terms.Tenure,
 			Authority: c.terms.Authority(m.id),
 		})
-		m.reopen(now)
+		m.reopen(now, c.self.id)
 		m.fence.final = false // entries may follow it now
 	}
 	if c.ending.stage == finalSent {
@@ -54,7 +54,7 @@ func (c *Combat) handOver(now clock.Micros, cuts []wire.Cut) {
 
 func (c *Combat) takeOver(now clock.Micros, m *member) {
 	m.provisional, m.repaired = false, m.book.Entries
-	c.broadcast(c.bookMessage(m), Reliable, 0)
+	c.broadcast(c.bookMessage(m), Reliable)
 	for i := range m.witnessed {
 		if w := &m.witnessed[i]; !w.answered {
 			if w.life > m.book.Life {

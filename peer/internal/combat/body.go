@@ -167,7 +167,7 @@ func (c *Combat) announceBreak(now clock.Micros, p claim.Pose) {
 		p.Time = max(p.Time, last.Time+1)
 	}
 	c.body.pose = p
-	c.broadcast(wire.Message{Kind: wire.KindBreak, Epoch: c.terms.Epoch, Pose: *c.publish(now)}, Reliable, 0)
+	c.broadcast(wire.Message{Kind: wire.KindBreak, Epoch: c.terms.Epoch, Pose: *c.publish(now)}, Reliable)
 	c.takeBreak(now, c.self, c.terms, &c.body.pose)
 }
 

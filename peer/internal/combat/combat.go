@@ -32,6 +32,9 @@ const (
 	Urgent                   // at once, and repeated eagerly
 )
 
+// News says what an entry tells the game that it did not know.
+type News struct{ Verdict, Health, Death bool }
+
 // Env is what combat needs from the Engine. It keeps no pointer that it is given.
 type Env interface {
 	// Terms returns the terms of an epoch, or nil if they are not known or no longer kept.
@@ -46,11 +49,11 @@ type Env interface {
 	// Watcher returns who is shown the judging of one of this member's shots, or nil.
 	Watcher(shot uint64, w *rules.Weapon) claim.Watcher
 
-	// The next are news for the game. An entry is not the newest if a later one overtook it.
+	// The next are news for the game.
 	Shot(shot claim.Shot, flown clock.Micros)
 	Hit(claim.Shot, claim.Hit)
 	Burst(claim.Shot, claim.Burst)
-	Entry(e claim.Entry, newest bool)
+	Entry(claim.Entry, News)
 	Flag(grounds []claim.Suspicion)
 	Settled(epoch claim.Epoch, unheard claim.MemberID)
 	// Repeat and Stray count messages that were dropped: as repeats, and as not the sender's to send.
@@ -225,11 +228,11 @@ func (c *Combat) message(m wire.Message) *wire.Message {
 	return &c.out
 }
 
-// broadcast sends to every other member, urgently to one if urgent is not 0.
-func (c *Combat) broadcast(m wire.Message, how Delivery, urgent claim.MemberID) {
+// broadcast sends to every other member, and urgently to some.
+func (c *Combat) broadcast(m wire.Message, how Delivery, urgent ...claim.MemberID) {
 	out := c.message(m)
 	for _, to := range c.others {
-		if to.id == urgent {
+		if slices.Contains(urgent, to.id) {
 			c.env.Send(to.id, out, Urgent)
 		} else {
 			c.env.Send(to.id, out, how)

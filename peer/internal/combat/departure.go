@@ -56,14 +56,9 @@ func (c *Combat) Remove(now clock.Micros, id claim.MemberID, cut uint64, settled
 			}
 		}
 	}
-	// The game is still showing numbers for its other claims. Their refusals are for it alone, and not in the ledger.
 	for w := range m.open {
-		if w.Shooter == c.self.id {
-			v := claim.Verdict{
-				Shooter: w.Shooter, Shot: w.Shot, Claim: w.Claim, Frame: w.Frame, Epoch: w.Epoch, Digest: w.Digest,
-				Outcome: claim.Refused, Reason: claim.ReasonWrongLife,
-			}
-			c.env.Entry(claim.Entry{Target: id, Kind: claim.EntryVerdict, Life: w.life, Verdict: v}, false)
+		if w.Shooter == c.self.id && !m.voided.Answered(w.Shooter, w.Claim) {
+			c.giveUp(m, w, claim.ReasonWrongLife)
 		}
 	}
 	c.observer.Forget(id)

@@ -59,7 +59,7 @@ func (c *Combat) enter(now clock.Micros, m *member, e claim.Entry, once bool) {
 	if !once || e.Number-m.repaired >= recentEntries/2 {
 		c.sendEntries(m, e.Verdict.Shooter)
 	} else {
-		c.broadcast(wire.Message{Kind: wire.KindEntry, Entry: e}, Once, 0)
+		c.broadcast(wire.Message{Kind: wire.KindEntry, Entry: e}, Once)
 		if upToDate {
 			m.repairAt = now + repairDelay
 		}
@@ -83,10 +83,11 @@ func (c *Combat) sendEntries(m *member, urgent claim.MemberID) {
 	for m.repaired < m.book.Entries {
 		m.repaired++
 		e := m.entry(m.repaired)
-		if e.Died && m != c.self { // the target should not fight on for a tick longer than it must
-			c.env.Send(m.id, c.message(wire.Message{Kind: wire.KindEntry, Entry: *e}), Once)
+		var victim claim.MemberID
+		if e.Died {
+			victim = m.id // it must not fight on for longer than it has to
 		}
-		c.broadcast(wire.Message{Kind: wire.KindEntry, Entry: *e}, Reliable, urgent)
+		c.broadcast(wire.Message{Kind: wire.KindEntry, Entry: *e}, Reliable, urgent, victim)
 	}
 }
 
@@ -152,22 +153,22 @@ func (c *Combat) replaceBook(now clock.Micros, m *member, book *ledger.Book) {
 	// No entry is known, but the game still needs the member's health.
 	e := claim.Entry{Target: m.id, Number: m.book.Entries, Life: m.book.Life, Vitals: m.book.Vitals}
 	if e.Life != before.Life || e.Vitals != before.Vitals {
-		c.env.Entry(e, true)
+		c.env.Entry(e, News{Health: true})
 	}
 	e.Died = e.Health == 0
 	c.heedDeath(now, &e)
 }
 
-// report logs an entry and tells the game. One that takes the place of a void verdict brings only its health: the game
-// has had its answer.
+// report logs an entry and tells the game. It is not the newest if a later one overtook it. One that takes the place of a
+// void verdict brings only its health: the game has had its answer.
 func (c *Combat) report(now clock.Micros, m *member, e *claim.Entry, newest bool) {
 	c.logEntry(now, e)
-	if v := &e.Verdict; v.Claim != 0 && m.voided.Answered(v.Shooter, v.Claim) {
-		died := e.Died && m.voided.Health > 0 && m.voided.Life == e.Life
-		c.env.Entry(claim.Entry{Target: m.id, Number: e.Number, Life: e.Life, Vitals: e.Vitals, Died: died, Verdict: *v}, newest)
-	} else {
-		c.env.Entry(*e, newest)
-	}
+	v, verdict := &e.Verdict, e.Kind == claim.EntryVerdict
+	c.env.Entry(*e, News{
+		Verdict: verdict && (v.Claim == 0 || !m.voided.Answered(v.Shooter, v.Claim)),
+		Health:  newest && (!verdict || v.Damage > 0),
+		Death:   e.Died && (m.voided.Life < e.Life || (m.voided.Life == e.Life && m.voided.Health > 0)),
+	})
 }
 
 func (c *Combat) logEntry(now clock.Micros, e *claim.Entry) {

@@ -23,10 +23,10 @@ func (c *Combat) Fire(now clock.Micros, shot *claim.Shot, origin *geom.Vec) (*cl
 
 	mode := modeOf(known)
 	if mode.once {
-		c.broadcast(wire.Message{Kind: wire.KindShot, Shot: *shot}, Once, 0)
+		c.broadcast(wire.Message{Kind: wire.KindShot, Shot: *shot}, Once)
 	}
 	if mode.claims {
-		c.broadcast(wire.Message{Kind: wire.KindShot, Shot: *shot}, Reliable, 0)
+		c.broadcast(wire.Message{Kind: wire.KindShot, Shot: *shot}, Reliable)
 	} else if !mode.once {
 		c.broadcast(wire.Message{Kind: wire.KindShot, Shot: *shot}, Reliable, c.terms.Referee())
 	}

@@ -15,7 +15,7 @@ func (c *Combat) observe(r record.Record) {
 	c.env.Log(r)
 	c.observed = r
 	for _, s := range c.observer.Add(&c.observed) {
-		c.broadcast(wire.Message{Kind: wire.KindSuspicion, Suspicion: s}, Reliable, 0)
+		c.broadcast(wire.Message{Kind: wire.KindSuspicion, Suspicion: s}, Reliable)
 		c.hear(r.At, c.self, s)
 	}
 }

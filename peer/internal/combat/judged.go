@@ -14,6 +14,9 @@ import (
 // A game may judge hits with its own physics. What it hands in must be fit to send. Whether it is true is for receivers
 // to say.
 
+// earlyClaim is how far a game's frame may run ahead of the clock. Receivers allow more.
+const earlyClaim = 50 * clock.Millisecond
+
 // LeaveToGame notes that the game will judge the shot just fired, so that its round does not settle too soon.
 func (c *Combat) LeaveToGame() {
 	c.claimableUntil = max(c.claimableUntil, claimableUntil(c.self.Known(c.shots)))
@@ -40,8 +43,11 @@ func (c *Combat) Claim(now clock.Micros, shot uint64, claims []claim.Claim, dst 
 	}
 	trial, first := *known, len(dst)
 	for i, cl := range claims {
-		c.complete(known, &cl)
-		if field, why := flaw(&trial, &cl); field != "" {
+		field, why := c.complete(now, known, &cl)
+		if field == "" {
+			field, why = flaw(&trial, &cl)
+		}
+		if field != "" {
 			return dst[:first], claim.Errorf(claim.ErrInvalid, fmt.Sprintf("claims[%d].%s", i, field), "%s %s", field, why)
 		}
 		if c.mayClaim(known, cl.Target) {
@@ -56,8 +62,10 @@ func (c *Combat) Claim(now clock.Micros, shot uint64, claims []claim.Claim, dst 
 }
 
 // complete fills in what a game may leave out: the hand, and either the point of impact or the time of flight.
-func (c *Combat) complete(k *verify.KnownShot, cl *claim.Claim) {
+func (c *Combat) complete(now clock.Micros, k *verify.KnownShot, cl *claim.Claim) (field, why string) {
 	switch w, unplaced := k.Weapon, cl.Origin == (geom.Vec{}); {
+	case w.Kind == rules.Projectile && unplaced && cl.Flight == 0:
+		return "origin", "or flight_us must say where the projectile burst"
 	case w.Kind == rules.Melee && unplaced:
 		cl.Origin = c.hand(k)
 	case w.Kind == rules.Projectile && unplaced:
@@ -67,6 +75,13 @@ func (c *Combat) complete(k *verify.KnownShot, cl *claim.Claim) {
 	}
 	cl.Body = tidy(cl.Body)
 	*cl = cl.Rounded()
+	switch early := k.Time - now - earlyClaim; {
+	case k.Weapon.Kind == rules.Projectile && early+cl.Flight > 0:
+		return "flight_us", fmt.Sprintf("is %d, but the shot was fired only %d µs ago", cl.Flight, now-k.Time)
+	case k.Weapon.Kind == rules.Melee && early+k.Terms.Rules.FrameTime(int(cl.Frame)) > 0:
+		return "frame", fmt.Sprintf("%d has not come yet: the shot was fired %v ago", cl.Frame, now-k.Time)
+	}
+	return "", ""
 }
 
 // flaw finds what is wrong with a claim. It adds the claim to the shot's toll, so shot should be a copy.

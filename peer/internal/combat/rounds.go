@@ -66,7 +66,7 @@ func (c *Combat) settle(now clock.Micros) {
 func (c *Combat) sendFence(next stage) {
 	c.ending.stage = next
 	c.self.fence = fence{epoch: c.ending.epoch.Number, final: next == finalSent}
-	c.broadcast(c.self.fence.message(), Reliable, 0)
+	c.broadcast(c.self.fence.message(), Reliable)
 }
 
 // unfenced returns a member whose fence is still awaited, or 0.

@@ -103,7 +103,7 @@ func (c *Combat) checkAdjust(now clock.Micros, change claim.Vitals, slot uint8, 
 
 func (c *Combat) announceSupply(now clock.Micros, m wire.Message) {
 	m.Epoch, m.Time = c.terms.Epoch, now
-	c.broadcast(m, Reliable, 0)
+	c.broadcast(m, Reliable)
 	c.supply(now, c.self, c.terms, &m)
 }
 

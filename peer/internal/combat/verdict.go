@@ -62,7 +62,10 @@ func (c *Combat) receiveShot(now, arrival clock.Micros, from *member, shot *clai
 
 func (c *Combat) receiveClaim(now, arrival clock.Micros, from *member, cl *claim.Claim) {
 	c.current = verify.Case{Claim: *cl, Link: c.env.Link(from.id)}
-	k := &c.current
+	k, target := &c.current, c.member(cl.Target)
+	if target != nil {
+		c.place(k, arrival, from, target)
+	}
 	if from.Admit(k) {
 		if c.env.Repeat(); from.mayWaste(now) { // a link repeats nothing, so the shooter did
 			c.doubt(arrival, from.id, record.Doubt{Flag: claim.FlagReplay, Shot: cl.Shot, Claim: cl.Number, Target: cl.Target})
@@ -72,12 +75,11 @@ func (c *Combat) receiveClaim(now, arrival clock.Micros, from *member, cl *claim
 	if k.Shot != nil {
 		c.checkRound(from, k.Shot)
 	}
-	switch target := c.member(cl.Target); {
+	switch {
 	case target == nil:
 	case !modeOf(k.Shot).claims, k.Unfounded() && !from.mayWaste(now):
 		c.env.Stray()
 	default:
-		c.place(k, arrival, from, target)
 		w := waiting{Case: *k, shooter: from, target: target, arrival: arrival}
 		if target == c.self || from == c.self {
 			c.rule(now, &w)
@@ -90,7 +92,7 @@ func (c *Combat) receiveClaim(now, arrival clock.Micros, from *member, cl *claim
 
 // place fills in where a case's target is, as this member knows it.
 func (c *Combat) place(k *verify.Case, arrival clock.Micros, from, target *member) {
-	if k.Target, k.Arrival = &target.History, c.clockOf(target, arrival); target == c.self {
+	if k.Target, k.Arrival, k.Heard = &target.History, c.clockOf(target, arrival), arrival; target == c.self {
 		k.Acks = &from.acks
 	}
 }

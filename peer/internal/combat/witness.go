@@ -58,7 +58,7 @@ func (c *Combat) keepWitnessed(now clock.Micros, m *member, k *verify.Case, ruli
 		m.witnessed = slices.Delete(m.witnessed, i, i+1)
 	}
 	w := witnessed{Testimony: k.Testimony(ruling), piercing: ruling.Piercing, life: k.Claim.Life, at: now, due: clock.Never}
-	if w.Sure {
+	if w.Sure || w.Shooter == c.self.id {
 		w.due = now + forwardAfter
 	}
 	m.witnessed = append(m.witnessed, w)
@@ -126,10 +126,10 @@ func (c *Combat) checkSums(now clock.Micros, m *member, e *claim.Entry) {
 }
 
 // reopen marks as open what a cut has left without an answer.
-func (m *member) reopen(now clock.Micros) {
+func (m *member) reopen(now clock.Micros, self claim.MemberID) {
 	for i := range m.witnessed {
 		w := &m.witnessed[i]
-		if w.answered = m.book.Answered(w.Shooter, w.Claim); w.Sure {
+		if w.answered = m.book.Answered(w.Shooter, w.Claim); w.Sure || w.Shooter == self {
 			w.due, w.forwarded = now+forwardAfter, false
 		}
 	}
@@ -184,6 +184,16 @@ func (c *Combat) receiveForward(now clock.Micros, from *member, message *wire.Me
 	}
 }
 
+// giveUp refuses one of this member's claims that no authority will answer, since the game is still showing its number.
+// The refusal is for the game alone, and not in the ledger.
+func (c *Combat) giveUp(m *member, w *witnessed, reason claim.Reason) {
+	v := claim.Verdict{
+		Shooter: w.Shooter, Shot: w.Shot, Claim: w.Claim, Frame: w.Frame, Epoch: w.Epoch, Digest: w.Digest,
+		Outcome: claim.Refused, Reason: reason,
+	}
+	c.env.Entry(claim.Entry{Target: m.id, Kind: claim.EntryVerdict, Life: w.life, Verdict: v}, News{Verdict: true})
+}
+
 func (c *Combat) receiveUnheard(now clock.Micros, from *member, message *wire.Message) {
 	m := c.member(message.Claim.Target)
 	if m == nil || c.terms.Authority(m.id) != from.id {
@@ -192,5 +202,10 @@ func (c *Combat) receiveUnheard(now clock.Micros, from *member, message *wire.Me
 	if w := m.findWitnessed(message.Member, message.Claim.Number); w != nil && w.forwarded && w.due != clock.Never {
 		w.due = clock.Never
 		c.doubtAnswer(now, m, w, true)
+		// This member's own claim would have come before its question, so it is from before the authority joined.
+		if w.Shooter == c.self.id && !w.answered && !m.voided.Answered(w.Shooter, w.Claim) {
+			w.answered = true
+			c.giveUp(m, w, claim.ReasonTooOld)
+		}
 	}
 }

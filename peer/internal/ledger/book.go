@@ -88,6 +88,19 @@ func (b *Book) Clone() Book {
 	return c
 }
 
+// Outdo returns a copy that also counts as answered whatever an earlier version of the book did.
+func (b *Book) Outdo(earlier *Book) Book {
+	c := b.Clone()
+	for _, credit := range earlier.Credits {
+		if i := c.find(credit.Shooter); i >= 0 {
+			c.Credits[i].Answered = max(c.Credits[i].Answered, credit.Answered)
+		} else if len(c.Credits) < MaxCredits {
+			c.Credits = append(c.Credits, credit)
+		}
+	}
+	return c
+}
+
 func (b *Book) find(shooter claim.MemberID) int {
 	for i := range b.Credits {
 		if b.Credits[i].Shooter == shooter {

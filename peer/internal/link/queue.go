@@ -30,6 +30,7 @@ type sender struct {
 	budget   int // bytes
 	budgetAt clock.Micros
 	resent   uint64
+	receipts []Receipt
 }
 
 type queued struct {
@@ -40,6 +41,13 @@ type queued struct {
 	sent   clock.Micros
 	due    clock.Micros // -clock.Never: at the first chance
 	copies int
+	mark   uint64
+}
+
+// Receipt says that a marked message has been acknowledged, and how many copies of it had been sent by then.
+type Receipt struct {
+	Mark   uint64
+	Copies int
 }
 
 // Send queues a reliable message. An urgent one leaves at once and is repeated eagerly; another leaves with the next
@@ -66,6 +74,16 @@ func (l *Link) Send(message []byte, urgent bool) {
 			q.urgent, q.rides, q.due = true, rides, -clock.Never
 		}
 	}
+}
+
+// Mark asks for a Receipt for the reliable message just queued. The mark is not 0.
+func (l *Link) Mark(mark uint64) { l.queue[len(l.queue)-1].mark = mark }
+
+// Receipts returns those that have come since the last call. They are good until the next Receive.
+func (l *Link) Receipts() []Receipt {
+	receipts := l.receipts
+	l.receipts = l.receipts[:0]
+	return receipts
 }
 
 // SendOnce queues a message that leaves at once and is never repeated. It cannot overtake earlier reliable messages.
@@ -116,6 +134,9 @@ func (s *sender) acknowledge(ack, bits uint64) {
 			done++
 			s.bytes -= len(q.Data)
 			s.recycle(q.Data)
+			if q.mark != 0 {
+				s.receipts = append(s.receipts, Receipt{q.mark, q.copies})
+			}
 		} else if q.Number > ack && q.Number < s.unsent && bits>>(q.Number-ack-1)&1 != 0 {
 			q.acked = true
 		}

@@ -93,9 +93,7 @@ func (r *Room) publishWith(now clock.Micros, s *wire.State, given *rules.Rules) 
 
 // sendAndAdopt sends first, so that a joiner's link starts with the state that explains what follows.
 func (r *Room) sendAndAdopt(now clock.Micros, s *wire.State, parsed *rules.Rules, scene *level.Scene) {
-	if r.state != nil && termsOf(s, parsed, scene).Referee() != r.Terms().Referee() {
-		s.Tenure, s.Cuts = s.Epoch.Number, r.env.Books()
-	}
+	r.seatReferee(now, s, parsed)
 	signed := wire.Message{Kind: wire.KindState, Data: r.codec.EncodeState(nil, s)}
 	_ = r.codec.DecodeState(signed.Data, s) // so that any figure that the wire cut short is the same here
 	copy(signed.Signature[:], ed25519.Sign(r.config.Key, signedBytes(signed.Data)))
@@ -195,7 +193,9 @@ func (r *Room) check(s *wire.State) *rules.Rules {
 }
 
 func termsOf(s *wire.State, parsed *rules.Rules, scene *level.Scene) *claim.Terms {
-	terms := &claim.Terms{Room: s.Room, Epoch: s.Epoch, Round: s.Round, Tenure: s.Tenure, Rules: parsed, Level: scene}
+	terms := &claim.Terms{
+		Room: s.Room, Epoch: s.Epoch, Round: s.Round, Tenure: s.Tenure, Warming: s.Warming, Rules: parsed, Level: scene,
+	}
 	for _, m := range s.Members {
 		terms.Members = append(terms.Members, m.Member)
 	}
@@ -209,7 +209,9 @@ func (r *Room) adopt(now clock.Micros, o offer, parsed *rules.Rules, scene *leve
 	} else {
 		r.epochs[len(r.epochs)-1].ended = now
 	}
-	r.state, r.takeOverAt = s, clock.Never
+	if r.state, r.takeOverAt = s, clock.Never; scene != nil {
+		r.level = scene.Level()
+	}
 	r.epochs = append(r.epochs, epoch{terms: terms, signed: o.signed, ended: clock.Never})
 	r.contacts++
 	r.updateWatched(now)

@@ -146,7 +146,7 @@ func (r *Room) receiveAnswer(now clock.Micros, from claim.Key, a *wire.Answer) {
 	if !asked || a.Joiner != j.id || j.hostID != 0 {
 		return
 	}
-	if a.Reply == wire.NeedLevel && r.config.Levels.Find(a.Level) != nil {
+	if a.Reply == wire.NeedLevel && r.held(a.Level) != nil {
 		if j.level != a.Level {
 			j.level, j.askAt = a.Level, now
 		}

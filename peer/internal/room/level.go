@@ -18,10 +18,7 @@ func (r *Room) place(pinned *rules.Level) (*level.Scene, error) {
 		}
 		return nil, nil
 	}
-	held := r.config.Levels.Find(pinned.Hash)
-	if r.state != nil && r.Terms().Rules.Level.Hash == pinned.Hash {
-		held = r.Terms().Level.Level() // the library may have let it go since
-	}
+	held := r.held(pinned.Hash)
 	if held == nil {
 		return nil, r.lacksLevel(pinned.Hash)
 	}
@@ -30,6 +27,14 @@ func (r *Room) place(pinned *rules.Level) (*level.Scene, error) {
 		return nil, claim.Errorf(claim.ErrInvalid, "rules", "%v", err)
 	}
 	return scene, nil
+}
+
+// held returns the level with a hash, or nil. The one last played on stays, even if the library has let it go.
+func (r *Room) held(hash string) *level.Level {
+	if r.level != nil && r.level.Hash() == hash {
+		return r.level
+	}
+	return r.config.Levels.Find(hash)
 }
 
 func (r *Room) lacksLevel(hash string) error {
@@ -41,6 +46,6 @@ func (r *Room) lacksLevel(hash string) error {
 			holds += fmt.Sprintf(", and %d more", len(levels)-1)
 		}
 	}
-	return claim.Errorf(claim.ErrWrongLevel, "", "the room's level has the hash %q, and this member holds %s; "+
-		"load the same geometry as the host", hash, holds)
+	return claim.Errorf(claim.ErrWrongLevel, "", "the rules pin the level %q, and this member holds %s; "+
+		"give it the file with that geometry as its map", hash, holds)
 }

@@ -65,8 +65,9 @@ type Room struct {
 	self   claim.MemberID // 0 until it is admitted
 	out    error          // why it is no longer a member
 
-	state   *wire.State // nil until the first epoch has arrived
-	epochs  []epoch     // the one in force last
+	level   *level.Level // the last that it played on
+	state   *wire.State  // nil until the first epoch has arrived
+	epochs  []epoch      // the one in force last
 	pending []offer
 	watched map[claim.MemberID]*watch
 	lost    map[claim.MemberID]*lost
@@ -160,6 +161,7 @@ func (r *Room) Advance(now clock.Micros) {
 	if r.Present() == nil {
 		r.expire(now)
 		r.removeGone(now)
+		r.endWarmUp(now)
 		r.callLost(now)
 	}
 }

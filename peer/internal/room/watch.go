@@ -16,6 +16,7 @@ const (
 
 // watch is what this member knows of another's presence.
 type watch struct {
+	since  clock.Micros
 	gone   claim.Departure // set once it has said so, or shown it
 	goneAt clock.Micros
 
@@ -124,7 +125,7 @@ func (r *Room) updateWatched(now clock.Micros) {
 	}
 	for id := range r.others {
 		if r.watched[id] == nil {
-			r.watched[id] = &watch{epoch: r.seat(id).Joined, progressAt: now}
+			r.watched[id] = &watch{since: now, epoch: r.seat(id).Joined, progressAt: now}
 		}
 	}
 }

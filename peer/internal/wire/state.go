@@ -29,8 +29,9 @@ type State struct {
 	// host's verdicts on the claims that they left open.
 	Settled []claim.Entry
 	// Tenure is the number of the last epoch in which authority changed hands. That epoch has the host's Cuts.
-	Tenure uint64
-	Cuts   []Cut
+	Tenure  uint64
+	Cuts    []Cut
+	Warming bool // see claim.Terms
 }
 
 // Cut is a book as its new authority takes it over.
@@ -88,6 +89,7 @@ func (c *Codec) state(s *State) {
 		c.id(&cut.Member)
 		c.book(&cut.Book)
 	})
+	c.bool(&s.Warming)
 }
 
 func (c *Codec) seat(s *Seat) {

@@ -22,7 +22,7 @@ var (
 	pose    = claim.Pose{Number: 300, Time: 5_000_000, Life: 1, Breaks: 2, Alive: true, Shots: 7, Body: body, Yaw: 0.5}
 	contact = claim.Contact{Key: claim.Key{1}, Addrs: []string{"/a"}}
 	entry   = claim.Entry{
-		Target: 9, Number: 4, Authority: 9, Kind: claim.EntryVerdict, Life: 1, Vitals: claim.Vitals{Health: 94.4, Armour: 91.6},
+		Target: 9, Number: 4, Authority: 9, Tenure: 2, Kind: claim.EntryVerdict, Life: 1, Vitals: claim.Vitals{Health: 94.4, Armour: 91.6},
 		Verdict: claim.Verdict{
 			Shooter: 8, Shot: 7, Claim: 6, Frame: 4, Epoch: epoch, Digest: claim.Digest{1}, Age: 150_000,
 			Outcome: claim.Rejudged, Reason: claim.ReasonExactView, Parts: claim.Parts{2}, Damage: 14,
@@ -46,12 +46,16 @@ var pinned = []struct {
 	{Message{Kind: KindClaim, Claim: claim.Claim{Number: 6, Shot: 7, Frame: 4, Flight: 5, Origin: geom.Vec{Z: -1}, Target: 9, Life: 1, Time: 8, From: 2, To: 3, Body: body, Parts: claim.Parts{0, 2}}},
 		"05 06 07 04 05 0000cabf800000 09 01 08 02 03 ca3fc00000 00 cac0000000 000000ca3f800000 01 c4020002"},
 	{Message{Kind: KindEntry, Entry: entry},
-		"06 09 04 09 00 01 ce000170c0 ce000165d0 c2 08 07 06 04 03ce00011170 c40c010000000000000000000000 ce000249f0 02 10 00 c40102 cd36b0"},
+		"06 09 04 09 02 00 01 ce000170c0 ce000165d0 c2 08 07 06 04 03ce00011170 c40c010000000000000000000000 ce000249f0 02 10 00 c40102 cd36b0"},
 	{Message{Kind: KindReload, Epoch: epoch, Time: 9, Slot: 2}, "07 03ce00011170 09 02"},
-	{Message{Kind: KindSupply, Epoch: epoch, Time: 9, Slot: 2, Rounds: -3}, "08 03ce00011170 09 02 fd"},
-	{Message{Kind: KindBook, Book: ledger.Book{Entries: 4, Life: 1, Deaths: 2, Taken: 1, Credits: []ledger.Credit{{Shooter: 8, Answered: 6, Kills: 2, Damage: 1}}}},
-		"09 04 01 00 00 02 cd03e8 01 08 06 02 cd03e8"},
+	{Message{Kind: KindSupply, Epoch: epoch, Time: 9, Slot: 2, Rounds: -3, Change: claim.Vitals{Health: -1}, Cause: "a"},
+		"08 03ce00011170 09 02 fd cabf800000 00 a161"},
+	{Message{Kind: KindBook, Member: 9, Tenure: 2, Book: ledger.Book{Entries: 4, Life: 1, Deaths: 2, Taken: 1, Credits: []ledger.Credit{{Shooter: 8, Answered: 6, Kills: 2, Damage: 1}}}},
+		"09 09 02 04 01 00 00 02 cd03e8 01 08 06 02 cd03e8"},
 	{Message{Kind: KindFence, Epoch: epoch, Final: true}, "0a 03ce00011170 c3"},
+	{Message{Kind: KindForward, Member: 8, Claim: claim.Claim{Target: 9, Number: 6}}, "0b 08 09 06"},
+	{Message{Kind: KindUnheard, Member: 8, Claim: claim.Claim{Target: 9, Number: 6}}, "0c 08 09 06"},
+	{Message{Kind: KindSuspicion, Suspicion: claim.Suspicion{Member: 9, Flag: claim.FlagSpeed, Bad: 8, Of: 20}}, "0d 09 05 08 14"},
 	{Message{Kind: KindState, Data: []byte{7}}, "10 c40107 c440" + strings.Repeat("00", 64)},
 	{Message{Kind: KindLeave}, "11"},
 	{Message{Kind: KindData, Data: []byte("hi")}, "12 c4026869"},

@@ -1,0 +1,61 @@
+package claim
+
+import "github.com/hitclaim/hitclaim/claim/geom"
+
+// swing is what a melee attack remembers from frame to frame. A game's frames need not be the swing's, so the hand and
+// the bodies are taken to move evenly from one call of Judge to the next.
+type swing struct {
+	last   Moment // of the last call
+	hand   geom.Vec
+	share  float64              // how far this frame is from the last call to this one
+	bodies [MaxMembers]sighting // as of the last call
+	toll   Toll
+}
+
+type sighting struct {
+	member          MemberID
+	breaks          uint32
+	atCall, atFrame geom.Vec
+}
+
+// shift is how far a body has yet to move, from the start and from the end of a frame, to be where it is drawn.
+type shift struct{ from, to geom.Vec }
+
+// find returns nil for a body that is new, or has had a break: nothing is swept across one.
+func (s *swing) find(d *Drawn) *sighting {
+	for i := range s.bodies {
+		if was := &s.bodies[i]; was.member == d.Member && was.breaks == d.Breaks {
+			return was
+		}
+	}
+	return nil
+}
+
+func (s *swing) shift(d *Drawn) shift {
+	was := s.find(d)
+	if was == nil {
+		return shift{}
+	}
+	return shift{d.Position.Sub(was.atFrame), d.Position.Sub(was.atCall).Scale(1 - s.share)}
+}
+
+func (s *swing) endFrame(hand geom.Vec, view View) {
+	s.hand = hand
+	for i := range view {
+		if was := s.find(&view[i]); was != nil {
+			was.atFrame = was.atCall.Lerp(view[i].Position, s.share)
+		}
+	}
+}
+
+func (s *swing) endCall(now Moment, view View) {
+	var bodies [MaxMembers]sighting
+	for i := range min(len(view), MaxMembers) {
+		d := &view[i]
+		bodies[i] = sighting{d.Member, d.Breaks, d.Position, d.Position}
+		if was := s.find(d); was != nil {
+			bodies[i].atFrame = was.atFrame
+		}
+	}
+	s.last, s.bodies = now, bodies
+}
