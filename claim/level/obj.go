@@ -57,10 +57,10 @@ func (r *objReader) obey(statement []byte) (err error) {
 		err = fmt.Errorf("%q is a free-form curve or surface; convert it to a mesh before exporting", keyword)
 	case "call":
 		err = errors.New(`"call" includes another file, which is not supported`)
-	case "vt", "vn", "vp", "vc", "vw", "s", "mg", "mtllib", "usemtl", "maplib", "usemap", "lod", "bevel", "c_interp",
-		"d_interp", "shadow_obj", "trace_obj", "ctech", "stech", "cstype", "deg", "bmat", "step":
-	default: // it may be a damaged vertex, and to skip one would shift every index after it
-		err = fmt.Errorf("%.40q is not an OBJ statement; a level is an OBJ, .glb or .gltf file", keyword)
+	default:
+		if !keywords[string(keyword)] { // it may be a damaged vertex, and to skip one would shift every index after it
+			err = fmt.Errorf("%.40q is not an OBJ statement; a level is an OBJ, .glb or .gltf file", keyword)
+		}
 	}
 	return err
 }
@@ -76,6 +76,11 @@ func (r *objReader) vertex(rest []byte) error {
 		var err error
 		if *x, err = strconv.ParseFloat(string(text), 64); err != nil {
 			return fmt.Errorf("%.40q is not a coordinate; want a number such as -1.5", text)
+		}
+	}
+	for text, rest := word(rest); len(text) > 0; text, rest = word(rest) {
+		if keywords[string(text)] {
+			return fmt.Errorf("a vertex runs into %q; start each statement on its own line", text)
 		}
 	}
 	if len(r.vertices) == maxVertices {

@@ -21,18 +21,21 @@ func spellings() map[string]string {
 	}
 	face := func(text string) string { return strings.Replace(square, "f 1 2 3 4\n", text, 1) }
 	return map[string]string{
-		"CRLF":             strings.ReplaceAll(square, "\n", "\r\n"),
-		"CR":               strings.ReplaceAll(square, "\n", "\r"),
-		"BOM":              "\ufeff" + square,
-		"UTF-16":           utf16(unicode.LittleEndian, unicode.UseBOM),
-		"bare UTF-16":      utf16(unicode.BigEndian, unicode.IgnoreBOM),
-		"tabs":             strings.ReplaceAll(square, " ", " \t"),
-		"comments":         "# C:\\maps\\\n" + strings.ReplaceAll(square, "\n", " # why\n"),
-		"colours":          strings.ReplaceAll(square, " 0\n", " -0.0e0 0.5 0.5 1\n"),
-		"negative indices": face("f -4 -3 -2 -1"),
-		"slashes":          face("vt 0 0\nvn 0 0 1\nf 1/1 2/1/1 3//1 4/1/\n"),
-		"continued":        face("f 1 \\\r\n2 3\\\n4 \\"),
-		"materials":        face("mtllib absent.mtl\ng door_Oak\nusemtl Oak\ns off\nf 1 2 3\ng door_Iron\nf 1 3 4\n"),
+		"CRLF":              strings.ReplaceAll(square, "\n", "\r\n"),
+		"CR":                strings.ReplaceAll(square, "\n", "\r"),
+		"BOM":               "\ufeff" + square,
+		"UTF-16":            utf16(unicode.LittleEndian, unicode.UseBOM),
+		"bare UTF-16":       utf16(unicode.BigEndian, unicode.IgnoreBOM),
+		"tabs":              strings.ReplaceAll(square, " ", " \t"),
+		"comments":          "# C:\\maps\\\n" + strings.ReplaceAll(square, "\n", " # why\n"),
+		"colours":           strings.ReplaceAll(square, " 0\n", " -0.0e0 0.5 0.5 1\n"),
+		"negative indices":  face("f -4 -3 -2 -1"),
+		"slashes":           face("vt 0 0\nvn 0 0 1\nf 1/1 2/1/1 3//1 4/1/\n"),
+		"continued":         face("f 1 \\\r\n2 3\\\n4 \\"),
+		"Windows paths":     "mtllib C:\\\n" + face("f 1 2 3\nusemtl C:\\tex\\\r\n f 1 3 4\n"),
+		"stray backslashes": strings.ReplaceAll(square, "\n", " \\\n"),
+		"continued list":    face("mtllib a.mtl \\\nb.mtl\nf 1 2 3 4"),
+		"materials":         face("mtllib absent.mtl\ng door_Oak\nusemtl Oak\ns off\nf 1 2 3\ng door_Iron\nf 1 3 4\n"),
 	}
 }
 
@@ -94,6 +97,8 @@ func TestBadOBJ(t *testing.T) {
 		"f 1 2 x":           `"x" is not a vertex's index`,
 		"f 1 2":             "a face needs three vertices",
 		"v 1 2":             "a vertex needs three coordinates",
+		"v 1 2 3 f 1 2 3":   `a vertex runs into "f"`,
+		"s 1\\\ncall a.obj": `line 6: "call" includes`,
 		"v 1,5 2 3":         `"1,5" is not a coordinate`,
 		"v 1 nan 3":         "line 5: the coordinate NaN",
 		"v 1 1e30 3":        "the coordinate 1e+30",

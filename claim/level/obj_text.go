@@ -3,7 +3,20 @@ package level
 import (
 	"bytes"
 	"iter"
+	"strings"
 )
+
+// keywords are the words that start a statement: those that obey reads, those that it refuses, and those that it skips.
+var keywords = func() map[string]bool {
+	set := map[string]bool{}
+	for keyword := range strings.FieldsSeq(`v f fo l p o g
+		surf curv curv2 bsp bzp cdc cdp call
+		vt vn vp vc vw s mg mtllib usemtl maplib usemap lod bevel c_interp d_interp shadow_obj trace_obj ctech stech
+		cstype deg bmat step`) {
+		set[keyword] = true
+	}
+	return set
+}()
 
 // statements yields each OBJ statement and the number of its first line, with comments dropped and continued lines
 // joined. A statement is valid until the next.
@@ -17,7 +30,7 @@ func statements(text []byte) iter.Seq2[int, []byte] {
 			line, continues := bytes.CutSuffix(bytes.TrimSpace(uncomment(line)), []byte(`\`))
 			if continues || len(joined) > 0 {
 				joined = append(append(joined, line...), ' ')
-				if continues && len(text) > 0 {
+				if continues && len(text) > 0 && !startsStatement(text) {
 					continue
 				}
 				line, joined = bytes.TrimSpace(joined), joined[:0]
@@ -28,6 +41,14 @@ func statements(text []byte) iter.Seq2[int, []byte] {
 			start = number + 1
 		}
 	}
+}
+
+// startsStatement reports whether the first line has a keyword. A backslash before such a line is the end of a Windows
+// path or a slip, and to join the two would lose a face or a vertex.
+func startsStatement(text []byte) bool {
+	line, _ := cutLine(text)
+	keyword, _ := word(bytes.TrimSpace(bytes.TrimPrefix(line, []byte(byteOrderMark))))
+	return keywords[string(bytes.TrimSuffix(keyword, []byte(`\`)))]
 }
 
 // cutLine ends a line at LF, CRLF or CR.
