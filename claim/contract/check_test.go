@@ -107,3 +107,13 @@ func TestParse(t *testing.T) {
 		}
 	}
 }
+
+func TestABlockedBlowIsAHitInSamples(t *testing.T) {
+	s, err := Load(examples + "/guard.toml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := Check(s.stage.play()[1][0].samples, Hits(1, 7)).Err(); err != nil {
+		t.Error(err)
+	}
+}

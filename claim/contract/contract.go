@@ -6,6 +6,7 @@
 package contract
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -114,6 +115,15 @@ func (c Contract) allows(frame int) bool {
 		return c.windowed && !c.window.holds(frame)
 	}
 	return !c.windowed || c.window.holds(frame)
+}
+
+// FitsSamples returns an error if the contract asks for a part or a damage, which only a scenario can check.
+func (c Contract) FitsSamples() error {
+	if c.needsScenario() {
+		return errors.New("samples record no part and no damage; leave those out, or set the attack out in a " +
+			"scenario, under [[attacks]]")
+	}
+	return nil
 }
 
 // needsScenario reports whether the contract asks what samples do not record.

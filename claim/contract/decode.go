@@ -36,6 +36,10 @@ func decodeSample(line []byte) (Sample, error) {
 	if err != nil {
 		return Sample{}, err
 	}
+	if r.get("ok") == "false" && r.get("attack") == "" {
+		return Sample{}, fmt.Errorf("this is a refusal from the local API, with no samples: %s",
+			source.Quote(r.get("error")))
+	}
 	s := Sample{
 		Match: r.match(), Attack: r.id("attack", true), Frame: r.frame(),
 		Origin: r.vec("origin"), Direction: r.vec("direction"), Distance: r.length("distance"), Mask: r.mask(),
@@ -47,7 +51,7 @@ func decodeSample(line []byte) (Sample, error) {
 
 func parseRecord(line []byte) (*record, error) {
 	if line[0] != '{' {
-		return nil, fmt.Errorf("%s is not a sample; write one JSON object on each line, with no list round them",
+		return nil, fmt.Errorf("%s is not a sample; write JSON objects, one on each line or all in one list",
 			source.Quote(string(line)))
 	}
 	var raw map[string]json.RawMessage

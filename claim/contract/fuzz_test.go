@@ -20,6 +20,7 @@ func FuzzParse(f *testing.F) {
 
 func FuzzSamples(f *testing.F) {
 	f.Add(`{"attack":1,"frame":2,"origin":[1,2,3],"direction":{"x":1,"y":0,"z":0},"distance":9,"target":7}`)
+	f.Add(`{"ok":true,"samples":[{"attack":1,"frame":2,"distance":Infinity}]} [{"attack":1,"frame":3}]`)
 	f.Fuzz(func(t *testing.T, text string) {
 		if samples, err := ReadSamples("s.jsonl", strings.NewReader(text)); err == nil {
 			checkSVG(t, Check(samples, Hits(1, 8, 7).InFrames(5, 6)))

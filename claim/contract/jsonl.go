@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 
@@ -17,6 +18,8 @@ const (
 	maxMatch      = 256
 )
 
+var errTooManySamples = fmt.Errorf("more than %d samples; export fewer attacks", MaxSamples)
+
 // LoadSamples reads a file, as ReadSamples does.
 func LoadSamples(path string) ([]Sample, error) {
 	f, err := os.Open(path)
@@ -27,24 +30,40 @@ func LoadSamples(path string) ([]Sample, error) {
 	return ReadSamples(path, f)
 }
 
-// ReadSamples reads JSON Lines: up to MaxSamples objects, one on each line of at most 64 KiB, in at most 512 MiB. It
-// takes what encoding/json makes of a Sample, and the forms that engines write; docs/contracts.md lists them. An error
-// has the name, the line and the fix.
+// ReadSamples reads JSON Lines, a JSON array, or an object with one under "samples", as the local API replies: up to
+// MaxSamples objects of at most 64 KiB, in at most 512 MiB. It takes what encoding/json makes of a Sample, and the
+// forms that engines write; docs/contracts.md lists them. An error has the name, the line and the fix.
 func ReadSamples(name string, r io.Reader) ([]Sample, error) {
 	limited := &io.LimitedReader{R: source.Decode(r), N: maxSampleFile + 1}
-	lines := bufio.NewScanner(limited)
+	in, read := bufio.NewReaderSize(limited, maxLine), readLines
+	head, err := in.Peek(maxLine)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, source.Unreadable(name, err)
+	}
+	if isList(head) {
+		read = readLists
+	}
+	samples, err := read(name, in)
+	if limited.N == 0 {
+		return nil, source.Place{File: name}.Errorf("larger than %d MiB; export fewer attacks", maxSampleFile>>20)
+	}
+	return samples, err
+}
+
+func readLines(name string, in *bufio.Reader) ([]Sample, error) {
+	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, maxLine+len("\r\n"))
 	lines.Split(splitLines)
 
 	var samples []Sample
 	at := source.Place{File: name, Line: 1}
-	for ; lines.Scan() && limited.N > 0; at.Line++ {
-		line := bytes.Trim(lines.Bytes(), " \t\ufeff") // files that were joined have marks in the middle
+	for ; lines.Scan(); at.Line++ {
+		line := bytes.Trim(lines.Bytes(), blanks)
 		if len(line) == 0 {
 			continue
 		}
 		if len(samples) == MaxSamples {
-			return nil, at.Errorf("more than %d samples; export fewer attacks", MaxSamples)
+			return nil, at.Errorf("%w", errTooManySamples)
 		}
 		s, err := decodeSample(line)
 		if err != nil {
@@ -53,8 +72,6 @@ func ReadSamples(name string, r io.Reader) ([]Sample, error) {
 		samples = append(samples, s)
 	}
 	switch err := lines.Err(); {
-	case limited.N == 0:
-		return nil, at.Errorf("larger than %d MiB; export fewer attacks", maxSampleFile>>20)
 	case errors.Is(err, bufio.ErrTooLong):
 		return nil, at.Errorf("the line is longer than %d KiB; write one sample on each line", maxLine>>10)
 	case err != nil:

@@ -40,7 +40,7 @@ func TestSampleErrorsGiveTheLineAndTheFix(t *testing.T) {
 		`{"attack":1,"fra`:                             "the sample is cut short",
 		`{"attack":1,"frame":2,"origin":{"x":1}`:       "the sample is cut short",
 		`{"attack":1,"frame":2},`:                      "not valid JSON",
-		`[{"attack":1,"frame":2}]`:                     "with no list round them",
+		`[{"attack":1,"frame":2}]`:                     "or all in one list",
 		`{"attack":1}`:                                 "the sample has no frame",
 		`{"attack":1,"frame":2.5}`:                     `not "2.5"`,
 		`{"attack":1,"frame":2,"Frame":3}`:             "two values",

@@ -70,7 +70,7 @@ func (s *Scenario) readContracts(root *source.Value) {
 		case s.stage != nil:
 			s.stage.vet(c, v)
 		case c.needsScenario():
-			v.Fail("samples record no part and no damage; leave those out, or set the attack out under [[attacks]]")
+			v.Fail("%w", c.FitsSamples())
 		}
 		s.contracts, s.places = append(s.contracts, c), append(s.places, v.Place())
 	}

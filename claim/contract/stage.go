@@ -197,4 +197,15 @@ func (s *stage) vet(c Contract, v *source.Value) {
 			v.Fail("there is no target %s; add it under [[targets]], or correct the contract", id(target))
 		}
 	}
+	var parts []string // of every stance: a guard that was not raised is a missed hit, not a mistake in the file
+	for _, stance := range s.rules.Stances {
+		for _, part := range stance.Parts {
+			if !slices.Contains(parts, part.Name) {
+				parts = append(parts, part.Name)
+			}
+		}
+	}
+	if c.part != "" && !slices.Contains(parts, c.part) {
+		v.Fail("the rules have no part %s; they have %s", source.Quote(c.part), strings.Join(parts, ", "))
+	}
 }

@@ -54,8 +54,10 @@ func (f Failure) panel() picture.Panel {
 	if len(drawn) < len(all) {
 		p.Lines = append(p.Lines, fmt.Sprintf("Of %d samples, %d near the fault are drawn.", len(all), len(drawn)))
 	}
-	for _, s := range drawn {
-		f.draw(&p, s)
+	var flight int
+	p.Burst, flight = f.evidence.burst()
+	for i, s := range drawn {
+		f.draw(&p, s, first+i >= flight)
 	}
 	p.Aim = drawn[0].Direction
 	if s := f.evidence.stage; s != nil {
@@ -83,12 +85,15 @@ func (f Failure) blames(s Sample) bool {
 	}
 }
 
-func (f Failure) draw(p *picture.Panel, s Sample) {
+func (f Failure) draw(p *picture.Panel, s Sample, splash bool) {
 	ray := geom.Ray{Origin: s.Origin, Direction: s.Direction.Unit()}
 	sweep := picture.Sweep{Frame: s.Frame, From: s.Origin, To: ray.At(s.Distance)}
 	mark := picture.Mark{
 		Frame: s.Frame, At: ray.At(s.HitDistance), Tone: picture.Fine, Hollow: s.Duplicate,
 		Label: fmt.Sprintf("%d: hit %s", s.Frame, id(s.Target)),
+	}
+	if splash {
+		sweep.To, sweep.Splash = mark.At, true
 	}
 	switch {
 	case f.blames(s):

@@ -20,7 +20,7 @@ func contractCommand() *cli.Command {
 		Name:      "contract",
 		Usage:     "check that attacks hit when they should, in scenarios or in a game's samples",
 		ArgsUsage: "FILE...",
-		Description: "A FILE is a scenario or a list of contracts in TOML, or samples in JSON Lines (.jsonl).\n" +
+		Description: "A FILE is a scenario or a list of contracts in TOML, or samples (.jsonl or .json).\n" +
 			"Samples are held to --expect, and to each TOML file that has no attacks or samples of its own.",
 		Flags: []cli.Flag{
 			&cli.StringSliceFlag{
@@ -117,6 +117,9 @@ func (r *contractReport) checkSamples(file string, bare []*contract.Scenario, se
 	for i, sentence := range sentences {
 		if err := expected[i].UnmarshalText([]byte(sentence)); err != nil {
 			return fmt.Errorf("--expect: %w", err)
+		}
+		if err := expected[i].FitsSamples(); err != nil {
+			return fmt.Errorf("--expect %q: %w", expected[i], err)
 		}
 	}
 	samples, err := contract.LoadSamples(file)

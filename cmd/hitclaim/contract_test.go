@@ -16,6 +16,9 @@ func writeContractFiles(t *testing.T) {
 	for name, text := range map[string]string{
 		"good.jsonl": `{"attack":42,"frame":121,"target":-7}`,
 		"late.jsonl": `{"match":"\u001b[2J","attack":42,"frame":128,"target":-7,"direction":[1,0,0],"distance":2}`,
+		"reply.json": `{"op":"samples","ok":true,"samples":[{"attack":42,"frame":121,"target":-7}]}`,
+		"hed.toml": "contracts = 'attack 1 hits target 7 on the hed'\n" +
+			"attacks = [{id = 1, weapon = 'sword'}]\ntargets = [{id = 7}]",
 		"cut.jsonl":  `{"attack":42,"fr`,
 		"bare.toml":  `contracts = ["attack 42 hits target -7 in frames 120-126"]`,
 		"named.toml": "samples = 'good.jsonl'\ncontracts = ['attack 42 hits target -7']",
@@ -36,6 +39,8 @@ func TestContractStatus(t *testing.T) {
 		"named.toml ./good.jsonl":         {0, "1 contract held\n"},
 		"bare.toml good.jsonl late.jsonl": {1, "bare.toml:1: window error: attack 42 hit target -7 in frame 128"},
 		"":                                {2, "give a file"},
+		"reply.json bare.toml":            {0, "1 contract held\n"},
+		"hed.toml":                        {2, `no part "hed"; they have head`},
 		"none.toml":                       {2, "none.toml: cannot read"},
 		"bare.toml":                       {2, "nothing to check"},
 		"named.toml late.jsonl":           {2, "no contract is about these samples"},
@@ -47,6 +52,17 @@ func TestContractStatus(t *testing.T) {
 		out := stdout + stderr
 		if status != want.status || !strings.Contains(out, want.says) || strings.Contains(out, "\x1b") {
 			t.Errorf("%q: status %d, output %q", line, status, out)
+		}
+	}
+}
+
+func TestExpectRefusesWhatSamplesDoNotRecord(t *testing.T) {
+	writeContractFiles(t)
+	for _, tail := range []string{"for 20 damage", "on the head"} {
+		var out strings.Builder
+		args := []string{"contract", "good.jsonl", "--expect", "attack 42 hits target -7 " + tail}
+		if status := run(t.Context(), args, &out, &out); status != exitUsage || !strings.Contains(out.String(), tail) {
+			t.Errorf("%s: status %d, output %q", tail, status, &out)
 		}
 	}
 }

@@ -36,6 +36,7 @@ type Panel struct {
 	Walls  iter.Seq[level.Triangle] // may be nil
 	Aim    geom.Vec                 // the side view looks across it
 	Window *Window
+	Burst  *Burst
 }
 
 // Sweep is a path that was tested.
@@ -43,6 +44,7 @@ type Sweep struct {
 	Frame    int
 	From, To geom.Vec
 	Tone     Tone
+	Splash   bool // from a burst to a body
 }
 
 // Mark is what happened at a point of a sweep.
@@ -74,7 +76,8 @@ const (
 	width      = 1000
 	margin     = 20
 	lineHeight = 20
-	viewHeight = 360
+	viewHeight = 410
+	strip      = 25  // above and below a view, for its caption and its ruler
 	letter     = 7.2 // about the width of one, in a label
 	lineLength = 120 // letters
 )
@@ -168,6 +171,16 @@ func (c *canvas) legend(p *Panel, y float64) float64 {
 	c.dot(at, Plain, true)
 	entry("suppressed touch")
 	c.text(point{width - margin, at.y + 4}, colours[Plain], `text-anchor="end"`, "bare numbers are frames")
+	if p.Burst != nil {
+		y += lineHeight + 4
+		at = point{margin + 8, y + 20}
+		c.star(at)
+		entry("burst")
+		c.ring(at, 8)
+		entry("its reach")
+		c.line(point{at.x - 8, at.y}, point{at.x + 8, at.y}, colours[Plain], 1.5, dashed)
+		entry("splash")
+	}
 	return y + 40
 }
 

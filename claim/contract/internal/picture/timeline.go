@@ -17,10 +17,10 @@ func (c *canvas) timeline(p *Panel, y float64) float64 {
 	c.text(point{margin, y + top + high + 20}, colours[Plain], "", "frame")
 
 	if w := p.Window; w != nil {
+		from, wide := edge(w.First), max(2, edge(w.Last)+cell-edge(w.First))
 		c.printf(`<rect x="%.1f" y="%.1f" width="%.1f" height="%d" fill="#dce9fc" stroke="%s"/>`,
-			edge(w.First), y, max(2, edge(w.Last)+cell-edge(w.First)), top+high+4, colours[Wanted])
-		x := min(edge(w.First)+5, width-margin-letter*float64(len(w.Label)))
-		c.text(point{x, y + 15}, colours[Wanted], `font-weight="bold"`, w.Label)
+			from, y, wide, top+high+4, colours[Wanted])
+		c.text(point{placeLabel(w.Label, from, wide), y + 15}, colours[Wanted], `font-weight="bold"`, w.Label)
 	}
 	for i, s := range p.Sweeps {
 		if i == 0 || s.Frame != p.Sweeps[i-1].Frame {
@@ -49,6 +49,19 @@ func (c *canvas) timeline(p *Panel, y float64) float64 {
 		number(first+int(math.Round((float64(last)-float64(first))*float64(i)/100)), Fine, "")
 	}
 	return y + top + high + 34
+}
+
+// placeLabel returns where a box's bold label starts: inside if it fits, or else beside it.
+func placeLabel(label string, from, wide float64) float64 {
+	const gap, boldLetter = 5, 9
+	switch needs := boldLetter*float64(len(label)) + gap; {
+	case needs+gap <= wide:
+		return from + gap
+	case from+wide+needs <= width-margin:
+		return from + wide + gap
+	default:
+		return from - needs
+	}
 }
 
 func byFrame(marks []Mark) (groups [][]Mark) {

@@ -16,16 +16,26 @@ type view struct {
 	labels crowd
 }
 
-func (c *canvas) view(p *Panel, cam camera, area box) {
+func (c *canvas) view(p *Panel, cam camera, whole box) {
+	area := box{whole.x, whole.y + strip, whole.w, whole.h - 2*strip}
 	v := view{canvas: c, camera: cam, area: area}
 	v.frame(p, area)
 	c.clips++
 	shape := fmt.Sprintf(`x="%.0f" y="%.0f" width="%.0f" height="%.0f"`, area.x, area.y, area.w, area.h)
 	c.printf(`<rect %s fill="#fafbfc" stroke="#c9ced6"/><clipPath id="v%d"><rect %[1]s/></clipPath>`, shape, c.clips)
 	c.printf(`<g clip-path="url(#v%d)">`, c.clips)
-	v.walls(p)
+	if p.Burst != nil {
+		c.ring(v.project(p.Burst.At), min(p.Burst.Reach*v.scale, 100*width))
+	}
+	caption := cam.name
+	if !v.walls(p) {
+		caption += "; not every wall is drawn"
+	}
 	for i := range p.Bodies {
 		v.body(&p.Bodies[i])
+	}
+	if p.Burst != nil {
+		c.star(v.project(p.Burst.At))
 	}
 	for tone := range Fault + 1 {
 		for _, s := range p.Sweeps {
@@ -41,25 +51,25 @@ func (c *canvas) view(p *Panel, cam camera, area box) {
 	}
 	v.name(p)
 	c.printf("</g>")
-	c.text(point{area.x + 8, area.y + 18}, colours[Plain], "", cam.name)
+	c.text(point{area.x, area.y - 7}, colours[Plain], "", caption)
 	v.ruler()
 }
 
-// walls draws a cut through the level where the attack starts, and says so if it leaves some out.
-func (v *view) walls(p *Panel) {
+// walls draws a cut through the level where the attack starts, and reports whether it drew it all.
+func (v *view) walls(p *Panel) bool {
 	if p.Walls == nil {
-		return
+		return true
 	}
 	drawn := 0
 	for t := range p.Walls {
 		if ends := v.section(t, p.Sweeps[0].From); len(ends) == 2 && v.area.meets(ends[0], ends[1]) {
 			if drawn++; drawn > maxWalls {
-				v.text(point{v.area.x + 8, v.area.y + 34}, colours[Plain], "", "not every wall is drawn")
-				return
+				return false
 			}
 			v.line(ends[0], ends[1], "#7a6a55", 3, "")
 		}
 	}
+	return true
 }
 
 func (b *Body) colours() (fill, ink string) {
@@ -106,6 +116,10 @@ func (v *view) sweep(s Sweep) {
 	if s.Tone == Fault {
 		thickness = 2.5
 	}
+	if s.Splash {
+		v.line(from, to, colours[s.Tone], thickness, dashed)
+		return
+	}
 	v.line(from, to, colours[s.Tone], thickness, "")
 	if math.Hypot(to.x-from.x, to.y-from.y) > 12 {
 		v.printf(`<path d="M0 0l-7 -3v6z" fill="%s" transform="translate(%.1f %.1f) rotate(%.0f)"/>`,
@@ -118,6 +132,10 @@ func (v *view) name(p *Panel) {
 	for _, m := range p.Marks {
 		at := v.project(m.At)
 		v.labels = append(v.labels, box{at.x - 6, at.y - 6, 12, 12})
+	}
+	if p.Burst != nil {
+		at := v.project(p.Burst.At)
+		v.labels = append(v.labels, box{at.x - 10, at.y - 10, 20, 20})
 	}
 	for _, tone := range []Tone{Fault, Fine} {
 		for _, m := range p.Marks {
@@ -132,7 +150,7 @@ func (v *view) name(p *Panel) {
 		}
 	}
 	for i, s := range p.Sweeps {
-		if i+1 == len(p.Sweeps) || p.Sweeps[i+1].Frame != s.Frame {
+		if !s.Splash && (i+1 == len(p.Sweeps) || p.Sweeps[i+1].Frame != s.Frame || p.Sweeps[i+1].Splash) {
 			s = longest(p.Sweeps[:i+1])
 			from, to, side := v.project(s.From), v.project(s.To), over
 			if math.Abs(to.y-from.y) > 2*math.Abs(to.x-from.x) {
@@ -179,7 +197,7 @@ func (v *view) label(of point, radius float64, colour, text string, sides []poin
 
 func (v *view) ruler() {
 	units := math.Pow(10, math.Floor(math.Log10(150/v.scale)))
-	from := point{v.area.x + 10, v.area.y + v.area.h - 12}
+	from := point{v.area.x + 1, v.area.y + v.area.h + 13}
 	v.line(from, point{from.x + units*v.scale, from.y}, colours[Plain], 2, "")
 	v.text(point{from.x + units*v.scale + 6, from.y + 4}, colours[Plain], "", fmt.Sprintf("%g units", units))
 }
