@@ -93,7 +93,7 @@ var badFiles = map[string]string{
 	`health = 1||health = 2`:             `3: "health" is already given on line 1`,
 	`[adjust]|[adjust]`:                  `2: "adjust" is already given on line 1`,
 	`movement = 3`:                       `1: movement cannot be 3; write its keys under [movement]`,
-	`mode = "server"`:                    `1: mode cannot be the string "server"; write "lead", "victim", "shadow" or`,
+	`mode = "client"`:                    `1: mode cannot be the string "client"; write "lead", "victim", "shadow", "shooter" or`,
 	`mode = "\u001b[2J"`:                 `1: mode cannot be the string "\x1b[2J"`,
 	`health = "50"`:                      `1: health cannot be the string "50"; write a number from 0.001 to 1000000,`,
 	`health = nan`:                       `1: health cannot be nan`,
