@@ -1,0 +1,79 @@
+package audit
+
+import (
+	"math"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// The rates are meant to be above the best human play against targets that move.
+const (
+	// A hit is dead centre if the aim passes the middle of a part within both this angle, in radians, and this share of
+	// the part's radius. The angle alone would be easy from afar, and the share from nearby.
+	centreAngle = 0.003
+	centreShare = 0.2
+	centreRate  = 0.2
+
+	headRate = 0.75 // of hits
+	hitRate  = 0.9  // of shots
+)
+
+// aim is a member's hitscan fire, by the writer's own rulings. Entries would be their authorities' word.
+type aim struct {
+	shots                uint64
+	centred, heads, hits byTarget
+}
+
+func (w *witness) sampleAim(m *incarnation, r *record.Record) {
+	v, target := &r.Ruling, w.present[r.Claim.Target]
+	f := m.firing(v.Shot)
+	if f == nil || !f.hitscan || f.sampled || target == nil {
+		return
+	}
+	// A claim that is refused only because its target had died, or rejudged for its age, still shows the aim.
+	stance, parts := v.Stance, &v.Parts
+	if v.Claim != 0 {
+		stance, parts = r.Claim.Stance, &r.Claim.Parts
+	}
+	if parts.Len() == 0 || v.Outcome == claim.Refused && !excusable(v.Reason) {
+		return
+	}
+	f.sampled = true
+	body, e := w.terms.Rules.Stance(stance), Example{shooter: m.Key, number: v.Shot}
+	m.aim.hits.add(target.Key, true, e)
+	m.aim.heads.add(target.Key, mostlyHead(body, parts), e)
+	if v.Claim != 0 {
+		angle, centred := deadCentre(f.ray, &r.Claim.Body, body)
+		m.aim.centred.add(target.Key, centred, e.measuring(1000*angle, 1000*centreAngle, "mrad"))
+	}
+}
+
+func excusable(reason claim.Reason) bool {
+	return reason == claim.ReasonWrongLife || reason == claim.ReasonTooOld || reason == claim.ReasonCovered
+}
+
+// deadCentre reports whether a ray passes through the middle of any part, and how far from it in radians.
+func deadCentre(ray geom.Ray, body *claim.Body, stance *rules.Stance) (angle float64, centred bool) {
+	for i := range stance.Parts {
+		shape := &stance.Parts[i].Shape
+		to := body.Place(shape.A.Lerp(shape.B, 0.5)).Sub(ray.Origin)
+		aside := to.Cross(ray.Direction).Len()
+		if angle = math.Atan2(aside, to.Dot(ray.Direction)); angle <= centreAngle && aside <= centreShare*shape.Radius {
+			return angle, true
+		}
+	}
+	return 0, false
+}
+
+func (a *aim) trials(writer claim.Key) []trial {
+	const rest = ", leaving out its easiest target"
+	hits := a.hits.weakest(count{a.hits.total().bad, a.shots}, writer, hitRate)
+	return []trial{
+		a.centred.trial(writer, FlagInhumanAim, centreRate, "hitscan hits were aimed dead centre"+rest),
+		a.heads.trial(writer, FlagInhumanAim, headRate, "hitscan hits were headshots"+rest),
+		{count: hits, flag: FlagInhumanAim, rate: hitRate, what: "hitscan shots hit" + rest, examples: a.hits.examples},
+	}
+}

@@ -1,0 +1,171 @@
+package audit
+
+import (
+	"math"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+const (
+	// recentShots is how many of a member's shots are kept for their claims and verdicts to find.
+	recentShots = 128
+	// nearEdge is the share of a limit from which a claim is near it.
+	nearEdge = 0.8
+	// Ages are counted in tenths of the cap, up to twice the cap.
+	binsPerCap = 10
+	ageBins    = 2 * binsPerCap
+	// maxReasons is how many reasons are counted for one member. Only a forged log has more.
+	maxReasons   = 32
+	maxRoundTrip = 60 * clock.Second
+)
+
+// tally is the figures of the table, as one log has them. They raise no flag.
+type tally struct {
+	shots, hits, hitscanHits, headshots uint64
+	claims, nearTolerance               uint64
+	nearCap, pastCap                    uint64
+	disputes, unanswered                uint64
+	ages                                [ageBins]uint64
+	refused, rejudged                   reasons
+	pings                               uint64
+	pingMs                              float64 // their sum
+}
+
+type reasons map[claim.Reason]uint64
+
+func (r *reasons) add(reason claim.Reason) {
+	if *r == nil {
+		*r = reasons{}
+	}
+	if reason = clip(reason); len(*r) < maxReasons || (*r)[reason] > 0 {
+		(*r)[reason]++
+	}
+}
+
+// firing is a recent shot.
+type firing struct {
+	number          uint64
+	ray             geom.Ray
+	hitscan         bool
+	sampled, landed bool // a shot counts once, whatever the number of its claims and verdicts
+}
+
+func (m *incarnation) firing(number uint64) *firing {
+	if f := &m.recent[number%recentShots]; f.number == number && number != 0 {
+		return f
+	}
+	return nil
+}
+
+func (w *witness) addShot(r *record.Record) {
+	shot := &r.Shot
+	m := w.present[shot.Shooter]
+	if m == nil {
+		return
+	}
+	m.shots++
+	weapon := w.terms.Weapon(shot.Shooter, shot.Slot)
+	f := firing{number: shot.Number, ray: geom.Ray{Origin: shot.Origin, Direction: shot.Direction.Unit()}}
+	if f.hitscan = weapon != nil && weapon.Kind == rules.Hitscan; f.hitscan {
+		m.aim.shots++
+	}
+	m.recent[shot.Number%recentShots] = f
+	m.timeShot(r.At, shot)
+}
+
+func (w *witness) addRuling(r *record.Record) {
+	v, f := &r.Ruling, &r.Ruling.Figures
+	m := w.present[v.Shooter]
+	if m == nil {
+		return
+	}
+	w.sampleAim(m, r)
+	if v.Claim == 0 {
+		return
+	}
+	w.sampleView(m, r)
+	m.claims++
+	if f.Tolerance > 0 && f.Deviation >= nearEdge*f.Tolerance && f.Deviation <= f.Tolerance {
+		m.nearTolerance++
+	}
+	if f.RewindCap <= 0 {
+		return
+	}
+	age := float64(v.Age) / float64(f.RewindCap)
+	m.ages[int(min(max(math.Ceil(age*binsPerCap)-1, 0), ageBins-1))]++
+	if age > 1 {
+		m.pastCap++
+	} else if age > nearEdge {
+		m.nearCap++
+	}
+}
+
+// addEntry counts the verdicts that stood. Every mode has them, but they are their authorities' word.
+func (w *witness) addEntry(e *claim.Entry) {
+	v := &e.Verdict
+	m := w.present[v.Shooter]
+	if m == nil || e.Kind != claim.EntryVerdict {
+		return
+	}
+	if v.Outcome == claim.Refused {
+		m.refused.add(v.Reason)
+	} else if v.Outcome == claim.Rejudged && v.Reason != claim.ReasonMode {
+		m.rejudged.add(v.Reason)
+	}
+	f := m.firing(v.Shot)
+	if f == nil || f.landed || v.Damage <= 0 {
+		return
+	}
+	f.landed = true
+	m.hits++
+	if f.hitscan {
+		m.hitscanHits++
+		if mostlyHead(w.terms.Rules.Stance(v.Stance), &v.Parts) {
+			m.headshots++
+		}
+	}
+}
+
+// mostlyHead reports whether more of the pellets that hit were in a head than elsewhere.
+func mostlyHead(stance *rules.Stance, parts *claim.Parts) bool {
+	lead := 0
+	for pellet := range parts.Len() {
+		if part, hit := parts.Part(pellet); hit && part < len(stance.Parts) && stance.Parts[part].Head {
+			lead++
+		} else if hit {
+			lead--
+		}
+	}
+	return lead > 0
+}
+
+func (w *witness) addDoubt(about claim.MemberID, d *record.Doubt) {
+	switch m := w.present[about]; {
+	case m == nil || d.Excused:
+	case d.Flag == claim.FlagFalseVerdicts:
+		m.disputes++
+	case d.Flag == claim.FlagUnanswered:
+		m.unanswered++
+	}
+}
+
+func (w *witness) addLink(r *record.Record) {
+	if m := w.present[r.Member]; m != nil {
+		m.pings++
+		m.pingMs += min(max(r.Link.RoundTrip, 0), maxRoundTrip).Millis()
+		m.timeLink(r)
+	}
+}
+
+func tenths(f float64) float64 { return math.Round(10*f) / 10 }
+
+func percent(part, whole uint64) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return tenths(100 * min(1, float64(part)/float64(whole)))
+}

@@ -1,0 +1,188 @@
+package audit
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/verify/evidence"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// Limits on one log. It is read no further than the terms that pass them.
+const (
+	maxSubjects = 512  // daemons
+	maxFacts    = 4096 // incarnations, referees and versions of the rules
+)
+
+// witness is one log, and what it says taken at its word.
+type witness struct {
+	record.Header
+	file     string
+	records  uint64
+	missed   uint64
+	overfull bool
+
+	terms    *claim.Terms
+	self     claim.MemberID
+	observer evidence.Observer
+	present  map[claim.MemberID]*incarnation
+	subjects map[claim.Key]*subject
+
+	facts       map[fact]uint64 // each with the number of the epoch in which it first held
+	selves      map[claim.MemberID]bool
+	first, last uint64 // numbers of epochs
+
+	// Set by the hearing.
+	counts  bool       // the other logs bear out whose it is
+	referee bool       // and that this is the referee
+	rivals  []*witness // shorter logs that claim to be of the same incarnation
+}
+
+// subject is what one log says about one daemon.
+type subject struct {
+	claim.Member // as last named
+	tally
+	aim      aim
+	stalls   stalls
+	inexact  byTarget
+	findings map[claim.Flag]*Finding
+	refereed map[claim.Flag]bool // the writer heard the referee raise these in play
+}
+
+// incarnation is what is kept of a member only while it is in the room.
+type incarnation struct {
+	*subject
+	recent [recentShots]firing
+	timing timing
+}
+
+func newWitness(file string, header record.Header) *witness {
+	header.Name = clip(header.Name)
+	return &witness{
+		Header: header, file: file, facts: map[fact]uint64{}, selves: map[claim.MemberID]bool{},
+		present: map[claim.MemberID]*incarnation{}, subjects: map[claim.Key]*subject{},
+	}
+}
+
+func (w *witness) String() string { return fmt.Sprintf("the log of %q (%q)", w.Name, w.file) }
+
+// clip bounds text that a log gave.
+func clip[Text ~string](text Text) Text {
+	if len(text) <= claim.MaxNameLen {
+		return text
+	}
+	return Text(strings.Clone(strings.ToValidUTF8(string(text[:claim.MaxNameLen]), "")))
+}
+
+func (w *witness) add(r *record.Record) {
+	if r.Type == record.TypePose || w.overfull {
+		return
+	}
+	w.records++
+	switch r.Type {
+	case record.TypeTerms:
+		if w.adopt(r.Member, r.Terms); w.overfull {
+			return
+		}
+	case record.TypeLeft:
+		w.forget(r.Member)
+	case record.TypeGap:
+		w.missed += r.Missed
+	case record.TypeShot:
+		w.addShot(r)
+	case record.TypeRuling:
+		w.addRuling(r)
+	case record.TypeEntry:
+		w.addEntry(&r.Entry)
+	case record.TypeDoubt:
+		w.addDoubt(r.Member, &r.Doubt)
+	case record.TypeLink:
+		w.addLink(r)
+	case record.TypeFlag:
+		w.addFlag(r)
+	default:
+	}
+	w.observe(r)
+}
+
+func (w *witness) adopt(self claim.MemberID, terms *claim.Terms) {
+	w.overfull = len(terms.Members) > claim.MaxMembers || len(w.subjects) > maxSubjects ||
+		max(len(w.facts), len(w.selves)) > maxFacts
+	if w.overfull {
+		return
+	}
+	epoch := terms.Epoch.Number
+	if w.terms == nil {
+		w.first = epoch
+	}
+	for id := range w.present {
+		if terms.Member(id) == nil || self != w.self {
+			w.forget(id)
+		}
+	}
+	w.terms, w.self, w.last, w.selves[self] = terms, self, max(w.last, epoch), true
+
+	state := func(f fact) {
+		if _, known := w.facts[f]; !known {
+			w.facts[f] = epoch
+		}
+	}
+	text, _ := terms.Rules.MarshalText() // it never fails
+	state(fact{kind: rulesFact, digest: sha256.Sum256(text)})
+	for _, m := range terms.Members {
+		state(fact{kind: memberFact, id: m.ID, key: m.Key})
+		if m.ID == terms.Referee() {
+			state(fact{kind: refereeFact, key: m.Key})
+		}
+		s := w.subjects[m.Key]
+		if s == nil {
+			s = &subject{findings: map[claim.Flag]*Finding{}, refereed: map[claim.Flag]bool{}}
+			w.subjects[m.Key] = s
+		}
+		s.Key, s.Name = m.Key, clip(m.Name)
+		if s.Role != claim.Player { // one that has played stays a player
+			s.Role = m.Role
+		}
+		if w.present[m.ID] == nil {
+			w.present[m.ID] = &incarnation{subject: s}
+		}
+	}
+}
+
+func (w *witness) forget(id claim.MemberID) {
+	if w.present[id] != nil {
+		w.recount()
+		w.observer.Forget(id)
+		delete(w.present, id)
+	}
+}
+
+func (w *witness) addFlag(r *record.Record) {
+	if m := w.present[r.Member]; m != nil {
+		for _, s := range r.Grounds {
+			if _, live := liveSamples[s.Flag]; live && s.By != 0 && s.By == w.terms.Referee() {
+				m.refereed[s.Flag] = true
+			}
+		}
+	}
+}
+
+// close comes to the findings that need the whole log, and drops what only reading it needed.
+func (w *witness) close() {
+	w.recount()
+	for _, s := range w.subjects {
+		for _, t := range w.trials(s) {
+			if f := t.finding(); f != nil && s.findings[t.flag] == nil {
+				s.findings[t.flag] = f
+			}
+		}
+	}
+	w.terms, w.present, w.observer = nil, nil, evidence.Observer{}
+}
+
+// trials returns the tests that need a whole match.
+func (w *witness) trials(s *subject) []trial {
+	return append(s.aim.trials(w.Key), s.stalls.trial(), w.nudging(s))
+}
