@@ -13,6 +13,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/hitclaim/hitclaim/cmd/internal/cheat"
 	"github.com/hitclaim/hitclaim/cmd/internal/daemon"
 	"github.com/hitclaim/hitclaim/peer/impair"
 	"github.com/hitclaim/hitclaim/peer/node"
@@ -37,6 +38,9 @@ func daemonCommand() *cli.Command {
 			config, err := loadDaemonConfig(c)
 			if err != nil {
 				return err
+			}
+			if config.Cheat != "" && !config.Bot {
+				return usageError("--cheat needs --bot")
 			}
 			// A parent that dies takes the pipes with it, and the next log line must not end a clean exit.
 			signal.Ignore(syscall.SIGPIPE)
@@ -106,6 +110,8 @@ func daemonSettings(c *daemon.Config) []setting {
 			parseInto(&c.Bot, parseSwitch)},
 		{"bot-seed", oneValue, "seed the bot and the added loss and jitter with `N` (default: random)",
 			parseInto(&c.BotSeed, parseSeed)},
+		{"cheat", oneValue, "for testing: make the bot a modified client of `KIND`, such as nudge; needs --bot",
+			parseInto(&c.Cheat, cheat.Parse)},
 		{"ping", oneValue, "for testing: delay what is sent by half of `TIME`, such as 100ms", impairment("ping")},
 		{"jitter", oneValue, "for testing: vary that delay, with a standard deviation of `TIME`", impairment("jitter")},
 		{"loss", oneValue, "for testing: lose `PERCENT` of what is sent, such as 5%", impairment("loss")},

@@ -27,9 +27,22 @@ const (
 	idleInterval = 20 * ms
 )
 
+// Game is the calls of a *peer.Game that a bot makes. Each frame begins with Status.
+type Game interface {
+	Status(*peer.Status) error
+	Now() clock.Micros
+	Links([]peer.Link) []peer.Link
+	Pose(claim.Pose) error
+	Spawn(claim.Pose) error
+	View(claim.View) claim.View
+	Fire(peer.Fire, *peer.Fired) error
+	Reload(slot uint8) error
+	Adjust(peer.Adjustment) error
+}
+
 // Bot plays one member of one room. It is not safe for concurrent use.
 type Bot struct {
-	game   *peer.Game
+	game   Game
 	random *rand.Rand
 
 	now    clock.Micros // of this frame
@@ -48,13 +61,13 @@ type Bot struct {
 }
 
 // New returns a bot whose choices follow from the seed.
-func New(game *peer.Game, seed uint64) *Bot {
+func New(game Game, seed uint64) *Bot {
 	const spread = 0x9e3779b97f4a7c15 // keeps bots seeded 1, 2, 3... unrelated
 	return &Bot{game: game, random: rand.New(rand.NewPCG(seed, (seed+1)*spread))}
 }
 
 // Run plays in real time, a frame for each pose of the room's rate, until the context ends.
-func Run(ctx context.Context, game *peer.Game, seed uint64) {
+func Run(ctx context.Context, game Game, seed uint64) {
 	b, interval := New(game, seed), idleInterval
 	ticker := time.NewTicker(interval.Duration())
 	defer ticker.Stop()

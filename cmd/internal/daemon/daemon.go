@@ -12,12 +12,15 @@ import (
 	mathrand "math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/cmd/internal/bot"
+	"github.com/hitclaim/hitclaim/cmd/internal/cheat"
 	"github.com/hitclaim/hitclaim/cmd/internal/client"
+	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/impair"
 	"github.com/hitclaim/hitclaim/peer/node"
 	"github.com/hitclaim/hitclaim/peer/sidecar"
@@ -40,7 +43,8 @@ type Config struct {
 	ExitWithParent bool
 	ParentPID      int // implies ExitWithParent; 0: the process that is the parent at the start
 	Bot            bool
-	BotSeed        uint64 // also seeds the impairment; 0: random
+	BotSeed        uint64     // also seeds the impairment; 0: random
+	Cheat          cheat.Kind // of the bot
 	Impair         impair.Profile
 }
 
@@ -63,7 +67,11 @@ func Run(ctx context.Context, config Config, stdout io.Writer, logger *slog.Logg
 		return err
 	}
 	defer state.close()
-	n, err := newNode(config, state.dir, logger)
+	b := &bots{seed: config.BotSeed, cheat: config.Cheat, usual: config.Impair}
+	if config.Impair != (impair.Profile{}) || config.Cheat == cheat.LagSwitch {
+		b.line = impair.New(config.Impair, ^config.BotSeed) // not the bot's own sequence
+	}
+	n, err := newNode(config, state.dir, b, logger)
 	if err != nil {
 		return err
 	}
@@ -89,7 +97,6 @@ func Run(ctx context.Context, config Config, stdout io.Writer, logger *slog.Logg
 		api.Observe, ready.Metrics = m.observe, m.addr
 	}
 	if config.Bot {
-		b := &bots{seed: config.BotSeed}
 		defer b.playing.Wait() // they stop when the server leaves their rooms
 		api.Entered = func(r *node.Room, role claim.Role) { b.enter(ctx, r, role) }
 	}
@@ -112,18 +119,19 @@ func Run(ctx context.Context, config Config, stdout io.Writer, logger *slog.Logg
 	return nil
 }
 
-func newNode(config Config, stateDir string, logger *slog.Logger) (*node.Node, error) {
+func newNode(config Config, stateDir string, b *bots, logger *slog.Logger) (*node.Node, error) {
 	key, err := node.LoadKey(filepath.Join(stateDir, keyFile))
 	if err != nil {
 		return nil, err
 	}
-	var line *impair.Line
-	if config.Impair != (impair.Profile{}) {
-		line = impair.New(config.Impair, ^config.BotSeed) // not the bot's own sequence
+	var filter func(*peer.Outgoing) bool
+	if config.Cheat != "" {
+		filter = b.filter
+		logger.Warn("the bot cheats, for testing", "cheat", config.Cheat)
 	}
 	return node.New(node.Config{
 		Key: key, Listen: config.Listen, LogDir: cmp.Or(config.LogDir, filepath.Join(stateDir, logDir)),
-		LogLimit: config.LogLimit, Impair: line, Logger: logger,
+		LogLimit: config.LogLimit, Impair: b.line, Filter: filter, Logger: logger,
 		Relays: config.Relays, RelayToken: config.RelayToken, Route: config.Route,
 	})
 }
@@ -133,6 +141,12 @@ type bots struct {
 	seed    uint64
 	entered atomic.Uint64
 	playing sync.WaitGroup
+
+	cheat   cheat.Kind
+	usual   impair.Profile
+	line    *impair.Line
+	mu      sync.Mutex
+	clients []*cheat.Client // one for each room
 }
 
 func (b *bots) enter(ctx context.Context, r *node.Room, role claim.Role) {
@@ -141,9 +155,35 @@ func (b *bots) enter(ctx context.Context, r *node.Room, role claim.Role) {
 	}
 	seed := b.seed + (b.entered.Add(1)-1)<<32
 	ctx, stop := context.WithCancel(ctx)
-	b.playing.Go(func() { bot.Run(ctx, r.Game, seed) })
+	b.playing.Go(func() { b.play(ctx, r.Game, seed) })
 	b.playing.Go(func() {
 		<-r.Done()
 		stop()
 	})
+}
+
+func (b *bots) play(ctx context.Context, game *peer.Game, seed uint64) {
+	if b.cheat == "" {
+		bot.Run(ctx, game, seed)
+		return
+	}
+	c := cheat.New(b.cheat, cheat.Options{}, cheat.Uplink{Usual: b.usual, Set: b.line.Set})
+	c.Game = game
+	b.mu.Lock()
+	b.clients = append(b.clients, c)
+	b.mu.Unlock()
+
+	bot.Run(ctx, c, seed)
+
+	c.Release()
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.clients = slices.DeleteFunc(b.clients, func(other *cheat.Client) bool { return other == c })
+}
+
+// filter serves every room of the node. Each client knows which messages are of its own.
+func (b *bots) filter(o *peer.Outgoing) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return !slices.ContainsFunc(b.clients, func(c *cheat.Client) bool { return !c.Filter(o) })
 }

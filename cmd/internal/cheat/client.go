@@ -1,0 +1,160 @@
+package cheat
+
+import (
+	"cmp"
+	"sync"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/impair"
+)
+
+const ms = clock.Millisecond
+
+// Options vary a cheat, for measuring it. The zero value is what --cheat runs.
+type Options struct {
+	Reach  clock.Micros // how far backtrack goes back; 0: 200 ms
+	Excuse claim.Reason // that deny gives; empty: geometry
+	// Forged, if set, is told of each claim that an honest client would not have sent so. It must not call the Game.
+	Forged func(Forgery)
+}
+
+// Forgery is the truth about one claim.
+type Forgery struct {
+	Claim  uint64  // its number, as receivers have it
+	Honest float64 // the damage that an honest client would have claimed in its place
+	// By is the size of the lie. For inflate and wallshot it is the units by which the worst pellet misses or stops
+	// short of its part, for nudge the units that the pose was moved, for backtrack milliseconds, and for speed how many
+	// of the last eight quarters of a second were far too fast.
+	By float64
+}
+
+// Uplink is a member's own way out to the network.
+type Uplink struct {
+	Usual impair.Profile
+	Set   func(impair.Profile)
+}
+
+// Client is one member's modified client, in one room. Its bot calls it in place of the Game, from one goroutine, and
+// its Engine calls Filter from any.
+type Client struct {
+	*peer.Game // set it before the bot's first frame
+
+	kind    Kind
+	options Options
+	uplink  Uplink
+
+	// Of the bot's goroutine alone.
+	status  peer.Status
+	now     clock.Micros // of this frame
+	pose    claim.Pose
+	posed   bool // in this frame
+	firedAt clock.Micros
+	past    []memory
+	hold    hold
+	legs    legs
+
+	// The Engine's lock is held when Filter takes mu, so mu is never held over a call to the Game. The bot's goroutine
+	// is the only one to write id, terms and enemies, and reads them freely.
+	mu      sync.Mutex
+	id      claim.MemberID
+	terms   *claim.Terms
+	enemies claim.View // alive in the last view
+	moved   *geom.Vec  // the origin to give the shot being fired
+	taint   float64    // if not 0, every claim now is a Forgery by so much
+	stream  stream
+	mask    mask
+}
+
+// New returns a client that cheats in one way.
+func New(kind Kind, options Options, uplink Uplink) *Client {
+	options.Reach, options.Excuse = cmp.Or(options.Reach, 200*ms), cmp.Or(options.Excuse, claim.ReasonGeometry)
+	if options.Forged == nil {
+		options.Forged = func(Forgery) {}
+	}
+	return &Client{kind: kind, options: options, uplink: uplink}
+}
+
+// Status begins a frame, and tells the bot what the cheat wants it to believe.
+func (c *Client) Status(s *peer.Status) error {
+	c.now, c.posed = c.Now(), false
+	c.workSwitch()
+	if err := c.Game.Status(&c.status); err != nil {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.id != c.status.ID { // a new incarnation counts from 1 again
+		c.stream, c.mask = stream{}, mask{}
+	}
+	c.id, c.terms = c.status.ID, c.status.Terms
+	slots := append(s.Slots[:0], c.status.Slots...)
+	*s = c.status
+	s.Slots, s.Alive = slots, s.Alive || c.mask.life > 0
+	if c.kind == Speed {
+		s.Terms = c.legs.hasten(s.Terms)
+	}
+	return nil
+}
+
+// Pose gives the frame's pose.
+func (c *Client) Pose(p claim.Pose) error {
+	switch {
+	case c.kind == Aimbot:
+		c.snap(&p)
+	case c.kind == Speed:
+		c.setTaint(c.legs.note(c.terms.Rules, &p))
+	case !c.status.Alive && c.status.RespawnIn == 0: // its death was hidden, so the next life starts where it stands
+		return c.Spawn(p)
+	}
+	err := c.Game.Pose(p)
+	c.pose, c.posed = p, err == nil
+	return err
+}
+
+// View takes the frame's view. A cheat with a trigger of its own pulls it here.
+func (c *Client) View(dst claim.View) claim.View {
+	dst = c.Game.View(dst)
+	c.mu.Lock()
+	c.enemies = c.enemies[:0]
+	for _, d := range dst {
+		if d.Alive && c.terms.MayDamage(c.id, d.Member) {
+			c.enemies = append(c.enemies, d)
+		}
+	}
+	c.mu.Unlock()
+	switch {
+	case c.kind == Backtrack:
+		c.remember()
+	case c.kind == Aimbot && c.posed:
+		c.shootOnSight()
+	case c.kind == Wallshot && c.posed:
+		c.shootThroughWalls()
+	}
+	return dst
+}
+
+// Filter is for peer.Config. It leaves alone what is for a member of another room, so one node's clients can be chained.
+func (c *Client) Filter(o *peer.Outgoing) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.terms == nil || c.terms.Member(o.To) == nil {
+		return true
+	}
+	if c.kind == Deny || c.kind == Silent {
+		return c.disguise(o)
+	}
+	if o.Shot != nil && c.moved != nil {
+		o.Shot.Origin = *c.moved
+	}
+	c.splice(o)
+	return true
+}
+
+func (c *Client) setTaint(by float64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.taint = by
+}

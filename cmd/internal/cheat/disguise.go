@@ -1,0 +1,46 @@
+package cheat
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/peer"
+)
+
+// mask is the life that deny and silent show the room, whatever their own Engine knows. That Engine still dies, and
+// fires nothing until it may spawn; the bot walks on meanwhile.
+type mask struct {
+	life, breaks uint32
+	since        uint64 // the number of the spawn that began it
+}
+
+// disguise keeps the member alive and unhurt in all that it sends.
+func (c *Client) disguise(o *peer.Outgoing) (send bool) {
+	switch m := &c.mask; {
+	case o.Pose != nil:
+		// A referee counts the deaths, and only a new life can do damage again.
+		if p := o.Pose; o.Break && p.Alive && (m.life == 0 || c.terms.Referee() != 0) {
+			*m = mask{life: p.Life, breaks: p.Breaks, since: p.Number}
+		}
+		if m.life == 0 {
+			return true
+		}
+		o.Pose.Life, o.Pose.Breaks, o.Pose.Alive = m.life, m.breaks, true
+		return !o.Break || o.Pose.Number == m.since
+	case o.Shot != nil:
+		o.Shot.Life = m.life
+	case o.Entry != nil && o.Entry.Target == c.id && (o.Entry.Kind != claim.EntrySpawn || o.Entry.Life != m.life):
+		c.deny(o.Entry)
+		return c.kind == Deny
+	}
+	return true
+}
+
+func (c *Client) deny(e *claim.Entry) {
+	e.Life, e.Died = c.mask.life, false
+	e.Vitals = claim.Vitals{Health: c.terms.Rules.Health, Armour: c.terms.Rules.Armour}
+	switch v := &e.Verdict; {
+	case e.Kind == claim.EntrySpawn: // entries are numbered, so something must take its place
+		e.Kind, e.Cause = claim.EntryAdjust, "pickup"
+	case v.Damage > 0 || v.Reason == claim.ReasonWrongLife:
+		v.Outcome, v.Reason, v.Parts, v.Damage = claim.Refused, c.options.Excuse, claim.Parts{}, 0
+	}
+}

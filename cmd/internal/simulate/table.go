@@ -1,0 +1,164 @@
+package simulate
+
+import (
+	"crypto/ed25519"
+	"fmt"
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/level"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/bot"
+	"github.com/hitclaim/hitclaim/cmd/internal/cheat"
+	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/impair"
+	"github.com/hitclaim/hitclaim/peer/sim"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// table is a match in play.
+type table struct {
+	Match
+	log    func(member int, r *record.Record)
+	levels *level.Library
+	world  *sim.World
+	seats  []*seat
+	events []peer.Event
+}
+
+type seat struct {
+	*sim.Member
+	entered, settled, closed bool
+}
+
+func (t *table) prepare() (err error) {
+	if t.Peers < 2 || t.members() > claim.MaxMembers {
+		return fmt.Errorf("a match has from 2 players to %d members, not %d players", claim.MaxMembers, t.Peers)
+	}
+	if err := t.Link.Validate(); err != nil {
+		return err
+	}
+	if t.Cheat != "" {
+		if _, err := cheat.Parse(string(t.Cheat)); err != nil {
+			return err
+		}
+	}
+	if t.Level != nil {
+		if err := t.levels.Add(t.Level); err != nil {
+			return err
+		}
+	}
+	if t.Rules == nil {
+		t.Rules = rules.Default()
+	}
+	if t.Rules, err = level.Pin(t.Rules, t.Level); err != nil {
+		return err
+	}
+	t.Rules, err = t.Rules.With("damage=false")
+	return err
+}
+
+func (t *table) members() int {
+	if t.Referee {
+		return t.Peers + 1
+	}
+	return t.Peers
+}
+
+func (t *table) gather() error {
+	for i := range t.members() {
+		if err := t.seat(i); err != nil {
+			return err
+		}
+	}
+	if t.Referee {
+		if err := t.set(fmt.Sprintf("referee=%x", []byte(t.seats[t.Peers].Key()[ed25519.SeedSize:]))); err != nil {
+			return err
+		}
+	}
+	t.world.Run(warmUp)
+	return nil
+}
+
+func (t *table) seat(i int) error {
+	config := sim.Config{Name: fmt.Sprint("bot", i+1), Levels: t.levels, Log: func(r *record.Record) { t.log(i, r) }}
+	if i == t.Peers {
+		config.Name, config.Role = "referee", claim.Referee
+	}
+	var client *cheat.Client
+	if i == 0 && t.Cheat != "" {
+		client = cheat.New(t.Cheat, t.Options, cheat.Uplink{Usual: t.Link, Set: t.setUplink})
+		config.Filter = client.Filter
+	}
+	member, err := t.enter(config)
+	if err != nil {
+		return fmt.Errorf("%s: %w", config.Name, err)
+	}
+	s := &seat{Member: member}
+	t.seats = append(t.seats, s)
+	s.Every(poll, func() { t.drain(s) })
+	t.await(func(s *seat) bool { return s.entered || s.closed }, s)
+	if err := s.Status(new(peer.Status)); err != nil {
+		return fmt.Errorf("%s did not get in: %w", config.Name, err)
+	}
+	var game bot.Game = s.Game
+	if client != nil {
+		client.Game, game = s.Game, client
+	}
+	if i < t.Peers {
+		s.Every(t.Rules.PoseInterval(), bot.New(game, t.Seed<<8+uint64(i)).Frame)
+	}
+	return nil
+}
+
+// setUplink changes the lines from bot1.
+func (t *table) setUplink(p impair.Profile) {
+	for _, s := range t.seats[1:] {
+		t.world.Line(t.seats[0].Member, s.Member).Set(p)
+	}
+}
+
+func (t *table) enter(config sim.Config) (*sim.Member, error) {
+	if len(t.seats) == 0 {
+		return t.world.Create(config, t.Rules)
+	}
+	invite, err := t.seats[0].Invite()
+	if err != nil {
+		return nil, err
+	}
+	return t.world.Join(config, invite)
+}
+
+// set changes a rule through whoever is the host by now.
+func (t *table) set(setting string) (err error) {
+	for _, s := range t.seats {
+		if err = s.Set(setting); err == nil {
+			for _, s := range t.seats {
+				t.drain(s)
+				s.settled = false
+			}
+			return nil
+		}
+	}
+	return fmt.Errorf("no host took %s: %w", setting, err)
+}
+
+func (t *table) drain(s *seat) {
+	t.events = s.Events(t.events[:0])
+	for i := range t.events {
+		kind := t.events[i].Kind
+		s.entered = s.entered || kind == peer.EventTerms
+		s.settled = s.settled || kind == peer.EventSettled
+		s.closed = s.closed || kind == peer.EventClosed
+	}
+}
+
+// await lets time pass until each of the seats is done, and reports whether they were.
+func (t *table) await(done func(*seat) bool, seats ...*seat) bool {
+	for end := t.world.Now() + waitLimit; t.world.Now() < end; t.world.Run(poll) {
+		if !slices.ContainsFunc(seats, func(s *seat) bool { t.drain(s); return !done(s) }) {
+			return true
+		}
+	}
+	return false
+}
