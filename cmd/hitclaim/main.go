@@ -32,6 +32,9 @@ func commands() []*cli.Command {
 		relayCommand(),
 		roomCommand(),
 		rulesCommand(),
+		tuneCommand(),
+		explainCommand(),
+		auditCommand(),
 		contractCommand(),
 		mapCommand(),
 	}

@@ -1,0 +1,161 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+func (d *dossier) tell(warnings []string) *Story {
+	s := &Story{
+		Shooter: d.names.raw(d.shot.Shooter), ShooterID: d.shot.Shooter, Number: d.number, Tag: d.shot.Tag,
+		Mode: d.mode(), Epoch: d.shot.Epoch, Endings: d.endings(), Events: d.events(), Rulings: d.rulings(),
+		Absent: []string{}, Warnings: append([]string{}, warnings...),
+	}
+	if d.weapon != nil {
+		s.Weapon = d.weapon.Name
+	}
+	if d.terms != nil {
+		for _, m := range d.terms.Members {
+			if !d.writers[m.ID] {
+				s.Absent = append(s.Absent, m.Name)
+			}
+		}
+	}
+	if d.full {
+		s.Warnings = append(s.Warnings, fmt.Sprintf("only the first %d records about the shot are shown", maxNotes))
+	}
+	return s
+}
+
+func (d *dossier) mode() rules.Mode {
+	if d.terms == nil {
+		return ""
+	}
+	return d.terms.Mode()
+}
+
+func (d *dossier) kind() rules.Kind {
+	if d.weapon == nil {
+		return rules.Hitscan
+	}
+	return d.weapon.Kind
+}
+
+func (d *dossier) authority(target claim.MemberID) claim.MemberID {
+	if d.terms == nil {
+		return target
+	}
+	return d.terms.Authority(target)
+}
+
+// find returns the first note of a type that matches, or nil.
+func (d *dossier) find(t record.Type, match func(*note) bool) *note {
+	for i := range d.notes {
+		if n := &d.notes[i]; n.Type == t && match(n) {
+			return n
+		}
+	}
+	return nil
+}
+
+func (d *dossier) hit(number uint64) *note {
+	return d.find(record.TypeHit, func(n *note) bool { return n.Claim.Number == number })
+}
+
+// arrival returns a member's record of the shot itself.
+func (d *dossier) arrival(at claim.MemberID) *note {
+	return d.find(record.TypeShot, func(n *note) bool { return n.by == at })
+}
+
+// claimed reports whether any log shows that the shooter saw a hit on a member.
+func (d *dossier) claimed(target claim.MemberID) bool {
+	return d.find(record.TypeHit, func(n *note) bool { return n.Claim.Target == target }) != nil ||
+		d.find(record.TypeRuling, func(n *note) bool { return n.Ruling.Claim != 0 && n.Claim.Target == target }) != nil
+}
+
+// since returns a note's time after the shot, on the shooter's clock. A link's offset is the shooter's stamps less their
+// arrivals, so it lacks the way here, which is taken as half of the round trip.
+func (d *dossier) since(n *note) *float64 {
+	at := n.At
+	if link, linked := d.links[n.by]; d.shot.Time == 0 || (n.by != d.shot.Shooter && !linked) {
+		return nil
+	} else if n.by != d.shot.Shooter {
+		at += link.Offset + link.RoundTrip/2
+	}
+	return new(math.Round(max(0, at-d.shot.Time).Millis()*10) / 10)
+}
+
+func (d *dossier) events() []Event {
+	events := []Event{}
+	for i := range d.notes {
+		n := &d.notes[i]
+		for _, text := range d.sentences(n) {
+			events = append(events, Event{d.since(n), n.by != d.shot.Shooter, d.names.raw(n.by), n.Type, text})
+		}
+	}
+	// At one time, what the shooter did is the cause of the rest.
+	rank := func(e Event) (at float64, place int) {
+		if e.AtMs == nil {
+			return math.Inf(1), 0
+		}
+		if e.Estimated {
+			return *e.AtMs, 1
+		}
+		return *e.AtMs, 0
+	}
+	slices.SortStableFunc(events, func(a, b Event) int {
+		atA, placeA := rank(a)
+		atB, placeB := rank(b)
+		return cmp.Or(cmp.Compare(atA, atB), cmp.Compare(placeA, placeB))
+	})
+	return events
+}
+
+// rulings returns the checks worth reading: the authority's on each claim, or else one witness's, and those on the shot
+// wherever it mattered. A plain miss has those of one receiver.
+func (d *dossier) rulings() []Ruling {
+	all, told := []Ruling{}, map[uint64]bool{}
+	for _, witnesses := range []bool{false, true} {
+		for i := range d.notes {
+			n := &d.notes[i]
+			v := &n.Ruling.Verdict
+			switch {
+			case n.Type != record.TypeRuling || witnesses != (n.As == record.Witness || n.As == record.Abstained):
+			case witnesses && told[v.Claim]:
+			case v.Claim != 0 || v.Damage > 0 || d.claimed(n.Claim.Target):
+				all, told[v.Claim] = append(all, d.ruling(n)), true
+			}
+		}
+	}
+	if len(all) > 0 {
+		return all
+	}
+	received := func(n *note) bool { return n.by != d.shot.Shooter }
+	faulted := func(n *note) bool { return received(n) && n.Fault != "" }
+	n := cmp.Or(d.find(record.TypeShot, faulted), d.find(record.TypeShot, received))
+	if n == nil {
+		return all
+	}
+	if judged := d.find(record.TypeRuling, func(r *note) bool { return r.by == n.by }); judged != nil {
+		return append(all, d.ruling(judged))
+	}
+	return append(all, Ruling{By: d.names.raw(n.by), Reason: n.Fault, Checks: d.checks(n)})
+}
+
+func (d *dossier) ruling(n *note) Ruling {
+	v := &n.Ruling.Verdict
+	r := Ruling{
+		By: d.names.raw(n.by), As: n.As, Claim: v.Claim, Outcome: v.Outcome, Reason: v.Reason, Damage: v.Damage,
+		Checks: d.checks(n),
+	}
+	if n.Claim.Target != 0 {
+		r.Target = d.names.raw(n.Claim.Target)
+	}
+	return r
+}
