@@ -69,11 +69,11 @@ func deadCentre(ray geom.Ray, body *claim.Body, stance *rules.Stance) (angle flo
 }
 
 func (a *aim) trials(writer claim.Key) []trial {
-	const rest = ", leaving out its easiest target"
-	hits := a.hits.weakest(count{a.hits.total().bad, a.shots}, writer, hitRate)
+	hits := a.hits
+	hits.of = max(a.shots, hits.of) // a miss has no target
 	return []trial{
-		a.centred.trial(writer, FlagInhumanAim, centreRate, "hitscan hits were aimed dead centre"+rest),
-		a.heads.trial(writer, FlagInhumanAim, headRate, "hitscan hits were headshots"+rest),
-		{count: hits, flag: FlagInhumanAim, rate: hitRate, what: "hitscan shots hit" + rest, examples: a.hits.examples},
+		a.centred.trial(writer, FlagInhumanAim, centreRate, "hitscan hits were aimed dead centre"),
+		a.heads.trial(writer, FlagInhumanAim, headRate, "hitscan hits were headshots"),
+		hits.trial(writer, FlagInhumanAim, hitRate, "hitscan shots hit"),
 	}
 }

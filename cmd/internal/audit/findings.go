@@ -50,7 +50,8 @@ func borneOut(referee *witness, witnesses []*witness, key claim.Key, flag claim.
 	return slices.ContainsFunc(witnesses, func(w *witness) bool {
 		s := w.subjects[key]
 		// In server mode only the referee rules, and the rest know of aim by its entries.
-		headshots := trial{count: count{s.headshots, s.hitscanHits}, flag: FlagInhumanAim, rate: headRate}
+		headshots := trial{flag: FlagInhumanAim, rate: headRate}
+		headshots.count = count{s.headshots, s.hitscanHits}
 		leans := slices.ContainsFunc(append(w.trials(s), headshots), func(t trial) bool {
 			return t.flag == flag && t.surprise(t.rate) >= leaning
 		})

@@ -24,6 +24,10 @@ func match(seed uint64, kind cheat.Kind, link impair.Profile) simulate.Match {
 
 func with(t testing.TB, settings ...string) *rules.Rules {
 	t.Helper()
+	// Server mode is valid only with a referee's key. A match that has a referee puts in the real one.
+	if slices.Contains(settings, "mode=server") {
+		settings = append(settings, "referee="+claim.Key{1}.String())
+	}
 	r, err := rules.Default().With(settings...)
 	if err != nil {
 		t.Fatal(err)
@@ -32,7 +36,7 @@ func with(t testing.TB, settings ...string) *rules.Rules {
 }
 
 // hear audits a match as it is played, with no files between. also sees each record too.
-func hear(t testing.TB, m simulate.Match, also func(*record.Record)) (*Report, *hearing) {
+func hear(t testing.TB, m simulate.Match, also func(*record.Record)) *Report {
 	t.Helper()
 	var logs []*witness
 	err := m.Play(func(member int, r *record.Record) {
@@ -45,7 +49,7 @@ func hear(t testing.TB, m simulate.Match, also func(*record.Record)) (*Report, *
 		}
 	})
 	if err != nil {
-		t.Logf("seed %d: %v", m.Seed, err)
+		t.Errorf("seed %d: %v", m.Seed, err)
 	}
 	var h hearing
 	for _, w := range logs {
@@ -55,7 +59,7 @@ func hear(t testing.TB, m simulate.Match, also func(*record.Record)) (*Report, *
 	if err != nil {
 		t.Fatal(err)
 	}
-	return report, &h
+	return report
 }
 
 func flagged(r *Report) (names []string) {

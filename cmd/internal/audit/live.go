@@ -117,8 +117,11 @@ func (w *witness) shotExample(shooter claim.MemberID, number uint64, reason clai
 	return e
 }
 
-// unitDamage marks a dispute, whose limit is the damage that was due.
-const unitDamage = "damage"
+// The units of examples whose limit is not one to stay under.
+const (
+	unitDamage = "damage"                       // it is the damage that was due
+	unitStall  = "ms from the start of a stall" // it is the length of the stall
+)
 
 func (e Example) measuring(measured, limit float64, unit string) Example {
 	if claim.InRange(measured, limit) {

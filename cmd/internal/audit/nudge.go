@@ -29,7 +29,7 @@ func (w *witness) sampleView(m *incarnation, r *record.Record) {
 func (w *witness) nudging(s *subject) trial {
 	exact, inexact := 0, 0
 	for _, other := range w.subjects {
-		switch c := other.inexact.total(); {
+		switch c := other.inexact.count; {
 		case other == s:
 		case c.share() > inexactRate:
 			inexact++

@@ -74,7 +74,7 @@ func (w *witness) addShot(r *record.Record) {
 		m.aim.shots++
 	}
 	m.recent[shot.Number%recentShots] = f
-	m.timeShot(r.At, shot)
+	m.timing.add(r.At, shot)
 }
 
 func (w *witness) addRuling(r *record.Record) {

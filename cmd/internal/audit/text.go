@@ -150,10 +150,14 @@ func (e Example) Detail() string {
 	if e.Reason != "" {
 		details = append(details, string(e.Reason))
 	}
-	if e.Unit == unitDamage {
+	switch e.Unit {
+	case "":
+	case unitStall:
+		details = append(details, fmt.Sprintf("%.0f ms from the start of a stall of %.0f ms", e.Measured, e.Limit))
+	case unitDamage:
 		details = append(details, fmt.Sprintf("%g damage, where %g was due", e.Measured, e.Limit))
-	} else if e.Unit != "" {
-		details = append(details, fmt.Sprintf("%g %s, against %g", e.Measured, e.Unit, e.Limit))
+	default:
+		details = append(details, fmt.Sprintf("%g %s, limit %g", e.Measured, e.Unit, e.Limit))
 	}
 	return strings.Join(details, ": ")
 }

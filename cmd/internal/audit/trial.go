@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"math"
 	"sort"
 
@@ -8,41 +9,52 @@ import (
 )
 
 // significance is the most often that a player at the very edge of honest play fails one trial.
-const significance = 1e-6
+const significance = 1e-5
 
 // count is so many bad samples of so many.
 type count struct{ bad, of uint64 }
 
-func (c *count) add(bad bool) {
-	if c.of++; bad {
-		c.bad++
+// samples is a count, with its first few bad samples.
+type samples struct {
+	count
+	examples []Example
+}
+
+func (s *samples) add(bad bool, e Example) {
+	if s.of++; !bad {
+		return
+	}
+	if s.bad++; len(s.examples) < maxExamples {
+		s.examples = append(s.examples, e)
 	}
 }
 
 func (c count) share() float64 { return float64(c.bad) / float64(max(1, c.of)) }
 
-// surprise is minus the logarithm of Chernoff's bound on the chance of so many bad samples, if each is bad at that rate.
+// surprise is minus the logarithm of the chance of so many bad samples or more, if each is bad at that rate. The
+// binomial's tail is bounded by a geometric series, which is close wherever the chance is small.
 func (c count) surprise(rate float64) float64 {
-	share := min(1, c.share())
-	if share <= rate {
+	if c.share() <= rate {
 		return 0
 	}
-	divergence := share * math.Log(share/rate)
-	if share < 1 {
-		divergence += (1 - share) * math.Log((1-share)/(1-rate))
-	}
-	return float64(c.of) * divergence
+	bad, good := float64(c.bad), float64(c.of-c.bad)
+	first := logFactorial(bad+good) - logFactorial(bad) - logFactorial(good) + bad*math.Log(rate) + good*math.Log1p(-rate)
+	return max(0, math.Log1p(-good*rate/((bad+1)*(1-rate)))-first)
+}
+
+func logFactorial(n float64) float64 {
+	log, _ := math.Lgamma(n + 1)
+	return log
 }
 
 func (c count) exceeds(rate float64) bool { return c.surprise(rate) >= -math.Log(significance) }
 
 // trial asks whether a count is beyond the rate that the best honest play reaches.
 type trial struct {
-	count
-	flag     claim.Flag
-	what     string
-	rate     float64
-	examples []Example
+	samples
+	flag claim.Flag
+	what string
+	rate float64
 }
 
 // finding returns nil unless it is.
@@ -59,43 +71,31 @@ func (t *trial) finding() *Finding {
 
 // byTarget is samples that a target has a say in. One can stand still to be hit, or tell each member a different pose.
 type byTarget struct {
-	counts   map[claim.Key]count
-	examples []Example
+	samples
+	targets map[claim.Key]count
 }
 
 func (b *byTarget) add(target claim.Key, bad bool, e Example) {
-	if b.counts == nil {
-		b.counts = map[claim.Key]count{}
+	if b.targets == nil {
+		b.targets = map[claim.Key]count{}
 	}
-	c := b.counts[target]
-	c.add(bad)
-	b.counts[target] = c
-	if bad && len(b.examples) < maxExamples {
-		b.examples = append(b.examples, e)
+	c := b.targets[target]
+	if c.of++; bad {
+		c.bad++
 	}
+	b.targets[target] = c
+	b.samples.add(bad, e)
 }
 
-func (b *byTarget) total() (all count) {
-	for _, c := range b.counts {
-		all = count{all.bad + c.bad, all.of + c.of}
-	}
-	return all
-}
-
-// weakest returns what is left of all the samples without the target that most incriminates, so that no one target can
-// make a finding. The writer of the log is never left out: the finding is its own word already.
-func (b *byTarget) weakest(all count, writer claim.Key, rate float64) count {
-	weakest := all
-	for target, c := range b.counts {
-		rest := count{all.bad - c.bad, all.of - c.of}
-		by := rest.surprise(rate) - weakest.surprise(rate)
-		if target != writer && (by < 0 || by == 0 && rest.bad < weakest.bad) {
-			weakest = rest
+// trial leaves out the target that most incriminates, so that no one target can make a finding. The writer of the log
+// is never left out: the finding is its own word already.
+func (b *byTarget) trial(writer claim.Key, flag claim.Flag, rate float64, what string) trial {
+	t := trial{samples: b.samples, flag: flag, what: what, rate: rate}
+	for target, c := range b.targets {
+		rest := count{b.bad - c.bad, b.of - c.of}
+		if target != writer && cmp.Or(cmp.Compare(rest.surprise(rate), t.surprise(rate)), cmp.Compare(rest.of, t.of)) < 0 {
+			t.count, t.what = rest, what+" (one target left out)"
 		}
 	}
-	return weakest
-}
-
-func (b *byTarget) trial(writer claim.Key, flag claim.Flag, rate float64, what string) trial {
-	return trial{count: b.weakest(b.total(), writer, rate), flag: flag, what: what, rate: rate, examples: b.examples}
+	return t
 }

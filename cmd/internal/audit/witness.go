@@ -3,6 +3,7 @@ package audit
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hitclaim/hitclaim/claim"
@@ -184,5 +185,5 @@ func (w *witness) close() {
 
 // trials returns the tests that need a whole match.
 func (w *witness) trials(s *subject) []trial {
-	return append(s.aim.trials(w.Key), s.stalls.trial(), w.nudging(s))
+	return slices.Concat(s.aim.trials(w.Key), s.stalls.trials(), []trial{w.nudging(s)})
 }
