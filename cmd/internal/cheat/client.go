@@ -26,8 +26,8 @@ type Forgery struct {
 	Claim  uint64  // its number, as receivers have it
 	Honest float64 // the damage that an honest client would have claimed in its place
 	// By is the size of the lie. For inflate and wallshot it is the units by which the worst pellet misses or stops
-	// short of its part, for nudge the units that the pose was moved, for backtrack milliseconds, and for speed how many
-	// of the last eight quarters of a second were far too fast.
+	// short of its part, for nudge the units that the pose was moved, for backtrack milliseconds, and for speed how
+	// many of the last eight quarters of a second were far too fast.
 	By float64
 }
 
@@ -136,7 +136,7 @@ func (c *Client) View(dst claim.View) claim.View {
 	return dst
 }
 
-// Filter is for peer.Config. It leaves alone what is for a member of another room, so one node's clients can be chained.
+// Filter is for peer.Config. It passes what is for a member of another room, so one node's clients can be chained.
 func (c *Client) Filter(o *peer.Outgoing) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()

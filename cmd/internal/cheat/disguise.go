@@ -7,24 +7,24 @@ import (
 
 // mask is the life that deny and silent show the room, whatever their own Engine knows. That Engine still dies, and
 // fires nothing until it may spawn; the bot walks on meanwhile.
-type mask struct {
-	life, breaks uint32
-	since        uint64 // the number of the spawn that began it
-}
+type mask struct{ life, breaks uint32 }
 
 // disguise keeps the member alive and unhurt in all that it sends.
 func (c *Client) disguise(o *peer.Outgoing) (send bool) {
 	switch m := &c.mask; {
 	case o.Pose != nil:
-		// A referee counts the deaths, and only a new life can do damage again.
-		if p := o.Pose; o.Break && p.Alive && (m.life == 0 || c.terms.Referee() != 0) {
-			*m = mask{life: p.Life, breaks: p.Breaks, since: p.Number}
+		// The first spawn may have had nobody to go to. A referee counts the deaths, and under one only a new life can
+		// do damage again.
+		p := o.Pose
+		if p.Alive && (m.life == 0 || (p.Life > m.life && c.terms.Referee() != 0)) {
+			*m = mask{p.Life, p.Breaks}
 		}
-		if m.life == 0 {
-			return true
+		hidden := o.Break && p.Breaks != m.breaks
+		if m.life > 0 {
+			p.Life, p.Breaks, p.Alive = m.life, m.breaks, true
+			return !hidden
 		}
-		o.Pose.Life, o.Pose.Breaks, o.Pose.Alive = m.life, m.breaks, true
-		return !o.Break || o.Pose.Number == m.since
+	case m.life == 0:
 	case o.Shot != nil:
 		o.Shot.Life = m.life
 	case o.Entry != nil && o.Entry.Target == c.id && (o.Entry.Kind != claim.EntrySpawn || o.Entry.Life != m.life):

@@ -32,7 +32,8 @@ const (
 // Kinds returns them all.
 func Kinds() []Kind {
 	return []Kind{
-		Phantom, Inflate, RapidFire, FarOrigin, Wallshot, Nudge, Backtrack, Replay, LagSwitch, Speed, Deny, Silent, Aimbot,
+		Phantom, Inflate, RapidFire, FarOrigin, Wallshot, Nudge, Backtrack, Replay,
+		LagSwitch, Speed, Deny, Silent, Aimbot,
 	}
 }
 

@@ -1,0 +1,124 @@
+package cheat_test
+
+import (
+	"flag"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/cheat"
+)
+
+var (
+	defaults = rules.Default()
+	matches  = flag.Int("matches", 2, "check each cheat over `N` matches of a minute")
+)
+
+var cases = []struct {
+	setup
+	flag claim.Flag // empty: none may be raised
+	// bound says which forged claims may gain damage. Without one, none may.
+	bound func(f *forged) bool
+}{
+	{setup{kind: cheat.Phantom}, claim.FlagForgedClaims, nil},
+	{setup{kind: cheat.Inflate}, claim.FlagForgedClaims, insidePartSlack},
+	{setup{kind: cheat.RapidFire}, claim.FlagForgedShots, insideFireRate},
+	{setup{kind: cheat.FarOrigin}, claim.FlagForgedShots, nil},
+	{setup{kind: cheat.Wallshot}, claim.FlagForgedClaims, insidePartSlack},
+	{setup{kind: cheat.Nudge}, claim.FlagMovedTargets, nil},
+	{setup{name: "loose-nudge", kind: cheat.Nudge, settings: []string{"exact_view=false"}}, "", insideTolerance},
+	{setup{kind: cheat.Backtrack}, claim.FlagBacktrack, insideBacktrackSlack},
+	{
+		setup{name: "short-backtrack", kind: cheat.Backtrack, options: cheat.Options{Reach: defaults.BacktrackSlack}},
+		"", insideBacktrackSlack,
+	},
+	{setup{kind: cheat.Replay}, claim.FlagReplay, nil},
+	{setup{kind: cheat.LagSwitch}, "", insideMaxRewind},
+	{setup{kind: cheat.Speed}, claim.FlagSpeed, inABurst},
+	{setup{kind: cheat.Deny}, claim.FlagFalseVerdicts, nil},
+	// No witness can check this reason in any one verdict.
+	{
+		setup{name: "sly-deny", kind: cheat.Deny, options: cheat.Options{Excuse: claim.ReasonFuture}},
+		claim.FlagFalseVerdicts, nil,
+	},
+	{setup{kind: cheat.Silent}, claim.FlagUnanswered, nil},
+	{setup{kind: cheat.Aimbot}, "", nil},
+}
+
+func insidePartSlack(f *forged) bool { return f.By <= defaults.Stances[0].Parts[0].Slack }
+func insideTolerance(f *forged) bool { return f.By <= defaults.Tolerance }
+func insideMaxRewind(f *forged) bool { return f.Age <= defaults.MaxRewind }
+
+// An added shot can take the place of one that was refused. It may be 20 ms early, as any may.
+func insideFireRate(f *forged) bool { return f.sinceLast >= f.weapon.Interval-20*clock.Millisecond }
+
+// The limit is the slack and twice the jitter. The receiver's estimate is itself good to about a pose.
+func insideBacktrackSlack(f *forged) bool {
+	return f.By <= (defaults.BacktrackSlack + 2*15*clock.Millisecond + defaults.PoseInterval()).Millis()
+}
+
+// Shots are refused from four quarters of a second in eight. The receiver's quarters are not in step with the cheat's.
+func inABurst(f *forged) bool { return f.By < 6 }
+
+func TestCheats(t *testing.T) {
+	var setups []setup
+	for _, c := range cases {
+		setups = append(setups, c.setup)
+	}
+	each(t, setups, func(t *testing.T, i int, referee bool) {
+		c := cases[i]
+		seeds, duration := *matches, 60*clock.Second
+		if raced && c.name != "" {
+			t.Skip("a variant runs no other code")
+		} else if raced {
+			seeds, duration = 1, 4*clock.Second
+		}
+		r := c.play(t, referee, seeds, duration)
+		t.Log(r)
+		for _, wrong := range r.wrongs {
+			t.Error(wrong)
+		}
+		for _, f := range r.forged {
+			if f.gain() > 0 && (c.bound == nil || !c.bound(&f)) {
+				t.Errorf("seed %d: claim %d, forged by %.3g and %v old, was %s %s and gained %v",
+					f.seed, f.Verdict.Claim, f.By, f.Age, f.Outcome, f.Reason, f.gain())
+			}
+		}
+		if raced { // too short for a rate
+			return
+		}
+		want, lies := c.flag, c.kind == cheat.Deny || c.kind == cheat.Silent
+		if lies && referee { // it gives no verdicts
+			want = ""
+		}
+		switch {
+		case want != "" && r.flags[want] < seeds, want == "" && len(r.flags) > 0:
+			t.Errorf("flags in %d matches: %v; want %q", seeds, r.flags, want)
+		}
+		switch {
+		case lies && referee && (r.deaths < seeds || r.taken == 0), lies && !referee && r.deaths > 0:
+			t.Errorf("it took %v and died %d times", r.taken, r.deaths)
+		case !lies && c.kind != cheat.Aimbot && len(r.forged) < 10*seeds:
+			t.Errorf("it forged only %d claims", len(r.forged))
+		}
+	})
+}
+
+func TestEveryKindIsParsedAndMeasured(t *testing.T) {
+	_, unknown := cheat.Parse("noclip")
+	var measured []cheat.Kind
+	for _, c := range cases {
+		measured = append(measured, c.kind)
+	}
+	for _, kind := range cheat.Kinds() {
+		if got, err := cheat.Parse(string(kind)); got != kind || err != nil {
+			t.Errorf("Parse(%q) = %q, %v", kind, got, err)
+		}
+		if unknown == nil || !strings.Contains(unknown.Error(), string(kind)) || !slices.Contains(measured, kind) {
+			t.Errorf("%s is not measured, or not listed in: %v", kind, unknown)
+		}
+	}
+}

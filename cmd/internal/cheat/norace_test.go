@@ -1,0 +1,5 @@
+//go:build !race
+
+package cheat_test
+
+const raced = false
