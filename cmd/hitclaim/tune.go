@@ -17,9 +17,10 @@ func tuneCommand() *cli.Command {
 		Description: "DIR holds the logs of one room, from any of its members, or is one log.",
 		Flags: []cli.Flag{
 			&cli.StringFlag{
-				Name: "keep", Usage: "keep `PERCENT` of honest claims", Value: fmt.Sprintf("%g%%", 100*tune.DefaultKeep),
+				Name: "keep", Usage: "keep `PERCENT` of honest claims",
+				Value: fmt.Sprintf("%g%%", 100*tune.DefaultKeep),
 			},
-			&cli.StringSliceFlag{Name: "exclude", Usage: "treat the member with this `NAME` or ID as a cheat; may be repeated"},
+			&cli.StringSliceFlag{Name: "exclude", Usage: "treat `NAME`, or an ID, as a cheat; may be repeated"},
 			jsonFlag(),
 		},
 		Action: runTune,

@@ -7,6 +7,9 @@ import (
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
+// earlyGrace is the most by which the verifier lets a shot be early.
+const earlyGrace = 20 * clock.Millisecond
+
 // Status is how far a check got.
 type Status string
 
@@ -108,7 +111,8 @@ func (d *dossier) shotChecks(l *checklist, n *note) {
 	l.add(claim.ReasonWeapon)
 	rate := l.add(claim.ReasonFireRate)
 	if gap, known := d.gaps[n.by]; known && d.weapon != nil && rate.Status != NotReached {
-		rate.span(true, gap, d.weapon.Interval).noting(true, "since the slot's last shot; the limit is a least")
+		least := d.weapon.Interval - min(d.weapon.Interval/4, earlyGrace)
+		rate.span(true, gap, least).noting(true, "a lower limit, on the time since the slot's last shot")
 	}
 	l.add(claim.ReasonAmmo)
 	l.add(claim.ReasonShooterDead)
@@ -153,17 +157,18 @@ func (d *dossier) refusals(l *checklist, n *note) {
 func (d *dossier) doubts(l *checklist, n *note) {
 	f, r, age, known := &n.Ruling.Figures, d.terms.Rules, n.Ruling.Age, !l.stopped
 	past, own := age > f.RewindCap, n.by == n.Claim.Target
+	witness := !own && n.by != d.terms.Referee()
+	exposed := r.PastCap == rules.Exposed || d.kind() == rules.Projectile || witness
 	l.add(claim.ReasonTooOld).span(known, age, r.MaxRewind)
 	l.add(claim.ReasonCovered).span(known && f.Hidden > 0, f.Hidden, f.RewindCap).
 		noting(known && !past, "inside the cap").noting(known && f.Hidden > 0, "out of sight")
-	l.add(claim.ReasonRewindCap).span(known, age, f.RewindCap).
-		noting(known && past && (r.PastCap == rules.Exposed || d.kind() == rules.Projectile), "verified as exposed")
+	l.add(claim.ReasonRewindCap).span(known, age, f.RewindCap).noting(known && past && exposed, "treated as exposed")
 	l.add(claim.ReasonBacktrack).span(known && own, f.Backtrack, f.BacktrackLimit).
 		noting(f.Reversed, "older than an earlier shot cited").skipping(!own, "only the target can measure it")
 	if d.kind() != rules.Hitscan {
 		l.add(claim.ReasonFuture).span(known && f.AheadLimit > 0, f.Ahead, f.AheadLimit).
-			noting(true, "newer than the shooter was drawing").
-			skipping(!own && n.by != d.terms.Referee(), "only an authority can measure it")
+			noting(true, "how much newer than the estimate").
+			skipping(witness, "only an authority can measure it")
 	}
 	l.add(claim.ReasonTolerance).length(known, f.Deviation, f.Tolerance).
 		noting(f.Unheld, "not in that life or stance then")

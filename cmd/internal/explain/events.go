@@ -25,7 +25,8 @@ func (d *dossier) sentences(n *note) []string {
 	case n.Type == record.TypeHit:
 		return one("%s", d.seen(n))
 	case n.Type == record.TypeResend:
-		return one("hears that %s has %s, which was sent %s", d.names.safe(n.Member), subject(n.Claim.Number), times(n.Copies))
+		return one("hears that %s has %s, which was sent %s",
+			d.names.safe(n.Member), subject(n.Claim.Number), times(n.Copies))
 	case n.Type == record.TypeRuling && n.Ruling.Claim == 0:
 		return one("%s", d.judged(n))
 	case n.Type == record.TypeRuling:
@@ -56,7 +57,8 @@ func (d *dossier) delivery() string {
 
 func (d *dossier) seen(n *note) string {
 	c := &n.Claim
-	text := fmt.Sprintf("sees %s damage to %s (%s)", number(n.Damage), d.names.safe(c.Target), d.parts(c.Stance, &c.Parts))
+	text := fmt.Sprintf("sees %s damage to %s (%s)",
+		number(n.Damage), d.names.safe(c.Target), d.parts(c.Stance, &c.Parts))
 	if d.kind() == rules.Melee {
 		text += fmt.Sprintf(" in frame %d", c.Frame)
 	} else if d.kind() == rules.Projectile {
@@ -72,6 +74,8 @@ func (d *dossier) seen(n *note) string {
 func (d *dossier) judged(n *note) string {
 	v, target := &n.Ruling.Verdict, n.Claim.Target
 	switch {
+	case v.Reason == claim.ReasonWrongLife && target == n.by:
+		return "is dead, or not in the life that was hit: wrong_life"
 	case v.Outcome == claim.Refused:
 		return fmt.Sprintf("refuses the shot: %s", v.Reason)
 	case target == 0:

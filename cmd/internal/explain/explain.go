@@ -24,7 +24,7 @@ type Story struct {
 	ShooterID claim.MemberID `json:"shooter_id"`
 	Number    uint64         `json:"number"`
 	Tag       uint32         `json:"tag,omitempty"`
-	Weapon    string         `json:"weapon"` // with Mode, empty if no log has the shot's epoch
+	Weapon    string         `json:"weapon"` // empty if the logs do not say, as Mode is
 	Mode      rules.Mode     `json:"mode"`
 	Epoch     claim.Epoch    `json:"epoch"`
 	Endings   []string       `json:"endings"` // what came of it, for each member that it concerned
@@ -61,7 +61,7 @@ func Read(path, shot string) (*Story, error) {
 	cut := strings.LastIndex(shot, ":") // a name may hold colons
 	number, err := strconv.ParseUint(shot[cut+1:], 10, 64)
 	if err != nil || number == 0 {
-		return nil, fmt.Errorf("%q names no shot; write NAME:NUMBER, such as alice:12, or leave it out for a list", shot)
+		return nil, fmt.Errorf("%q names no shot; write NAME:NUMBER, as in alice:12, or omit it for a list", shot)
 	}
 	g := newGathering(number)
 	warnings, err := logs.Read(path, g.open)

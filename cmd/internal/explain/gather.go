@@ -49,7 +49,10 @@ type gathering struct {
 }
 
 func newGathering(number uint64) *gathering {
-	return &gathering{number, names{}, map[claim.MemberID]bool{}, map[claim.MemberID]uint64{}, map[claim.MemberID]*dossier{}}
+	return &gathering{
+		number: number, names: names{}, writers: map[claim.MemberID]bool{},
+		lastShot: map[claim.MemberID]uint64{}, dossiers: map[claim.MemberID]*dossier{},
+	}
 }
 
 // shooter is what one log has lately said of one member.
@@ -127,6 +130,9 @@ func (l *log) keep(id claim.MemberID, number uint64, r *record.Record) bool {
 		}
 		l.dossiers[id] = d
 	}
+	if epoch := cmp.Or(r.Shot.Epoch, r.Ruling.Epoch, r.Entry.Verdict.Epoch); d.terms == nil && epoch.Number != 0 {
+		d.shot.Epoch, d.terms = epoch, l.epochs.find(epoch) // the shot itself may be in none of the logs
+	}
 	if d.full = len(d.notes) == maxNotes; !d.full {
 		d.notes = append(d.notes, note{*r, l.self})
 	}
@@ -136,8 +142,8 @@ func (l *log) keep(id claim.MemberID, number uint64, r *record.Record) bool {
 	return true
 }
 
-// addLink also serves a shot that came before the first measurement. One link converts all of a log's times, which keeps
-// them in order.
+// addLink also serves a shot that came before the first measurement. One link converts all of a log's times, which
+// keeps them in order.
 func (l *log) addLink(id claim.MemberID, link verify.Link) {
 	s := l.shooter(id)
 	if s == nil || link.Offset == 0 {

@@ -133,7 +133,8 @@ func (s *searching) settle(before clock.Micros) {
 		if moot || claim.Points(o.seen) == claim.Points(o.applied) {
 			continue
 		}
-		what := fmt.Sprintf("saw %s damage to %s, who took %s", number(o.seen), s.names.safe(o.target), number(o.applied))
+		what := fmt.Sprintf("saw %s damage to %s, who took %s",
+			number(o.seen), s.names.safe(o.target), number(o.applied))
 		if o.reason != "" && o.reason != claim.ReasonMode {
 			what += fmt.Sprintf(" (%s)", o.reason)
 		}

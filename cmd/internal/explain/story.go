@@ -79,8 +79,8 @@ func (d *dossier) claimed(target claim.MemberID) bool {
 		d.find(record.TypeRuling, func(n *note) bool { return n.Ruling.Claim != 0 && n.Claim.Target == target }) != nil
 }
 
-// since returns a note's time after the shot, on the shooter's clock. A link's offset is the shooter's stamps less their
-// arrivals, so it lacks the way here, which is taken as half of the round trip.
+// since returns a note's time after the shot, on the shooter's clock. A link's offset is the shooter's stamps less
+// their arrivals, so it lacks the way here, which is taken as half of the round trip.
 func (d *dossier) since(n *note) *float64 {
 	at := n.At
 	if link, linked := d.links[n.by]; d.shot.Time == 0 || (n.by != d.shot.Shooter && !linked) {

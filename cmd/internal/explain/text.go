@@ -44,7 +44,7 @@ func (s *Story) Text() string {
 func (s *Story) title() string {
 	title := fmt.Sprintf("Shot %d of %s", s.Number, terminal.Escape(s.Shooter))
 	if s.Mode != "" {
-		title += fmt.Sprintf(": %s, in %s mode, epoch %d", cmp.Or(s.Weapon, "an empty slot"), s.Mode, s.Epoch.Number)
+		title += fmt.Sprintf(": %s, in %s mode, epoch %d", cmp.Or(s.Weapon, "weapon unknown"), s.Mode, s.Epoch.Number)
 	}
 	if s.Tag != 0 {
 		title += fmt.Sprintf(", tag %d", s.Tag)

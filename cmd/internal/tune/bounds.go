@@ -45,8 +45,9 @@ const minTail = 10
 // tailOf returns how many of n measurements are taken to be their tail.
 func tailOf(n int) int { return min(n-1, max(minTail, int(math.Sqrt(float64(n))))) }
 
-// extrapolate estimates the value that a share of measurements exceed, where that is too rare to have been seen. It fits
-// an exponential tail, which is that of repeated loss, and errs on the wide side for jitter. values is in falling order.
+// extrapolate estimates the value that a share of measurements exceed, where that is too rare to have been seen. It
+// fits an exponential tail, which is that of repeated loss and errs on the wide side for jitter. The values must be in
+// falling order.
 func extrapolate(values []float64, share float64) float64 {
 	tail := tailOf(len(values))
 	if tail == 0 {

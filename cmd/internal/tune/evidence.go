@@ -171,7 +171,8 @@ func (l *log) addRuling(r *record.Record) {
 	if v.Claim == 0 {
 		if r.As == record.Authority && authority && l.hold() {
 			j := l.judgements[q] // a swing may hit more than once
-			l.judgements[q] = judgement{l.self, j.damage + v.Damage, f.JudgedAt, f.Life, v.Reason == claim.ReasonWrongLife}
+			dead := v.Reason == claim.ReasonWrongLife
+			l.judgements[q] = judgement{l.self, j.damage + v.Damage, f.JudgedAt, f.Life, dead}
 		}
 		return
 	}

@@ -62,7 +62,9 @@ func (e *evidence) setAside(exclude []string, smoothed bool) ([]Cheat, error) {
 		names := func(name string) bool { return name == m.Name || name == fmt.Sprint(id) }
 		unknown = slices.DeleteFunc(unknown, names)
 		// A game that smooths poses has every member flagged for it.
-		flags := slices.DeleteFunc(e.flags[id], func(f claim.Flag) bool { return smoothed && f == claim.FlagMovedTargets })
+		flags := slices.DeleteFunc(e.flags[id], func(f claim.Flag) bool {
+			return smoothed && f == claim.FlagMovedTargets
+		})
 		if len(flags) > 0 || slices.ContainsFunc(exclude, names) {
 			flags = append(append([]claim.Flag{}, flags...), byKey[m.Key].Flags...)
 			slices.Sort(flags)

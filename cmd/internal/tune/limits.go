@@ -23,15 +23,14 @@ type promise struct {
 	needed int
 }
 
-// choose returns the tightest limits that the sample shows to keep a share. If it is too small for that, they keep all of
-// it and reach out along its tails, and the promise is of the lesser share that it does show.
+// choose returns the tightest limits that the sample shows to keep a share. If it is too small for that, they keep all
+// of it and reach out along its tails, and the promise is of the lesser share that it does show.
 func (s *sample) choose(keep float64) (limits, promise) {
-	firstHand := slices.DeleteFunc(slices.Clone(s.claims), func(h honest) bool { return !h.firstHand })
 	// A witness has other links than the authority, so its figures can widen a limit but are no ground for a promise.
-	burst := burstiness(firstHand)
-	n := int(float64(len(firstHand)) / burst)
+	burst := s.burstiness()
+	n := int(float64(len(s.firstHand)) / burst)
 	p := promise{share: keep, needed: int(math.Ceil(burst * float64(claimsNeeded(int(knobs), 1-keep))))}
-	blocks, floors := mostBlocks(n, 1-keep), s.floors(firstHand)
+	blocks, floors := mostBlocks(n, 1-keep), s.floors()
 	if p.enough = blocks >= int(knobs); p.enough {
 		return s.settle(s.peel(blocks, floors), floors), p
 	}
@@ -39,82 +38,86 @@ func (s *sample) choose(keep float64) (limits, promise) {
 	var l limits
 	for k := range knobs {
 		var needs []float64
-		for _, i := range s.neediest(k) {
-			if h := &s.claims[i]; h.firstHand || k != backtrackSlack {
-				needs = append(needs, h.need[k])
-			}
+		for _, h := range s.neediest(k) {
+			needs = append(needs, h.need[k])
 		}
-		if len(needs) > 0 {
-			l[k] = extrapolate(needs, (1-keep)/tails)
-		}
+		l[k] = extrapolate(needs, (1-keep)/tails)
 	}
+	// No tail foretells an outage that the sample lacks, and a claim beyond max_rewind is not even rejudged.
+	floors[maxRewind] = max(floors[maxRewind], s.rules.MaxRewind.Millis())
 	return s.settle(l, floors), p
 }
 
-// burstiness returns how many of the oldest claims came with each burst of them. Those of one stall are one observation.
-func burstiness(claims []honest) float64 {
-	if len(claims) < 2 {
+// burstiness returns how many of the oldest claims came in each burst. Those of one stall are one observation.
+func (s *sample) burstiness() float64 {
+	if len(s.firstHand) < 2 {
 		return 1
 	}
-	late := slices.SortedStableFunc(slices.Values(claims), func(a, b honest) int { return cmp.Compare(b.age, a.age) })
-	late = late[:tailOf(len(late))]
+	oldest := s.neediest(maxRewind)
+	tail, usual := tailOf(len(oldest)), oldest[len(oldest)/2].age+s.rules.PoseInterval()
+	late := slices.DeleteFunc(oldest[:tail], func(h honest) bool { return h.age <= usual })
 	slices.SortFunc(late, func(a, b honest) int { return cmp.Or(cmp.Compare(a.by, b.by), cmp.Compare(a.at, b.at)) })
-	bursts := 1
-	for i, h := range late[1:] {
-		if h.by != late[i].by || h.at-late[i].at > burstSpan {
-			bursts++
+	bursts := tail
+	for i := 1; i < len(late); i++ {
+		if late[i].by == late[i-1].by && late[i].at-late[i-1].at <= burstSpan {
+			bursts--
 		}
 	}
-	return float64(len(late)) / float64(bursts)
+	return float64(tail) / float64(bursts)
 }
 
-// neediest returns the indexes of the claims, in falling order of what they need of a knob.
-func (s *sample) neediest(k knob) []int {
-	order := make([]int, len(s.claims))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s.claims[b].need[k], s.claims[a].need[k]) })
-	return order
+// neediest returns the claims that have a say in a knob, in falling order of what they need of it.
+func (s *sample) neediest(k knob) []honest {
+	return slices.SortedStableFunc(slices.Values(s.measuring(k)), func(a, b honest) int {
+		return cmp.Compare(b.need[k], a.need[k])
+	})
 }
 
 // peel cuts off blocks. The knobs take turns to come down to the neediest claim that is left, until they reach their
 // floors. Whose turn it is depends only on the claims already cut, which the bound requires.
 func (s *sample) peel(blocks int, floors limits) limits {
-	var orders [knobs][]int
+	var orders [knobs][]honest
 	for k := range knobs {
 		orders[k] = s.neediest(k)
 	}
-	l, cut := ceilings, make([]bool, len(s.claims))
+	l, cut := ceilings, map[*answer]bool{}
 	for turned := true; turned; {
 		turned = false
 		for k := range knobs {
 			if blocks == 0 || l[k] <= floors[k] {
 				continue
 			}
-			for cut[orders[k][0]] { // there are no more blocks than claims
+			for cut[orders[k][0].answer] { // there are no more blocks than first-hand claims
 				orders[k] = orders[k][1:]
 			}
-			i := orders[k][0]
-			l[k], cut[i], blocks, turned = s.claims[i].need[k], true, blocks-1, true
+			h := &orders[k][0]
+			l[k], cut[h.answer], blocks, turned = h.need[k], true, blocks-1, true
 		}
 	}
 	return l
 }
 
 // floors returns the least limits that are safe whatever the claims need, because a limit has other effects too.
-func (s *sample) floors(firstHand []honest) limits {
+func (s *sample) floors() limits {
 	r := s.rules
 	interval := r.PoseInterval()
-	stride := r.Movement.Run * interval.Seconds() // how far a view that is carried on can be wrong
+	var crouch float64 // a change of stance moves the muzzle at once, and the verifier allows only for a fall
+	for _, a := range r.Stances {
+		for _, b := range r.Stances {
+			crouch = max(crouch, a.Muzzle.Dist(b.Muzzle)-r.Movement.Fall*interval.Seconds())
+		}
+	}
 	l := limits{
 		maxRewind: (r.ViewDelay + interval).Millis(), rewindCap: (r.ViewDelay + interval).Millis(),
-		backtrackSlack: r.BacktrackSlack.Millis(), tolerance: stride,
-		originTolerance: s.reach + stride, // Fire refuses an origin beyond it, with no allowance for movement
+		backtrackSlack: r.BacktrackSlack.Millis(),
+		// A view that is carried on for a pose interval can be this far wrong.
+		tolerance: r.Movement.Run * interval.Seconds(),
+		// Fire refuses an origin beyond it, with no allowance for movement.
+		originTolerance: s.reach + crouch + max(r.Movement.Run, r.Movement.Dash)*interval.Seconds(),
 	}
-	if len(firstHand) > 0 { // an exact view may be no older than the slack, whatever the jitter
-		usual := make([]clock.Micros, len(firstHand))
-		for i, h := range firstHand {
+	if len(s.firstHand) > 0 { // an exact view may be no older than the slack, whatever the jitter
+		usual := make([]clock.Micros, len(s.firstHand))
+		for i, h := range s.firstHand {
 			usual[i] = h.figures.Backtrack
 		}
 		slices.Sort(usual)
@@ -165,6 +168,7 @@ func (s *sample) settings(l limits) []string {
 	most := min(s.roundUp(tolerance, l[tolerance]*s.proportion()), ceilings[tolerance])
 	return []string{
 		set(tolerance), "max_tolerance=" + tolerance.format(most), set(originTolerance), set(backtrackSlack),
-		set(rewindCap), set(maxRewind), fmt.Sprint("past_cap=", s.rules.PastCap), fmt.Sprint("exact_view=", s.exactView),
+		set(rewindCap), set(maxRewind),
+		fmt.Sprint("past_cap=", s.rules.PastCap), fmt.Sprint("exact_view=", s.exactView),
 	}
 }

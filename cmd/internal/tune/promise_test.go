@@ -4,6 +4,8 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"testing"
 	"time"
 
@@ -23,8 +25,9 @@ var (
 	allLinks = flag.Bool("tune.all", false, "try every link, and the traces in $HITCLAIM_TRACES")
 )
 
-func link(pingMs, jitterMs time.Duration, lossPct float64) impair.Profile {
-	return impair.Profile{Delay: pingMs * time.Millisecond / 2, Jitter: jitterMs * time.Millisecond, Loss: lossPct / 100}
+func link(pingMs, jitterMs int, lossPct float64) impair.Profile {
+	ping, jitter := time.Duration(pingMs)*time.Millisecond, time.Duration(jitterMs)*time.Millisecond
+	return impair.Profile{Delay: ping / 2, Jitter: jitter, Loss: lossPct / 100}
 }
 
 func must[T any](value T, err error) T {
@@ -35,6 +38,15 @@ func must[T any](value T, err error) T {
 }
 
 func with(settings ...string) *rules.Rules { return must(rules.Default().With(settings...)) }
+
+// skipUnderRace spares the race detector matches that have one goroutine, and take it thirty times as long.
+func skipUnderRace(t *testing.T) {
+	t.Helper()
+	race := debug.BuildSetting{Key: "-race", Value: "true"}
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, race) {
+		t.Skip("too slow under the race detector")
+	}
+}
 
 // matchLogs holds each member's records, but for most of the poses.
 type matchLogs [][]record.Record
@@ -76,6 +88,7 @@ func (l matchLogs) tune(t *testing.T, exclude ...string) *Result {
 }
 
 func TestThePromiseHoldsInAFreshMatch(t *testing.T) {
+	skipUnderRace(t)
 	for _, c := range []struct {
 		name     string
 		link     impair.Profile

@@ -34,8 +34,9 @@ func (s *sample) replays(tuned limits) (all []Replay) {
 		replay := func(policy rules.PastCap, need func(*honest) float64) {
 			r := Replay{Key: keys[k], PastCap: policy}
 			for _, v := range slices.Compact(slices.Clone(values)) {
-				kept := s.sharePct(func(h *honest) bool { return need(h) <= v })
-				r.Trials = append(r.Trials, Trial{k.format(v), kept, policy == "" && v == now[k], policy == "" && v == tuned[k]})
+				kept := s.sharePct(k, func(h *honest) bool { return need(h) <= v })
+				own := policy == ""
+				r.Trials = append(r.Trials, Trial{k.format(v), kept, own && v == now[k], own && v == tuned[k]})
 			}
 			all = append(all, r)
 		}
@@ -52,21 +53,23 @@ func (s *sample) advise(tuned limits, r *Result) []string {
 	advice := []string{}
 	add := func(format string, args ...any) { advice = append(advice, fmt.Sprintf(format, args...)) }
 	now := s.rules.RewindCap.Millis()
-	kept := s.sharePct(func(h *honest) bool { return h.need[rewindCap] <= now })
-	if exposed := s.sharePct(func(h *honest) bool { return h.cover <= now }); tuned[rewindCap] > now && exposed > kept {
-		add("A cap of %s lets a member be hit that long after reaching cover. To stay at %s, set past_cap=exposed: that "+
-			"keeps %s of these claims, where rejudge keeps %s.",
+	kept := s.sharePct(rewindCap, func(h *honest) bool { return h.need[rewindCap] <= now })
+	exposed := s.sharePct(rewindCap, func(h *honest) bool { return h.cover <= now })
+	if tuned[rewindCap] > now && exposed > kept {
+		add("A cap of %s lets a member be hit that long after reaching cover. To stay at %s, set "+
+			"past_cap=exposed: that keeps %s of these claims, where rejudge keeps %s.",
 			rewindCap.format(tuned[rewindCap]), rewindCap.format(now), pct(exposed), pct(kept))
 	}
 	switch inexact := r.Unkeepable[string(claim.ReasonExactView)]; {
 	case s.rules.ExactView && !s.exactView:
-		add("Most shooters cite poses that cannot be rebuilt, so the game smooths them in its own way, and exact_view is " +
-			"turned off. A cheat can then move a target by the tolerance; draw the view as it is given to avoid that.")
+		add("Most shooters cite poses that cannot be rebuilt, so the game smooths them in its own way, and " +
+			"exact_view is turned off. A cheat can then move a target by the tolerance; " +
+			"draw the view as it is given to avoid that.")
 	case !s.rules.ExactView && s.inexact == 0:
 		add("Every honest claim cites an exact view. Set exact_view=true, and a cheat cannot move a target at all.")
 	case float64(inexact) > (1-r.KeepPct/100)*float64(r.Honest):
-		add("%d claims cite poses that cannot be rebuilt, but not most shooters' do. Run hitclaim audit before you "+
-			"consider exact_view=false.", inexact)
+		add("%d claims cite poses that cannot be rebuilt, but most shooters' claims do not. Run hitclaim audit "+
+			"before you consider exact_view=false.", inexact)
 	}
 	for i := range s.rules.Weapons {
 		if w := &s.rules.Weapons[i]; r.Unkeepable[ownCapKey(w)] > 0 {
@@ -75,8 +78,8 @@ func (s *sample) advise(tuned limits, r *Result) []string {
 		}
 	}
 	if r.Unkeepable[string(claim.ReasonGeometry)] > 0 {
-		add("Some claims miss the pose that they cite. If the game's hurtboxes are larger than those of the rules, match " +
-			"them, or raise each part's slack.")
+		add("Some claims miss the pose that they cite. If the game's hurtboxes are larger than those of the rules, " +
+			"match them, or raise each part's slack.")
 	}
 	return advice
 }

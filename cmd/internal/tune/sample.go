@@ -48,8 +48,9 @@ type sample struct {
 	rules     *rules.Rules
 	exactView bool // as the tuned rules will have it
 	claims    []honest
-	inexact   int     // of the claims, if exact views are off
-	reach     float64 // see evidence.reach; in units
+	firstHand []honest // those that their authorities judged
+	inexact   int      // of the claims, if exact views are off
+	reach     float64  // see evidence.reach; in units
 }
 
 // sample sorts the claims into the counts of a Result.
@@ -69,16 +70,25 @@ func (e *evidence) sample(smoothed bool, r *Result) *sample {
 		case obstacle != "":
 			r.Unkeepable[obstacle]++
 		default:
-			if s.claims = append(s.claims, h); !a.firstHand {
-				r.Witnessed++
+			if s.claims = append(s.claims, h); a.firstHand {
+				s.firstHand = append(s.firstHand, h)
 			}
 			if a.inexact {
 				s.inexact++
 			}
 		}
 	}
-	r.Claims, r.Honest = len(e.answers), len(s.claims)
+	r.Claims, r.Honest, r.Witnessed = len(e.answers), len(s.claims), len(s.claims)-len(s.firstHand)
 	return s
+}
+
+// measuring returns the claims that have a say in a knob. A witness gets its copy of a claim later than the authority,
+// and resent less eagerly, so its times are used only where there are no others.
+func (s *sample) measuring(k knob) []honest {
+	if k.isTime() && len(s.firstHand) > 0 {
+		return s.firstHand
+	}
+	return s.claims
 }
 
 // measure returns the least limits that keep a claim, or the check that it fails whatever they are.
@@ -169,17 +179,17 @@ func (l limits) keeps(need limits) bool {
 }
 
 func (s *sample) keptPct(l limits) float64 {
-	return s.sharePct(func(h *honest) bool { return l.keeps(h.need) })
+	return s.sharePct(maxRewind, func(h *honest) bool { return l.keeps(h.need) })
 }
 
-func (s *sample) sharePct(kept func(*honest) bool) float64 {
-	n := 0
-	for i := range s.claims {
-		if kept(&s.claims[i]) {
+func (s *sample) sharePct(k knob, kept func(*honest) bool) float64 {
+	n, claims := 0, s.measuring(k)
+	for i := range claims {
+		if kept(&claims[i]) {
 			n++
 		}
 	}
-	return percent(float64(n) / float64(len(s.claims)))
+	return percent(float64(n) / float64(len(claims)))
 }
 
 // percent rounds down, to four decimals, so that a share is never overstated.

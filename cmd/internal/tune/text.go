@@ -79,7 +79,7 @@ func (r *Result) writeClaims(b *strings.Builder) {
 		}
 	}
 	row(r.Honest-r.Witnessed, "are honest, and would be kept (accepted as claimed) under some limits")
-	row(r.Witnessed, "are too, but are known only from a witness: they can widen a limit, and support no promise")
+	row(r.Witnessed, "are too, but are known only from a witness: they support no promise")
 	row(r.Moot, "do not count: the target's life had ended")
 	for _, check := range slices.Sorted(maps.Keys(r.Unkeepable)) {
 		row(r.Unkeepable[check], "do not count: no tuned limit could get them past "+terminal.Escape(check))
@@ -124,8 +124,8 @@ func (r *Result) writeReplays(b *strings.Builder) {
 
 func (r *Result) promise() string {
 	if r.Enough {
-		return fmt.Sprintf("On links like these, the rules below keep at least %g%% of honest claims, with %g%% confidence.",
-			r.PromisedPct, r.ConfidencePct)
+		return fmt.Sprintf("On links like these, the rules below keep at least %g%% of honest claims, "+
+			"with %g%% confidence.", r.PromisedPct, r.ConfidencePct)
 	}
 	promised := fmt.Sprintf("what they promise on links like these is %g%%, with %g%% confidence",
 		r.PromisedPct, r.ConfidencePct)

@@ -70,8 +70,8 @@ func Read(path string, options Options) (*Result, error) {
 
 func (e *evidence) tune(options Options) (*Result, error) {
 	if len(e.shots) == 0 {
-		return nil, errors.New("these logs hold no shots in shadow mode; run `hitclaim room set ROOM mode=shadow` and " +
-			"play for some minutes, or rehearse with `hitclaim match --mode shadow --out DIR`")
+		return nil, errors.New("these logs hold no shots in shadow mode; run `hitclaim room set ROOM mode=shadow` " +
+			"and play for some minutes, or rehearse with `hitclaim match --mode shadow --out DIR`")
 	}
 	smoothed := e.smoothed()
 	cheats, err := e.setAside(options.Exclude, smoothed)
@@ -84,8 +84,8 @@ func (e *evidence) tune(options Options) (*Result, error) {
 	}
 	s := e.sample(smoothed, r)
 	if r.Honest == 0 {
-		return nil, fmt.Errorf("no honest claim to tune by: of %d in these logs, %d are set aside with cheats, %d cite "+
-			"an ended life, and no limit could keep the rest%s; play for longer, or give more members' logs",
+		return nil, fmt.Errorf("no honest claim to tune by: of %d in these logs, %d are set aside with cheats, "+
+			"%d cite an ended life, and no limit could keep the rest%s; play for longer, or give more members' logs",
 			r.Claims, r.Excluded, r.Moot, bracketed(slices.Sorted(maps.Keys(r.Unkeepable))))
 	}
 	tuned, p := s.choose(options.Keep)
