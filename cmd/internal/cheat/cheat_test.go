@@ -71,8 +71,8 @@ func TestCheats(t *testing.T) {
 	each(t, setups, func(t *testing.T, i int, referee bool) {
 		c := cases[i]
 		seeds, duration := *matches, 60*clock.Second
-		if raced && c.name != "" {
-			t.Skip("a variant runs no other code")
+		if raced && (c.name != "" || (referee && c.kind != cheat.Deny)) {
+			t.Skip("it runs no other code of the cheat's")
 		} else if raced {
 			seeds, duration = 1, 4*clock.Second
 		}
