@@ -47,7 +47,7 @@ func (w *witness) sampleAim(m *incarnation, r *record.Record) {
 	m.aim.heads.add(target.Key, mostlyHead(body, parts), e)
 	if v.Claim != 0 {
 		angle, centred := deadCentre(f.ray, &r.Claim.Body, body)
-		m.aim.centred.add(target.Key, centred, e.measuring(1000*angle, 1000*centreAngle, "mrad"))
+		m.aim.centred.add(target.Key, centred, e.measuring(1000*angle, 1000*centreAngle, unitCentre))
 	}
 }
 

@@ -89,7 +89,8 @@ func TestAForgedRefereeIsNotBelieved(t *testing.T) {
 	logs := refereedRoom()
 	logs["referee"] = framing(logs["referee"])
 	report := audited(t, logs.write(t))
-	if wantFlagged(t, report, "bot1"); len(report.Players[1].Uncorroborated) == 0 {
+	wantFlagged(t, report, "bot1")
+	if len(report.Players[1].Uncorroborated) == 0 {
 		t.Errorf("the lone finding is not shown:\n%s", report.Text())
 	}
 }
@@ -108,7 +109,8 @@ func TestARefereeIsEnough(t *testing.T) {
 	// bot3 saw nothing itself, but heard the referee raise the flag.
 	last := slices.IndexFunc(logs["bot3"], func(r record.Record) bool { return r.Type == record.TypeLedger })
 	logs["bot3"] = slices.Insert(logs["bot3"], last, record.Record{
-		Type: record.TypeFlag, Member: accused.ID, Grounds: []claim.Suspicion{{Flag: claim.FlagTeleport, By: referee.ID}},
+		Type: record.TypeFlag, Member: accused.ID,
+		Grounds: []claim.Suspicion{{Flag: claim.FlagTeleport, By: referee.ID}},
 	})
 	wantFlagged(t, audited(t, logs.only("referee", "bot3").write(t)), "bot1", "bot2")
 }

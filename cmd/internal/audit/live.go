@@ -120,6 +120,7 @@ func (w *witness) shotExample(shooter claim.MemberID, number uint64, reason clai
 // The units of examples whose limit is not one to stay under.
 const (
 	unitDamage = "damage"                       // it is the damage that was due
+	unitCentre = "mrad"                         // it is one to stay above
 	unitStall  = "ms from the start of a stall" // it is the length of the stall
 )
 

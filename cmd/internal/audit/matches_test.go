@@ -27,11 +27,11 @@ var (
 const worstJitter = 45 * time.Millisecond
 
 var flagOf = map[cheat.Kind]claim.Flag{
-	cheat.Phantom: claim.FlagForgedClaims, cheat.Inflate: claim.FlagForgedClaims, cheat.Wallshot: claim.FlagForgedClaims,
+	cheat.Phantom: claim.FlagForgedClaims, cheat.Inflate: claim.FlagForgedClaims,
 	cheat.RapidFire: claim.FlagForgedShots, cheat.FarOrigin: claim.FlagForgedShots, cheat.Nudge: claim.FlagMovedTargets,
 	cheat.Backtrack: claim.FlagBacktrack, cheat.Replay: claim.FlagReplay, cheat.LagSwitch: FlagLagSwitch,
 	cheat.Speed: claim.FlagSpeed, cheat.Deny: claim.FlagFalseVerdicts, cheat.Silent: claim.FlagUnanswered,
-	cheat.Aimbot: FlagInhumanAim,
+	cheat.Aimbot: FlagInhumanAim, cheat.Wallshot: claim.FlagForgedClaims,
 }
 
 // sweep skips a test of many whole matches under the race detector, to which one goroutine has nothing to show.
@@ -77,7 +77,7 @@ func TestCheatsAreFlaggedUnderOtherRules(t *testing.T) {
 	}
 }
 
-// honestMatch draws a match from its seed. Every third has the worst jitter, and one in two of the rest has other rules.
+// honestMatch draws a match from its seed. Every third has the worst jitter, and half of the rest have other rules.
 func honestMatch(t *testing.T, seed uint64) simulate.Match {
 	random := rand.New(rand.NewPCG(seed, 0))
 	m := match(seed, "", impair.Profile{
@@ -86,7 +86,9 @@ func honestMatch(t *testing.T, seed uint64) simulate.Match {
 		Loss:   float64(random.IntN(21)) / 100,
 	})
 	m.Referee, m.Rules = random.IntN(4) == 0, rules.Default()
-	settings := []string{"mode=lead", "mode=victim", "mode=shadow", "mode=server", "exact_view=false", "past_cap=exposed"}
+	settings := []string{
+		"mode=lead", "mode=victim", "mode=shadow", "mode=server", "exact_view=false", "past_cap=exposed",
+	}
 	if seed%3 == 0 {
 		m.Link.Jitter = worstJitter
 	} else if i := random.IntN(2 * len(settings)); i < len(settings) {

@@ -44,7 +44,9 @@ func (h *hearing) report() (*Report, error) {
 
 // others returns the logs, other than its own, that know of a daemon.
 func others(logs []*witness, key claim.Key) []*witness {
-	return slices.DeleteFunc(slices.Clone(logs), func(w *witness) bool { return w.Key == key || w.subjects[key] == nil })
+	return slices.DeleteFunc(slices.Clone(logs), func(w *witness) bool {
+		return w.Key == key || w.subjects[key] == nil
+	})
 }
 
 // roster returns the name that most logs give each daemon, and which of them played.

@@ -112,7 +112,8 @@ func TestSurprise(t *testing.T) {
 
 func FuzzLog(f *testing.F) {
 	f.Add([]byte(`{"type":"link","member":1,"at_us":9e18,"stalled_us":-1}`))
-	f.Add([]byte(`{"type":"flag","member":1,"grounds":[{"by":1}]}` + "\n" + `{"type":"doubt","doubt":{"flag":"speed"}}`))
+	f.Add([]byte(`{"type":"flag","member":1,"grounds":[{"by":1}]}`))
+	f.Add([]byte(`{"type":"doubt","doubt":{"flag":"speed"}}`))
 	start := encode(f, honestRoom()["bot1"][:2])
 	f.Fuzz(func(t *testing.T, rest []byte) {
 		dir := t.TempDir()

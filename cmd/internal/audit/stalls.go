@@ -19,7 +19,7 @@ const (
 	// A stall of at least leastStall began with a shot if it began within onset of the shot's stamp.
 	leastStall = 250 * clock.Millisecond
 	onset      = 45 * clock.Millisecond
-	// By how much honest play may exceed chance: in the share of shots that are held, and of stalls that begin with one.
+	// How far honest play may exceed chance, in the share of shots that are held and of stalls that begin with one.
 	heldMargin  = 0.1
 	onsetMargin = 0.02
 	// timedShots is how many of the latest shots give a link's usual delay, and the most that count in one second.
@@ -87,12 +87,13 @@ func (m *incarnation) timeLink(r *record.Record) {
 	}
 	if stalled >= leastStall {
 		number, off := t.trigger(released, stalled)
-		s.begun.add(number != 0, Example{shooter: m.Key, number: number}.measuring(off.Millis(), stalled.Millis(), unitStall))
+		e := Example{shooter: m.Key, number: number}
+		s.begun.add(number != 0, e.measuring(off.Millis(), stalled.Millis(), unitStall))
 	}
 }
 
-// trigger returns the shot with which a stall began, or 0. The logs give only a stall's length, so its end is taken from
-// the shots that it held. The trigger need not be among them, since it may have left just before.
+// trigger returns the shot with which a stall began, or 0. The logs give only a stall's length, so its end is taken
+// from the shots that it held. The trigger need not be among them, since it may have left just before.
 func (t *timing) trigger(released []clock.Micros, length clock.Micros) (number uint64, off clock.Micros) {
 	if len(released) == 0 {
 		return 0, 0

@@ -47,7 +47,8 @@ func (r *Report) Text() string {
 }
 
 func (r *Report) table() string {
-	rows := "PLAYER\tPING\tSHOTS\tACCURACY\tHEADSHOTS\tCLAIMS\tNEAR TOL.\tNEAR CAP\tPAST CAP\tDISPUTES\tUNANSWERED\tFLAGS\n"
+	rows := "PLAYER\tPING\tSHOTS\tACCURACY\tHEADSHOTS\tCLAIMS\tNEAR TOL.\t" +
+		"NEAR CAP\tPAST CAP\tDISPUTES\tUNANSWERED\tFLAGS\n"
 	for _, p := range r.Players {
 		rows += fmt.Sprintf("%s\t%3.0f ms\t%5d\t%7.0f%%\t%8.0f%%\t%6d\t%9d\t%8d\t%8d\t%8d\t%10d\t%s\n",
 			terminal.Escape(r.Label(p)), p.PingMs, p.Shots, p.AccuracyPct, p.HeadshotPct, p.Claims, p.NearTolerance,
@@ -153,7 +154,9 @@ func (e Example) Detail() string {
 	switch e.Unit {
 	case "":
 	case unitStall:
-		details = append(details, fmt.Sprintf("%.0f ms from the start of a stall of %.0f ms", e.Measured, e.Limit))
+		details = append(details, fmt.Sprintf("a %.0f ms stall began %.0f ms from it", e.Limit, e.Measured))
+	case unitCentre:
+		details = append(details, fmt.Sprintf("%g mrad off centre; under %g counts", e.Measured, e.Limit))
 	case unitDamage:
 		details = append(details, fmt.Sprintf("%g damage, where %g was due", e.Measured, e.Limit))
 	default:

@@ -38,7 +38,8 @@ func (c count) surprise(rate float64) float64 {
 		return 0
 	}
 	bad, good := float64(c.bad), float64(c.of-c.bad)
-	first := logFactorial(bad+good) - logFactorial(bad) - logFactorial(good) + bad*math.Log(rate) + good*math.Log1p(-rate)
+	ways := logFactorial(bad+good) - logFactorial(bad) - logFactorial(good)
+	first := ways + bad*math.Log(rate) + good*math.Log1p(-rate)
 	return max(0, math.Log1p(-good*rate/((bad+1)*(1-rate)))-first)
 }
 
@@ -93,7 +94,8 @@ func (b *byTarget) trial(writer claim.Key, flag claim.Flag, rate float64, what s
 	t := trial{samples: b.samples, flag: flag, what: what, rate: rate}
 	for target, c := range b.targets {
 		rest := count{b.bad - c.bad, b.of - c.of}
-		if target != writer && cmp.Or(cmp.Compare(rest.surprise(rate), t.surprise(rate)), cmp.Compare(rest.of, t.of)) < 0 {
+		weaker := cmp.Or(cmp.Compare(rest.surprise(rate), t.surprise(rate)), cmp.Compare(rest.of, t.of)) < 0
+		if weaker && target != writer {
 			t.count, t.what = rest, what+" (one target left out)"
 		}
 	}
