@@ -121,7 +121,7 @@ func TestThePromiseHoldsInAFreshMatch(t *testing.T) {
 	})
 }
 
-// checkPromise counts every fresh claim on a life that had not ended, even those that no limit could keep.
+// checkPromise counts every fresh claim on a life that had not ended, but for those too old for any limit.
 func checkPromise(t *testing.T, p impair.Profile, settings []string) {
 	m := simulate.Match{Seed: 1, Duration: clock.Of(*tuneFor), Link: p, Level: level.Arena()}
 	m.Rules = with(append(settings, "mode=shadow")...)
@@ -133,9 +133,13 @@ func checkPromise(t *testing.T, p impair.Profile, settings []string) {
 	}
 	for from, r := range results {
 		m.Seed, m.Duration, m.Rules = 2, clock.Of(*freshFor), with(r.Settings...)
-		claims, lost := 0, map[claim.Reason]int{}
+		claims, hopeless, lost := 0, 0, map[claim.Reason]int{}
 		if err := m.Play(func(_ int, r *record.Record) {
-			if reason := r.Ruling.Reason; r.As == record.Authority && reason != claim.ReasonWrongLife {
+			switch reason := r.Ruling.Reason; {
+			case r.As != record.Authority || reason == claim.ReasonWrongLife:
+			case r.Ruling.Age.Millis() > ceilings[maxRewind]:
+				hopeless++
+			default:
 				claims++
 				lost[reason]++
 			}
@@ -144,8 +148,8 @@ func checkPromise(t *testing.T, p impair.Profile, settings []string) {
 		}
 		reached := 100 * float64(lost[""]) / float64(claims)
 		delete(lost, "")
-		t.Logf("%s: %d honest, unkeepable %v: promised %g%%, reached %.3f%% of %d, lost %v; %s",
-			from, r.Honest, r.Unkeepable, r.PromisedPct, reached, claims, lost, r.Settings[:6])
+		t.Logf("%s: %d honest, unkeepable %v: promised %g%%, reached %.3f%% of %d, lost %v, %d too old to count; %s",
+			from, r.Honest, r.Unkeepable, r.PromisedPct, reached, claims, lost, hopeless, r.Settings[:6])
 		if claims == 0 || reached < r.PromisedPct {
 			t.Errorf("the promise from %s was broken", from)
 		}

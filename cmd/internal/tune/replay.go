@@ -77,6 +77,10 @@ func (s *sample) advise(tuned limits, r *Result) []string {
 				ownCapKey(w), w.RewindCap, r.Unkeepable[ownCapKey(w)])
 		}
 	}
+	if stalled := r.Unkeepable[string(claim.ReasonTooOld)]; stalled > 0 {
+		add("Outages held up %s of the claims for longer than any rules allow. Expect to lose those as well as "+
+			"what the promise leaves out.", pct(100*float64(stalled)/float64(stalled+r.Honest)))
+	}
 	if r.Unkeepable[string(claim.ReasonGeometry)] > 0 {
 		add("Some claims miss the pose that they cite. If the game's hurtboxes are larger than those of the rules, " +
 			"match them, or raise each part's slack.")
