@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
@@ -260,6 +261,12 @@ func TestBladeDoesNotTunnelAFastTarget(t *testing.T) {
 		hits := play(t, aimed(r, "sword", 150), view, func(frame int) { view[0].Position.X = 400 * (float64(frame) - 6.5) })
 		if len(hits) != 1 || hits[0].Frame != 7 {
 			t.Errorf("%s: %+v", shape, hits)
+		}
+		hits = play(t, aimed(r, "sword", 150), view, func(frame int) {
+			view[0].Position.X, view[0].Time = 400*math.Copysign(1, float64(frame)-6.5), clock.Micros(frame/7)*500*ms
+		})
+		if len(hits) != 0 {
+			t.Errorf("%s hit a body that leapt past after a stall", shape)
 		}
 		// A teleport is no movement.
 		hits = play(t, aimed(r, "sword", 150), view, func(frame int) {

@@ -13,12 +13,12 @@ type melee struct{}
 
 func (m melee) judge(a *Attack, dst []Hit, now Moment, view View) (_ []Hit, err error) {
 	s := &a.swing
-	if a.frame == 0 {
+	if s.passed = now.Elapsed - s.last.Elapsed; a.frame == 0 {
 		s.last.Muzzle, s.hand = a.Origin, a.Origin
 	}
 	for ; !a.over && err == nil && a.Rules.FrameTime(a.frame) <= now.Elapsed; a.frame++ {
-		if s.share = 1; now.Elapsed > s.last.Elapsed {
-			s.share = float64(a.Rules.FrameTime(a.frame)-s.last.Elapsed) / float64(now.Elapsed-s.last.Elapsed)
+		if s.share = 1; s.passed > 0 {
+			s.share = float64(a.Rules.FrameTime(a.frame)-s.last.Elapsed) / float64(s.passed)
 		}
 		hand := s.last.Muzzle.Lerp(now.Muzzle, s.share)
 		if a.frame >= a.Weapon.FirstFrame {

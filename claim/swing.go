@@ -1,11 +1,18 @@
 package claim
 
-import "github.com/hitclaim/hitclaim/claim/geom"
+import (
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
+)
+
+// viewJump is how much more than the game's frame a drawn body's time may advance. More, and it has leapt after a stall.
+const viewJump = 30 * clock.Millisecond
 
 // swing is what a melee attack remembers from frame to frame. A game's frames need not be the swing's, so the hand and
 // the bodies are taken to move evenly from one call of Judge to the next.
 type swing struct {
-	last   Moment // of the last call
+	last   Moment       // of the last call
+	passed clock.Micros // since then
 	hand   geom.Vec
 	share  float64              // how far this frame is from the last call to this one
 	bodies [MaxMembers]sighting // as of the last call
@@ -15,16 +22,17 @@ type swing struct {
 type sighting struct {
 	member          MemberID
 	breaks          uint32
+	time            clock.Micros
 	atCall, atFrame geom.Vec
 }
 
 // shift is how far a body has yet to move, from the start and from the end of a frame, to be where it is drawn.
 type shift struct{ from, to geom.Vec }
 
-// find returns nil for a body that is new, or has had a break: nothing is swept across one.
+// find returns nil for a body that is new, or has had a break or leapt: it was never drawn in between.
 func (s *swing) find(d *Drawn) *sighting {
 	for i := range s.bodies {
-		if was := &s.bodies[i]; was.member == d.Member && was.breaks == d.Breaks {
+		if was := &s.bodies[i]; was.member == d.Member && was.breaks == d.Breaks && d.Time-was.time <= s.passed+viewJump {
 			return was
 		}
 	}
@@ -52,7 +60,7 @@ func (s *swing) endCall(now Moment, view View) {
 	var bodies [MaxMembers]sighting
 	for i := range min(len(view), MaxMembers) {
 		d := &view[i]
-		bodies[i] = sighting{d.Member, d.Breaks, d.Position, d.Position}
+		bodies[i] = sighting{d.Member, d.Breaks, d.Time, d.Position, d.Position}
 		if was := s.find(d); was != nil {
 			bodies[i].atFrame = was.atFrame
 		}

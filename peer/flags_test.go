@@ -76,6 +76,7 @@ func TestALyingTargetIsFlagged(t *testing.T) {
 	}{
 		"geometry":            {refuseAs(claim.ReasonGeometry, 0), "b false_verdicts"},
 		"tolerance":           {refuseAs(claim.ReasonTolerance, 0), "b false_verdicts"},
+		"the future":          {refuseAs(claim.ReasonFuture, 0), "b false_verdicts"},
 		"a life that goes on": {refuseAs(claim.ReasonWrongLife, 0), "b false_verdicts"},
 		"too old, but not":    {refuseAs(claim.ReasonTooOld, 0), "b false_verdicts"},
 		"an impossible age":   {refuseAs(claim.ReasonTooOld, 2*second), "b false_verdicts"},

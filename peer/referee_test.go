@@ -283,3 +283,11 @@ func TestAGameKeepsItsOwnHealth(t *testing.T) {
 	score := s.agree(shooter, target)["target"]
 	equal(t, "health and damage taken", []float64{score.Health, score.Taken}, []float64{10, 20})
 }
+
+func TestAKillingShotGetsItsSecondAnswer(t *testing.T) {
+	s, shooter, target := duel(t, steady, "mode=shadow", "health=10")
+	shooter.shoot(revolver, target, head)
+	s.Run(second)
+	equal(t, "alive", target.status().Alive, false)
+	equal(t, "the second answer", target.rulings(record.Second)[0].Ruling.Outcome, claim.Accepted)
+}

@@ -18,6 +18,8 @@ type Case struct {
 	// Acks is set only at the target. A witness lacks it, and Link does not relate the shooter's clock to the target's,
 	// so a witness skips what needs either.
 	Acks *Acks
+	// Fatal is set for a second answer on a shot whose first has just killed the target. That death is not held against it.
+	Fatal bool
 	// Referee is set only at a referee, which is otherwise like a witness.
 	Referee *Refereed
 

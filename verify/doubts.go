@@ -111,7 +111,11 @@ func (q *inquiry) exactView() (rebuilt claim.Pose, fails bool) {
 	c := &q.Claim
 	from, to := q.Target.Numbered(c.From), q.Target.Numbered(c.To)
 	if q.Acks == nil && q.missed() {
-		return rebuilt, false
+		// A referee can still see whether the claim holds on the poses that it has either side.
+		was, ok := q.Target.Draw(c.Time, q.rules.PoseInterval())
+		q.retested = *c
+		q.retested.Position, q.retested.Orientation = was.Position, was.Orientation
+		return was.Pose, q.Referee != nil && ok && was.From != was.To && !q.attack.Fits(&q.retested)
 	}
 	if !q.drawable(from, to) || q.skipped(from, to) {
 		was, _ := q.Target.Draw(c.Time, q.rules.PoseInterval())
@@ -123,8 +127,8 @@ func (q *inquiry) exactView() (rebuilt claim.Pose, fails bool) {
 	return rebuilt, q.ruling.Figures.Inexact > q.noise() || rebuilt.Stance != c.Stance
 }
 
-// missed reports whether a copy of the history lacks a named pose that could well lie about the cited time. Then only
-// the tolerance can be checked; so naming a pose that does not exist must not pass for this.
+// missed reports whether a copy of the history lacks a named pose that could well lie about the cited time. Then it
+// cannot be rebuilt; so naming a pose that does not exist must not pass for this.
 func (q *inquiry) missed() bool {
 	c := &q.Claim
 	before, after := q.Target.Around(c.Time)

@@ -46,6 +46,9 @@ func (q *inquiry) friendly() bool { return !q.Shot.Terms.MayDamage(q.Shot.Shoote
 // wrongLife: the target is not, or no longer, in that life. A referee goes by the ledger, whatever the target's poses say.
 func (q *inquiry) wrongLife(life uint32) bool {
 	present := q.Target.Newest()
+	if q.Fatal && present != nil {
+		return present.Life != life
+	}
 	if q.Referee != nil {
 		return present == nil || !q.Referee.Alive || life < q.Referee.Life
 	}

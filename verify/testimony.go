@@ -41,9 +41,9 @@ func (t *Testimony) Disputes(v *claim.Verdict, lives bool, latest clock.Micros) 
 		return lives
 	case claim.ReasonTolerance, claim.ReasonExactView:
 		return t.adjacent
-	case claim.ReasonBacktrack, claim.ReasonFuture, claim.ReasonEpoch, claim.ReasonShooterDead, claim.ReasonMovement:
-		return false // these rest on what the authority alone has measured
 	default:
+		// A few reasons rest on what the authority alone has measured. They are disputed all the same, or a liar would
+		// pick one; no honest authority finds them in two honest shooters at a rate.
 		return true
 	}
 }

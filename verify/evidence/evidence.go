@@ -23,7 +23,7 @@ const mostBad = 8
 var thresholds = map[claim.Flag]threshold{
 	claim.FlagForgedShots:   {8, 64},
 	claim.FlagForgedClaims:  {8, 64},
-	claim.FlagMovedTargets:  {4, 32},
+	claim.FlagMovedTargets:  {3, 32},
 	claim.FlagBacktrack:     {5, 32},
 	claim.FlagReplay:        {4, 64},
 	claim.FlagSpeed:         {8, 64},

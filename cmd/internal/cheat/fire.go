@@ -55,15 +55,16 @@ func (c *Client) Fire(f peer.Fire, result *peer.Fired) error {
 func (c *Client) claim(a claim.Attack, forge forger, result *peer.Fired) {
 	hits, lie := judge(a, c.enemies...), (*Forgery)(nil)
 	if d := c.aimedAt(a.Origin, a.Direction); d != nil && forge != nil {
-		honest, total := claim.Hit{Claim: claim.Cite(d, claim.Parts{})}, 0.0
+		honest, total, damage := claim.Hit{Claim: claim.Cite(d, claim.Parts{})}, 0.0, 0.0
 		for _, hit := range hits {
-			if total += worth(&a, &hit); hit.Target == d.Member {
+			if total, damage = total+worth(&a, &hit), damage+hit.Damage; hit.Target == d.Member {
 				honest = hit
 			}
 		}
 		// A shot from elsewhere has no honest claims to fall back on.
 		if forged, by := forge(c, a, d, &honest); worth(&a, &forged) > total || (c.moved != nil && forged.Damage > 0) {
-			hits, lie = []claim.Hit{forged}, &Forgery{Honest: honest.Damage, By: by}
+			// Ignoring a body in the way is another cheat, which needs no forgery and which nothing checks.
+			hits, lie = []claim.Hit{forged}, &Forgery{Honest: max(damage, strike(a, d).Damage), By: by}
 		}
 	}
 	var claims []claim.Claim

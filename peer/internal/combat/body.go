@@ -44,7 +44,18 @@ func (c *Combat) Pose(now clock.Micros, given claim.Pose) error {
 		out.Held = held(&m.History)
 		c.env.Send(m.id, out, Tick)
 	}
+	c.repeatPoses()
 	return nil
+}
+
+// poseCopies is how many ticks carry each pose to a referee, which must be able to rebuild any view.
+const poseCopies = 3
+
+func (c *Combat) repeatPoses() {
+	referee, newest := c.terms.Referee(), c.body.pose.Number
+	for n := newest - 1; referee != 0 && n > 0 && n+poseCopies > newest; n-- {
+		c.env.Send(referee, c.message(wire.Message{Kind: wire.KindPose, Pose: *c.self.History.Numbered(n)}), Tick)
+	}
 }
 
 // Spawn starts a life.

@@ -142,6 +142,8 @@ func (c *Combat) rule(now clock.Micros, w *waiting) {
 	c.current = w.Case
 	k, target := &c.current, w.target
 	c.referee(k, w.shooter, target)
+	second, last := modeOf(k.Shot).judges(), target.entry(target.book.Entries)
+	k.Fatal = second && last != nil && last.Died && last.Verdict.Shooter == w.shooter.id && last.Verdict.Shot == k.Claim.Shot
 	ruling := c.verifier.Claim(k)
 	var shot *claim.Shot
 	if k.Shot != nil {
@@ -149,7 +151,6 @@ func (c *Combat) rule(now clock.Micros, w *waiting) {
 	}
 	ruling.Shooter, ruling.Digest = w.shooter.id, c.codec.Digest(shot, &k.Claim)
 
-	second := modeOf(k.Shot).judges()
 	switch {
 	case c.keeps(target) && second:
 		c.logRuling(w.arrival, record.Second, k, &ruling)
