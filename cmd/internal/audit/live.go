@@ -103,7 +103,7 @@ func (w *witness) example(r *record.Record) Example {
 		return e.measuring(f.Deviation, f.Tolerance, "units")
 	case v.Reason == claim.ReasonExactView && !f.Misnamed:
 		return e.measuring(f.Inexact, 0, "units")
-	case v.Reason == claim.ReasonBacktrack && f.Backtrack > f.BacktrackLimit:
+	case f.Backtrack > f.BacktrackLimit:
 		return e.measuring(f.Backtrack.Millis(), f.BacktrackLimit.Millis(), "ms")
 	}
 	return e
