@@ -29,8 +29,8 @@ type aim struct {
 
 func (w *witness) sampleAim(m *incarnation, r *record.Record) {
 	v, target := &r.Ruling, w.present[r.Claim.Target]
-	f := m.firing(v.Shot)
-	if f == nil || !f.hitscan || f.sampled || target == nil {
+	f := &m.recent[v.Shot%recentShots]
+	if f.number != v.Shot || !f.hitscan || f.sampled || target == nil {
 		return
 	}
 	// A claim that is refused only because its target had died, or rejudged for its age, still shows the aim.

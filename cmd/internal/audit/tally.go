@@ -49,16 +49,32 @@ func (r *reasons) add(reason claim.Reason) {
 // firing is a recent shot.
 type firing struct {
 	number          uint64
+	heard, headshot bool // a verdict can outrun its shot, which witnesses are sent a tick later than the target
 	ray             geom.Ray
 	hitscan         bool
 	sampled, landed bool // a shot counts once, whatever the number of its claims and verdicts
 }
 
+// firing returns a shot's place. It takes it even from a later shot, or one false number would hold it for good.
 func (m *incarnation) firing(number uint64) *firing {
-	if f := &m.recent[number%recentShots]; f.number == number && number != 0 {
-		return f
+	f := &m.recent[number%recentShots]
+	if f.number != number {
+		*f = firing{number: number}
 	}
-	return nil
+	return f
+}
+
+// countHit is called when a shot is heard of and when it lands, and counts it at the second.
+func (m *incarnation) countHit(f *firing) {
+	if !f.heard || !f.landed {
+		return
+	}
+	if m.hits++; f.hitscan {
+		m.hitscanHits++
+	}
+	if f.hitscan && f.headshot {
+		m.headshots++
+	}
 }
 
 func (w *witness) addShot(r *record.Record) {
@@ -69,11 +85,12 @@ func (w *witness) addShot(r *record.Record) {
 	}
 	m.shots++
 	weapon := w.terms.Weapon(shot.Shooter, shot.Slot)
-	f := firing{number: shot.Number, ray: geom.Ray{Origin: shot.Origin, Direction: shot.Direction.Unit()}}
+	f := m.firing(shot.Number)
+	f.heard, f.ray = true, geom.Ray{Origin: shot.Origin, Direction: shot.Direction.Unit()}
 	if f.hitscan = weapon != nil && weapon.Kind == rules.Hitscan; f.hitscan {
 		m.aim.shots++
 	}
-	m.recent[shot.Number%recentShots] = f
+	m.countHit(f)
 	m.timing.add(r.At, shot)
 }
 
@@ -116,17 +133,12 @@ func (w *witness) addEntry(e *claim.Entry) {
 	} else if v.Outcome == claim.Rejudged && v.Reason != claim.ReasonMode {
 		m.rejudged.add(v.Reason)
 	}
-	f := m.firing(v.Shot)
-	if f == nil || f.landed || v.Damage <= 0 {
+	if v.Damage <= 0 {
 		return
 	}
-	f.landed = true
-	m.hits++
-	if f.hitscan {
-		m.hitscanHits++
-		if mostlyHead(w.terms.Rules.Stance(v.Stance), &v.Parts) {
-			m.headshots++
-		}
+	if f := m.firing(v.Shot); !f.landed {
+		f.landed, f.headshot = true, mostlyHead(w.terms.Rules.Stance(v.Stance), &v.Parts)
+		m.countHit(f)
 	}
 }
 
