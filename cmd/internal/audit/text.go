@@ -158,7 +158,7 @@ func (e Example) Detail() string {
 	case unitCentre:
 		details = append(details, fmt.Sprintf("%g mrad off centre; under %g counts", e.Measured, e.Limit))
 	case unitDamage:
-		details = append(details, fmt.Sprintf("%g damage, where %g was due", e.Measured, e.Limit))
+		details = append(details, fmt.Sprintf("%g damage, not %g", e.Measured, e.Limit))
 	default:
 		details = append(details, fmt.Sprintf("%g %s, limit %g", e.Measured, e.Unit, e.Limit))
 	}
