@@ -24,7 +24,7 @@ var thresholds = map[claim.Flag]threshold{
 	claim.FlagForgedShots:   {8, 64},
 	claim.FlagForgedClaims:  {8, 64},
 	claim.FlagMovedTargets:  {3, 32},
-	claim.FlagBacktrack:     {5, 32},
+	claim.FlagBacktrack:     {3, 32},
 	claim.FlagReplay:        {4, 64},
 	claim.FlagSpeed:         {8, 64},
 	claim.FlagTeleport:      {4, 64},
@@ -98,7 +98,9 @@ func (o *Observer) addRuling(r *record.Record) {
 		o.sample(v.Shooter, claim.FlagMovedTargets, target, moved)
 	}
 	if target == o.self { // nobody else can tell what the shooter had to draw from
-		o.sample(v.Shooter, claim.FlagBacktrack, target, v.Reason == claim.ReasonBacktrack)
+		// By the figures, since a claim that goes back past the cap has that as its reason.
+		old := v.Figures.Backtrack > v.Figures.BacktrackLimit || v.Figures.Reversed
+		o.sample(v.Shooter, claim.FlagBacktrack, target, old)
 	}
 	if r.As == record.Witness {
 		o.awaitVerdict(v.Shooter, target)

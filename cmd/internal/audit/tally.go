@@ -51,6 +51,7 @@ type firing struct {
 	number          uint64
 	heard, headshot bool // a verdict can outrun its shot, which witnesses are sent a tick later than the target
 	ray             geom.Ray
+	time            clock.Micros
 	hitscan         bool
 	sampled, landed bool // a shot counts once, whatever the number of its claims and verdicts
 }
@@ -86,7 +87,7 @@ func (w *witness) addShot(r *record.Record) {
 	m.shots++
 	weapon := w.terms.Weapon(shot.Shooter, shot.Slot)
 	f := m.firing(shot.Number)
-	f.heard, f.ray = true, geom.Ray{Origin: shot.Origin, Direction: shot.Direction.Unit()}
+	f.heard, f.time, f.ray = true, shot.Time, geom.Ray{Origin: shot.Origin, Direction: shot.Direction.Unit()}
 	if f.hitscan = weapon != nil && weapon.Kind == rules.Hitscan; f.hitscan {
 		m.aim.shots++
 	}
@@ -105,6 +106,7 @@ func (w *witness) addRuling(r *record.Record) {
 		return
 	}
 	w.sampleView(m, r)
+	w.sampleLag(m, r)
 	m.claims++
 	if f.Tolerance > 0 && f.Deviation >= nearEdge*f.Tolerance && f.Deviation <= f.Tolerance {
 		m.nearTolerance++

@@ -48,6 +48,7 @@ type subject struct {
 	aim      aim
 	stalls   stalls
 	inexact  byTarget
+	leaps    byTarget
 	findings map[claim.Flag]*Finding
 	refereed map[claim.Flag]bool // the writer heard the referee raise these in play
 }
@@ -57,6 +58,7 @@ type incarnation struct {
 	*subject
 	recent [recentShots]firing
 	timing timing
+	views  map[claim.Key]viewLag
 }
 
 func newWitness(file string, header record.Header) *witness {
@@ -185,5 +187,5 @@ func (w *witness) close() {
 
 // trials returns the tests that need a whole match.
 func (w *witness) trials(s *subject) []trial {
-	return slices.Concat(s.aim.trials(w.Key), s.stalls.trials(), []trial{w.nudging(s)})
+	return slices.Concat(s.aim.trials(w.Key), s.stalls.trials(), []trial{w.nudging(s), w.backtracking(s)})
 }

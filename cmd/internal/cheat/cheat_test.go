@@ -30,7 +30,7 @@ var cases = []struct {
 	{setup{kind: cheat.Wallshot}, claim.FlagForgedClaims, insidePartSlack},
 	{setup{kind: cheat.Nudge}, claim.FlagMovedTargets, nil},
 	{setup{name: "loose-nudge", kind: cheat.Nudge, settings: []string{"exact_view=false"}}, "", insideTolerance},
-	// It goes back no further than it must, which is seldom past the slack. The audit flags it.
+	// Its best pose is seldom past the slack. The audit flags it.
 	{setup{kind: cheat.Backtrack}, "", insideBacktrackSlack},
 	{
 		setup{name: "short-backtrack", kind: cheat.Backtrack, options: cheat.Options{Reach: defaults.BacktrackSlack}},
@@ -83,8 +83,9 @@ func TestCheats(t *testing.T) {
 			t.Error(wrong)
 		}
 		for _, f := range r.forged {
-			if referee && c.kind == cheat.Backtrack && (f.Outcome != claim.Accepted || f.Age <= defaults.RewindCap) {
-				continue // a referee does not know what the shooter drew, and has only the cap
+			// Past the cap the cited time is not used. A referee does not know what the shooter drew, and has only the cap.
+			if c.kind == cheat.Backtrack && (f.Reason == claim.ReasonRewindCap || (referee && f.Age <= defaults.RewindCap)) {
+				continue
 			}
 			if f.gain() > 0 && (c.bound == nil || !c.bound(&f)) {
 				t.Errorf("seed %d: claim %d, forged by %.3g and %v old, was %s %s and gained %v",

@@ -62,7 +62,8 @@ func (c *Client) claim(a claim.Attack, forge forger, result *peer.Fired) {
 			}
 		}
 		// A shot from elsewhere has no honest claims to fall back on.
-		if forged, by := forge(c, a, d, &honest); worth(&a, &forged) > total || (c.moved != nil && forged.Damage > 0) {
+		always := c.moved != nil || c.kind == Backtrack
+		if forged, by := forge(c, a, d, &honest); worth(&a, &forged) > total || (always && forged.Damage > 0) {
 			// Ignoring a body in the way is another cheat, which needs no forgery and which nothing checks.
 			hits, lie = []claim.Hit{forged}, &Forgery{Honest: max(damage, strike(a, d).Damage), By: by}
 		}

@@ -89,12 +89,14 @@ func (c *Client) remember() {
 	}
 }
 
-// backtrack cites the latest of the remembered poses on which the shot does most.
+// backtrack cites the remembered pose on which the shot does most and, between equals, the one nearest to its aim.
 func (c *Client) backtrack(a claim.Attack, d *claim.Drawn, _ *claim.Hit) (best claim.Hit, by float64) {
+	ray, least := geom.Ray{Origin: a.Origin, Direction: a.Direction}, math.Inf(1)
 	for i := range c.past {
 		if was := &c.past[i].Drawn; was.Member == d.Member && was.Life == d.Life && d.Time-was.Time <= c.options.Reach {
-			if hit := strike(a, was); hit.Damage >= best.Damage {
-				best, by = hit, (d.Time - was.Time).Millis()
+			hit, off := strike(a, was), towards(ray, c.centre(was)).Len()
+			if hit.Damage > best.Damage || (hit.Damage == best.Damage && off <= least) {
+				best, by, least = hit, (d.Time - was.Time).Millis(), off
 			}
 		}
 	}
