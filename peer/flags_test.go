@@ -83,7 +83,8 @@ func TestALyingTargetIsFlagged(t *testing.T) {
 		"damage that it does not take": {
 			editEntries(func(e *claim.Entry) { e.Health, e.Armour = 100000, 100 }), "b false_verdicts",
 		},
-		"no verdicts": {func(o *peer.Outgoing) bool { return o.Entry == nil }, "b unanswered"},
+		"answers to other claims": {editEntries(func(e *claim.Entry) { e.Verdict.Digest[0]++ }), "b unanswered"},
+		"no verdicts":             {func(o *peer.Outgoing) bool { return o.Entry == nil }, "b unanswered"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, players := table(t)
@@ -186,7 +187,9 @@ func TestMovementIsChecked(t *testing.T) {
 		"teleports against the rules": {[]string{"movement.teleport=false"}, func(p *player) {
 			p.filter = func(o *peer.Outgoing) bool {
 				if o.Pose != nil {
-					o.Pose.Breaks += uint32(o.Pose.Number / 60)
+					if o.Pose.Breaks += uint32(o.Pose.Number / 60); o.Pose.Number%60 == 0 {
+						o.Then = []peer.Outgoing{{Pose: o.Pose}}
+					}
 				}
 				return true
 			}

@@ -77,7 +77,7 @@ func TestShooterCannotRunThroughNumbersForATightSpread(t *testing.T) {
 func TestStampsCannotFallAsNumbersRise(t *testing.T) {
 	s, shooter, target := duel(t, steady)
 	shooter.filter = func(o *peer.Outgoing) bool { return o.Pose == nil }
-	s.Run(second)
+	s.Run(400 * ms)
 	shooter.expect(shooter.shoot(rifle, target, torso), claim.Accepted, "", 14)
 	shooter.filter = func(o *peer.Outgoing) bool {
 		if o.Shot != nil {

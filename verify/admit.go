@@ -38,6 +38,9 @@ func (s *Shooter) Admit(c *Case) (repeat bool) {
 	return false
 }
 
+// LastClaim returns the number of the last claim admitted.
+func (s *Shooter) LastClaim() uint64 { return s.lastClaim }
+
 // stops reports whether a claim has its projectile touch a member, about where and when this receiver has that member.
 func (c *Case) stops() bool {
 	k, r := c.Shot, c.Shot.Terms.Rules

@@ -17,7 +17,7 @@ type Refereed struct {
 // stamp of the shooter's. The shot took half the shooter's round trip. The target's pose went straight to the shooter, on
 // a link that the referee cannot measure and takes to be the mean of its own two.
 func ViewDelay(r *rules.Rules, shooter, target *Link) clock.Micros {
-	return shooter.RoundTrip/2 + (shooter.RoundTrip+target.RoundTrip)/4 + r.ViewDelay
+	return shooter.RoundTrip/2 + (shooter.RoundTrip+min(target.RoundTrip, r.RewindCap))/4 + r.ViewDelay
 }
 
 // Rewind returns a target as it was a delay before now, which is on the target's clock. It goes back no further than the

@@ -36,8 +36,12 @@ func (q *inquiry) path() bool {
 	// With no level, the game may have walls that the room knows nothing of.
 	q.caused = f.Stopped || q.struck || w.Airburst || q.attack.Level == nil
 	rounding := q.rules.UnitsPerMetre/100 + c.Origin.Len()*rounding
-	return c.Flight < 0 || c.Flight > q.rules.Lasts(w) || q.moment() > q.Link.ClockLimit ||
-		f.Along > q.rules.OriginTolerance+rounding || f.Aside > rounding || f.Walled || (!q.caused && !q.attack.Direct(c))
+	if c.Flight < 0 || c.Flight > q.rules.Lasts(w) || q.moment() > q.Link.ClockLimit ||
+		f.Along > q.rules.OriginTolerance+rounding || f.Aside > rounding || f.Walled {
+		return true
+	}
+	figures.Uncaused = !q.caused && !q.attack.Direct(c)
+	return figures.Uncaused
 }
 
 // friendly: under the shot's epoch, this shooter does this target no damage.

@@ -31,6 +31,10 @@ type Figures struct {
 	Path        float64 `json:"path,omitempty"`   // from an impact to where its flight puts it; the limit is OriginLimit
 	Aside       float64 `json:"aside,omitempty"`  // from an impact to the path, less the radius; the limit is a centimetre
 
+	// Uncaused is set if all that is wrong with an impact is that nothing was there. A member
+	// that it struck may have told the shooter otherwise.
+	Uncaused bool `json:"uncaused,omitempty"`
+
 	Deviation float64 `json:"deviation"` // from the cited pose to the history
 	Tolerance float64 `json:"tolerance"`
 	Inexact   float64 `json:"inexact"`            // from the cited pose to the rebuilt one

@@ -39,6 +39,8 @@ func (s *Shooter) check(k *KnownShot, link *Link) claim.Reason {
 		return claim.ReasonAmmo
 	case s.shooterDead(k.Life, k.Time):
 		return claim.ReasonShooterDead
+	case s.unseen(k):
+		return claim.ReasonTooOld
 	case s.movement():
 		return claim.ReasonMovement
 	}
@@ -99,6 +101,14 @@ func (s *Shooter) shooterDead(life uint32, t clock.Micros) bool {
 		}
 	}
 	return true
+}
+
+// unseen: the shooter's poses had stopped for so long that every claim on it is too old. Whether that is the network's
+// doing or its own, it cannot hit while it cannot be hit.
+func (s *Shooter) unseen(k *KnownShot) bool {
+	limit := k.Terms.Rules.MaxRewind + k.Terms.Rules.PoseInterval()
+	before, after := s.History.Around(k.Time)
+	return (before == nil || k.Time-before.Time > limit) && (after == nil || after.Time-k.Time > limit)
 }
 
 // earlyGrace is how far ahead of its due time a shot may be, because games fire on frames and frames are uneven. The

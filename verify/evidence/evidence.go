@@ -88,7 +88,7 @@ func (o *Observer) addRuling(r *record.Record) {
 	if v.Claim == 0 {
 		return
 	}
-	o.sample(v.Shooter, claim.FlagForgedClaims, 0, forgedClaim(v.Reason))
+	o.sample(v.Shooter, claim.FlagForgedClaims, 0, forgedClaim(v.Reason) && !v.Figures.Uncaused)
 	o.sample(v.Shooter, claim.FlagReplay, 0, false)
 	if v.Outcome == claim.Refused {
 		return
@@ -135,9 +135,9 @@ func (o *Observer) sample(member claim.MemberID, flag claim.Flag, party claim.Me
 	}
 }
 
-// series returns nil for what is no evidence: about the observer itself, or about or from one who is not a member.
+// series returns nil for what is no evidence: about the observer itself or the referee, or about or from one who is not a member.
 func (o *Observer) series(c charge, party claim.MemberID) *series {
-	if o.terms == nil || c.member == o.self || o.terms.Member(c.member) == nil ||
+	if o.terms == nil || c.member == o.self || c.member == o.terms.Referee() || o.terms.Member(c.member) == nil ||
 		(party != 0 && o.terms.Member(party) == nil) || thresholds[c.flag].bad == 0 {
 		return nil
 	}

@@ -78,6 +78,18 @@ type hit struct {
 	question
 	life   uint32
 	damage float64
+	sight  sight
+}
+
+// sight identifies a hit by what was seen, since a modified client's numbers need not be those in its log.
+type sight struct {
+	shooter, target claim.MemberID
+	time            clock.Micros
+	parts           claim.Parts
+}
+
+func sightOf(shooter claim.MemberID, c *claim.Claim) sight {
+	return sight{shooter, c.Target, c.Time, c.Parts}
 }
 
 type ruling struct {
@@ -115,7 +127,7 @@ func newEvidence() *evidence {
 	return &evidence{
 		writers: map[claim.MemberID]*log{}, keys: map[claim.MemberID]claim.Key{}, terms: map[claim.Epoch]*claim.Terms{},
 		shots: map[shotID]shot{}, rulings: map[question][]ruling{}, entries: map[entryID]*entry{},
-		heard: map[hearing]uint64{}, pastCap: map[question]bool{},
+		heard: map[hearing]uint64{}, pastCap: map[question]bool{}, sent: map[sight]question{},
 	}
 }
 
@@ -151,7 +163,7 @@ func (e *evidence) add(l *log, r *record.Record) {
 		e.heard[hearing{id.shooter, l.self}] = max(e.heard[hearing{id.shooter, l.self}], id.shot)
 	case record.TypeHit:
 		q := question{shotID{l.self, r.Claim.Shot}, r.Claim.Number, r.Claim.Target}
-		e.hits = append(e.hits, hit{question: q, life: r.Claim.Life, damage: r.Damage})
+		e.hits = append(e.hits, hit{question: q, life: r.Claim.Life, damage: r.Damage, sight: sightOf(l.self, &r.Claim)})
 		l.asked[q], l.asked[q.ofShot()] = r.At, r.At
 		l.resume()
 	case record.TypeRuling:
@@ -217,6 +229,9 @@ func (e *evidence) addRuling(l *log, r *record.Record) {
 		}
 		q := questionOf(&kept.Verdict, kept.target)
 		e.rulings[q] = append(e.rulings[q], kept)
+		if s := sightOf(q.shooter, &r.Claim); e.cheat != "" && q.claim != 0 && e.sent[s].claim == 0 {
+			e.sent[s] = q
+		}
 	case record.Second:
 		e.seconds = append(e.seconds, kept)
 	default:

@@ -22,6 +22,9 @@ func (e *evidence) countHits(b *books, s *Summary) {
 	seen, blows := map[question]bool{}, map[question]int{}
 	for i := range e.hits {
 		h := &e.hits[i]
+		if sent, ok := e.sent[h.sight]; ok && e.isCheat(h.shooter) {
+			h.question = sent
+		}
 		seen[h.question], seen[h.ofShot()] = true, true
 		// Both kinds of verdict are looked for in every mode: a swap that doubled a hit would give it one of each.
 		w, ofShot := e.weaponOf(h.shotID), b.verdicts[h.ofShot()]

@@ -157,7 +157,7 @@ func TestARefereeComesAndCrashes(t *testing.T) {
 		g.Run(5 * clock.Second)
 	}
 	referee.Crash()
-	s := g.finish(14 * clock.Second).summary(t, refereeLog)
+	s := g.finish(14*clock.Second).summary(t, refereeLog)
 	keepsGuarantees(t, s)
 	if len(s.Modes) != 3 || s.LostByMode[rules.Server] != 0 {
 		t.Errorf("shots %v, of which were lost %v", s.Modes, s.LostByMode)

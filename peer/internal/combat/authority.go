@@ -3,6 +3,7 @@ package combat
 import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/ledger"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
@@ -14,10 +15,31 @@ import (
 func (c *Combat) Books() (books []wire.Cut) {
 	for m := range c.everyone {
 		if m.book.Entries > 0 {
-			books = append(books, wire.Cut{Member: m.id, Book: m.book.Clone()})
+			books = append(books, wire.Cut{Member: m.id, Book: c.credible(m)})
 		}
 	}
 	return books
+}
+
+// A book that its own member has kept may say anything. What the next authority takes over must not leave it stuck.
+const (
+	mostEntries = 1 << 40
+	// claimsInFlight is how many of a shooter's claims can have been answered before they reach the host.
+	claimsInFlight = 32
+)
+
+func (c *Combat) credible(m *member) ledger.Book {
+	b, full := m.book.Clone(), c.fullVitals()
+	if b.Entries = min(b.Entries, mostEntries); m.lastBreak.Number > 0 {
+		b.Life = min(b.Life, m.lastBreak.Life)
+	}
+	b.Health, b.Armour = min(b.Health, full.Health), min(b.Armour, full.Armour)
+	for i := range b.Credits {
+		if shooter := c.member(b.Credits[i].Shooter); shooter != nil {
+			b.Credits[i].Answered = min(b.Credits[i].Answered, shooter.LastClaim()+claimsInFlight)
+		}
+	}
+	return b
 }
 
 // handOver begins a tenure. Every book goes back to the host's cut, whatever else has reached this member, and the new
@@ -25,7 +47,8 @@ func (c *Combat) Books() (books []wire.Cut) {
 // member missed the epoch that had them; the new authority's own book then stands.
 func (c *Combat) handOver(now clock.Micros, cuts []wire.Cut) {
 	for m := range c.everyone {
-		m.account = account{book: m.book, voided: m.book.Outdo(&m.voided), provisional: true}
+		known := c.credible(m)
+		m.account = account{book: m.book, voided: known.Outdo(&m.voided), provisional: true}
 		if c.terms.Tenure == c.terms.Epoch.Number {
 			cut := wire.Cut{}
 			for _, given := range cuts {
@@ -57,7 +80,7 @@ func (c *Combat) takeOver(now clock.Micros, m *member) {
 	c.broadcast(c.bookMessage(m), Reliable)
 	for i := range m.witnessed {
 		if w := &m.witnessed[i]; !w.answered {
-			if w.life > m.book.Life {
+			if w.Outcome != claim.Refused && w.life > m.book.Life && w.life <= m.lastBreak.Life {
 				c.enterSpawn(now, m, w.life)
 			}
 			c.enter(now, m, c.judged(m.id, &m.book, w.verdictIn(&m.book), w.piercing), false)
@@ -76,12 +99,13 @@ func (c *Combat) bookMessage(m *member) wire.Message {
 // the book has it alive counts as a death, unless a round ended it; so a new life is no way out of a fight.
 func (c *Combat) takeBreak(now clock.Micros, m *member, terms *claim.Terms, p *claim.Pose) {
 	last, lastRound := m.lastBreak, m.breakRound
-	if p.Number <= last.Number || p.Life < last.Life {
+	if m != c.self && !m.admitBreak(p) {
+		c.env.Stray()
 		return
 	}
 	link := c.env.Link(m.id)
 	m.Break(terms, p, &link)
-	m.lastBreak, m.breakRound = *p, max(lastRound, terms.Round)
+	m.lastBreak, m.breakRound, m.aheadSince = *p, max(lastRound, terms.Round), 0
 	if m != c.self {
 		c.checkMovement(now, m, p)
 	}

@@ -107,11 +107,11 @@ type member struct {
 	judged [256]uint64 // numbers of its latest shots that were judged without a claim
 	fence  fence
 
-	wastedUntil clock.Micros // see mayWaste
+	wasted, healed allowance
 
 	lastBreak  claim.Pose
 	breakRound uint64 // the round that it was announced in
-	stall
+	arrivals
 
 	account
 	witnessed []witnessed // this member's verdicts on claims against it
@@ -125,11 +125,13 @@ var ownLink = verify.Link{ClockLimit: clock.Never}
 
 // New returns the state of a member that has just entered a room. Adopt must be called next.
 func New(env Env, codec *wire.Codec, self claim.MemberID) *Combat {
-	return &Combat{env: env, codec: codec, self: newMember(self), claimableUntil: -clock.Never}
+	return &Combat{
+		env: env, codec: codec, self: newMember(self), body: body{nextSend: -clock.Never}, claimableUntil: -clock.Never,
+	}
 }
 
 func newMember(id claim.MemberID) *member {
-	return &member{id: id, drawnAt: -clock.Never, wastedUntil: -clock.Never}
+	return &member{id: id, drawnAt: -clock.Never, wasted: allowance(-clock.Never), healed: allowance(-clock.Never)}
 }
 
 // Adopt brings an epoch into force. Members that it lacks must have been removed first. cuts are the host's, if

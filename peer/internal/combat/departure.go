@@ -8,10 +8,10 @@ import (
 	"github.com/hitclaim/hitclaim/peer/internal/ledger"
 )
 
-// open yields this member's verdicts on the claims against another that its book does not answer.
+// open yields this member's verdicts on the claims against another that have had no other.
 func (m *member) open(yield func(*witnessed) bool) {
 	for i := range m.witnessed {
-		if w := &m.witnessed[i]; !w.answered && !m.book.Answered(w.Shooter, w.Claim) && !yield(w) {
+		if w := &m.witnessed[i]; (!w.answered || w.entry > m.book.Entries) && !yield(w) {
 			return
 		}
 	}
@@ -57,7 +57,7 @@ func (c *Combat) Remove(now clock.Micros, id claim.MemberID, cut uint64, settled
 		}
 	}
 	for w := range m.open {
-		if w.Shooter == c.self.id && !m.voided.Answered(w.Shooter, w.Claim) {
+		if w.Shooter == c.self.id && !w.answered && !m.told(w.Shooter, w.Claim) {
 			c.giveUp(m, w, claim.ReasonWrongLife)
 		}
 	}

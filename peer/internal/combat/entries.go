@@ -21,6 +21,8 @@ type account struct {
 	recent [recentEntries]claim.Entry // entry n is at n % recentEntries; some may be ahead of the book
 	newest uint64                     // number of the latest entry heard of
 
+	replacedAt clock.Micros // when a whole book last took the place of entries
+
 	// Of its authority alone.
 	repaired uint64 // entries up to this number have been sent reliably
 	repairAt clock.Micros
@@ -140,15 +142,19 @@ func (c *Combat) heedDeath(now clock.Micros, e *claim.Entry) {
 
 func (c *Combat) receiveBook(now clock.Micros, from *member, message *wire.Message) {
 	m := c.bookOf(message.Member, from, message.Tenure)
-	if m != nil && (m.provisional || message.Book.Entries > m.book.Entries) {
-		m.provisional = false
-		c.replaceBook(now, m, &message.Book)
+	if m == nil || (!m.provisional && message.Book.Entries <= m.book.Entries) {
+		return
 	}
+	if !m.provisional && m.book.Entries > 0 { // only a link that overflowed has cause to skip entries
+		c.doubt(now, from.id, record.Doubt{Flag: claim.FlagFalseVerdicts, Target: m.id})
+	}
+	m.provisional = false
+	c.replaceBook(now, m, &message.Book)
 }
 
 func (c *Combat) replaceBook(now clock.Micros, m *member, book *ledger.Book) {
 	before := m.book
-	m.book, m.newest = book.Clone(), max(m.newest, book.Entries)
+	m.book, m.newest, m.replacedAt = book.Clone(), max(m.newest, book.Entries), now
 	c.fold(now, m)
 	// No entry is known, but the game still needs the member's health.
 	e := claim.Entry{Target: m.id, Number: m.book.Entries, Life: m.book.Life, Vitals: m.book.Vitals}
@@ -165,10 +171,16 @@ func (c *Combat) report(now clock.Micros, m *member, e *claim.Entry, newest bool
 	c.logEntry(now, e)
 	v, verdict := &e.Verdict, e.Kind == claim.EntryVerdict
 	c.env.Entry(*e, News{
-		Verdict: verdict && (v.Claim == 0 || !m.voided.Answered(v.Shooter, v.Claim)),
+		Verdict: verdict && !m.told(v.Shooter, v.Claim),
 		Health:  newest && (!verdict || v.Damage > 0),
 		Death:   e.Died && (m.voided.Life < e.Life || (m.voided.Life == e.Life && m.voided.Health > 0)),
 	})
+}
+
+// told reports whether the game had a verdict on a claim before the last change of authority.
+func (m *member) told(shooter claim.MemberID, number uint64) bool {
+	w := m.findWitnessed(shooter, number)
+	return number != 0 && m.voided.Answered(shooter, number) && (w == nil || w.early)
 }
 
 func (c *Combat) logEntry(now clock.Micros, e *claim.Entry) {

@@ -127,7 +127,9 @@ func (c *Combat) supply(now clock.Micros, to *member, terms *claim.Terms, m *wir
 		arsenal.Gain(terms.Rules, m.Slot, max(0, m.Rounds), t)
 	}
 	arsenal.Drop(w, m.Slot, max(0, -m.Rounds))
-	if c.keeps(to) && (to == c.self || to.mayWaste(now)) {
+	// Stamps can be saved up, so a referee holds gains of health to the interval on its own clock too.
+	heals := m.Change.Health > 0 || m.Change.Armour > 0
+	if c.keeps(to) && (to == c.self || (to.mayWaste(now) && (!heals || to.healed.take(now, bounds.Interval, 2)))) {
 		c.enterAdjust(now, to, m.Change, m.Cause)
 	}
 }

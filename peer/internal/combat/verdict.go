@@ -23,9 +23,16 @@ const (
 )
 
 func (m *member) mayWaste(now clock.Micros) bool {
-	next := max(m.wastedUntil, now-wasteBurst*wasteInterval) + wasteInterval
+	return m.wasted.take(now, wasteInterval, wasteBurst)
+}
+
+// allowance is the time up to which a rate has been used.
+type allowance clock.Micros
+
+func (a *allowance) take(now, interval, burst clock.Micros) bool {
+	next := max(clock.Micros(*a), now-burst*interval) + interval
 	if next <= now {
-		m.wastedUntil = next
+		*a = allowance(next)
 	}
 	return next <= now
 }
@@ -98,13 +105,14 @@ func (c *Combat) place(k *verify.Case, arrival clock.Micros, from, target *membe
 }
 
 // clockOf estimates what a member's clock read at a time on this one's. A pose stamped lag ago was arriving then, and
-// the member's clock was one way ahead of that.
+// the member's clock was one way ahead of that. A member can make its round trip as long as it likes, and must not make
+// every claim on it look old.
 func (c *Combat) clockOf(m *member, t clock.Micros) clock.Micros {
 	if m == c.self {
 		return t
 	}
 	lag, _ := m.lag.Mean()
-	return t - lag + c.env.Link(m.id).RoundTrip/2
+	return t - lag + min(c.env.Link(m.id).RoundTrip, c.terms.Rules.RewindCap)/2
 }
 
 func (c *Combat) viewDelay(shooter, target *member) clock.Micros {
@@ -165,8 +173,7 @@ func (c *Combat) rule(now clock.Micros, w *waiting) {
 	if second {
 		return
 	}
-	c.keepWitnessed(now, target, k, &ruling)
-	if c.keeps(target) && !target.book.Answered(w.shooter.id, k.Claim.Number) { // the last authority may have been quicker
+	if answered := c.keepWitnessed(now, target, k, &ruling); c.keeps(target) && !answered { // the last authority may have been quicker
 		c.enter(now, target, c.judged(target.id, &target.book, ruling.Verdict, ruling.Piercing), false)
 	}
 }

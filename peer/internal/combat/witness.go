@@ -15,11 +15,13 @@ import (
 // does not come, and has it ready in case it must take the authority's place.
 
 const (
-	// maxWitnessed is how many are kept against one member. An answered one makes way; the oldest open ones are those that
-	// could still count.
+	// maxWitnessed is how many are kept against one member. One that is answered, or that could do no damage, makes way; the
+	// oldest of the rest are those that could still count.
 	maxWitnessed = 1024
 	// witnessLife is how long an answered one is kept. A cut can void its answer for as long as a silence lasts.
 	witnessLife = 12 * clock.Second
+	// overtaking is how long after a book a claim can come that the book already answers.
+	overtaking = clock.Second
 	// forwardAfter is how long a claim may lack its verdict before it is forwarded, and unansweredAfter how long after
 	// that. Both start afresh whenever the authority has been silent for quietLink.
 	forwardAfter    = 1500 * clock.Millisecond
@@ -34,6 +36,8 @@ type witnessed struct {
 	life     uint32
 	at       clock.Micros
 	answered bool
+	entry    uint64 // the number of the answer, which may be ahead of the book
+	early    bool   // it came before the last change of authority, or just after
 
 	due                 clock.Micros // of the next step, if it stays open; clock.Never once there is none
 	forwarded, disputed bool
@@ -49,29 +53,34 @@ func (w *witnessed) verdictIn(book *ledger.Book) claim.Verdict {
 	return v
 }
 
-func (c *Combat) keepWitnessed(now clock.Micros, m *member, k *verify.Case, ruling *verify.Ruling) {
-	if len(m.witnessed) == maxWitnessed {
-		i := slices.IndexFunc(m.witnessed, func(w witnessed) bool { return w.answered })
-		if i < 0 {
-			return
-		}
-		m.witnessed = slices.Delete(m.witnessed, i, i+1)
-	}
+// spent reports whether nothing hangs on the verdict any more.
+func (w *witnessed) spent(self claim.MemberID) bool {
+	return w.answered || (w.Damage == 0 && w.Shooter != self)
+}
+
+// keepWitnessed reports whether the claim has had its verdict already.
+func (c *Combat) keepWitnessed(now clock.Micros, m *member, k *verify.Case, ruling *verify.Ruling) (answered bool) {
 	w := witnessed{Testimony: k.Testimony(ruling), piercing: ruling.Piercing, life: k.Claim.Life, at: now, due: clock.Never}
 	if w.Sure || w.Shooter == c.self.id {
 		w.due = now + forwardAfter
 	}
+	w.early = now < m.replacedAt+overtaking
+	w.answered = w.early && m.book.Answered(w.Shooter, w.Claim)
+	if len(m.witnessed) == maxWitnessed {
+		i := slices.IndexFunc(m.witnessed, func(w witnessed) bool { return w.spent(c.self.id) })
+		if i < 0 {
+			return w.answered
+		}
+		m.witnessed = slices.Delete(m.witnessed, i, i+1)
+	}
 	m.witnessed = append(m.witnessed, w)
-	// The verdict may have come first. One from before this member's copy of the book began cannot be seen.
-	for n := m.newest; n > 0 && n+recentEntries > m.newest; n-- {
+	for n := m.newest; n > 0 && n+recentEntries > m.newest; n-- { // the verdict may have come first
 		if e := m.entry(n); e != nil && e.Verdict.Shooter == w.Shooter && e.Verdict.Claim == w.Claim {
 			c.noteAnswer(now, m, e)
-			return
+			return true
 		}
 	}
-	if m.book.Answered(w.Shooter, w.Claim) {
-		m.witnessed[len(m.witnessed)-1].answered = true
-	}
+	return w.answered
 }
 
 func (m *member) findWitnessed(shooter claim.MemberID, number uint64) *witnessed {
@@ -89,7 +98,11 @@ func (c *Combat) noteAnswer(now clock.Micros, m *member, e *claim.Entry) {
 	if w == nil {
 		return
 	}
-	w.answered = true
+	w.answered, w.entry = true, e.Number
+	if w.Sure && !w.disputed && e.Authority != c.self.id && e.Verdict.Digest != w.Digest {
+		w.disputed = true // either the shooter told them different things, or the authority pretends so
+		c.doubtAnswer(now, m, w, false)
+	}
 	lives := m.lastBreak.Alive && m.lastBreak.Life == w.life && e.Life == w.life && e.Health > 0
 	if e.Authority != c.self.id && !w.disputed && w.Disputes(&e.Verdict, lives, c.latestClock(now, m)) {
 		w.disputed = true
@@ -113,8 +126,10 @@ func (c *Combat) checkSums(now clock.Micros, m *member, e *claim.Entry) {
 	had, has := m.book.Health+m.book.Armour, e.Health+e.Armour
 	r, most := c.termsOrPresent(e.Verdict.Epoch).Rules, had
 	switch {
-	case e.Authority == c.self.id || e.Kind == claim.EntrySpawn || e.Health == 0 || m.book.Entries == 0:
+	case e.Authority == c.self.id || e.Health == 0 || m.book.Entries == 0:
 		return
+	case e.Kind == claim.EntrySpawn && e.Life > m.book.Life:
+		most = r.Health + r.Armour
 	case e.Kind == claim.EntryAdjust:
 		most += r.Adjust.Health + r.Adjust.Armour
 	case !r.GameHealth:
@@ -129,7 +144,7 @@ func (c *Combat) checkSums(now clock.Micros, m *member, e *claim.Entry) {
 func (m *member) reopen(now clock.Micros, self claim.MemberID) {
 	for i := range m.witnessed {
 		w := &m.witnessed[i]
-		if w.answered = m.book.Answered(w.Shooter, w.Claim); w.Sure || w.Shooter == self {
+		if w.early, w.entry, w.answered = true, 0, m.book.Answered(w.Shooter, w.Claim); w.Sure || w.Shooter == self {
 			w.due, w.forwarded = now+forwardAfter, false
 		}
 	}
@@ -143,7 +158,7 @@ func (c *Combat) askAfter(now clock.Micros, m *member) {
 		old++
 	}
 	if old > 0 {
-		open := slices.DeleteFunc(m.witnessed[:old], func(w witnessed) bool { return w.answered })
+		open := slices.DeleteFunc(m.witnessed[:old], func(w witnessed) bool { return w.spent(c.self.id) })
 		m.witnessed = slices.Delete(m.witnessed, len(open), old)
 	}
 	authority := c.terms.Authority(m.id)
@@ -203,7 +218,7 @@ func (c *Combat) receiveUnheard(now clock.Micros, from *member, message *wire.Me
 		w.due = clock.Never
 		c.doubtAnswer(now, m, w, true)
 		// This member's own claim would have come before its question, so it is from before the authority joined.
-		if w.Shooter == c.self.id && !w.answered && !m.voided.Answered(w.Shooter, w.Claim) {
+		if w.Shooter == c.self.id && !w.answered && !m.told(w.Shooter, w.Claim) {
 			w.answered = true
 			c.giveUp(m, w, claim.ReasonTooOld)
 		}
