@@ -1,0 +1,74 @@
+package web
+
+import (
+	"bufio"
+	"encoding/binary"
+	"encoding/json"
+	"math"
+	"net/http"
+
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/level"
+	"github.com/hitclaim/hitclaim/claim/rules"
+)
+
+// WriteJSON answers a request with a value.
+func WriteJSON[T any](w http.ResponseWriter, value T) {
+	data, err := json.Marshal(value)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = w.Write(data) // a browser that has gone needs no answer
+}
+
+// WriteScene answers a request with a scene's triangles, as api.js's getFloats reads them: nine little-endian float32
+// each, in the room's coordinates. A nil scene has none.
+func WriteScene(w http.ResponseWriter, scene *level.Scene) {
+	w.Header().Set("Content-Type", "application/octet-stream")
+	if scene == nil {
+		return
+	}
+	out := bufio.NewWriterSize(w, 64<<10)
+	for triangle := range scene.Triangles() {
+		data := out.AvailableBuffer()
+		for _, corner := range triangle {
+			for _, f := range [...]float64{corner.X, corner.Y, corner.Z} {
+				data = binary.LittleEndian.AppendUint32(data, math.Float32bits(float32(f)))
+			}
+		}
+		if _, err := out.Write(data); err != nil {
+			return
+		}
+	}
+	_ = out.Flush() // as in WriteJSON
+}
+
+// Stance is a shape of the body, as body.js draws it.
+type Stance struct {
+	Name   string   `json:"name"`
+	Muzzle geom.Vec `json:"muzzle"`
+	Parts  []Part   `json:"parts"`
+}
+
+// Part is one capsule of a Stance.
+type Part struct {
+	Name   string   `json:"name"`
+	A      geom.Vec `json:"a"`
+	B      geom.Vec `json:"b"`
+	Radius float64  `json:"radius"`
+	Head   bool     `json:"head"`
+}
+
+// Stances returns the stances of the rules, in their order.
+func Stances(r *rules.Rules) []Stance {
+	stances := make([]Stance, len(r.Stances))
+	for i, s := range r.Stances {
+		stances[i] = Stance{Name: s.Name, Muzzle: s.Muzzle, Parts: make([]Part, len(s.Parts))}
+		for j, p := range s.Parts {
+			stances[i].Parts[j] = Part{p.Name, p.Shape.A, p.Shape.B, p.Shape.Radius, p.Head}
+		}
+	}
+	return stances
+}

@@ -1,0 +1,121 @@
+// The renderer's three programs. Each works in offsets from the eye.
+
+const common = `#version 300 es
+precision highp float;
+uniform mat4 matrix;
+uniform vec3 eye;
+uniform vec4 colour;
+const vec3 sun = vec3(0.36, 0.80, 0.48);
+`;
+
+/** A unit sphere whose halves are moved to the ends of the capsule. A translucent one is densest at its outline. */
+export const capsule = [
+  `layout(location = 0) in vec4 point;
+  uniform vec3 a, b;
+  uniform float radius;
+  out vec3 normal, offset;
+  void main() {
+    vec3 y = distance(a, b) > 1e-6 ? normalize(b - a) : vec3(0, 1, 0);
+    vec3 x = normalize(cross(y, abs(y.z) < 0.9 ? vec3(0, 0, 1) : vec3(1, 0, 0)));
+    normal = mat3(x, y, cross(x, y)) * point.xyz;
+    offset = mix(a, b, point.w) - eye + radius * normal;
+    gl_Position = matrix * vec4(offset, 1);
+  }`,
+  `in vec3 normal, offset;
+  out vec4 pixel;
+  void main() {
+    vec3 n = normalize(normal);
+    float facing = min(abs(dot(n, normalize(offset))), 1.0);
+    float rim = (1.0 - facing) * (1.0 - facing);
+    vec3 lit = colour.rgb * (0.55 + 0.25 * dot(n, sun) + 0.3 * facing);
+    pixel = colour.a < 1.0 ? vec4(mix(lit, colour.rgb, rim), mix(colour.a, 1.0, rim)) : vec4(lit, 1);
+  }`,
+];
+
+/** Faces are lit from their own slope, so a mesh needs no normals and both sides look alike. */
+export const mesh = [
+  `layout(location = 0) in vec3 point;
+  out vec3 offset;
+  void main() {
+    offset = point - eye;
+    gl_Position = matrix * vec4(offset, 1);
+  }`,
+  `in vec3 offset;
+  uniform float tile;
+  out vec4 pixel;
+  void main() {
+    vec3 n = normalize(cross(dFdx(offset), dFdy(offset)));
+    float light = 0.75 + 0.3 * dot(n, sun) - 0.3 * max(n.y, 0.0) + 0.25 * (1.0 - abs(n.y));
+    if (tile > 0.0) {
+      vec3 cell = floor((offset + eye) / tile + 0.013);
+      light *= 1.0 + 0.08 * mod(cell.x + cell.y + cell.z, 2.0);
+    }
+    pixel = vec4(colour.rgb * light, colour.a);
+  }`,
+];
+
+export const line = [
+  `layout(location = 0) in vec3 point;
+  layout(location = 1) in vec4 paint;
+  out vec4 shade;
+  void main() {
+    shade = paint;
+    gl_Position = matrix * vec4(point - eye, 1);
+  }`,
+  `in vec4 shade;
+  out vec4 pixel;
+  void main() { pixel = shade; }`,
+];
+
+/**
+ * Compiles a program, and returns a function that makes it current and sets some of its uniforms.
+ * @param {WebGL2RenderingContext} gl
+ * @param {string[]} sources The vertex shader and the fragment shader.
+ * @returns {(uniforms: Record<string, number[]>) => void}
+ */
+export function compile(gl, sources) {
+  const program = gl.createProgram();
+  [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].forEach((type, i) => {
+    const shader = gl.createShader(type);
+    if (!shader) throw new Error("WebGL could not make a shader.");
+    gl.shaderSource(shader, common + sources[i]);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  });
+  gl.linkProgram(program);
+  if (!gl.getProgramParameter(program, gl.LINK_STATUS)) throw new Error(`WebGL: ${gl.getProgramInfoLog(program)}`);
+  /** @type {Map<string, WebGLUniformLocation | null>} */
+  const locations = new Map();
+  return (uniforms) => {
+    gl.useProgram(program);
+    for (const [name, value] of Object.entries(uniforms)) {
+      if (!locations.has(name)) locations.set(name, gl.getUniformLocation(program, name));
+      const at = locations.get(name) ?? null;
+      if (value.length === 1) gl.uniform1fv(at, value);
+      else if (value.length === 3) gl.uniform3fv(at, value);
+      else if (value.length === 4) gl.uniform4fv(at, value);
+      else gl.uniformMatrix4fv(at, false, value);
+    }
+  };
+}
+
+/**
+ * A strip of triangles for the capsule program: a point of the unit sphere, and the end that it belongs to.
+ * @param {number} rings From the equator to a pole.
+ */
+export function capsuleStrip(rings) {
+  const sides = 4 * rings;
+  const levels = [0, 1].flatMap((end) =>
+    Array.from({ length: rings + 1 }, (_, i) => ({ end, pitch: ((i / rings + end - 1) * Math.PI) / 2 })),
+  );
+  const points = [];
+  for (let i = 1; i < levels.length; i++) {
+    for (let side = 0; side <= sides; side++) {
+      const yaw = (2 * Math.PI * (side % sides)) / sides;
+      for (const { end, pitch } of [levels[i], levels[i - 1]]) {
+        points.push(Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch), Math.cos(yaw) * Math.cos(pitch), end);
+      }
+    }
+  }
+  return new Float32Array(points);
+}
