@@ -28,6 +28,7 @@ func commands() []*cli.Command {
 		matchCommand(),
 		soakCommand(),
 		soakInsideCommand(),
+		labCommand(),
 		daemonCommand(),
 		relayCommand(),
 		roomCommand(),
