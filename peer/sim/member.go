@@ -44,6 +44,7 @@ type Member struct {
 	engine   *peer.Engine
 	out      peer.Output
 	wakeAt   clock.Micros // in the world's time
+	alarm    func()       // wake, bound once because binding allocates
 	stopped  bool
 	paused   bool
 	buffered []func()
@@ -70,6 +71,7 @@ func (w *World) add(config Config, start func(clock.Micros, peer.Config) (*peer.
 	}
 	_, _ = w.random.Read(seed[:])
 	m := &Member{world: w, config: config, wakeAt: clock.Never}
+	m.alarm = m.wake
 	engine, err := start(m.clock(), peer.Config{
 		Key: config.Key, Name: config.Name, Role: config.Role, Levels: config.Levels, Seed: seed,
 		Log: config.Log != nil, Filter: config.Filter,
@@ -93,15 +95,17 @@ func (m *Member) Key() ed25519.PrivateKey { return m.config.Key }
 
 // Every calls frame at an interval of the member's own clock, as its game's loop would, except while it is paused.
 func (m *Member) Every(interval clock.Micros, frame func()) {
-	m.world.After(m.inWorld(interval), func() {
+	var loop func()
+	loop = func() {
 		if m.stopped {
 			return
 		}
 		if !m.paused {
 			frame()
 		}
-		m.Every(interval, frame)
-	})
+		m.world.After(m.inWorld(interval), loop)
+	}
+	m.world.After(m.inWorld(interval), loop)
 }
 
 // Crash stops the member for good, without a word to anyone.
@@ -174,12 +178,14 @@ func (m *Member) advance() {
 	// One wake-up is kept, at or before the time asked for; an early one just plans the next.
 	if span := m.inWorld(out.Next - now); w.now+span < m.wakeAt {
 		m.wakeAt = w.now + span
-		at := m.wakeAt
-		w.After(span, func() {
-			if m.wakeAt == at {
-				m.wakeAt = clock.Never
-				m.advance()
-			}
-		})
+		w.After(span, m.alarm)
+	}
+}
+
+// wake ignores an alarm that an earlier one has replaced.
+func (m *Member) wake() {
+	if m.wakeAt == m.world.now {
+		m.wakeAt = clock.Never
+		m.advance()
 	}
 }

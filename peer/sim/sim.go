@@ -5,7 +5,6 @@
 package sim
 
 import (
-	"container/heap"
 	"encoding/binary"
 	"math/rand/v2"
 	"slices"
@@ -60,7 +59,7 @@ func (w *World) RunUntil(limit clock.Micros, done func() bool) bool {
 			w.now = end
 			return false
 		}
-		next := heap.Pop(&w.agenda).(*task)
+		next := w.agenda.pop()
 		w.now = next.at
 		next.do()
 	}
@@ -70,7 +69,7 @@ func (w *World) RunUntil(limit clock.Micros, done func() bool) bool {
 // After calls do once a span has passed. Calls that are due together run in the order in which they were planned.
 func (w *World) After(span clock.Micros, do func()) {
 	w.planned++
-	heap.Push(&w.agenda, &task{at: w.now + max(0, span), order: w.planned, do: do})
+	w.agenda.push(task{at: w.now + max(0, span), order: w.planned, do: do})
 }
 
 func (w *World) send(from *Member, key claim.Key, packet []byte) {
@@ -106,27 +105,4 @@ func (w *World) find(key claim.Key, room claim.RoomID) *Member {
 		}
 	}
 	return nil
-}
-
-type task struct {
-	at    clock.Micros
-	order uint64
-	do    func()
-}
-
-// agenda is a heap.Interface of tasks, soonest first.
-type agenda []*task
-
-func (a agenda) Len() int      { return len(a) }
-func (a agenda) Swap(i, j int) { a[i], a[j] = a[j], a[i] }
-func (a *agenda) Push(t any)   { *a = append(*a, t.(*task)) }
-
-func (a agenda) Less(i, j int) bool {
-	return a[i].at < a[j].at || (a[i].at == a[j].at && a[i].order < a[j].order)
-}
-
-func (a *agenda) Pop() any {
-	last := (*a)[len(*a)-1]
-	*a = (*a)[:len(*a)-1]
-	return last
 }
