@@ -278,7 +278,9 @@ func TestAGameKeepsItsOwnHealth(t *testing.T) {
 	must(t, target.Report(peer.Report{Shooter: shooter.id(), Shot: hit.Shot, Target: target.id(), Damage: 7}))
 	report := target.records[len(target.records)-1]
 	equal(t, "the report", []float64{float64(report.Shot.Shooter), report.Damage}, []float64{float64(shooter.id()), 7})
-	equal(t, "a report of no shot", code(target.Report(peer.Report{})), claim.ErrInvalid)
+	for _, nonsense := range []peer.Report{{}, {Shot: 1, Tag: 1}, {Shot: 2}, {Shot: 1, Shooter: 5}, {Shot: 1, Target: 5}} {
+		equal(t, fmt.Sprintf("%+v", nonsense), code(shooter.Report(nonsense)), claim.ErrInvalid)
+	}
 	s.Run(2 * second)
 	score := s.agree(shooter, target)["target"]
 	equal(t, "health and damage taken", []float64{score.Health, score.Taken}, []float64{10, 20})

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/room"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -21,9 +22,16 @@ type Report struct {
 // should make it, whichever knows the result.
 func (g *Game) Report(r Report) error {
 	return g.inRoom(func(e *Engine, now clock.Micros) error {
+		shooter := cmp.Or(r.Shooter, e.room.Self())
 		switch {
-		case r.Shot == 0 && r.Tag == 0:
-			return claim.Errorf(claim.ErrInvalid, "shot", "give the shot's number, or the tag that it was fired with")
+		case (r.Shot == 0) == (r.Tag == 0):
+			return claim.Errorf(claim.ErrInvalid, "shot", "give either the shot's number or the tag that it was fired with")
+		case !e.room.Knows(shooter):
+			return room.NoMember("shooter", shooter)
+		case r.Target != 0 && !e.room.Knows(r.Target):
+			return room.NoMember("target", r.Target)
+		case shooter == e.room.Self() && r.Shot > e.combat.Shots():
+			return claim.Errorf(claim.ErrInvalid, "shot", "shot %d has not been fired", r.Shot)
 		case r.Damage < 0 || !claim.InRange(r.Damage):
 			return claim.Errorf(claim.ErrInvalid, "damage", "damage must be from 0 to %g", claim.MaxCoordinate)
 		case r.Damage > 0 && r.Target == 0:
@@ -31,7 +39,7 @@ func (g *Game) Report(r Report) error {
 		case !e.config.Log:
 			return claim.Errorf(claim.ErrForbidden, "", "this member keeps no log, so a report would go nowhere")
 		}
-		shot := claim.Shot{Shooter: cmp.Or(r.Shooter, e.room.Self()), Number: r.Shot, Tag: r.Tag}
+		shot := claim.Shot{Shooter: shooter, Number: r.Shot, Tag: r.Tag}
 		e.log(record.Record{Type: record.TypeReport, At: now, Shot: shot, Member: r.Target, Damage: claim.Points(r.Damage)})
 		return nil
 	})

@@ -149,3 +149,11 @@ add rule inet lossy in meta l4proto udp numgen random mod 100 < 20 counter drop'
 		t.Errorf("the kernel dropped %d of %d packets:\n%s", dropped, sent, &m.stdout)
 	}
 }
+
+func TestMatchWithARefereeAndACheat(t *testing.T) {
+	m := startMatch(t, "--duration 4s --mode server --swap 1s=shooter --cheat phantom --map none")
+	r := m.settled(0, match.Completed)
+	if r.Reasons[claim.ReasonUnknownShot] == 0 || r.Cheat != "bot1" || len(r.Players[1].Flags)+len(r.Players[2].Flags) > 0 {
+		t.Errorf("%s", &m.stdout)
+	}
+}

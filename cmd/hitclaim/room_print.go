@@ -40,6 +40,8 @@ func printTerms(t client.Terms) string {
 	}
 	if i := slices.IndexFunc(t.Members, func(m claim.Member) bool { return m.ID == t.Referee }); i >= 0 {
 		text += "refereed by " + terminal.Escape(t.Members[i].Name) + "\n"
+	} else if t.Awaited {
+		text += "the referee is absent or has only just joined, so targets give their own verdicts\n"
 	}
 	return text
 }
@@ -70,7 +72,7 @@ func printRoom(room client.Room) string {
 		}
 		role, link := string(m.Role), "this daemon"
 		if m.Role == claim.Referee && m.ID != room.Referee {
-			role += " (not named)"
+			role += " (not in authority)"
 		}
 		if m.ID == room.Host {
 			role += ", host"

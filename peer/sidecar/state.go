@@ -14,14 +14,15 @@ import (
 type ruleSet rules.Rules
 
 type terms struct {
-	Self    claim.MemberID
-	Host    claim.MemberID
-	Referee claim.MemberID
-	Epoch   claim.Epoch
-	Round   uint64
-	Mode    rules.Mode
-	Level   rules.Level
-	Members []claim.Member
+	Self           claim.MemberID
+	Host           claim.MemberID
+	Referee        claim.MemberID
+	RefereeAwaited bool
+	Epoch          claim.Epoch
+	Round          uint64
+	Mode           rules.Mode
+	Level          rules.Level
+	Members        []claim.Member
 }
 
 func describeTerms(self claim.MemberID, t *claim.Terms) terms {
@@ -29,7 +30,8 @@ func describeTerms(self claim.MemberID, t *claim.Terms) terms {
 	for i := range members {
 		members[i].Loadout = t.Loadout(members[i].ID)
 	}
-	return terms{self, t.Host().ID, t.Referee(), t.Epoch, t.Round, t.Mode(), t.Rules.Level, members}
+	awaited := t.Referee() == 0 && t.Rules.Referee != ""
+	return terms{self, t.Host().ID, t.Referee(), awaited, t.Epoch, t.Round, t.Mode(), t.Rules.Level, members}
 }
 
 type termsInfo struct {

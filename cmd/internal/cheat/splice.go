@@ -37,8 +37,9 @@ func (c *Client) splice(o *peer.Outgoing) {
 			s.pose, s.shotsAtPose, s.riders = o.Pose.Number, s.addedShots, nil
 			c.add(o.Pose)
 		}
-		o.Pose.Shots += s.shotsAtPose
-		o.Then = append(o.Then, s.riders...)
+		if o.Pose.Shots += s.shotsAtPose; o.Pose.Number == s.pose { // a referee is sent earlier poses again
+			o.Then = append(o.Then, s.riders...)
+		}
 	case o.Shot != nil:
 		own := o.Shot.Number
 		if o.Shot.Number += s.addedShots; own > s.shot {

@@ -15,6 +15,7 @@ type Terms struct {
 	Self    claim.MemberID `json:"self"`
 	Host    claim.MemberID `json:"host"`
 	Referee claim.MemberID `json:"referee"`
+	Awaited bool           `json:"referee_awaited"`
 	Epoch   claim.Epoch    `json:"epoch"`
 	Round   uint64         `json:"round"`
 	Mode    rules.Mode     `json:"mode"`

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/child"
 	"github.com/hitclaim/hitclaim/cmd/internal/client"
 	"github.com/hitclaim/hitclaim/peer"
@@ -61,7 +62,7 @@ func (m *match) gather(whole context.Context) error {
 		err = m.awaitLinks(ctx, seats)
 	}
 	if err == nil {
-		_, err = players[0].Set(ctx, "", "damage=true")
+		_, err = players[0].Set(ctx, "", "damage=true", "mode="+string(m.Rules.Mode))
 	}
 	if err == nil {
 		return nil
@@ -113,7 +114,7 @@ func (m *match) follow(ctx context.Context, p *player) error {
 
 // fillRoom admits the players in order, so that the order of the summary and of succession is that of their names.
 func (m *match) fillRoom(ctx context.Context, seats map[claim.MemberID]int) error {
-	lobby, err := m.Rules.With("damage=false")
+	lobby, err := m.Rules.With("damage=false", "mode="+string(rules.Shooter)) // any other may need the referee
 	if err != nil {
 		return err
 	}

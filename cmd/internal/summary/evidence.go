@@ -25,6 +25,7 @@ type evidence struct {
 	seconds   []ruling              // second answers, in shadow mode
 	pastCap   map[question]bool
 	entries   map[entryID]*entry
+	sent      map[sight]question // the first claim of each, in a match with a cheat
 	cuts      []cut
 	handovers []handover
 	waits     []float64 // milliseconds from a hit to its verdict
@@ -143,7 +144,7 @@ func (e *evidence) open(header record.Header) *log {
 }
 
 func (e *evidence) add(l *log, r *record.Record) {
-	if e.cheat != "" && l.Name == e.cheat && r.Type != record.TypeTerms && r.Type != record.TypeHit &&
+	if e.cheat != "" && l.Name == e.cheat && r.Type != record.TypeTerms && r.Type != record.TypeHit && r.Type != record.TypeRoute &&
 		(r.Type != record.TypeShot || r.Shot.Shooter != l.self) {
 		return // of a modified client's log, only what it fired and saw is of use
 	}

@@ -47,8 +47,9 @@ type Summary struct {
 	VerdictMs Percentiles `json:"verdict_ms"`
 	Players   []Player    `json:"players"`
 
-	Broken   []string `json:"broken"`   // the guarantees that did not hold, in words
-	Warnings []string `json:"warnings"` // what is missing from the evidence; names in them are quoted
+	Cheat    string   `json:"cheat,omitempty"` // the name of the member that was known to be a modified client
+	Broken   []string `json:"broken"`          // the guarantees that did not hold, in words
+	Warnings []string `json:"warnings"`        // what is missing from the evidence; names in them are quoted
 
 	lostClaims int // in shooter mode, between members that are not known to cheat
 }
@@ -92,7 +93,7 @@ func Dir(dir, cheat string) (*Summary, error) {
 func (e *evidence) summarise() *Summary {
 	s := &Summary{
 		Outcomes: map[claim.Outcome]int{}, Reasons: map[claim.Reason]int{}, Modes: map[rules.Mode]int{},
-		LostByMode: map[rules.Mode]int{}, Weapons: map[string]int{}, Broken: []string{},
+		LostByMode: map[rules.Mode]int{}, Weapons: map[string]int{}, Broken: []string{}, Cheat: e.cheat,
 	}
 	for _, l := range e.logs {
 		if l.missed > 0 {

@@ -53,6 +53,10 @@ func (s *Summary) Text() string {
 	if s.AppliedTwice == 0 && s.LedgersAgree {
 		line("No hit was applied twice, and all ledgers agree.")
 	}
+	if s.Cheat != "" {
+		line("%s was a modified client. Its forgeries, and claims that it refused or ignored, are in these counts.",
+			terminal.Escape(s.Cheat))
+	}
 	for _, p := range s.Players {
 		if len(p.Flags) > 0 {
 			line("%s is flagged: %s.", terminal.Escape(p.Name), strings.Trim(fmt.Sprint(p.Flags), "[]"))

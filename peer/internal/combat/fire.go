@@ -33,6 +33,9 @@ func (c *Combat) Fire(now clock.Micros, shot *claim.Shot, origin *geom.Vec) (*cl
 	return c.attackOf(known), nil
 }
 
+// Shots returns how many this member has fired.
+func (c *Combat) Shots() uint64 { return c.shots }
+
 // aim fills in the time, origin and direction, and makes sure that no receiver will refuse the shot.
 func (c *Combat) aim(now clock.Micros, shot *claim.Shot, origin *geom.Vec) error {
 	w, err := c.weapon(shot.Slot)

@@ -144,7 +144,10 @@ func (c *Combat) checkSums(now clock.Micros, m *member, e *claim.Entry) {
 func (m *member) reopen(now clock.Micros, self claim.MemberID) {
 	for i := range m.witnessed {
 		w := &m.witnessed[i]
-		if w.early, w.entry, w.answered = true, 0, m.book.Answered(w.Shooter, w.Claim); w.Sure || w.Shooter == self {
+		if w.entry > m.book.Entries {
+			w.entry = 0
+		}
+		if w.early, w.answered = true, w.entry > 0 || m.book.Answered(w.Shooter, w.Claim); w.Sure || w.Shooter == self {
 			w.due, w.forwarded = now+forwardAfter, false
 		}
 	}

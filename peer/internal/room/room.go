@@ -113,6 +113,9 @@ func (r *Room) ID() claim.RoomID { return r.id }
 // Self returns this incarnation's ID.
 func (r *Room) Self() claim.MemberID { return r.self }
 
+// Knows reports whether a member is in the room, or has lately left it.
+func (r *Room) Knows(id claim.MemberID) bool { return r.seat(id) != nil || r.former(id) != nil }
+
 // State returns the state in force.
 func (r *Room) State() *wire.State { return r.state }
 
