@@ -26,6 +26,7 @@ const (
 func commands() []*cli.Command {
 	return []*cli.Command{
 		matchCommand(),
+		playCommand(),
 		soakCommand(),
 		soakInsideCommand(),
 		labCommand(),

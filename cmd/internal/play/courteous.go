@@ -1,0 +1,38 @@
+package play
+
+import (
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/cmd/internal/bot"
+)
+
+// awayAfter is how long without a new pose shows that the page was closed or hidden.
+const awayAfter = 500 * clock.Millisecond
+
+// courteous is a bot's game, less a player who is not at the controls. The page marks each pose that is played with a
+// byte of its own.
+type courteous struct {
+	bot.Game
+	player claim.MemberID
+
+	newest  uint64 // number of the player's pose
+	heardAt clock.Micros
+}
+
+func (c *courteous) View(dst claim.View) claim.View {
+	view := c.Game.View(dst)
+	i := slices.IndexFunc(view, func(d claim.Drawn) bool { return d.Member == c.player })
+	if i < 0 {
+		return view
+	}
+	now := c.Now()
+	if view[i].To != c.newest {
+		c.newest, c.heardAt = view[i].To, now
+	}
+	if view[i].Extra == (claim.Extra{}) || now-c.heardAt > awayAfter {
+		return slices.Delete(view, i, i+1)
+	}
+	return view
+}

@@ -1,0 +1,117 @@
+package play_test
+
+import (
+	"context"
+	"testing"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+
+	"github.com/hitclaim/hitclaim/claim/level"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/play"
+	"github.com/hitclaim/hitclaim/cmd/internal/web"
+	"github.com/hitclaim/hitclaim/cmd/internal/web/browsertest"
+)
+
+// The mouse stays here, clear of the controls.
+const mouseX, mouseY = 640, 600
+
+// aim keeps the crosshair on the bot, which mouse events from outside the page are too slow to do.
+const aim = `import("/geom.js").then(({add, angles, sub}) => setInterval(() => {
+	const bot = game.player.view.poses.find((p) => p.alive);
+	if (bot) Object.assign(game.body, angles(sub(add(bot.position, [0, 100, 0]), game.body.muzzle(game.terms.rules))));
+}, 4))`
+
+func TestPage(t *testing.T) {
+	// Nobody dies or runs dry, however long a slow machine takes.
+	page := open(t, "health=100000", "weapons.rifle.magazine=10000")
+	if browsertest.Eval[bool](page, "game.player.view.status.alive") {
+		t.Error("the player spawned before clicking")
+	}
+	clickIn(page)
+
+	browsertest.Eval[[]float64](page, "window.before = [game.body.yaw, ...game.body.position]")
+	page.Run(chromedp.MouseEvent(chromedp.MouseMoved, mouseX+40, mouseY), press("KeyW"))
+	page.Wait("game.body.yaw !== before[0] && game.body.position[0] !== before[1]")
+	page.Run(release("KeyW"), press("Digit4"))
+	page.WaitText("#weapons .present", "rifle")
+
+	page.Run(script(aim), trigger(chromedp.MousePressed))
+	page.Wait(`document.querySelector(".number.confirmed") && game.answers.countsOf("shooter").confirmed`)
+	page.Screenshot("play")
+
+	page.Run(press("KeyM"))
+	page.WaitText("#mode", "server")
+	page.Wait(`game.terms.referee !== 0 && game.answers.countsOf("server").confirmed`)
+	page.Run(trigger(chromedp.MouseReleased), press("KeyN"))
+	page.WaitText("#mode", "shooter")
+	page.Wait("game.terms.referee === 0")
+
+	for range 6 {
+		page.Run(press("KeyP"))
+	}
+	page.Wait(`Math.abs(document.querySelector("#measured").textContent - 320) < 70`)
+
+	page.Run(chromedp.Reload())
+	expose(page)
+	page.WaitText("#ping_ms-value", "300 ms")
+	clickIn(page)
+}
+
+func open(t *testing.T, settings ...string) *browsertest.Page {
+	t.Helper()
+	r, err := rules.Default().With(settings...)
+	if err == nil {
+		r, err = level.Pin(r, level.Arena())
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	match, err := play.Start(t.Context(), play.Config{Bots: 1, Rules: r, Level: level.Arena(), Seed: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := match.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	server, err := web.Listen("127.0.0.1:0", play.Page, match.Handler())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = server.Close() })
+	page := browsertest.Open(t, server.URL())
+	expose(page)
+	return page
+}
+
+// expose waits for the page to start, and makes its state the global game.
+func expose(page *browsertest.Page) {
+	page.Run(script(`import("/play/main.js").then((main) => { window.game = main.game; })`))
+	page.Wait("window.game")
+}
+
+func clickIn(page *browsertest.Page) {
+	page.Run(chromedp.MouseClickXY(mouseX, mouseY))
+	page.Wait("game.player.alive")
+}
+
+type step = chromedp.Action[chromedp.Void]
+
+func script(promise string) step { return chromedp.Evaluate[chromedp.Void](promise, chromedp.EvalAwaitPromise) }
+
+func press(code string) step   { return key(input.DispatchKeyEventTypeKeyDown, code) }
+func release(code string) step { return key(input.DispatchKeyEventTypeKeyUp, code) }
+
+func key(kind input.DispatchKeyEventType, code string) step {
+	return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: kind, Code: code})
+		return err
+	})
+}
+
+func trigger(kind input.DispatchMouseEventType) step {
+	return chromedp.MouseEvent(kind, mouseX, mouseY, chromedp.ButtonLeft, chromedp.ClickCount(1))
+}

@@ -1,0 +1,127 @@
+// The room's mode and the link. Each control has a pair of keys too, since a locked pointer cannot reach it.
+
+import { post } from "../api.js";
+import { byId, element, showError } from "../dom.js";
+import { panel, write } from "./text.js";
+
+/** @import {Daemon} from './daemon.js' */
+/** @import {Link, MeasuredLink, Setup, Terms} from './types.js' */
+
+/** @type {Record<string, string>} */
+const MODES = {
+  lead: "The target judges against where it is now, so you must lead.",
+  victim: "The target rewinds by an estimate, and judges.",
+  shadow: "As victim, but claims are verified and logged too.",
+  shooter: "You claim what you saw, and the target verifies it.",
+  server: "A referee rewinds by its own estimate, and judges.",
+};
+
+/** @type {{field: keyof Link, unit: string, step: number, keys: string[]}[]} */
+const DIALS = [
+  { field: "ping_ms", unit: " ms", step: 50, keys: ["KeyO", "KeyP"] },
+  { field: "jitter_ms", unit: " ms", step: 5, keys: ["KeyH", "KeyJ"] },
+  { field: "loss_percent", unit: "%", step: 5, keys: ["KeyK", "KeyL"] },
+];
+const MODE_KEYS = ["KeyN", "KeyM"];
+
+export class Controls {
+  /** The longest measured round trip, in ms. */
+  roundTrip = 0;
+  link;
+
+  #daemon;
+  #terms;
+  #worst;
+  #sending = false;
+
+  /**
+   * @param {Daemon} daemon
+   * @param {Terms} terms
+   * @param {Setup} setup
+   */
+  constructor(daemon, terms, setup) {
+    this.#daemon = daemon;
+    this.#terms = terms;
+    this.#worst = setup.worst_link;
+    this.link = setup.link;
+    for (const mode of Object.keys(MODES)) {
+      panel("modes")
+        .appendChild(element("button", "", mode))
+        .addEventListener("click", () => this.#setMode(mode));
+    }
+    for (const { field } of DIALS) {
+      slider(field).max = String(this.#worst[field]);
+      slider(field).addEventListener("input", () => this.#turn(field, slider(field).valueAsNumber));
+    }
+    addEventListener("keydown", (e) => this.#key(e));
+    this.showTerms(terms);
+    this.#showLink();
+  }
+
+  /** @param {Terms} terms */
+  showTerms(terms) {
+    this.#terms = terms;
+    for (const button of panel("modes").children) button.ariaPressed = String(button.textContent === terms.mode);
+    write(panel("mode"), terms.mode);
+    const waiting = terms.mode !== terms.rules.mode;
+    write(panel("mode-note"), waiting ? `Until the referee takes over for ${terms.rules.mode}.` : MODES[terms.mode]);
+  }
+
+  /** @param {MeasuredLink[]} links */
+  showMeasured(links) {
+    const trips = links
+      .map((l) => l.round_trip_us / 1000)
+      .filter((ms) => ms > 0)
+      .sort((a, b) => a - b);
+    this.roundTrip = trips.at(-1) ?? 0;
+    write(panel("measured"), trips.length > 0 ? Math.round(trips[trips.length >> 1]) : "…");
+    panel("past-cap").hidden = !links.some((l) => l.past_cap);
+  }
+
+  /** @param {string} mode */
+  #setMode(mode) {
+    // A named referee is the authority in every mode, and the others are to be felt between peers.
+    const referee = mode === "server" ? this.#terms.members.find((m) => m.role === "referee")?.key : "";
+    this.#daemon.call("set", { set: [`mode=${mode}`, `referee=${referee ?? ""}`] });
+  }
+
+  /** @param {KeyboardEvent} e */
+  #key(e) {
+    if (e.ctrlKey || e.metaKey || e.altKey) return;
+    /** @param {string[]} keys */
+    const way = (keys) => [0, -1, 1][keys.indexOf(e.code) + 1];
+    if (way(MODE_KEYS) && !e.repeat) {
+      const modes = Object.keys(MODES);
+      this.#setMode(modes[(modes.indexOf(this.#terms.rules.mode) + way(MODE_KEYS) + modes.length) % modes.length]);
+    }
+    for (const { field, step, keys } of DIALS) {
+      if (way(keys)) this.#turn(field, this.link[field] + way(keys) * step);
+    }
+  }
+
+  /** @type {(field: keyof Link, value: number) => Promise<void>} */
+  async #turn(field, value) {
+    this.link = { ...this.link, [field]: Math.max(0, Math.min(this.#worst[field], value)) };
+    this.#showLink();
+    // One request at a time, or a dragged slider's could arrive out of order.
+    if (this.#sending) return;
+    this.#sending = true;
+    for (let sent = null; sent !== this.link;) {
+      sent = this.link;
+      await post("link", sent).catch(showError);
+    }
+    this.#sending = false;
+  }
+
+  #showLink() {
+    for (const { field, unit } of DIALS) {
+      slider(field).valueAsNumber = this.link[field];
+      write(panel(`${field}-value`), Number(this.link[field].toFixed(1)) + unit);
+    }
+  }
+}
+
+/** @param {keyof Link} field */
+function slider(field) {
+  return byId(field, HTMLInputElement);
+}

@@ -1,0 +1,120 @@
+// Tracers, rockets, bursts and swings. They are only drawn: what they hit comes from the daemon.
+
+import { along, cross, distance, lerp, scale, unit } from "../geom.js";
+import { rgba } from "../renderer.js";
+
+/** @import {Renderer} from '../renderer.js' */
+/** @import {Rules, Shot, Vec, Weapon} from './types.js' */
+/** @import {Walls} from './walls.js' */
+
+/**
+ * @typedef {object} Effect
+ * @property {Shot} shot
+ * @property {Weapon} weapon
+ * @property {boolean} own
+ * @property {Vec} from Where it is seen to start. The player's own would be a dot if it left the eye.
+ * @property {Vec[]} ends One for each pellet. A projectile's is where it bursts.
+ * @property {number} firedAt In ms.
+ * @property {number} lasts In ms: a tracer's life, a swing, or a flight until its burst.
+ */
+
+const [TRACER_TIME, BURST_TIME] = [220, 320]; // ms
+const MAX_EFFECTS = 128;
+const [OWN, OTHERS, FIRE, STEEL] = ["#ffe9a3", "#ff8a7a", "#ffa23d", "#dfe8f5"];
+
+export class Effects {
+  /** @type {Effect[]} */
+  #live = [];
+  #walls;
+
+  /** @param {Walls} walls */
+  constructor(walls) {
+    this.#walls = walls;
+  }
+
+  /** Whether the player's blade is out, and so not at rest in the hand. */
+  get swinging() {
+    return this.#live.some((e) => e.own && e.weapon.kind === "melee");
+  }
+
+  /**
+   * @param {Shot} shot
+   * @param {Rules} rules
+   * @param {number} firedAt
+   * @param {Vec | null} barrel The end of the player's weapon, or null for another's shot.
+   */
+  add(shot, rules, firedAt, barrel) {
+    const weapon = rules.weapons.find((w) => w.name === shot.weapon);
+    if (!weapon) return;
+    const ends = shot.pellets.map((way) => along(shot.origin, way, this.#walls.trace(shot.origin, way, weapon.range)));
+    const lasts = {
+      hitscan: TRACER_TIME,
+      melee: (1000 * (weapon.last_frame + 2)) / rules.frame_rate,
+      projectile: (1000 * distance(shot.origin, ends[0])) / weapon.speed,
+    }[weapon.kind];
+    this.#live.push({ shot, weapon, own: barrel !== null, from: barrel ?? shot.origin, ends, firedAt, lasts });
+    if (this.#live.length > MAX_EFFECTS) this.#live.shift();
+  }
+
+  /**
+   * Ends a flight now. Another's burst is not announced, so its first verdict stands in for it.
+   * @param {number} shooter
+   * @param {number} shot
+   * @param {Vec | null} point Null for wherever it has got to.
+   * @param {number} now
+   */
+  burst(shooter, shot, point, now) {
+    const e = this.#live.find((e) => e.shot.shooter === shooter && e.shot.shot === shot);
+    if (e?.weapon.kind !== "projectile" || now > e.firedAt + e.lasts) return;
+    e.ends = [point ?? lerp(e.from, e.ends[0], (now - e.firedAt) / e.lasts)];
+    e.lasts = now - e.firedAt;
+  }
+
+  /**
+   * @param {Renderer} renderer
+   * @param {Rules} rules
+   * @param {(member: number) => Vec | null} muzzleOf
+   * @param {number} now
+   */
+  draw(renderer, rules, muzzleOf, now) {
+    this.#live = this.#live.filter(
+      (e) => now < e.firedAt + e.lasts + (e.weapon.kind === "projectile" ? BURST_TIME : 0),
+    );
+    for (const e of this.#live) {
+      const age = Math.max(0, now - e.firedAt);
+      if (e.weapon.kind === "projectile") drawFlight(renderer, e, age);
+      else if (e.weapon.kind === "melee") drawSwing(renderer, e, age, muzzleOf(e.shot.shooter) ?? e.from, rules);
+      else for (const end of e.ends) renderer.line(e.from, end, rgba(e.own ? OWN : OTHERS, 1 - age / e.lasts), 2);
+    }
+  }
+}
+
+/** @type {(renderer: Renderer, effect: Effect, age: number) => void} */
+function drawFlight(renderer, { weapon, from, ends: [end], lasts }, age) {
+  if (age < lasts) {
+    const nose = lerp(from, end, age / lasts);
+    renderer.line(lerp(from, end, Math.max(0, age - TRACER_TIME) / lasts), nose, rgba(FIRE, 0.6), 4);
+    renderer.sphere(nose, Math.min(weapon.radius, distance(nose, renderer.lens.eye) / 20), rgba(FIRE));
+    return;
+  }
+  const share = (age - lasts) / BURST_TIME;
+  renderer.sphere(end, (weapon.radius + weapon.splash) * Math.sqrt(share), rgba(FIRE, 0.4 * (1 - share)));
+}
+
+/** @type {(renderer: Renderer, effect: Effect, age: number, hand: Vec, rules: Rules) => void} */
+function drawSwing(renderer, { weapon, shot }, age, hand, { frame_rate: rate, units_per_metre: metre }) {
+  const level = unit(cross(shot.direction, [0, 1, 0]));
+  const right = along(scale(level, Math.cos(weapon.tilt)), cross(level, shot.direction), Math.sin(weapon.tilt));
+  /** @param {number} frame */
+  const tip = (frame) => {
+    const share = (frame - weapon.first_frame) / Math.max(1, weapon.last_frame - weapon.first_frame);
+    const angle = weapon.arc * (0.5 - Math.min(1, Math.max(0, share)));
+    return along(along(hand, shot.direction, weapon.range * Math.cos(angle)), right, weapon.range * Math.sin(angle));
+  };
+  const frame = (age * rate) / 1000;
+  const grip = along(along(hand, shot.direction, 0.3 * metre), [0, -1, 0], 0.3 * metre);
+  renderer.capsule(grip, tip(frame), 0.02 * metre, rgba(STEEL));
+  for (let back = 0; back < 4; back++) {
+    renderer.line(tip(frame - back), tip(frame - back - 1), rgba(STEEL, 0.8 - 0.2 * back), 6);
+  }
+}

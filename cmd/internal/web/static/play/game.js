@@ -1,0 +1,163 @@
+// Joins the parts: the loops that tick and draw, and what each event does.
+
+import { byId, showError } from "../dom.js";
+import { add, angles, sub } from "../geom.js";
+import { Answers } from "./answers.js";
+import { Body, heightOf } from "./body.js";
+import { Controls } from "./controls.js";
+import * as hud from "./hud.js";
+import { Input } from "./input.js";
+import { Numbers } from "./numbers.js";
+import { Player } from "./player.js";
+import { Scene } from "./scene.js";
+import { panel } from "./text.js";
+import { Walls } from "./walls.js";
+
+/** @import {Daemon} from './daemon.js' */
+/** @import {RoomEvent, Setup, Status, Terms, Verdict} from './types.js' */
+
+// In ms.
+/** Without a frame for this long, a timer ticks: poses must flow however slowly the page is drawn. */
+const LONGEST_GAP = 20;
+/** A shot at an older view could pass backtrack_slack, so the frame waits for a newer one, though not for ever. */
+const [FRESH_VIEW, LONGEST_WAIT] = [35, 250];
+const POLL_INTERVAL = 300;
+/** Allowed for a verdict, beyond what the link takes. */
+const GRACE = 450;
+
+export class Game {
+  answers = new Answers();
+
+  #daemon;
+  #scene;
+  #controls;
+  #numbers = new Numbers(panel("numbers"));
+  #drawnAt = 0;
+  #over = false;
+
+  /**
+   * @param {Daemon} daemon
+   * @param {Setup} setup
+   * @param {Terms & {status: Status}} room
+   * @param {Float32Array} triangles
+   */
+  constructor(daemon, setup, room, triangles) {
+    const [canvas, walls] = [byId("stage", HTMLCanvasElement), new Walls(triangles)];
+    /** @type {Terms} */
+    this.terms = room;
+    this.body = new Body(walls);
+    this.input = new Input(canvas, this.body);
+    this.player = new Player({ daemon, input: this.input, body: this.body, spawns: setup.spawns, status: room.status });
+    this.#daemon = daemon;
+    this.#scene = new Scene(canvas, triangles, walls, this.body);
+    this.#controls = new Controls(daemon, room, setup);
+
+    // A hidden tab's timers slow to a crawl, so its last pose must be one that stands still.
+    this.input.onPause = () => this.player.halt();
+    this.player.onFired = (shot) => {
+      const [now, { rules, mode }] = [performance.now(), this.terms];
+      this.answers.fired(shot.shot, mode);
+      for (const hit of shot.hits) this.answers.seen(shot.shot, hit, now);
+      this.#scene.effects.add(shot, rules, now, this.#scene.barrelEnd(shot.weapon, rules));
+    };
+    daemon.onEvent = (event) => this.#hear(event, performance.now());
+    daemon.onRefusal = (message) => hud.showNews(message, true);
+    daemon.onClose = () => this.#end("The match has ended. Run hitclaim play for another.");
+    addEventListener("keydown", (e) => e.code === "Digit0" && !e.ctrlKey && !e.metaKey && this.answers.clear());
+
+    setInterval(() => performance.now() - this.player.tickAt > LONGEST_GAP && this.#tick(), LONGEST_GAP / 4);
+    setInterval(() => this.#poll(), POLL_INTERVAL);
+    this.#frame();
+  }
+
+  #tick() {
+    if (!this.#over) this.player.tick(this.terms.rules);
+  }
+
+  #frame() {
+    if (this.#over) return;
+    requestAnimationFrame(() => this.#frame());
+    const [now, { view, viewAt }, { rules }] = [performance.now(), this.player, this.terms];
+    this.#tick();
+    if (now - viewAt > FRESH_VIEW && now - this.#drawnAt < LONGEST_WAIT) return;
+    this.#drawnAt = now;
+
+    // One view serves the shot and the picture, so what is claimed is what is drawn.
+    this.player.act(view);
+    const weapon = rules.weapons.find((w) => w.name === view.status.slots[this.input.slot]?.weapon);
+    this.#scene.draw(view, this.terms, this.player.alive ? weapon : undefined, now);
+
+    const { roundTrip, link } = this.#controls;
+    this.answers.expire(now, 1.5 * Math.max(roundTrip, link.ping_ms) + 4 * link.jitter_ms + GRACE);
+    const chest = 0.7 * heightOf(rules.stances[0]);
+    this.#numbers.draw(this.answers.recent, (feet) => this.#scene.renderer.project(add(feet, [0, chest, 0])), now);
+    this.input.slots = view.status.slots.length;
+    hud.showStatus(view.status, this.input.slot, rules);
+    hud.showLife(view.status, this.input.playing);
+    hud.showCounts(this.answers, this.terms.mode);
+  }
+
+  async #poll() {
+    const [scores, links] = await Promise.all([this.#daemon.call("ledger", {}), this.#daemon.call("links", {})]);
+    if (scores) hud.showScores(scores.ledger, this.terms);
+    if (links) this.#controls.showMeasured(links.links);
+  }
+
+  /** @type {(event: RoomEvent, now: number) => void} */
+  #hear(event, now) {
+    const { self, rules, members } = this.terms;
+    /** @param {number} id */
+    const name = (id) => members.find((m) => m.id === id)?.name ?? "someone";
+    switch (event.event) {
+      case "terms":
+        return this.#takeTerms(event);
+      case "missed":
+        return void this.#daemon.call("show", {}).then((room) => room && this.#takeTerms(room));
+      case "shot":
+        return this.#scene.effects.add(event, rules, now - event.flown_us / 1000, null);
+      case "burst":
+        return this.#scene.effects.burst(self, event.shot, event.origin, now);
+      case "hit":
+        return this.answers.seen(event.shot, event, now);
+      case "verdict":
+        return this.#takeVerdict(event, now);
+      case "death": {
+        const { killer, member, cause } = event;
+        const text = killer ? `${name(killer)} killed ${name(member)}` : `${name(member)} died: ${cause}`;
+        return hud.showNews(text, killer === self || member === self);
+      }
+      case "closed":
+        return this.#end(event.message || "The match has ended.");
+    }
+  }
+
+  /** @param {Terms} terms */
+  #takeTerms(terms) {
+    this.terms = terms;
+    this.#controls.showTerms(terms);
+  }
+
+  /** @type {(verdict: Verdict, now: number) => void} */
+  #takeVerdict(verdict, now) {
+    const { shooter, target, shot, damage } = verdict;
+    /** @param {number} member */
+    const placeOf = (member) => this.player.view.poses.find((p) => p.member === member)?.position ?? this.body.position;
+    if (shooter === this.terms.self) {
+      this.answers.judged(verdict, placeOf(target), now);
+      return;
+    }
+    this.#scene.effects.burst(shooter, shot, null, now);
+    if (target === this.terms.self && damage > 0) {
+      hud.showWound(damage, this.body.yaw - angles(sub(placeOf(shooter), this.body.position)).yaw);
+    }
+  }
+
+  /** @param {string} why */
+  #end(why) {
+    if (this.#over) return;
+    this.#over = true;
+    this.input.pause();
+    document.body.classList.add("over");
+    showError(why);
+  }
+}

@@ -1,0 +1,109 @@
+// What is written over the scene: vitals, weapons, scores, the count of hits, and news.
+
+import { element } from "../dom.js";
+import { fill, panel, write } from "./text.js";
+
+/** @import {Answers} from './answers.js' */
+/** @import {Rules, Score, Status, Terms} from './types.js' */
+
+const MAX_NEWS = 5;
+const MAX_WOUNDS = 6;
+/** Rows of the scoreboard, besides the player's own. */
+const MAX_SCORES = 8;
+
+/**
+ * @param {Status} status
+ * @param {number} inHand
+ * @param {Rules} rules
+ */
+export function showStatus(status, inHand, rules) {
+  for (const vital of /** @type {const} */ (["health", "armour"])) {
+    const left = status.alive ? Math.max(0, status[vital]) : 0;
+    write(panel(vital), Math.ceil(left));
+    panel(`${vital}-bar`).style.transform = `scaleX(${Math.min(1, left / (rules[vital] || 1))})`;
+  }
+  fill(
+    panel("weapons"),
+    status.slots.map((slot, i) => {
+      const loaded = rules.weapons.find((w) => w.name === slot.weapon)?.magazine;
+      const rounds = slot.reloading ? "reloading" : loaded ? `${slot.magazine} / ${slot.reserve}` : "–";
+      return { className: i === inHand ? "present" : "", cells: [i + 1, slot.weapon, rounds] };
+    }),
+  );
+}
+
+/**
+ * @param {Status} status
+ * @param {boolean} playing
+ */
+export function showLife(status, playing) {
+  const dead = playing && !status.alive && status.life > 0;
+  panel("menu").hidden = playing;
+  panel("crosshair").hidden = !playing || dead;
+  panel("dead").hidden = !dead;
+  write(panel("respawn"), (status.respawn_in_us / 1e6).toFixed(1));
+}
+
+/**
+ * @param {Answers} answers
+ * @param {string} present The mode in force.
+ */
+export function showCounts(answers, present) {
+  answers.countsOf(present);
+  const rows = [...answers.counts].map(([mode, c]) => {
+    const lost = c.refused + c.unanswered;
+    const settled = c.confirmed + c.changed + lost;
+    const share = settled > 0 ? `${Math.floor((100 * c.confirmed) / settled)}%` : "–";
+    const cells = [mode, settled + c.waiting, c.confirmed, c.changed, lost, share];
+    return { className: mode === present ? "present" : "", cells };
+  });
+  fill(
+    panel("counts"),
+    rows.filter((row) => row.className || row.cells[1]),
+  );
+}
+
+/**
+ * @param {Score[]} ledger
+ * @param {Terms} terms
+ */
+export function showScores(ledger, terms) {
+  const rows = ledger
+    .filter((s) => terms.members.some((m) => m.id === s.member && m.role === "player"))
+    .sort((a, b) => b.kills - a.kills || b.damage_dealt - a.damage_dealt)
+    .filter((s, place) => place < MAX_SCORES || s.member === terms.self)
+    .map((s) => ({
+      className: s.member === terms.self ? "present" : "",
+      cells: [s.name, s.kills, s.deaths, Math.round(s.damage_dealt)],
+    }));
+  fill(panel("scores"), rows);
+}
+
+/**
+ * @param {string} text
+ * @param {boolean} own Whether it concerns the player.
+ */
+export function showNews(text, own) {
+  flash(panel("news"), element("li", own ? "present" : "", text), MAX_NEWS);
+}
+
+/**
+ * @param {number} damage
+ * @param {number} bearing Of the shooter, in radians clockwise from the aim.
+ */
+export function showWound(damage, bearing) {
+  const wound = element("div", "wound");
+  wound.style.setProperty("--bearing", `${bearing}rad`);
+  wound.append(element("b", "", `−${Math.round(damage)}`));
+  flash(panel("wounds"), wound, MAX_WOUNDS);
+}
+
+/**
+ * Adds a child for as long as its animation lasts.
+ * @type {(parent: HTMLElement, child: HTMLElement, most: number) => void}
+ */
+function flash(parent, child, most) {
+  child.addEventListener("animationend", () => child.remove());
+  parent.append(child);
+  if (parent.children.length > most) parent.firstElementChild?.remove();
+}

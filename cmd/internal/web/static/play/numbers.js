@@ -1,0 +1,82 @@
+// Damage numbers. Each appears with its hit, and changes when the authority answers.
+
+import { element } from "../dom.js";
+import { write } from "./text.js";
+
+/** @import {Answer} from './answers.js' */
+/** @import {Vec} from './types.js' */
+
+/** How long, in ms, a number stays after its answer. Bad news takes longer to read. */
+const [GOOD_STAY, BAD_STAY] = [1100, 2200];
+const FADE = 300;
+const MAX_SHOWN = 24;
+/** In pixels. Successive shots take turns in the lanes, so that a burst can be read. */
+const [RISE_PER_SECOND, LANE_WIDTH] = [55, 84];
+const LANES = [1, -1, 2, -2];
+
+export class Numbers {
+  #layer;
+  /** @type {Map<Answer, HTMLElement>} */
+  #shown = new Map();
+
+  /** @param {HTMLElement} layer */
+  constructor(layer) {
+    this.#layer = layer;
+  }
+
+  /**
+   * @param {Answer[]} answers
+   * @param {(feet: Vec) => {x: number, y: number} | null} project Gives a body's pixel, unless it is behind the eye.
+   * @param {number} now
+   */
+  draw(answers, project, now) {
+    const live = answers.filter((a) => timeLeft(a, now) > 0).slice(-MAX_SHOWN);
+    for (const [answer, node] of this.#shown) {
+      if (live.includes(answer)) continue;
+      node.remove();
+      this.#shown.delete(answer);
+    }
+    for (const answer of live) {
+      const node = this.#shown.get(answer) ?? this.#add(answer);
+      const [figure, note] = words(answer);
+      write(node.children[0], figure);
+      write(node.children[1], note);
+      node.className = `number ${answer.state}`;
+      const pixel = project(answer.position);
+      node.style.opacity = String(pixel ? Math.min(1, timeLeft(answer, now) / FADE) : 0);
+      if (!pixel) continue;
+      const x = pixel.x + LANES[answer.shot % LANES.length] * LANE_WIDTH;
+      const y = pixel.y - ((now - answer.madeAt) / 1000) * RISE_PER_SECOND;
+      node.style.transform = `translate(${x}px, ${y}px) translate(-50%, -50%)`;
+    }
+  }
+
+  /** @param {Answer} answer */
+  #add(answer) {
+    const node = this.#layer.appendChild(element("div", ""));
+    node.append(element("b", ""), element("small", ""));
+    this.#shown.set(answer, node);
+    return node;
+  }
+}
+
+/** @type {(answer: Answer, now: number) => number} */
+function timeLeft({ state, changedAt }, now) {
+  if (state === "waiting") return Infinity;
+  return changedAt + (state === "confirmed" || state === "blocked" ? GOOD_STAY : BAD_STAY) - now;
+}
+
+/** @param {Answer} answer */
+function words({ state, hit, verdict }) {
+  const [seen, applied] = [hit, verdict].map((x) => String(Math.round(x?.damage ?? 0)));
+  const reason = verdict?.reason ?? "";
+  return {
+    waiting: [seen, ""],
+    confirmed: [seen, "confirmed"],
+    changed: [`${seen}→${applied}`, reason || "applied"],
+    refused: [seen, reason || "refused"],
+    unanswered: [seen, "no answer"],
+    unseen: [`0→${applied}`, "unseen hit"],
+    blocked: ["0", "blocked"],
+  }[state];
+}

@@ -1,0 +1,144 @@
+// Draws one view in first person: the level, the others as the hurtboxes that they are judged by, and the weapon.
+
+import { above, place, stanceOf } from "../body.js";
+import { Lens } from "../camera.js";
+import { add, along, direction, distance, sub, unit } from "../geom.js";
+import { Renderer, rgba } from "../renderer.js";
+import { Effects } from "./effects.js";
+import { fill, panel } from "./text.js";
+
+/** @import {Stance} from '../body.js' */
+/** @import {Body} from './body.js' */
+/** @import {Drawn, Rules, Terms, Vec, View, Weapon} from './types.js' */
+/** @import {Walls} from './walls.js' */
+
+const FIELD_OF_VIEW = 1.15;
+const [SKY, LEVEL, GUARD, METAL] = [rgba("#1b2a41"), rgba("#66758c"), rgba("#bfe3ff", 0.35), rgba("#39414f")];
+/** None is a colour of the damage numbers. */
+const COATS = ["#4db8ff", "#c792ff", "#ff9ad5", "#5fe0dc"];
+/** In metres. */
+const BARRELS = new Map([
+  ["revolver", { length: 0.5, radius: 0.014 }],
+  ["shotgun", { length: 0.7, radius: 0.026 }],
+  ["rocket", { length: 0.62, radius: 0.05 }],
+]);
+const USUAL_BARREL = { length: 0.8, radius: 0.016 };
+
+export class Scene {
+  #walls;
+  #body;
+  #mesh;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Float32Array} triangles
+   * @param {Walls} walls
+   * @param {Body} body
+   */
+  constructor(canvas, triangles, walls, body) {
+    this.renderer = new Renderer(canvas);
+    this.effects = new Effects(walls);
+    this.#walls = walls;
+    this.#body = body;
+    this.#mesh = this.renderer.upload(triangles);
+  }
+
+  /**
+   * @param {View} view
+   * @param {Terms} terms
+   * @param {Weapon | undefined} inHand
+   * @param {number} now
+   */
+  draw(view, terms, inHand, now) {
+    const [renderer, rules, metre] = [this.renderer, terms.rules, terms.rules.units_per_metre];
+    const stances = rules.stances.map((s) => ({ ...s, parts: s.parts.map((p) => ({ ...p, ...p.shape })) }));
+    const camera = this.#camera(rules);
+    renderer.begin(camera, SKY);
+    if (this.#walls.empty) renderer.grid([camera.eye[0], 0, camera.eye[2]], 40 * metre, 2 * metre);
+    renderer.mesh(this.#mesh, LEVEL, metre);
+    const living = view.poses.filter((p) => p.alive);
+    for (const pose of living) this.#drawOther(pose, stances, terms);
+    if (inHand) this.#drawWeapon(inHand, rules);
+    /** @param {number} member */
+    const muzzleOf = (member) => {
+      const pose = living.find((p) => p.member === member);
+      return member === terms.self ? camera.eye : pose ? place(pose, stanceOf(stances, pose).muzzle) : null;
+    };
+    this.effects.draw(renderer, rules, muzzleOf, now);
+    renderer.end();
+    this.#label(living, stances, terms);
+  }
+
+  /** @type {(weapon: string, rules: Rules) => Vec} */
+  barrelEnd(weapon, rules) {
+    return this.#held(rules, 0.17, -0.14, (BARRELS.get(weapon) ?? USUAL_BARREL).length);
+  }
+
+  /** @param {Rules} rules */
+  #camera(rules) {
+    const { yaw, pitch } = this.#body;
+    return { eye: this.#body.muzzle(rules), yaw, pitch, fov: FIELD_OF_VIEW, near: 0.05 * rules.units_per_metre };
+  }
+
+  /**
+   * Returns the point that is so many metres from the eye.
+   * @type {(rules: Rules, right: number, up: number, forward: number) => Vec}
+   */
+  #held(rules, right, up, forward) {
+    const [lens, metre] = [new Lens(this.#camera(rules), 1, 1), rules.units_per_metre];
+    return along(along(along(lens.eye, lens.right, right * metre), lens.up, up * metre), lens.forward, forward * metre);
+  }
+
+  /** @type {(weapon: Weapon, rules: Rules) => void} */
+  #drawWeapon({ name, kind }, rules) {
+    const [renderer, metre] = [this.renderer, rules.units_per_metre];
+    if (rules.stances[this.#body.stance]?.name === "guard") {
+      renderer.capsule(this.#held(rules, -0.3, -0.1, 0.45), this.#held(rules, 0.3, -0.16, 0.45), 0.05 * metre, GUARD);
+    }
+    if (kind !== "melee") {
+      const radius = (BARRELS.get(name) ?? USUAL_BARREL).radius * metre;
+      renderer.capsule(this.#held(rules, 0.17, -0.17, 0.2), this.barrelEnd(name, rules), radius, METAL);
+    } else if (!this.effects.swinging) {
+      const [grip, tip] = [this.#held(rules, 0.22, -0.3, 0.35), this.#held(rules, 0.4, 0.15, 0.9)];
+      renderer.capsule(grip, tip, 0.012 * metre, rgba("#dfe8f5"));
+    }
+  }
+
+  /** @type {(pose: Drawn, stances: Stance[], terms: Terms) => void} */
+  #drawOther(pose, stances, { members, rules }) {
+    const coat = rgba(
+      COATS[
+        Math.max(
+          0,
+          members.findIndex((m) => m.id === pose.member),
+        ) % COATS.length
+      ],
+    );
+    for (const { shape, head, multiplier } of (rules.stances[pose.stance] ?? rules.stances[0]).parts) {
+      const colour = multiplier.hitscan === 0 ? GUARD : head ? rgba("#f2f5fa") : coat;
+      this.renderer.capsule(place(pose, shape.a), place(pose, shape.b), shape.radius, colour);
+    }
+    const metre = rules.units_per_metre;
+    const hand = add(place(pose, stanceOf(stances, pose).muzzle), [0, -0.2 * metre, 0]);
+    this.renderer.capsule(hand, along(hand, direction(pose.yaw, pose.pitch), 0.7 * metre), 0.04 * metre, METAL);
+  }
+
+  /** @type {(poses: Drawn[], stances: Stance[], terms: Terms) => void} */
+  #label(poses, stances, { members }) {
+    const { eye } = this.renderer.lens;
+    const seen = poses.flatMap((pose) => {
+      const crown = above(stances, pose);
+      const [pixel, far] = [this.renderer.project(crown), distance(crown, eye)];
+      const name = members.find((m) => m.id === pose.member)?.name ?? "";
+      return pixel && this.#walls.trace(eye, unit(sub(crown, eye)), far) === far ? [{ name, ...pixel }] : [];
+    });
+    const list = panel("names");
+    fill(
+      list,
+      seen.map(({ name }) => ({ className: "", cells: [name] })),
+    );
+    list.querySelectorAll("li").forEach((label, i) => {
+      label.style.transform = `translate(${seen[i].x}px, ${seen[i].y}px) translate(-50%, -120%)`;
+    });
+  }
+}

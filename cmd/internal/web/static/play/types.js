@@ -1,0 +1,141 @@
+// The messages of the local API, as far as the page reads them; docs/api.md is the reference.
+
+/** @typedef {import("../geom.js").Vec} Vec */
+/** @typedef {import("../geom.js").Quat} Quat */
+
+/**
+ * @typedef {object} Weapon
+ * @property {string} name
+ * @property {"hitscan" | "melee" | "projectile"} kind
+ * @property {number} range
+ * @property {number} magazine
+ * @property {number} first_frame
+ * @property {number} last_frame
+ * @property {number} arc
+ * @property {number} tilt
+ * @property {number} speed
+ * @property {number} radius
+ * @property {number} splash
+ */
+
+/**
+ * @typedef {object} Part
+ * @property {string} name
+ * @property {{a: Vec, b: Vec, radius: number}} shape
+ * @property {boolean} head
+ * @property {{hitscan: number}} multiplier
+ */
+
+/** @typedef {{name: string, muzzle: Vec, parts: Part[]}} Stance */
+
+/**
+ * @typedef {object} Rules
+ * @property {string} mode As asked for. That of the terms is the one in force.
+ * @property {number} units_per_metre
+ * @property {number} frame_rate
+ * @property {number} health
+ * @property {number} armour
+ * @property {{run: number, dash: number, fall: number, teleport: boolean}} movement
+ * @property {Weapon[]} weapons
+ * @property {Stance[]} stances
+ */
+
+/** @typedef {{id: number, key: string, name: string, role: string}} Member */
+/** @typedef {{self: number, mode: string, members: Member[], rules: Rules}} Terms */
+/** @typedef {{weapon: string, magazine: number, reserve: number, reloading: boolean, ready: boolean}} Slot */
+
+/**
+ * @typedef {object} Status
+ * @property {number} life
+ * @property {boolean} alive
+ * @property {number} health
+ * @property {number} armour
+ * @property {number} respawn_in_us
+ * @property {Slot[]} slots
+ */
+
+/**
+ * @typedef {object} Drawn
+ * @property {number} member
+ * @property {boolean} alive
+ * @property {Vec} position
+ * @property {Quat} orientation
+ * @property {number} yaw
+ * @property {number} pitch
+ * @property {number} stance
+ */
+
+/** @typedef {{view: number, poses: Drawn[], status: Status}} View */
+/** @typedef {{shooter: number, shot: number, weapon: string, origin: Vec, direction: Vec, pellets: Vec[]}} Shot */
+/** @typedef {{claim: number, target: number, position: Vec, damage: number}} Hit */
+
+/**
+ * @typedef {object} Verdict
+ * @property {number} shooter
+ * @property {number} shot
+ * @property {number} claim
+ * @property {number} target
+ * @property {string} outcome
+ * @property {string} reason
+ * @property {number} damage
+ */
+
+/**
+ * @typedef {object} Score
+ * @property {number} member
+ * @property {string} name
+ * @property {number} health
+ * @property {number} kills
+ * @property {number} deaths
+ * @property {number} damage_dealt
+ */
+
+/** @typedef {{member: number, round_trip_us: number, past_cap: boolean}} MeasuredLink */
+
+/**
+ * @typedef {({event: "terms"} & Terms)
+ *   | ({event: "shot", flown_us: number} & Shot)
+ *   | ({event: "hit", shot: number} & Hit)
+ *   | {event: "burst", shot: number, origin: Vec}
+ *   | ({event: "verdict"} & Verdict)
+ *   | {event: "death", member: number, killer: number, cause: string}
+ *   | {event: "missed"}
+ *   | {event: "closed", message: string}} RoomEvent
+ */
+
+/**
+ * @typedef {object} Pose
+ * @property {Vec} position
+ * @property {Vec} velocity
+ * @property {number} yaw
+ * @property {number} pitch
+ * @property {number} stance
+ * @property {string} extra
+ * @property {number} time_us
+ */
+
+/** @typedef {Record<string, never>} Nothing */
+
+/**
+ * Each op's request and reply.
+ * @typedef {object} Ops
+ * @property {[{version: number, token: string, events: boolean}, Nothing]} hello
+ * @property {[Nothing, Terms & {status: Status}]} show
+ * @property {[{set: string[]}, Nothing]} set
+ * @property {[Pose, View]} frame
+ * @property {[Nothing, View]} view
+ * @property {[Pose, Nothing]} spawn
+ * @property {[Pose, Nothing]} teleport
+ * @property {[{slot: number, view: number, time_us: number}, Shot & {hits: Hit[]}]} fire
+ * @property {[{slot: number}, Nothing]} reload
+ * @property {[{health: number, cause: string}, Nothing]} adjust
+ * @property {[Nothing, {ledger: Score[]}]} ledger
+ * @property {[Nothing, {links: MeasuredLink[]}]} links
+ */
+
+// What `hitclaim play` itself serves.
+
+/** @typedef {{ping_ms: number, jitter_ms: number, loss_percent: number}} Link */
+/** @typedef {{api: string, token: string, spawns: Vec[], link: Link, worst_link: Link}} Setup */
+
+export {};
