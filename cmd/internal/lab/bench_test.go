@@ -24,5 +24,3 @@ func BenchmarkSweep(b *testing.B) {
 	}
 	b.ReportMetric(float64(shots)/b.Elapsed().Seconds(), "shots/s")
 }
-
-const ms = clock.Millisecond

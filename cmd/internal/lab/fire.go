@@ -63,7 +63,7 @@ func (d *duel) shoot() error {
 func (d *duel) direction(drawn *claim.Body) geom.Vec {
 	stance := d.Rules.Stance(0)
 	line := drawn.Place(centre(stance)).Sub(stance.Muzzle)
-	if even := d.fired.Shot.Number%2 == 1; d.Aim == Side || (d.Aim == Alternate && even) {
+	if next := d.fired.Shot.Number + 1; d.Aim == Side || (d.Aim == Alternate && next%2 == 0) {
 		right, _ := geom.Across(line.Unit())
 		line = line.Add(right.Scale(sideAim * d.scale()))
 	}

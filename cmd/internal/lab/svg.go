@@ -18,11 +18,13 @@ const (
 	mapGap      = 14
 	keyStep     = 64
 
-	// A map's cells shrink to keep it within these, but no further than smallCell. Only full cells hold a figure.
-	mapWidth, mapHeight   = 400, 260
+	// A map with few cells has a figure in each.
+	fewPings, fewJitters  = 8, 10
 	cellWidth, cellHeight = 50, 26
-	smallCell             = 4
 	leastMapWidth         = 100 // so that its labels fit
+	// In any other the cells shrink to keep it within these, but no further than smallCell.
+	mapWidth, mapHeight = 256, 140
+	smallCell           = 4
 )
 
 // shades is one scale for every picture, so that two can be compared. Its steps are finest near zero, where the
@@ -48,11 +50,12 @@ func (r Row) band() band { return band{r.Mode, r.View, r.Aim, r.FrameMS, r.LossP
 
 // picture lays out the maps. Every string in it is a number or one of the lab's own names, so none needs escaping.
 type picture struct {
-	strings.Builder
+	out            strings.Builder
 	bands          []band
 	movements      []Movement
 	pings, jitters []float64
 	cellW, cellH   int
+	dense          bool // its cells are too small for figures
 }
 
 // SVG returns heat maps of mismatch by ping and jitter: a column of them for each movement, and a line for each
@@ -67,15 +70,15 @@ func (r *Result) SVG() string {
 	slices.Sort(p.pings)
 	slices.Sort(p.jitters)
 	across, up := max(1, len(p.pings)), max(1, len(p.jitters))
-	p.cellW = max(smallCell, min(cellWidth, mapWidth/across), leastMapWidth/across)
-	if p.cellH = max(smallCell, min(cellHeight, mapHeight/up)); p.cellW < cellWidth {
-		p.cellH = min(p.cellH, max(p.cellW, cellHeight/2))
+	p.cellW, p.cellH = max(cellWidth, leastMapWidth/across), cellHeight
+	if p.dense = across > fewPings || up > fewJitters; p.dense {
+		p.cellW, p.cellH = max(smallCell, mapWidth/across), max(smallCell, min(cellHeight, mapHeight/up))
 	}
 
 	right, bottom := p.corner(len(p.bands), len(p.movements))
 	width, height := max(right-axisWidth-mapGap, margin+len(shades)*keyStep)+margin, bottom-captionRoom
-	fmt.Fprintf(&p, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" `+
-		`font-family="sans-serif" font-size="12" fill="#222">`+"\n", width, height)
+	fmt.Fprintf(&p.out, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" `+
+		`font-family="sans-serif" font-size="12" fill="#222" shape-rendering="crispEdges">`+"\n", width, height)
 	p.box(0, 0, width, height, "#fff", "")
 	p.head(r)
 	for i := range p.bands {
@@ -87,7 +90,7 @@ func (r *Result) SVG() string {
 	for _, row := range r.Rows {
 		p.cell(row)
 	}
-	return p.String() + "</svg>\n"
+	return p.out.String() + "</svg>\n"
 }
 
 // corner returns the top left of a map's cells.
@@ -138,7 +141,7 @@ func (p *picture) axes(band, movement int) {
 	x, y := p.corner(band, movement)
 	w, h := len(p.pings)*p.cellW, len(p.jitters)*p.cellH
 	p.text(x+w/2, y-7, middle+` font-size="13" font-weight="bold"`, string(p.movements[movement]))
-	for i := 0; i < len(p.pings); i += stride(p.cellW, 36) {
+	for i := 0; i < len(p.pings); i += stride(p.cellW, 30) {
 		p.text(x+i*p.cellW+p.cellW/2, y+h+14, middle+faint, number(p.pings[i]))
 	}
 	for i := 0; i < len(p.jitters); i += stride(p.cellH, 13) {
@@ -168,7 +171,7 @@ func (p *picture) cell(r Row) {
 	}
 	tip := fmt.Sprintf("ping %s ms, jitter %s ms: %s%%; p95 time error %s",
 		number(r.PingMS), number(r.JitterMS), number(r.MismatchPct), r.timeError())
-	if p.cellW < cellWidth || p.cellH < cellHeight {
+	if p.dense {
 		p.box(x, y, p.cellW, p.cellH, shade.fill, tip)
 		return
 	}
@@ -184,9 +187,9 @@ func (p *picture) box(x, y, w, h int, fill, tip string) {
 	if tip != "" {
 		tip = "<title>" + tip + "</title>"
 	}
-	fmt.Fprintf(p, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s">%s</rect>`+"\n", x, y, w, h, fill, tip)
+	fmt.Fprintf(&p.out, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s">%s</rect>`+"\n", x, y, w, h, fill, tip)
 }
 
 func (p *picture) text(x, y int, attributes, words string) {
-	fmt.Fprintf(p, `<text x="%d" y="%d" %s>%s</text>`+"\n", x, y, attributes, words)
+	fmt.Fprintf(&p.out, `<text x="%d" y="%d" %s>%s</text>`+"\n", x, y, attributes, words)
 }

@@ -28,9 +28,11 @@ type run struct{ row, index, shots int }
 
 // sweep is what the workers share.
 type sweep struct {
-	setups   []Setup
-	shots    int // in each row
-	progress func(done, total int64)
+	workers, runShots int
+	progress          func(done, total int64)
+
+	setups []Setup
+	shots  int // in each row
 
 	mu      sync.Mutex
 	tallies []tally
@@ -43,19 +45,21 @@ type sweep struct {
 //
 // If the context ends or a run fails, Sweep returns the error along with the rows that were finished.
 func Sweep(ctx context.Context, p *Plan, progress func(done, total int64)) (*Result, error) {
+	s := sweep{workers: runtime.GOMAXPROCS(0), runShots: runShots, progress: progress}
+	return s.playAll(ctx, p)
+}
+
+func (s *sweep) playAll(ctx context.Context, p *Plan) (*Result, error) {
 	setups, err := p.Setups()
 	if err != nil {
 		return nil, err
 	}
-	s := sweep{
-		setups: setups, shots: p.Shots, progress: progress,
-		tallies: make([]tally, len(setups)), rows: make([]Row, len(setups)),
-	}
+	s.setups, s.shots, s.tallies, s.rows = setups, p.Shots, make([]tally, len(setups)), make([]Row, len(setups))
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	runs := make(chan run)
 	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
+	for range s.workers {
 		workers.Go(func() {
 			for r := range runs {
 				if err := s.play(ctx, r); err != nil {
@@ -65,8 +69,8 @@ func Sweep(ctx context.Context, p *Plan, progress func(done, total int64)) (*Res
 		})
 	}
 	for row := range setups {
-		for first := 0; first < p.Shots && ctx.Err() == nil; first += runShots {
-			runs <- run{row: row, index: first / runShots, shots: min(runShots, p.Shots-first)}
+		for first := 0; first < p.Shots && ctx.Err() == nil; first += s.runShots {
+			runs <- run{row: row, index: first / s.runShots, shots: min(s.runShots, p.Shots-first)}
 		}
 	}
 	close(runs)

@@ -29,11 +29,13 @@ var tableColumns = []column{
 	{"jitter", func(r Row) string { return fmt.Sprintf("%3s ms", number(r.JitterMS)) }, nil},
 	{"mismatch", func(r Row) string { return fmt.Sprintf("%7.2f%%", r.MismatchPct) }, nil},
 	{"vanished", func(r Row) string { return fmt.Sprintf("%7.2f%%", r.VanishedPct) }, nil},
-	{"   lost", func(r Row) string { return fmt.Sprintf("%6.2f%%", r.LostPct) }, func(r Row) bool { return r.LostPct > 0 }},
+	{"   lost", func(r Row) string { return fmt.Sprintf("%6.2f%%", r.LostPct) }, Row.lostAny},
 	{"p95 time error", func(r Row) string { return fmt.Sprintf("%14s", r.timeError()) }, nil},
 }
 
 func (r Row) oddFrame() bool { return r.FrameMS != DefaultFrame.Millis() }
+
+func (r Row) lostAny() bool { return r.LostPct > 0 }
 
 func (r Row) timeError() string {
 	if r.Timed == 0 {
