@@ -15,7 +15,8 @@ func auditCommand() *cli.Command {
 		Name:      "audit",
 		Usage:     "merge a room's logs, and flag play that is not honest",
 		ArgsUsage: "DIR",
-		Description: "DIR holds the logs of one room. A flag needs the logs of two other members, or the referee's.\n" +
+		Description: "DIR holds the logs of one room, or is one log.\n" +
+			"A flag needs the logs of two other members, or the referee's.\n" +
 			"The exit status is 0 whether or not anyone is flagged.",
 		Flags: []cli.Flag{
 			jsonFlag(),

@@ -13,8 +13,8 @@ func tuneCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "tune",
 		Usage:       "choose the limits of verification from the logs of a shadow match",
-		ArgsUsage:   "DIR",
-		Description: "DIR holds the logs of one room, from any of its members, or is one log.",
+		ArgsUsage:   "DIR...",
+		Description: "Each DIR holds logs of the same room, or is one log. Give every member's.",
 		Flags: []cli.Flag{
 			&cli.StringFlag{
 				Name: "keep", Usage: "keep `PERCENT` of honest claims",
@@ -28,14 +28,14 @@ func tuneCommand() *cli.Command {
 }
 
 func runTune(c *cli.Context) error {
-	if c.NArg() != 1 {
-		return usageError("give one directory of logs, or one log, as in: %s logs", c.Command.HelpName)
+	if c.NArg() == 0 {
+		return usageError("give directories of logs, or single logs, as in: %s logs", c.Command.HelpName)
 	}
 	keep, err := parsePercent(c.String("keep"))
 	if err != nil {
 		return usageError("--keep: %w", err)
 	}
-	result, err := tune.Read(c.Args().First(), tune.Options{Keep: keep, Exclude: c.StringSlice("exclude")})
+	result, err := tune.Read(c.Args().Slice(), tune.Options{Keep: keep, Exclude: c.StringSlice("exclude")})
 	if err != nil {
 		return usageError("%s", terminal.Escape(err.Error()))
 	}

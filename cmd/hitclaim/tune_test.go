@@ -49,11 +49,16 @@ func TestTune(t *testing.T) {
 		t.Errorf("%v: %s", err, stdout)
 	}
 	_, stdout, _ = runLine(t, "tune --keep 90 "+filepath.Join(dir, "bot1.jsonl"))
-	if !strings.Contains(stdout, "\nhitclaim room set ") {
+	if !strings.Contains(stdout, "\nhitclaim room set tolerance=") {
 		t.Error(stdout)
 	}
+	_, stdout, _ = runLine(t, "tune --json "+filepath.Join(dir, "bot1.jsonl")+" "+dir)
+	var again tune.Result
+	if err := json.Unmarshal([]byte(stdout), &again); err != nil || again.Logs != 2 || again.Command != result.Command {
+		t.Errorf("a log and its directory: %v: %s", err, stdout)
+	}
 	for line, want := range map[string]string{
-		"":                      "give one directory",
+		"":                      "give directories",
 		dir + "/absent":         "cannot read the logs",
 		t.TempDir():             "holds no logs",
 		dir + " --keep 100%":    "below 100%",

@@ -109,7 +109,9 @@ func (h *hearing) vet() {
 			w.counts = w.counts && (trusted || h.agreed(w, fact{kind: memberFact, id: id, key: w.Key}))
 		}
 		w.referee = trusted || w.counts && !dissents && h.agreed(w, fact{kind: refereeFact, key: w.Key})
-		if !w.counts && len(h.logs) > 1 {
+		if len(w.selves) == 0 && !w.overfull {
+			h.warn("%s holds no play: it ends before its writer was let into the room", w)
+		} else if !w.counts && len(h.logs) > 1 {
 			h.warn("%s is not counted: the other logs do not bear out its key and ID", w)
 		}
 	}

@@ -68,8 +68,10 @@ func (r *Report) WriteHTML(w io.Writer) error {
 		p.Rows = append(p.Rows, row{Player: player, Label: terminal.Escape(r.Label(player)), Bars: bars(player.Ages)})
 	}
 	p.Plots = []plot{
-		plotOf("Accuracy against ping", p.Rows, func(r *row) float64 { return r.AccuracyPct }),
-		plotOf("Headshots against ping", p.Rows, func(r *row) float64 { return r.HeadshotPct }),
+		plotOf("Accuracy against ping", p.Rows, func(r *row) *float64 { return known(r.Shots > 0, r.AccuracyPct) }),
+		plotOf("Headshots against ping", p.Rows, func(r *row) *float64 {
+			return known(r.HitscanHits > 0, r.HeadshotPct)
+		}),
 	}
 	return pageTemplate.Execute(w, p)
 }
@@ -91,7 +93,7 @@ func bars(ages [ageBins]uint64) (all []bar) {
 	return all
 }
 
-func plotOf(title string, rows []row, pct func(*row) float64) plot {
+func plotOf(title string, rows []row, pct func(*row) *float64) plot {
 	const ticks, roundTo = 4, 10.0
 	step := roundTo // milliseconds between ticks
 	for i := range rows {
@@ -105,12 +107,15 @@ func plotOf(title string, rows []row, pct func(*row) float64) plot {
 	}
 	for i := range rows {
 		r := &rows[i]
+		if r.unpinged || pct(r) == nil {
+			continue
+		}
 		label := []rune(r.Label)
 		if len(label) > maxLabel {
 			label = append(label[:maxLabel-1], '…')
 		}
 		p.Dots = append(p.Dots, dot{
-			X: tenths(plotLeft + plotWidth*r.PingMs/(ticks*step)), Y: tenths(plotBottom - plotTall*pct(r)/100),
+			X: tenths(plotLeft + plotWidth*r.PingMs/(ticks*step)), Y: tenths(plotBottom - *pct(r)*plotTall/100),
 			Label: string(label), Flagged: len(r.Flags) > 0,
 		})
 	}

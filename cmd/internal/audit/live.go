@@ -1,6 +1,8 @@
 package audit
 
 import (
+	"slices"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/verify/evidence"
 	"github.com/hitclaim/hitclaim/verify/record"
@@ -31,9 +33,18 @@ func (w *witness) observe(r *record.Record) {
 	// The record is an example of whichever suspicions it made worse.
 	for _, s := range w.observer.Suspicions() {
 		if f, worse := w.note(s); worse && len(f.Examples) < maxExamples {
-			f.Examples = append(f.Examples, w.example(r))
+			f.Examples = withExample(f.Examples, w.example(r))
 		}
 	}
+}
+
+// withExample adds one unless its shot is there already, as it is when a shot has several claims.
+func withExample(examples []Example, e Example) []Example {
+	repeats := func(o Example) bool { return o == e || e.number != 0 && o.number == e.number && o.shooter == e.shooter }
+	if slices.ContainsFunc(examples, repeats) {
+		return examples
+	}
+	return append(examples, e)
 }
 
 func (w *witness) wantsExamples() bool {

@@ -125,7 +125,7 @@ func (f *fates) String() string {
 	all := accepted + wrongLife + failed
 	share := func(n uint64) float64 { return 100 * float64(n) / float64(max(all, 1)) }
 	return fmt.Sprintf("of %d claims inside the cap, %d (%.3f%%) were rejudged or refused [%s], "+
-		"and %d more (%.2f%%) for wrong_life", all, failed, share(failed), listed(others), wrongLife, share(wrongLife))
+		"and %d more (%.2f%%) for wrong_life", all, failed, share(failed), listed(others, nil), wrongLife, share(wrongLife))
 }
 
 func wantInnocent(t *testing.T, m simulate.Match, r *Report) {

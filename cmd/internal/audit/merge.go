@@ -119,7 +119,7 @@ func (a accounts) reasons(of func(*tally) reasons) map[claim.Reason]uint64 {
 }
 
 // pingMs returns the median over the player's links.
-func (a accounts) pingMs() float64 {
+func (a accounts) pingMs() (ping float64, known bool) {
 	var means []float64
 	for _, tallies := range a {
 		var sum, pings float64
@@ -131,15 +131,15 @@ func (a accounts) pingMs() float64 {
 		}
 	}
 	if len(means) == 0 {
-		return 0
+		return 0, false
 	}
 	slices.Sort(means)
-	return tenths(means[(len(means)-1)/2])
+	return tenths(means[(len(means)-1)/2]), true
 }
 
 func (p *Player) measure(sources []*witness) {
-	logs := others(sources, p.Key)
-	if len(logs) == 0 { // there is only its own
+	logs := throughout(p.Key, others(sources, p.Key), sources)
+	if p.unwitnessed = len(logs) == 0; p.unwitnessed { // there is only its own
 		logs = sources
 	}
 	byWriter := map[claim.Key][]*tally{}
@@ -149,7 +149,8 @@ func (p *Player) measure(sources []*witness) {
 		}
 	}
 	a := accounts(slices.Collect(maps.Values(byWriter)))
-	p.PingMs = a.pingMs()
+	ping, pinged := a.pingMs()
+	p.PingMs, p.unpinged = ping, !pinged
 	p.Shots = a.borne(func(t *tally) uint64 { return t.shots })
 	p.Hits = a.borne(func(t *tally) uint64 { return t.hits })
 	p.HitscanHits = a.borne(func(t *tally) uint64 { return t.hitscanHits })
@@ -166,4 +167,5 @@ func (p *Player) measure(sources []*witness) {
 	}
 	p.Refused = a.reasons(func(t *tally) reasons { return t.refused })
 	p.Rejudged = a.reasons(func(t *tally) reasons { return t.rejudged })
+	p.Disputed = a.reasons(func(t *tally) reasons { return t.disputed })
 }

@@ -29,11 +29,9 @@ func Dir(path string) (*Report, error) { return Options{}.Dir(path) }
 // Dir audits the logs in a directory, or the one log that path names. A log that cannot be read is only a warning, or
 // a cheat could stop the audit with its own.
 func (o Options) Dir(path string) (*Report, error) {
-	paths := []string{path}
-	if info, err := os.Stat(path); err != nil || info.IsDir() {
-		if paths, err = logs.Paths(path); err != nil {
-			return nil, fmt.Errorf("cannot read the logs: %w", err)
-		}
+	paths, err := logs.Find(path)
+	if err != nil {
+		return nil, err
 	}
 	if len(paths) > maxLogs {
 		return nil, fmt.Errorf("%q holds %d logs, and an audit takes at most %d", path, len(paths), maxLogs)
@@ -44,13 +42,10 @@ func (o Options) Dir(path string) (*Report, error) {
 			h.warn("%q was passed over: %v", filepath.Base(path), err)
 		}
 	}
-	switch {
-	case len(h.logs) > 0:
-		return h.report()
-	case len(h.warnings) > 0:
+	if len(h.logs) == 0 {
 		return nil, fmt.Errorf("%q holds no logs; %s", path, h.warnings[0])
 	}
-	return nil, fmt.Errorf("%q holds no logs", path)
+	return h.report()
 }
 
 func (h *hearing) read(path string) error {

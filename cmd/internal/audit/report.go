@@ -30,7 +30,7 @@ type Player struct {
 	Key      claim.Key    `json:"key"`
 	Flags    []claim.Flag `json:"flags"`    // never nil
 	Evidence []Evidence   `json:"evidence"` // for each of the flags
-	// Uncorroborated is what only one member logged. It is as likely to be that member's lie, and raises no flag.
+	// Uncorroborated is what reached the threshold in only one log. It may be that log's lie, and raises no flag.
 	Uncorroborated []Evidence `json:"uncorroborated"`
 	Witnesses      int        `json:"witnesses"` // other members whose logs count
 	Judged         bool       `json:"judged"`    // there are enough of them to flag it
@@ -49,8 +49,12 @@ type Player struct {
 	Ages          [ageBins]uint64         `json:"ages"` // claims, by tenths of the cap; the last takes all the rest
 	Refused       map[claim.Reason]uint64 `json:"refused"`
 	Rejudged      map[claim.Reason]uint64 `json:"rejudged"`
+	Disputed      map[claim.Reason]uint64 `json:"disputed"`   // of those two, the verdicts that witnesses disputed
 	Disputes      uint64                  `json:"disputes"`   // of its verdicts
 	Unanswered    uint64                  `json:"unanswered"` // claims that it gave no verdict
+
+	unwitnessed bool // only its own log knows of it, and that has no figures on its claims or its verdicts
+	unpinged    bool
 }
 
 // Evidence is all that was logged for one flag.
@@ -73,7 +77,7 @@ type Finding struct {
 	flag claim.Flag
 }
 
-// Threshold is the least that makes a finding: Bad samples among so many, which may have to be in a row.
+// Threshold is the least that makes a finding: Bad samples among so many, which may be a window that slides.
 type Threshold struct {
 	Bad   uint64 `json:"bad"`
 	Among uint64 `json:"among"`

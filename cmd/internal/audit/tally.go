@@ -30,7 +30,7 @@ type tally struct {
 	nearCap, pastCap                    uint64
 	disputes, unanswered                uint64
 	ages                                [ageBins]uint64
-	refused, rejudged                   reasons
+	refused, rejudged, disputed         reasons
 	pings                               uint64
 	pingMs                              float64 // their sum
 }
@@ -84,7 +84,9 @@ func (w *witness) addShot(r *record.Record) {
 	if m == nil {
 		return
 	}
-	m.shots++
+	if m.shots++; len(w.stints) < maxFacts {
+		w.stints[stint{m.Key, shot.Epoch.Number}] = true
+	}
 	weapon := w.terms.Weapon(shot.Shooter, shot.Slot)
 	f := m.firing(shot.Number)
 	f.heard, f.time, f.ray = true, shot.Time, geom.Ray{Origin: shot.Origin, Direction: shot.Direction.Unit()}
@@ -162,6 +164,9 @@ func (w *witness) addDoubt(about claim.MemberID, d *record.Doubt) {
 	case m == nil || d.Excused:
 	case d.Flag == claim.FlagFalseVerdicts:
 		m.disputes++
+		if shooter := w.present[d.Shooter]; shooter != nil && d.Reason != "" {
+			shooter.disputed.add(d.Reason)
+		}
 	case d.Flag == claim.FlagUnanswered:
 		m.unanswered++
 	}

@@ -50,9 +50,12 @@ func (r *Report) table() string {
 	rows := "PLAYER\tPING\tSHOTS\tACCURACY\tHEADSHOTS\tCLAIMS\tNEAR TOL.\t" +
 		"NEAR CAP\tPAST CAP\tDISPUTES\tUNANSWERED\tFLAGS\n"
 	for _, p := range r.Players {
-		rows += fmt.Sprintf("%s\t%3.0f ms\t%5d\t%7.0f%%\t%8.0f%%\t%6d\t%9d\t%8d\t%8d\t%8d\t%10d\t%s\n",
-			terminal.Escape(r.Label(p)), p.PingMs, p.Shots, p.AccuracyPct, p.HeadshotPct, p.Claims, p.NearTolerance,
-			p.NearCap, p.PastCap, p.Disputes, p.Unanswered, p.Standing())
+		rows += terminal.Escape(r.Label(p))
+		widths := []int{6, 5, 8, 9, 6, 9, 8, 8, 8, 10} // of the headings, to align on the right
+		for i, cell := range p.Cells() {
+			rows += fmt.Sprintf("\t%*s", widths[i], cell)
+		}
+		rows += "\t" + p.Standing() + "\n"
 	}
 	var b strings.Builder
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
@@ -74,12 +77,13 @@ func (r *Report) Headline() string {
 	return "Nobody is flagged."
 }
 
-// Notes returns a sentence for each finding that only one member logged.
+// Notes returns a sentence for each finding that only one member came to.
 func (r *Report) Notes() (notes []string) {
 	for _, p := range r.Players {
 		for _, e := range p.Uncorroborated {
-			notes = append(notes, fmt.Sprintf("Only %s logged %s against %s, which is not enough for a flag.",
-				e.Findings[0].Witness(), e.Flag, r.Label(p)))
+			notes = append(notes, fmt.Sprintf(
+				"Only %s's count of %s against %s reached the threshold, which is not enough for a flag.",
+				e.Findings[0].By, e.Flag, r.Label(p)))
 		}
 	}
 	return notes
@@ -109,28 +113,32 @@ func (p Player) Standing() string {
 func (p Player) Verdicts() string {
 	var outcomes []string
 	if len(p.Refused) > 0 {
-		outcomes = append(outcomes, "refused for "+listed(p.Refused))
+		outcomes = append(outcomes, "refused for "+listed(p.Refused, p.Disputed))
 	}
 	if len(p.Rejudged) > 0 {
-		outcomes = append(outcomes, "rejudged for "+listed(p.Rejudged))
+		outcomes = append(outcomes, "rejudged for "+listed(p.Rejudged, p.Disputed))
 	}
 	return strings.Join(outcomes, "; ")
 }
 
 // listed puts the commonest first.
-func listed(counts map[claim.Reason]uint64) string {
+func listed(counts, disputed map[claim.Reason]uint64) string {
 	var items []string
 	for _, reason := range slices.SortedFunc(maps.Keys(counts), func(a, b claim.Reason) int {
 		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
 	}) {
-		items = append(items, fmt.Sprintf("%s %d", reason, counts[reason]))
+		item := fmt.Sprintf("%s %d", reason, counts[reason])
+		if n := min(disputed[reason], counts[reason]); n > 0 {
+			item += fmt.Sprintf(" (%d disputed by witnesses)", n)
+		}
+		items = append(items, item)
 	}
 	return strings.Join(items, ", ")
 }
 
 // Witness returns whose finding it is.
 func (f Finding) Witness() string {
-	if f.Referee {
+	if f.Referee && !strings.EqualFold(f.By, "referee") {
 		return f.By + " (the referee)"
 	}
 	return f.By
@@ -138,7 +146,7 @@ func (f Finding) Witness() string {
 
 func (t Threshold) String() string {
 	if t.InRow {
-		return fmt.Sprintf("%d of any %d in a row", t.Bad, t.Among)
+		return fmt.Sprintf("any %d within a window of %d", t.Bad, t.Among)
 	}
 	return fmt.Sprintf("%d of %d", t.Bad, t.Among)
 }

@@ -25,7 +25,7 @@ func (s *samples) add(bad bool, e Example) {
 		return
 	}
 	if s.bad++; len(s.examples) < maxExamples {
-		s.examples = append(s.examples, e)
+		s.examples = withExample(s.examples, e)
 	}
 }
 

@@ -32,6 +32,7 @@ type witness struct {
 	subjects map[claim.Key]*subject
 
 	facts       map[fact]uint64 // each with the number of the epoch in which it first held
+	stints      map[stint]bool
 	selves      map[claim.MemberID]bool
 	first, last uint64 // numbers of epochs
 
@@ -65,7 +66,7 @@ func newWitness(file string, header record.Header) *witness {
 	header.Name = clip(header.Name)
 	return &witness{
 		Header: header, file: file, facts: map[fact]uint64{}, selves: map[claim.MemberID]bool{},
-		present: map[claim.MemberID]*incarnation{}, subjects: map[claim.Key]*subject{},
+		present: map[claim.MemberID]*incarnation{}, subjects: map[claim.Key]*subject{}, stints: map[stint]bool{},
 	}
 }
 

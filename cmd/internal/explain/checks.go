@@ -116,6 +116,8 @@ func (d *dossier) shotChecks(l *checklist, n *note) {
 	}
 	l.add(claim.ReasonAmmo)
 	l.add(claim.ReasonShooterDead)
+	unseen := l.add(claim.ReasonTooOld)
+	unseen.noting(true, "the shooter's poses").noting(unseen.Status == Failed, "the shooter's poses had stopped")
 	l.add(claim.ReasonMovement)
 	// A blade's figure is the worse of the shot's and the hand's, and is given with the hand.
 	f, reached := &n.Ruling.Figures, !l.stopped
@@ -139,7 +141,7 @@ func (d *dossier) refusals(l *checklist, n *note) {
 	} else if w.Kind == rules.Projectile {
 		l.add(claim.ReasonPath).length(reached, f.Path, f.OriginLimit).
 			noting(f.Aside > d.terms.Rules.UnitsPerMetre/100, number(f.Aside)+" units to one side").
-			noting(reached && f.Walled, "past a wall")
+			noting(reached && f.Walled, "past a wall").noting(f.Uncaused, "nothing there could set it off")
 	}
 	l.add(claim.ReasonFriendly)
 	life := l.add(claim.ReasonWrongLife)
@@ -158,11 +160,12 @@ func (d *dossier) doubts(l *checklist, n *note) {
 	f, r, age, known := &n.Ruling.Figures, d.terms.Rules, n.Ruling.Age, !l.stopped
 	past, own := age > f.RewindCap, n.by == n.Claim.Target
 	witness := !own && n.by != d.terms.Referee()
-	exposed := r.PastCap == rules.Exposed || d.kind() == rules.Projectile || witness
+	exposed := r.PastCap == rules.Exposed || d.kind() == rules.Projectile
 	l.add(claim.ReasonTooOld).span(known, age, r.MaxRewind)
 	l.add(claim.ReasonCovered).span(known && f.Hidden > 0, f.Hidden, f.RewindCap).
 		noting(known && !past, "inside the cap").noting(known && f.Hidden > 0, "out of sight")
-	l.add(claim.ReasonRewindCap).span(known, age, f.RewindCap).noting(known && past && exposed, "treated as exposed")
+	l.add(claim.ReasonRewindCap).span(known, age, f.RewindCap).noting(known && past && exposed, "treated as exposed").
+		skipping(witness, "a witness has no time to rejudge at")
 	l.add(claim.ReasonBacktrack).span(known && own, f.Backtrack, f.BacktrackLimit).
 		noting(f.Reversed, "older than an earlier shot cited").skipping(!own, "only the target can measure it")
 	if d.kind() != rules.Hitscan {

@@ -32,9 +32,14 @@ func (d *dossier) endings() []string {
 	for _, target := range targets {
 		endings = append(endings, d.ending(target))
 	}
+	refusal := d.find(record.TypeRuling, func(n *note) bool {
+		return n.As == record.Authority && n.Ruling.Outcome == claim.Refused && n.Claim.Target == 0
+	})
 	switch {
 	case len(endings) > 0:
 		return endings
+	case refusal != nil:
+		return []string{fmt.Sprintf("No damage: the shot was refused for %s.", refusal.Ruling.Reason)}
 	case d.arrival(d.shot.Shooter) != nil:
 		return []string{"A miss: the shooter saw no hit, and these logs show no damage."}
 	}
@@ -98,14 +103,18 @@ func (d *dossier) ending(target claim.MemberID) string {
 func (d *dossier) why(target claim.MemberID, t *tally) string {
 	authority := d.authority(target)
 	name := d.names.safe(authority)
-	var verdicts []*claim.Verdict
+	var verdicts, entered []*claim.Verdict
 	for i := range d.notes {
 		if n := &d.notes[i]; n.As == record.Authority && (n.Claim.Target == target || n.Claim.Target == 0) {
 			verdicts = append(verdicts, &n.Ruling.Verdict)
 		} else if n.Type == record.TypeEntry && n.Entry.Target == target {
-			verdicts = append(verdicts, &n.Entry.Verdict)
+			entered = append(entered, &n.Entry.Verdict)
 		}
 	}
+	if len(entered) == 0 && d.unanswered(func(doubt *record.Doubt) bool { return doubt.Target == target }) {
+		return name + " left the claim unanswered"
+	}
+	verdicts = append(entered, verdicts...) // what was received comes before the authority's own word
 	for _, v := range verdicts {
 		if v.Reason == claim.ReasonWrongLife {
 			return "that life had ended"

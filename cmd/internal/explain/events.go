@@ -131,12 +131,16 @@ func (d *dossier) entered(n *note) string {
 
 func (d *dossier) doubted(n *note) string {
 	doubt, about := &n.Doubt, d.names.safe(n.Member)
+	answered := func(e *note) bool { return e.by == n.by && e.Entry.Verdict.Claim == doubt.Claim && e.At <= n.At }
 	switch {
 	case doubt.Flag == claim.FlagFalseVerdicts:
 		return fmt.Sprintf("disputes %s's verdict on claim %d: it gave %s damage, and should have given %s",
 			about, doubt.Claim, number(doubt.Measured), number(doubt.Limit))
 	case doubt.Flag == claim.FlagUnanswered && doubt.Excused:
 		return fmt.Sprintf("hears from %s that claim %d never reached it", about, doubt.Claim)
+	case doubt.Flag == claim.FlagUnanswered && d.find(record.TypeEntry, answered) != nil:
+		return fmt.Sprintf("counts claim %d as unanswered by %s, whose verdict has another claim's digest",
+			doubt.Claim, about)
 	case doubt.Flag == claim.FlagUnanswered:
 		return fmt.Sprintf("counts claim %d as unanswered by %s", doubt.Claim, about)
 	case doubt.Flag == claim.FlagReplay:

@@ -1,7 +1,7 @@
 // Package explain tells the story of one shot from a room's logs, and lists the shots that are worth asking about.
 //
-// In reading order: gather keeps the records about one shot as the logs stream past, events and endings put them in
-// words, and checks lays each ruling's figures beside their limits.
+// In reading order: gather keeps the records about one shot as the logs stream past, reconcile settles where they
+// differ, events and endings put them in words, and checks lays each ruling's figures beside their limits.
 package explain
 
 import (
@@ -32,6 +32,8 @@ type Story struct {
 	Rulings   []Ruling       `json:"rulings"`
 	Absent    []string       `json:"absent_logs"` // members of its epoch whose logs were not given
 	Warnings  []string       `json:"warnings"`
+	// Discrepancies says where a log differs from what was received, and what was left out for that.
+	Discrepancies []string `json:"discrepancies"`
 }
 
 // Event is one thing that happened to the shot.

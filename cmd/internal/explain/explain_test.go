@@ -114,8 +114,13 @@ func TestEveryShotHasAStory(t *testing.T) {
 			settings: []string{"mode=server", "referee=" + strings.Repeat("ab", 32)},
 			phrases:  []string{"referee judges the shot against bot", "hears that referee has the shot"},
 		},
-		"deny":    {match: simulate.Match{Cheat: cheat.Deny}, phrases: []string{"disputes bot1's verdict"}},
-		"phantom": {match: simulate.Match{Cheat: cheat.Phantom}, phrases: []string{"refused for unknown_shot"}},
+		"deny":   {match: simulate.Match{Cheat: cheat.Deny}, phrases: []string{"disputes bot1's", "log differs"}},
+		"silent": {match: simulate.Match{Cheat: cheat.Silent}, phrases: []string{"left the claim unanswered"}},
+		"rapid-fire": {
+			match:   simulate.Match{Cheat: cheat.RapidFire},
+			phrases: []string{"another shot under this number"},
+		},
+		"phantom": {match: simulate.Match{Cheat: cheat.Phantom}, phrases: []string{"before it was fired"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if underRace() && name != "shooter" {
@@ -123,6 +128,12 @@ func TestEveryShotHasAStory(t *testing.T) {
 			}
 			l := play(t, c.match, c.settings...)
 			texts := l.tellAll(t)
+			for _, text := range texts {
+				differ := strings.Contains(text, "left out") || strings.Contains(text, "log differs")
+				if differ && c.match.Cheat == "" {
+					t.Errorf("honest logs are said to differ:\n%s", text)
+				}
+			}
 			for _, phrase := range c.phrases {
 				i := slices.IndexFunc(texts, func(text string) bool { return strings.Contains(text, phrase) })
 				if i < 0 {

@@ -37,6 +37,9 @@ type dossier struct {
 	full   bool
 	links  map[claim.MemberID]verify.Link  // each writer's to the shooter, at about the time of the shot
 	gaps   map[claim.MemberID]clock.Micros // since the slot's previous shot, as far as each writer knew
+
+	firedUnder    map[claim.MemberID]*claim.Terms // by each writer's record of the shot
+	discrepancies []string
 }
 
 // gathering keeps a dossier on each member's shot with one number, since names are known only once the logs are read.
@@ -127,6 +130,7 @@ func (l *log) keep(id claim.MemberID, number uint64, r *record.Record) bool {
 		d = &dossier{
 			gathering: l.gathering, shot: claim.Shot{Shooter: id, Number: number},
 			links: map[claim.MemberID]verify.Link{}, gaps: map[claim.MemberID]clock.Micros{},
+			firedUnder: map[claim.MemberID]*claim.Terms{},
 		}
 		l.dossiers[id] = d
 	}
@@ -169,7 +173,7 @@ func (l *log) addShot(r *record.Record) {
 	if l.keep(shot.Shooter, shot.Number, r) {
 		d := l.dossiers[shot.Shooter]
 		if terms := l.epochs.find(shot.Epoch); terms != nil {
-			d.terms, d.weapon = terms, terms.Weapon(shot.Shooter, shot.Slot)
+			d.terms, d.weapon, d.firedUnder[l.self] = terms, terms.Weapon(shot.Shooter, shot.Slot), terms
 		}
 		if before, fired := s.slots[shot.Slot]; fired && before <= shot.Time {
 			d.gaps[l.self] = shot.Time - before

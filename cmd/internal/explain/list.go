@@ -41,7 +41,7 @@ type shotID struct {
 }
 
 // Find lists shots worth explaining. Each log is searched by itself, so that nothing is held from one to the next: its
-// writer's hits against the entries that it heard, and the claims that it did not accept.
+// writer's hits against the entries that it heard, the claims that it did not accept, and its game's reports.
 func Find(path string) (*List, error) {
 	known, found := names{}, map[shotID]string{}
 	var search *searching
@@ -86,10 +86,13 @@ type searching struct {
 	self   claim.MemberID
 	open   []open
 	deaths map[claim.MemberID]death
+
+	reports comparing
 }
 
 func (s *searching) add(r *record.Record) {
 	s.settle(r.At - settleTime)
+	s.reports.add(s.self, r)
 	switch v := &r.Entry.Verdict; {
 	case r.Type == record.TypeTerms && r.Terms != nil:
 		s.self = r.Member
@@ -126,7 +129,11 @@ func (s *searching) opened(number uint64, target claim.MemberID, at clock.Micros
 
 // settle closes what was last heard of before a time. It does nothing before the first log.
 func (s *searching) settle(before clock.Micros) {
-	for ; s != nil && len(s.open) > 0 && s.open[0].at < before; s.open = s.open[1:] {
+	if s == nil {
+		return
+	}
+	defer s.settleReports(before)
+	for ; len(s.open) > 0 && s.open[0].at < before; s.open = s.open[1:] {
 		o := &s.open[0]
 		died := s.deaths[o.target]
 		moot := o.reason == claim.ReasonWrongLife || (o.applied == 0 && died.life == o.life && died.at < o.at+diedSpan)

@@ -7,15 +7,18 @@ import (
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
 func (d *dossier) tell(warnings []string) *Story {
+	d.reconcile()
 	s := &Story{
 		Shooter: d.names.raw(d.shot.Shooter), ShooterID: d.shot.Shooter, Number: d.number, Tag: d.shot.Tag,
 		Mode: d.mode(), Epoch: d.shot.Epoch, Endings: d.endings(), Events: d.events(), Rulings: d.rulings(),
 		Absent: []string{}, Warnings: append([]string{}, warnings...),
+		Discrepancies: append([]string{}, d.discrepancies...),
 	}
 	if d.weapon != nil {
 		s.Weapon = d.weapon.Name
@@ -79,16 +82,24 @@ func (d *dossier) claimed(target claim.MemberID) bool {
 		d.find(record.TypeRuling, func(n *note) bool { return n.Ruling.Claim != 0 && n.Claim.Target == target }) != nil
 }
 
-// since returns a note's time after the shot, on the shooter's clock. A link's offset is the shooter's stamps less
+// elapsed returns a note's time after the shot, on the shooter's clock. A link's offset is the shooter's stamps less
 // their arrivals, so it lacks the way here, which is taken as half of the round trip.
-func (d *dossier) since(n *note) *float64 {
-	at := n.At
+func (d *dossier) elapsed(n *note) (at clock.Micros, known bool) {
+	at = n.At
 	if link, linked := d.links[n.by]; d.shot.Time == 0 || (n.by != d.shot.Shooter && !linked) {
-		return nil
+		return 0, false
 	} else if n.by != d.shot.Shooter {
 		at += link.Offset + link.RoundTrip/2
 	}
-	return new(math.Round(max(0, at-d.shot.Time).Millis()*10) / 10)
+	return at - d.shot.Time, true
+}
+
+func (d *dossier) since(n *note) *float64 {
+	at, known := d.elapsed(n)
+	if !known {
+		return nil
+	}
+	return new(math.Round(max(0, at).Millis()*10) / 10)
 }
 
 func (d *dossier) events() []Event {
@@ -96,6 +107,10 @@ func (d *dossier) events() []Event {
 	for i := range d.notes {
 		n := &d.notes[i]
 		for _, text := range d.sentences(n) {
+			told := func(e Event) bool { return e.Text == text }
+			if n.Type == record.TypeResend && slices.ContainsFunc(events, told) {
+				continue // a shot that was sent again has a receipt each time
+			}
 			events = append(events, Event{d.since(n), n.by != d.shot.Shooter, d.names.raw(n.by), n.Type, text})
 		}
 	}
@@ -118,7 +133,7 @@ func (d *dossier) events() []Event {
 }
 
 // rulings returns the checks worth reading: the authority's on each claim, or else one witness's, and those on the shot
-// wherever it mattered. A plain miss has those of one receiver.
+// wherever it mattered. A plain miss has those of the referee, or else of one receiver.
 func (d *dossier) rulings() []Ruling {
 	all, told := []Ruling{}, map[uint64]bool{}
 	for _, witnesses := range []bool{false, true} {
@@ -136,9 +151,10 @@ func (d *dossier) rulings() []Ruling {
 	if len(all) > 0 {
 		return all
 	}
-	received := func(n *note) bool { return n.by != d.shot.Shooter }
-	faulted := func(n *note) bool { return received(n) && n.Fault != "" }
-	n := cmp.Or(d.find(record.TypeShot, faulted), d.find(record.TypeShot, received))
+	heard := func(n *note) bool { return n.by != d.shot.Shooter }
+	faulted := func(n *note) bool { return heard(n) && n.Fault != "" }
+	refereed := func(n *note) bool { return d.terms != nil && n.by == d.terms.Referee() }
+	n := cmp.Or(d.find(record.TypeShot, refereed), d.find(record.TypeShot, faulted), d.find(record.TypeShot, heard))
 	if n == nil {
 		return all
 	}

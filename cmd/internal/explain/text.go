@@ -16,7 +16,7 @@ func (s *Story) Text() string {
 	var b strings.Builder
 	line := func(format string, args ...any) { fmt.Fprintf(&b, format+"\n", args...) }
 	line("%s", s.title())
-	for _, ending := range s.Endings {
+	for _, ending := range slices.Concat(s.Endings, s.Discrepancies) {
 		line("%s", terminal.Escape(ending))
 	}
 	line("")
@@ -108,7 +108,8 @@ func (l *List) Text() string {
 	if len(l.Shots) == 0 {
 		b.WriteString("These logs show no hit that was not applied as seen. To explain any shot, give NAME:NUMBER.\n")
 	} else {
-		b.WriteString("The first shots that were not applied as seen. To explain one, give it after the logs:\n")
+		b.WriteString("The first shots that were not applied as seen, or that the game reported otherwise.\n" +
+			"To explain one, give it after the logs:\n")
 	}
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 	for _, shot := range l.Shots {

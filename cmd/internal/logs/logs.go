@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -23,19 +24,45 @@ func Paths(dir string) (paths []string, err error) {
 	return paths, err
 }
 
+// Find returns the logs in a directory, or the one log that path names. It is an error if there are none.
+func Find(path string) ([]string, error) {
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		return []string{path}, nil
+	}
+	paths, err := Paths(path)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("cannot read the logs: %w", err)
+	case len(paths) > 0:
+		return paths, nil
+	}
+	within := filepath.Join(path, "logs") // as in a daemon's state directory
+	if paths, _ = Paths(within); len(paths) > 0 {
+		return nil, fmt.Errorf("%q holds no logs; try %q", path, within)
+	}
+	return nil, fmt.Errorf("%q holds no logs", path)
+}
+
 // Visitor is called at the start of each log. It returns what is to be shown that log's records, in order.
 type Visitor func(record.Header) func(*record.Record)
 
-// Read streams the logs in a directory, one after another, or the one log that path names. They must all be of one room.
-// The warnings say what had to be passed over; names in them are quoted.
+// Read streams the logs in a directory, one after another, or the one log that path names. They must all be of one
+// room. The warnings say what had to be passed over; names in them are quoted.
 func Read(path string, visit Visitor) (warnings []string, err error) {
-	paths := []string{path}
-	if info, statErr := os.Stat(path); statErr != nil || info.IsDir() {
-		if paths, err = Paths(path); err != nil {
-			return nil, fmt.Errorf("cannot read the logs: %w", err)
+	return ReadAll([]string{path}, visit)
+}
+
+// ReadAll is Read for several directories or logs. A log that is given twice under one name is read once.
+func ReadAll(places []string, visit Visitor) (warnings []string, err error) {
+	var paths []string
+	for _, place := range places {
+		found, err := Find(place)
+		if err != nil {
+			return nil, err
 		}
+		paths = append(paths, found...)
 	}
-	r := reading{visit: visit}
+	r := reading{visit: visit, read: map[identity]bool{}}
 	for _, path := range paths {
 		// A member that was killed as it entered leaves an empty file.
 		if err := r.file(path); errors.Is(err, record.ErrNoHeader) {
@@ -45,7 +72,7 @@ func Read(path string, visit Visitor) (warnings []string, err error) {
 		}
 	}
 	if r.first == nil {
-		return nil, fmt.Errorf("%q holds no logs", path)
+		return nil, fmt.Errorf("%q holds no logs", strings.Join(places, ", "))
 	}
 	return r.warnings, nil
 }
@@ -53,7 +80,14 @@ func Read(path string, visit Visitor) (warnings []string, err error) {
 type reading struct {
 	visit    Visitor
 	first    *record.Header
+	read     map[identity]bool
 	warnings []string
+}
+
+// identity is the same for two copies of a log.
+type identity struct {
+	name string
+	key  claim.Key
 }
 
 func (r *reading) file(path string) error {
@@ -72,6 +106,11 @@ func (r *reading) file(path string) error {
 	} else if r.first.Room != header.Room {
 		return errors.New("it is of another room than the logs before it; give each room a directory")
 	}
+	id := identity{filepath.Base(path), header.Key}
+	if r.read[id] {
+		return nil
+	}
+	r.read[id] = true
 	add := r.visit(header)
 	var rec record.Record
 	for err = reader.Next(&rec); err == nil; err = reader.Next(&rec) {

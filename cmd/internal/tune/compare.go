@@ -45,6 +45,7 @@ type Comparison struct {
 	// RewindOffMs is how far the rewound time was from the cited one, where that is the cause.
 	RewindOffMs Spread `json:"rewind_off_ms"`
 	Unreported  int    `json:"unreported"`        // claimed hits left out because their shot has no report
+	Unjudged    int    `json:"unjudged"`          // hits left out because the logs lack their authority's verdict
 	Unmatched   int    `json:"unmatched_reports"` // reports that name no shadow shot in the logs
 }
 
@@ -103,7 +104,9 @@ func (e *evidence) compare() Comparison {
 			j.life, j.judgedAt = cl.life, 0
 		}
 		switch {
-		case e.cheats[q.shot.shooter] || e.cheats[cl.by] || (c.Baseline == Judged && !cl.firstHand):
+		case e.cheats[q.shot.shooter] || e.cheats[cl.by]:
+		case c.Baseline == Judged && !cl.firstHand:
+			c.Unjudged++
 		case c.Baseline == Reported && !game.reported[q.shot]:
 			c.Unreported++
 		case claim.Points(cl.total) == claim.Points(j.damage) && (judged || c.Baseline == Reported):
@@ -119,6 +122,11 @@ func (e *evidence) compare() Comparison {
 		// A hit that was seen has a claim, even if these logs lack its verdict.
 		if j.damage > 0 && claims[q].answer == nil && !e.seen[q] && !e.cheats[q.shot.shooter] && !e.cheats[j.by] {
 			counts[Difference{Cause: OnlyBaseline}]++
+		}
+	}
+	for q := range e.seen {
+		if claims[q].answer == nil && !e.cheats[q.shot.shooter] {
+			c.Unjudged++
 		}
 	}
 	for d, hits := range counts {

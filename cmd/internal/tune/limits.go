@@ -35,17 +35,29 @@ func (s *sample) choose(keep float64) (limits, promise) {
 		return s.settle(s.peel(blocks, floors), floors), p
 	}
 	p.share = min(keep, 1-leastLoss(n, int(knobs)))
-	var l limits
+	var l, needed limits
 	for k := range knobs {
 		var needs []float64
 		for _, h := range s.neediest(k) {
 			needs = append(needs, h.need[k])
 		}
-		l[k] = extrapolate(needs, (1-keep)/tails)
+		l[k], needed[k] = extrapolate(needs, (1-keep)/tails), needs[0]
 	}
 	// No tail foretells an outage that the sample lacks, and a claim beyond max_rewind is not even rejudged.
 	floors[maxRewind] = max(floors[maxRewind], s.rules.MaxRewind.Millis())
-	return s.settle(l, floors), p
+	return s.restrain(s.settle(l, floors), needed, floors), p
+}
+
+// restrain stops a margin from loosening a limit that kept every claim. The promise rests on the claims alone.
+func (s *sample) restrain(l, needed, floors limits) limits {
+	now := limitsOf(s.rules)
+	for k := range knobs {
+		if needed[k] <= now[k] {
+			l[k] = min(l[k], max(now[k], s.roundUp(k, floors[k])))
+		}
+	}
+	l[rewindCap] = min(l[rewindCap], l[maxRewind])
+	return l
 }
 
 // burstiness returns how many of the oldest claims came in each burst. Those of one stall are one observation.

@@ -3,6 +3,7 @@ package tune
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/rules"
@@ -52,6 +53,15 @@ func (s *sample) replays(tuned limits) (all []Replay) {
 func (s *sample) advise(tuned limits, r *Result) []string {
 	advice := []string{}
 	add := func(format string, args ...any) { advice = append(advice, fmt.Sprintf(format, args...)) }
+	var looser []string
+	for k, present := range limitsOf(s.rules) {
+		if k := knob(k); tuned[k] > present {
+			looser = append(looser, fmt.Sprintf("%s, from %s to %s", keys[k], k.format(present), k.format(tuned[k])))
+		}
+	}
+	if len(looser) > 0 {
+		add("Looser than the room's present rules, which gives a cheat more room too: %s.", strings.Join(looser, "; "))
+	}
 	now := s.rules.RewindCap.Millis()
 	kept := s.sharePct(rewindCap, func(h *honest) bool { return h.need[rewindCap] <= now })
 	exposed := s.sharePct(rewindCap, func(h *honest) bool { return h.cover <= now })
@@ -68,13 +78,13 @@ func (s *sample) advise(tuned limits, r *Result) []string {
 	case !s.rules.ExactView && s.inexact == 0:
 		add("Every honest claim cites an exact view. Set exact_view=true, and a cheat cannot move a target at all.")
 	case float64(inexact) > (1-r.KeepPct/100)*float64(r.Honest):
-		add("%d claims cite poses that cannot be rebuilt, but most shooters' claims do not. Run hitclaim audit "+
-			"before you consider exact_view=false.", inexact)
+		add("The poses of %s cannot be rebuilt, but those of most shooters can. Run hitclaim audit "+
+			"before you consider exact_view=false.", counted(inexact, "claim"))
 	}
 	for i := range s.rules.Weapons {
 		if w := &s.rules.Weapons[i]; r.Unkeepable[ownCapKey(w)] > 0 {
-			add("%s is left at %v, and loses %d claims. Set it to 0 to give the weapon the room's cap.",
-				ownCapKey(w), w.RewindCap, r.Unkeepable[ownCapKey(w)])
+			add("%s is left at %v, and loses %s. Set it to 0 to give the weapon the room's cap.",
+				ownCapKey(w), w.RewindCap, counted(r.Unkeepable[ownCapKey(w)], "claim"))
 		}
 	}
 	if stalled := r.Unkeepable[string(claim.ReasonTooOld)]; stalled > 0 {

@@ -64,6 +64,12 @@ func TestAGamesReportsAreTheBaseline(t *testing.T) {
 	check(shooter.Report(fire(hit, 0)))
 	world.Run(clock.Second)
 
+	if alone := logs[1:].evidence().compare(); alone.Unjudged != 0 {
+		t.Errorf("the target's log lacks %d verdicts", alone.Unjudged)
+	}
+	if alone := logs[:1].evidence().compare(); alone.Unjudged != 5 {
+		t.Errorf("the shooter's log lacks %d verdicts, want 5", alone.Unjudged)
+	}
 	result := logs.tune(t)
 	c := &result.Comparison
 	if c.Baseline != Reported || c.Hits != 5 || c.Agreed != 2 || c.count(GameDamage) != 1 || c.count(GameMissed) != 1 ||

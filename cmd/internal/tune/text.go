@@ -34,7 +34,7 @@ func (c *Comparison) write(b *strings.Builder) {
 	if c.Baseline == Reported {
 		baseline = "the game's reports"
 	}
-	fmt.Fprintf(b, "Verdicts on claims, against %s, in %d hits:\n", baseline, c.Hits)
+	fmt.Fprintf(b, "Verdicts on claims, against %s, in %s:\n", baseline, counted(c.Hits, "hit"))
 	row := func(n int, words string) {
 		fmt.Fprintf(b, "%7d %6.1f%%  %s\n", n, 100*float64(n)/float64(max(1, c.Hits)), words)
 	}
@@ -43,10 +43,14 @@ func (c *Comparison) write(b *strings.Builder) {
 		row(d.Hits, c.words(d))
 	}
 	if c.Unreported > 0 {
-		fmt.Fprintf(b, "%d more hits are left out here, because their shots have no report.\n", c.Unreported)
+		fmt.Fprintf(b, "Left out: %s with no report from the game.\n", counted(c.Unreported, "hit"))
+	}
+	if c.Unjudged > 0 {
+		fmt.Fprintf(b, "Left out: %s, reported or not, with no verdict in these logs. A verdict is in the log of\n"+
+			"the target or the referee, so give every member's log.\n", counted(c.Unjudged, "hit"))
 	}
 	if c.Unmatched > 0 {
-		fmt.Fprintf(b, "%d reports name no shadow shot in these logs.\n", c.Unmatched)
+		fmt.Fprintf(b, "Left out: %s of no shadow shot in these logs.\n", counted(c.Unmatched, "report"))
 	}
 	b.WriteString("\n")
 }
@@ -72,19 +76,19 @@ func (c *Comparison) words(d Difference) string {
 }
 
 func (r *Result) writeClaims(b *strings.Builder) {
-	fmt.Fprintf(b, "Of %d claims:\n", r.Claims)
+	fmt.Fprintf(b, "Of %s:\n", counted(r.Claims, "claim"))
 	row := func(n int, words string) {
 		if n > 0 {
 			fmt.Fprintf(b, "%7d  %s\n", n, words)
 		}
 	}
-	row(r.Honest-r.Witnessed, "are honest, and would be kept (accepted as claimed) under some limits")
-	row(r.Witnessed, "are too, but are known only from a witness: they support no promise")
-	row(r.Moot, "do not count: the target's life had ended")
+	row(r.Honest-r.Witnessed, "honest, and would be kept (accepted as claimed) under some limits")
+	row(r.Witnessed, "honest, but known only from a witness, which supports no promise")
+	row(r.Moot, "not counted: the target's life had ended")
 	for _, check := range slices.Sorted(maps.Keys(r.Unkeepable)) {
-		row(r.Unkeepable[check], "do not count: no tuned limit could get them past "+terminal.Escape(check))
+		row(r.Unkeepable[check], "not counted: no tuned limit could help with "+terminal.Escape(check))
 	}
-	row(r.Excluded, "do not count: a member that is set aside made, took or judged them")
+	row(r.Excluded, "not counted: made, taken or judged by a member that is set aside")
 	for _, c := range r.Cheats {
 		why := "as asked"
 		if len(c.Flags) > 0 {
@@ -133,8 +137,15 @@ func (r *Result) promise() string {
 		promised = "they promise nothing"
 	}
 	return fmt.Sprintf("The sample is too small to show %g%%: that takes about %d honest claims in their authorities' "+
-		"logs, and it has %d. The rules below are widened to aim at %[1]g%%, but %[4]s.",
+		"logs, and it has %d. The rules below have a margin to aim at %[1]g%%, but %[4]s.",
 		r.KeepPct, r.ClaimsNeeded, r.Honest-r.Witnessed, promised)
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // pct rounds down, so that 100% means all.

@@ -54,13 +54,13 @@ type Result struct {
 	Warnings []string `json:"warnings"`
 }
 
-// Read tunes from the logs in a directory, or from one log. Every error is one of bad input.
-func Read(path string, options Options) (*Result, error) {
+// Read tunes from directories of logs, or single logs. Every error is one of bad input.
+func Read(paths []string, options Options) (*Result, error) {
 	if !(options.Keep > 0 && options.Keep < 1) {
 		return nil, errors.New("the share to keep must be above 0% and below 100%, since no sample can promise all")
 	}
 	e := newEvidence()
-	warnings, err := logs.Read(path, e.open)
+	warnings, err := logs.ReadAll(paths, e.open)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func Read(path string, options Options) (*Result, error) {
 
 func (e *evidence) tune(options Options) (*Result, error) {
 	if len(e.shots) == 0 {
-		return nil, errors.New("these logs hold no shots in shadow mode; run `hitclaim room set ROOM mode=shadow` " +
+		return nil, errors.New("these logs hold no shots in shadow mode; run `hitclaim room set mode=shadow` " +
 			"and play for some minutes, or rehearse with `hitclaim match --mode shadow --out DIR`")
 	}
 	smoothed := e.smoothed()
@@ -92,7 +92,7 @@ func (e *evidence) tune(options Options) (*Result, error) {
 	r.PromisedPct, r.Enough, r.ClaimsNeeded = percent(p.share), p.enough, p.needed
 	r.KeptNowPct, r.KeptTunedPct = s.keptPct(limitsOf(s.rules)), s.keptPct(tuned)
 	r.Replays, r.Advice, r.Settings = s.replays(tuned), s.advise(tuned, r), s.settings(tuned)
-	r.Command = fmt.Sprintf("hitclaim room set %s %s", r.Room, strings.Join(r.Settings, " "))
+	r.Command = "hitclaim room set " + strings.Join(r.Settings, " ") // the logs' own room may be long gone
 	return r, nil
 }
 

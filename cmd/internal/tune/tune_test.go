@@ -89,6 +89,23 @@ func TestOneMatch(t *testing.T) {
 			t.Error(all.Text(), one.Text())
 		}
 	})
+	t.Run("with a wide tail", func(t *testing.T) {
+		worst := func(most clock.Micros) *Result {
+			return logs.edited(func(r *record.Record) {
+				r.Ruling.Figures.Link.Jitter, r.Ruling.Figures.Backtrack = 0, 0
+				if r.Ruling.Claim%16 == 1 {
+					r.Ruling.Figures.Backtrack = most
+				}
+			}).tune(t)
+		}
+		now, said := rules.Default().BacktrackSlack, "backtrack_slack, from 60ms to"
+		if r := worst(now - 1); r.rules().BacktrackSlack != now || strings.Contains(fmt.Sprint(r.Advice), said) {
+			t.Error(r.Text())
+		}
+		if r := worst(now + 1); r.rules().BacktrackSlack <= now || !strings.Contains(fmt.Sprint(r.Advice), said) {
+			t.Error(r.Text())
+		}
+	})
 	t.Run("with slow claims", func(t *testing.T) {
 		slow := logs.edited(func(r *record.Record) { r.Ruling.Age += 300 * clock.Millisecond }).tune(t)
 		if !strings.Contains(strings.Join(slow.Advice, ""), "past_cap=exposed") || slow.KeptNowPct > 50 {
