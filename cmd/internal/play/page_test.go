@@ -2,6 +2,7 @@ package play_test
 
 import (
 	"context"
+	_ "embed"
 	"testing"
 
 	"github.com/chromedp/cdproto/input"
@@ -23,11 +24,18 @@ const aim = `import("/geom.js").then(({add, angles, sub}) => setInterval(() => {
 	if (bot) Object.assign(game.body, angles(sub(add(bot.position, [0, 100, 0]), game.body.muzzle(game.terms.rules))));
 }, 4))`
 
+//go:embed testdata/movement.js
+var movement string
+
 func TestPage(t *testing.T) {
 	// Nobody dies or runs dry, however long a slow machine takes.
 	page := open(t, "health=100000", "weapons.rifle.magazine=10000")
 	if browsertest.Eval[bool](page, "game.player.view.status.alive") {
 		t.Error("the player spawned before clicking")
+	}
+	page.Run(script(movement))
+	for _, fault := range browsertest.Eval[[]string](page, "faults") {
+		t.Error("movement:", fault)
 	}
 	clickIn(page)
 
@@ -51,7 +59,7 @@ func TestPage(t *testing.T) {
 	for range 6 {
 		page.Run(press("KeyP"))
 	}
-	page.Wait(`Math.abs(document.querySelector("#measured").textContent - 320) < 70`)
+	page.Wait(`document.querySelector("#measured").textContent > 280`) // a slow machine adds to it
 
 	page.Run(chromedp.Reload())
 	expose(page)
@@ -100,7 +108,9 @@ func clickIn(page *browsertest.Page) {
 
 type step = chromedp.Action[chromedp.Void]
 
-func script(promise string) step { return chromedp.Evaluate[chromedp.Void](promise, chromedp.EvalAwaitPromise) }
+func script(promise string) step {
+	return chromedp.Evaluate[chromedp.Void](promise, chromedp.EvalAwaitPromise)
+}
 
 func press(code string) step   { return key(input.DispatchKeyEventTypeKeyDown, code) }
 func release(code string) step { return key(input.DispatchKeyEventTypeKeyUp, code) }

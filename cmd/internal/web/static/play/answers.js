@@ -1,6 +1,6 @@
 // Pairs each hit that the page showed with the authority's verdict, and counts the results by mode.
 
-/** @import {Hit, Vec, Verdict} from './types.js' */
+/** @import {Drawn, Hit, Vec, Verdict} from './types.js' */
 
 /**
  * `changed` is other damage than was shown, `unseen` damage for a seeming miss, and `blocked` a hit on a guard.
@@ -85,6 +85,15 @@ export class Answers {
       if (a.state === "waiting" && now - a.madeAt > wait) this.#settle(a, "unanswered", now);
     }
     this.recent = this.recent.filter((a) => now - a.madeAt < MEMORY);
+  }
+
+  /**
+   * Keeps each number with its target, where the player is looking.
+   * @param {Drawn[]} poses
+   */
+  follow(poses) {
+    for (const a of this.recent)
+      a.position = poses.find((p) => p.alive && p.member === a.target)?.position ?? a.position;
   }
 
   clear() {

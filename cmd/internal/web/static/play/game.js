@@ -80,6 +80,7 @@ export class Game {
     const [now, { view, viewAt }, { rules }] = [performance.now(), this.player, this.terms];
     this.#tick();
     if (now - viewAt > FRESH_VIEW && now - this.#drawnAt < LONGEST_WAIT) return;
+    this.#scene.pace(now - this.#drawnAt);
     this.#drawnAt = now;
 
     // One view serves the shot and the picture, so what is claimed is what is drawn.
@@ -89,6 +90,7 @@ export class Game {
 
     const { roundTrip, link } = this.#controls;
     this.answers.expire(now, 1.5 * Math.max(roundTrip, link.ping_ms) + 4 * link.jitter_ms + GRACE);
+    this.answers.follow(view.poses);
     const chest = 0.7 * heightOf(rules.stances[0]);
     this.#numbers.draw(this.answers.recent, (feet) => this.#scene.renderer.project(add(feet, [0, chest, 0])), now);
     this.input.slots = view.status.slots.length;
@@ -148,7 +150,7 @@ export class Game {
     }
     this.#scene.effects.burst(shooter, shot, null, now);
     if (target === this.terms.self && damage > 0) {
-      hud.showWound(damage, this.body.yaw - angles(sub(placeOf(shooter), this.body.position)).yaw);
+      hud.showWound(shooter, damage, this.body.yaw - angles(sub(placeOf(shooter), this.body.position)).yaw);
     }
   }
 

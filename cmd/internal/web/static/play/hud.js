@@ -39,7 +39,9 @@ export function showStatus(status, inHand, rules) {
 export function showLife(status, playing) {
   const dead = playing && !status.alive && status.life > 0;
   panel("menu").hidden = playing;
+  panel("vitals").hidden = status.life === 0;
   panel("crosshair").hidden = !playing || dead;
+  if (!dead && !panel("dead").hidden) panel("wounds").replaceChildren(); // they are of the last life
   panel("dead").hidden = !dead;
   write(panel("respawn"), (status.respawn_in_us / 1e6).toFixed(1));
 }
@@ -88,13 +90,18 @@ export function showNews(text, own) {
 }
 
 /**
+ * Damage from one shooter adds up for as long as it shows.
+ * @param {number} shooter
  * @param {number} damage
  * @param {number} bearing Of the shooter, in radians clockwise from the aim.
  */
-export function showWound(damage, bearing) {
-  const wound = element("div", "wound");
+export function showWound(shooter, damage, bearing) {
+  const earlier = panel("wounds").querySelector(`[data-shooter="${shooter}"]`);
+  const total = damage + Number(earlier?.getAttribute("data-total") ?? 0);
+  earlier?.remove();
+  const wound = element("div", "wound", element("b", "", `−${Math.round(total)}`));
+  Object.assign(wound.dataset, { shooter, total });
   wound.style.setProperty("--bearing", `${bearing}rad`);
-  wound.append(element("b", "", `−${Math.round(damage)}`));
   flash(panel("wounds"), wound, MAX_WOUNDS);
 }
 

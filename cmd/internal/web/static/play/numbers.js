@@ -10,13 +10,13 @@ import { write } from "./text.js";
 const [GOOD_STAY, BAD_STAY] = [1100, 2200];
 const FADE = 300;
 const MAX_SHOWN = 24;
-/** In pixels. Successive shots take turns in the lanes, so that a burst can be read. */
-const [RISE_PER_SECOND, LANE_WIDTH] = [55, 84];
+/** In pixels. Successive hits take turns in the lanes, so that a burst can be read. */
+const [RISE_PER_SECOND, LANE_WIDTH] = [90, 80];
 const LANES = [1, -1, 2, -2];
 
 export class Numbers {
   #layer;
-  /** @type {Map<Answer, HTMLElement>} */
+  /** @type {Map<Answer, {node: HTMLElement, lane: number}>} */
   #shown = new Map();
 
   /** @param {HTMLElement} layer */
@@ -31,13 +31,13 @@ export class Numbers {
    */
   draw(answers, project, now) {
     const live = answers.filter((a) => timeLeft(a, now) > 0).slice(-MAX_SHOWN);
-    for (const [answer, node] of this.#shown) {
+    for (const [answer, { node }] of this.#shown) {
       if (live.includes(answer)) continue;
       node.remove();
       this.#shown.delete(answer);
     }
     for (const answer of live) {
-      const node = this.#shown.get(answer) ?? this.#add(answer);
+      const { node, lane } = this.#shown.get(answer) ?? this.#add(answer);
       const [figure, note] = words(answer);
       write(node.children[0], figure);
       write(node.children[1], note);
@@ -45,7 +45,7 @@ export class Numbers {
       const pixel = project(answer.position);
       node.style.opacity = String(pixel ? Math.min(1, timeLeft(answer, now) / FADE) : 0);
       if (!pixel) continue;
-      const x = pixel.x + LANES[answer.shot % LANES.length] * LANE_WIDTH;
+      const x = pixel.x + lane * LANE_WIDTH;
       const y = pixel.y - ((now - answer.madeAt) / 1000) * RISE_PER_SECOND;
       node.style.transform = `translate(${x}px, ${y}px) translate(-50%, -50%)`;
     }
@@ -55,8 +55,10 @@ export class Numbers {
   #add(answer) {
     const node = this.#layer.appendChild(element("div", ""));
     node.append(element("b", ""), element("small", ""));
-    this.#shown.set(answer, node);
-    return node;
+    const last = [...this.#shown.values()].at(-1)?.lane ?? 0;
+    const shown = { node, lane: LANES[(LANES.indexOf(last) + 1) % LANES.length] };
+    this.#shown.set(answer, shown);
+    return shown;
   }
 }
 
@@ -69,7 +71,8 @@ function timeLeft({ state, changedAt }, now) {
 /** @param {Answer} answer */
 function words({ state, hit, verdict }) {
   const [seen, applied] = [hit, verdict].map((x) => String(Math.round(x?.damage ?? 0)));
-  const reason = verdict?.reason ?? "";
+  // The reason `mode` only says that the authority judged for itself.
+  const reason = verdict?.reason === "mode" ? "" : verdict?.reason;
   return {
     waiting: [seen, ""],
     confirmed: [seen, "confirmed"],

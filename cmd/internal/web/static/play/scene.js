@@ -2,7 +2,7 @@
 
 import { above, place, stanceOf } from "../body.js";
 import { Lens } from "../camera.js";
-import { add, along, direction, distance, sub, unit } from "../geom.js";
+import { add, along, clamp, direction, distance, sub, unit } from "../geom.js";
 import { Renderer, rgba } from "../renderer.js";
 import { Effects } from "./effects.js";
 import { fill, panel } from "./text.js";
@@ -13,6 +13,10 @@ import { fill, panel } from "./text.js";
 /** @import {Walls} from './walls.js' */
 
 const FIELD_OF_VIEW = 1.15;
+/** After so many frames in a row that each took over so many ms, the picture gets coarser, down to a limit. */
+const [SLOW_FRAMES, SLOW_FRAME, LEAST_RESOLUTION] = [20, 45, 0.5];
+/** After so many at twice that rate, it gets finer again. */
+const QUICK_FRAMES = 180;
 const [SKY, LEVEL, GUARD, METAL] = [rgba("#1b2a41"), rgba("#66758c"), rgba("#bfe3ff", 0.35), rgba("#39414f")];
 /** None is a colour of the damage numbers. */
 const COATS = ["#4db8ff", "#c792ff", "#ff9ad5", "#5fe0dc"];
@@ -28,6 +32,9 @@ export class Scene {
   #walls;
   #body;
   #mesh;
+  #bestResolution;
+  #slowFrames = 0;
+  #quickFrames = 0;
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -38,6 +45,7 @@ export class Scene {
   constructor(canvas, triangles, walls, body) {
     this.renderer = new Renderer(canvas);
     this.effects = new Effects(walls);
+    this.#bestResolution = this.renderer.resolution;
     this.#walls = walls;
     this.#body = body;
     this.#mesh = this.renderer.upload(triangles);
@@ -67,6 +75,17 @@ export class Scene {
     this.effects.draw(renderer, rules, muzzleOf, now);
     renderer.end();
     this.#label(living, stances, terms);
+  }
+
+  /** @param {number} took The ms since the last frame. */
+  pace(took) {
+    const { renderer } = this;
+    this.#slowFrames = took > SLOW_FRAME ? this.#slowFrames + 1 : 0;
+    this.#quickFrames = took < SLOW_FRAME / 2 ? this.#quickFrames + 1 : 0;
+    if (this.#slowFrames < SLOW_FRAMES && this.#quickFrames < QUICK_FRAMES) return;
+    const wanted = renderer.resolution * (this.#slowFrames > 0 ? 3 / 4 : 4 / 3);
+    renderer.resolution = clamp(wanted, LEAST_RESOLUTION, this.#bestResolution);
+    [this.#slowFrames, this.#quickFrames] = [0, 0];
   }
 
   /** @type {(weapon: string, rules: Rules) => Vec} */
