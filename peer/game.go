@@ -88,7 +88,8 @@ type Fired struct {
 func (g *Game) Fire(f Fire, result *Fired) error {
 	return g.inRoom(func(e *Engine, now clock.Micros) error {
 		if len(f.View) > claim.MaxMembers {
-			return claim.Errorf(claim.ErrLimit, "view", "a view holds at most %d poses, not %d", claim.MaxMembers, len(f.View))
+			return claim.Errorf(claim.ErrLimit, "view", "a view holds at most %d poses, not %d",
+				claim.MaxMembers, len(f.View))
 		}
 		shot := claim.Shot{Slot: f.Slot, Direction: f.Direction, Time: f.Time, Tag: f.Tag}
 		attack, err := e.combat.Fire(now, &shot, f.Origin)

@@ -58,7 +58,8 @@ func roundCorner(scene *level.Scene, from, to geom.Vec, spare float64) bool {
 		for _, side := range [...]geom.Vec{right, right.Scale(-1), up, up.Scale(-1)} {
 			for _, along := range [...]float64{0.5, 0, 1} {
 				turn := from.Lerp(to, along).Add(side.Scale(share * widest))
-				if from.Dist(turn)+turn.Dist(to) <= 1.001*(straight+spare) && !scene.Blocked(from, turn) && !scene.Blocked(turn, to) {
+				near := from.Dist(turn)+turn.Dist(to) <= 1.001*(straight+spare)
+				if near && !scene.Blocked(from, turn) && !scene.Blocked(turn, to) {
 					return true
 				}
 			}

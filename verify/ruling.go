@@ -38,14 +38,14 @@ type Figures struct {
 	Deviation float64 `json:"deviation"` // from the cited pose to the history
 	Tolerance float64 `json:"tolerance"`
 	Inexact   float64 `json:"inexact"`            // from the cited pose to the rebuilt one
-	Unheld    bool    `json:"unheld,omitempty"`   // the target was not then in the cited life or stance: no tolerance would do
+	Unheld    bool    `json:"unheld,omitempty"`   // not then in the cited life or stance: no tolerance would do
 	Misnamed  bool    `json:"misnamed,omitempty"` // the view cannot have been drawn from the named poses
 
 	Backtrack      clock.Micros `json:"backtrack_us"` // how much older than the estimate the cited time is
 	BacktrackLimit clock.Micros `json:"backtrack_limit_us"`
 	Reversed       bool         `json:"reversed,omitempty"` // it is older than an earlier shot's: no slack would do
 
-	Ahead      clock.Micros `json:"ahead_us,omitempty"` // of a blade or a projectile: how much newer than the estimate it is
+	Ahead      clock.Micros `json:"ahead_us,omitempty"` // how much newer than the estimate a blow is
 	AheadLimit clock.Micros `json:"ahead_limit_us,omitempty"`
 
 	Hidden clock.Micros `json:"hidden_us,omitempty"` // how long the target had been out of sight; measured in shadow mode

@@ -107,7 +107,8 @@ func outline() []section {
 	}
 	for _, kind := range kinds {
 		w := Weapon{Kind: kind}
-		sections = append(sections, section{header: "[weapons.NAME] with kind = " + quote(string(kind)), keys: w.keysOfKind()})
+		header := "[weapons.NAME] with kind = " + quote(string(kind))
+		sections = append(sections, section{header: header, keys: w.keysOfKind()})
 	}
 	return sections
 }

@@ -30,7 +30,7 @@ func matchCommand() *cli.Command {
 				Name: "route", Value: string(claim.Direct), Usage: "send packets by `ROUTE`: direct, relay or circuit",
 			},
 			&cli.StringFlag{Name: "trace", Usage: "replay the delays measured in `FILE`", TakesFile: true},
-			&cli.BoolFlag{Name: "referee", Usage: "add a referee, the authority for every target", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "referee", Usage: "add a referee, who gives every verdict", DisableDefaultText: true},
 			&cli.StringFlag{Name: "cheat", Usage: "make the first bot a modified client of `KIND`: " + cheatKinds()},
 		}, impairFlags(), rulesFlags(), []cli.Flag{jsonFlag()}),
 		Action: runMatch,

@@ -48,7 +48,7 @@ func memberFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "name", Usage: "be `NAME` in the room (default: the daemon's)"},
 		&cli.BoolFlag{Name: "spectator", Usage: "watch, without a body", DisableDefaultText: true},
-		&cli.BoolFlag{Name: "referee", Usage: "have no body, and judge for all once the rules name this daemon", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "referee", Usage: "judge for all, once the rules name this daemon", DisableDefaultText: true},
 		mapFlag("play on the level in `FILE`, or on the built-in arena"),
 	}
 }

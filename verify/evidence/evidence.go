@@ -135,7 +135,8 @@ func (o *Observer) sample(member claim.MemberID, flag claim.Flag, party claim.Me
 	}
 }
 
-// series returns nil for what is no evidence: about the observer itself or the referee, or about or from one who is not a member.
+// series returns nil for what is no evidence: about the observer itself or the referee, or about or from one
+// who is not a member.
 func (o *Observer) series(c charge, party claim.MemberID) *series {
 	if o.terms == nil || c.member == o.self || c.member == o.terms.Referee() || o.terms.Member(c.member) == nil ||
 		(party != 0 && o.terms.Member(party) == nil) || thresholds[c.flag].bad == 0 {

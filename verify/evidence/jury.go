@@ -18,7 +18,8 @@ type vote struct {
 
 // Hear takes the suspicion of the daemon with that key. If that raises its flag, it returns the suspicions behind it.
 func (j *Jury) Hear(s claim.Suspicion, key claim.Key, referee bool) (raised []claim.Suspicion) {
-	if j.Grounds(s.Flag) != nil || slices.ContainsFunc(j.votes, func(v vote) bool { return v.Flag == s.Flag && v.key == key }) {
+	repeats := func(v vote) bool { return v.Flag == s.Flag && v.key == key }
+	if j.Grounds(s.Flag) != nil || slices.ContainsFunc(j.votes, repeats) {
 		return nil
 	}
 	j.votes = append(j.votes, vote{s, key, referee})

@@ -34,7 +34,8 @@ func (w *witness) sampleLag(m *incarnation, r *record.Record) {
 	last, now := m.views[target.Key], viewLag{f.time, f.time - c.Time}
 	if m.views[target.Key] = now; (now.at - last.at).Abs() <= leapSpan {
 		leap, limit := (now.lag - last.lag).Abs(), leapLimit+v.Figures.Link.Jitter/3
-		m.leaps.add(target.Key, leap > limit, Example{shooter: m.Key, number: v.Shot}.measuring(leap.Millis(), limit.Millis(), "ms"))
+		e := Example{shooter: m.Key, number: v.Shot}.measuring(leap.Millis(), limit.Millis(), "ms")
+		m.leaps.add(target.Key, leap > limit, e)
 	}
 }
 

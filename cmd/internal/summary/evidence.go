@@ -49,81 +49,6 @@ type log struct {
 	closing bool // somebody has left in good order while damage was off
 }
 
-// hearing is one member's receipt of another's shots.
-type hearing struct{ shooter, receiver claim.MemberID }
-
-type shotID struct {
-	shooter claim.MemberID
-	shot    uint64
-}
-
-type shot struct {
-	epoch claim.Epoch
-	slot  uint8
-}
-
-// question is what a verdict answers: a claim or, where claim is 0, a shot at one target.
-type question struct {
-	shotID
-	claim  uint64
-	target claim.MemberID
-}
-
-func questionOf(v *claim.Verdict, target claim.MemberID) question {
-	return question{shotID{v.Shooter, v.Shot}, v.Claim, target}
-}
-
-func (q question) ofShot() question { return question{shotID: q.shotID, target: q.target} }
-
-type hit struct {
-	question
-	life   uint32
-	damage float64
-	sight  sight
-}
-
-// sight identifies a hit by what was seen, since a modified client's numbers need not be those in its log.
-type sight struct {
-	shooter, target claim.MemberID
-	time            clock.Micros
-	parts           claim.Parts
-}
-
-func sightOf(shooter claim.MemberID, c *claim.Claim) sight {
-	return sight{shooter, c.Target, c.Time, c.Parts}
-}
-
-type ruling struct {
-	claim.Verdict
-	target claim.MemberID
-	life   uint32 // the target's, when it judged
-	alive  bool
-}
-
-type entryID struct {
-	target, authority claim.MemberID
-	tenure, number    uint64
-}
-
-type entry struct {
-	claim.Entry
-	made     int  // how often its authority logged it
-	disputed bool // two logs have different entries under this number
-}
-
-// cut is one member's word that another has left.
-type cut struct {
-	member, witness claim.MemberID
-	host            claim.MemberID // that made the cut
-	number          uint64
-}
-
-// handover is one member's word that another's book has a new authority.
-type handover struct {
-	member, witness, authority claim.MemberID
-	tenure, cut                uint64
-}
-
 func newEvidence() *evidence {
 	return &evidence{
 		writers: map[claim.MemberID]*log{}, keys: map[claim.MemberID]claim.Key{}, terms: map[claim.Epoch]*claim.Terms{},
@@ -164,7 +89,7 @@ func (e *evidence) add(l *log, r *record.Record) {
 		e.heard[hearing{id.shooter, l.self}] = max(e.heard[hearing{id.shooter, l.self}], id.shot)
 	case record.TypeHit:
 		q := question{shotID{l.self, r.Claim.Shot}, r.Claim.Number, r.Claim.Target}
-		e.hits = append(e.hits, hit{question: q, life: r.Claim.Life, damage: r.Damage, sight: sightOf(l.self, &r.Claim)})
+		e.hits = append(e.hits, hit{q, r.Claim.Life, r.Damage, sightOf(l.self, &r.Claim)})
 		l.asked[q], l.asked[q.ofShot()] = r.At, r.At
 		l.resume()
 	case record.TypeRuling:

@@ -16,7 +16,8 @@ func (e *evidence) tenures(b *books) tenures {
 	t := tenures{referees: map[uint64]claim.MemberID{}, cuts: map[claim.MemberID][]handover{}}
 	// What came before all of those is on no side of a partition.
 	stands := func(witness claim.MemberID, epoch uint64) bool {
-		return b.remains(witness) || !slices.ContainsFunc(b.remaining, func(m claim.Member) bool { return m.Joined <= epoch })
+		wasThere := func(m claim.Member) bool { return m.Joined <= epoch }
+		return b.remains(witness) || !slices.ContainsFunc(b.remaining, wasThere)
 	}
 	for _, h := range e.handovers {
 		if stands(h.witness, h.tenure) {
@@ -36,7 +37,9 @@ func (e *evidence) tenures(b *books) tenures {
 // authority returns whose entry this must be, and false if it is void whoever made it.
 func (t tenures) authority(en *claim.Entry) (claim.MemberID, bool) {
 	referee, known := t.referees[en.Tenure]
-	void := slices.ContainsFunc(t.cuts[en.Target], func(h handover) bool { return h.tenure > en.Tenure && h.cut < en.Number })
+	void := slices.ContainsFunc(t.cuts[en.Target], func(h handover) bool {
+		return h.tenure > en.Tenure && h.cut < en.Number
+	})
 	if referee == 0 {
 		referee = en.Target
 	}

@@ -100,7 +100,8 @@ func (c *Combat) judgeOwn(now clock.Micros, l *lasting, k *verify.KnownShot, vie
 	}
 	first := len(dst)
 	l.judgedAt = now
-	dst, _ = l.attack.Judge(dst, claim.Moment{Elapsed: now - l.start, Muzzle: c.hand(k)}, c.enemies) // a view fits the buffer
+	moment := claim.Moment{Elapsed: now - l.start, Muzzle: c.hand(k)}
+	dst, _ = l.attack.Judge(dst, moment, c.enemies) // a view fits the buffer
 	for i := first; i < len(dst); i++ {
 		c.announce(now, k.Number, &dst[i])
 	}

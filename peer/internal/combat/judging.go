@@ -125,6 +125,7 @@ func (c *Combat) openCase(arrival clock.Micros, from, target *member, k *verify.
 func (c *Combat) apply(now, arrival clock.Micros, target *member, ruling verify.Ruling) {
 	c.logRuling(arrival, record.Authority, &c.current, &ruling)
 	if ruling.Damage > 0 {
-		c.enter(now, target, c.judged(target.id, &target.book, ruling.Verdict, ruling.Piercing), modeOf(c.current.Shot).once)
+		e := c.judged(target.id, &target.book, ruling.Verdict, ruling.Piercing)
+		c.enter(now, target, e, modeOf(c.current.Shot).once)
 	}
 }

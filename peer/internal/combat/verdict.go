@@ -75,7 +75,9 @@ func (c *Combat) receiveClaim(now, arrival clock.Micros, from *member, cl *claim
 	}
 	if from.Admit(k) {
 		if c.env.Repeat(); from.mayWaste(now) { // a link repeats nothing, so the shooter did
-			c.doubt(arrival, from.id, record.Doubt{Flag: claim.FlagReplay, Shot: cl.Shot, Claim: cl.Number, Target: cl.Target})
+			c.doubt(arrival, from.id, record.Doubt{
+				Flag: claim.FlagReplay, Shot: cl.Shot, Claim: cl.Number, Target: cl.Target,
+			})
 		}
 		return
 	}
@@ -123,7 +125,9 @@ func (c *Combat) viewDelay(shooter, target *member) clock.Micros {
 // referee adds to a case what only a referee knows.
 func (c *Combat) referee(k *verify.Case, shooter, target *member) {
 	if c.terms.Referee() == c.self.id {
-		c.refereed = verify.Refereed{Life: target.book.Life, Alive: target.book.Health > 0, Delay: c.viewDelay(shooter, target)}
+		c.refereed = verify.Refereed{
+			Life: target.book.Life, Alive: target.book.Health > 0, Delay: c.viewDelay(shooter, target),
+		}
 		k.Referee = &c.refereed
 	}
 }
@@ -151,7 +155,8 @@ func (c *Combat) rule(now clock.Micros, w *waiting) {
 	k, target := &c.current, w.target
 	c.referee(k, w.shooter, target)
 	second, last := modeOf(k.Shot).judges(), target.entry(target.book.Entries)
-	k.Fatal = second && last != nil && last.Died && last.Verdict.Shooter == w.shooter.id && last.Verdict.Shot == k.Claim.Shot
+	k.Fatal = second && last != nil && last.Died &&
+		last.Verdict.Shooter == w.shooter.id && last.Verdict.Shot == k.Claim.Shot
 	ruling := c.verifier.Claim(k)
 	var shot *claim.Shot
 	if k.Shot != nil {
@@ -173,7 +178,8 @@ func (c *Combat) rule(now clock.Micros, w *waiting) {
 	if second {
 		return
 	}
-	if answered := c.keepWitnessed(now, target, k, &ruling); c.keeps(target) && !answered { // the last authority may have been quicker
+	// Just after a handover, the last authority may have answered it already.
+	if answered := c.keepWitnessed(now, target, k, &ruling); c.keeps(target) && !answered {
 		c.enter(now, target, c.judged(target.id, &target.book, ruling.Verdict, ruling.Piercing), false)
 	}
 }

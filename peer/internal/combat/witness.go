@@ -6,7 +6,6 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/ledger"
-	"github.com/hitclaim/hitclaim/peer/internal/wire"
 	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
@@ -15,8 +14,8 @@ import (
 // does not come, and has it ready in case it must take the authority's place.
 
 const (
-	// maxWitnessed is how many are kept against one member. One that is answered, or that could do no damage, makes way; the
-	// oldest of the rest are those that could still count.
+	// maxWitnessed is how many are kept against one member. One that is answered, or that could do no damage, makes
+	// way; the oldest of the rest are those that could still count.
 	maxWitnessed = 1024
 	// witnessLife is how long an answered one is kept. A cut can void its answer for as long as a silence lasts.
 	witnessLife = 12 * clock.Second
@@ -137,93 +136,5 @@ func (c *Combat) checkSums(now clock.Micros, m *member, e *claim.Entry) {
 	}
 	if has > most+0.01 { // no second party has a say in this
 		c.doubt(now, e.Authority, record.Doubt{Flag: claim.FlagFalseVerdicts, Target: m.id, Measured: has, Limit: most})
-	}
-}
-
-// reopen marks as open what a cut has left without an answer.
-func (m *member) reopen(now clock.Micros, self claim.MemberID) {
-	for i := range m.witnessed {
-		w := &m.witnessed[i]
-		if w.entry > m.book.Entries {
-			w.entry = 0
-		}
-		if w.early, w.answered = true, w.entry > 0 || m.book.Answered(w.Shooter, w.Claim); w.Sure || w.Shooter == self {
-			w.due, w.forwarded = now+forwardAfter, false
-		}
-	}
-}
-
-// askAfter forwards the claims that have waited too long, since their shooter may have kept them from the authority. One
-// that is then neither answered nor disowned, by an authority that is on the line all the while, is unanswered.
-func (c *Combat) askAfter(now clock.Micros, m *member) {
-	old := 0
-	for old < len(m.witnessed) && m.witnessed[old].at+witnessLife < now {
-		old++
-	}
-	if old > 0 {
-		open := slices.DeleteFunc(m.witnessed[:old], func(w witnessed) bool { return w.spent(c.self.id) })
-		m.witnessed = slices.Delete(m.witnessed, len(open), old)
-	}
-	authority := c.terms.Authority(m.id)
-	quiet := authority == c.self.id || c.env.Silence(authority) > quietLink
-	for i := range m.witnessed {
-		switch w := &m.witnessed[i]; {
-		case w.answered || w.due == clock.Never:
-		case quiet:
-			w.due = now + unansweredAfter
-		case now < w.due:
-		case !w.forwarded:
-			w.forwarded, w.due = true, now+unansweredAfter
-			c.env.Send(authority, c.message(reference(wire.KindForward, m, w.Shooter, w.Claim)), Reliable)
-		default:
-			w.due = clock.Never
-			c.doubtAnswer(now, m, w, false)
-		}
-	}
-}
-
-func reference(kind wire.Kind, target *member, shooter claim.MemberID, number uint64) wire.Message {
-	return wire.Message{Kind: kind, Member: shooter, Claim: claim.Claim{Target: target.id, Number: number}}
-}
-
-func (c *Combat) doubtAnswer(now clock.Micros, m *member, w *witnessed, excused bool) {
-	c.doubt(now, c.terms.Authority(m.id), record.Doubt{
-		Flag: claim.FlagUnanswered, Shooter: w.Shooter, Shot: w.Shot, Claim: w.Claim, Target: m.id, Limit: w.Damage,
-		Excused: excused,
-	})
-}
-
-// receiveForward disowns a claim that never came. A witness's word does no damage: nothing proves that the shooter sent
-// it, and it is too old by now. One that did come has its verdict on the way.
-func (c *Combat) receiveForward(now clock.Micros, from *member, message *wire.Message) {
-	m, shooter, number := c.member(message.Claim.Target), message.Member, message.Claim.Number
-	if m != nil && c.keeps(m) && m.findWitnessed(shooter, number) == nil && from.mayWaste(now) {
-		c.env.Send(from.id, c.message(reference(wire.KindUnheard, m, shooter, number)), Reliable)
-	}
-}
-
-// giveUp refuses one of this member's claims that no authority will answer, since the game is still showing its number.
-// The refusal is for the game alone, and not in the ledger.
-func (c *Combat) giveUp(m *member, w *witnessed, reason claim.Reason) {
-	v := claim.Verdict{
-		Shooter: w.Shooter, Shot: w.Shot, Claim: w.Claim, Frame: w.Frame, Epoch: w.Epoch, Digest: w.Digest,
-		Outcome: claim.Refused, Reason: reason,
-	}
-	c.env.Entry(claim.Entry{Target: m.id, Kind: claim.EntryVerdict, Life: w.life, Verdict: v}, News{Verdict: true})
-}
-
-func (c *Combat) receiveUnheard(now clock.Micros, from *member, message *wire.Message) {
-	m := c.member(message.Claim.Target)
-	if m == nil || c.terms.Authority(m.id) != from.id {
-		return
-	}
-	if w := m.findWitnessed(message.Member, message.Claim.Number); w != nil && w.forwarded && w.due != clock.Never {
-		w.due = clock.Never
-		c.doubtAnswer(now, m, w, true)
-		// This member's own claim would have come before its question, so it is from before the authority joined.
-		if w.Shooter == c.self.id && !w.answered && !m.told(w.Shooter, w.Claim) {
-			w.answered = true
-			c.giveUp(m, w, claim.ReasonTooOld)
-		}
 	}
 }
