@@ -37,6 +37,7 @@ func commands() []*cli.Command {
 		tuneCommand(),
 		explainCommand(),
 		auditCommand(),
+		viewCommand(),
 		contractCommand(),
 		mapCommand(),
 	}

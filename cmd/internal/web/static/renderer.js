@@ -88,9 +88,10 @@ export class Renderer {
    * @param {Mesh} mesh
    * @param {Colour} colour
    * @param {number} tile The size of a faint chequer that shows distance; 0 for none.
+   * @param {number} ceiling The height above which it is cut away.
    */
-  mesh(mesh, colour, tile = 0) {
-    this.#programs.mesh({ colour, tile: [tile] });
+  mesh(mesh, colour, tile = 0, ceiling = 1e30) {
+    this.#programs.mesh({ colour, tile: [tile], ceiling: [ceiling] });
     this.#draw(mesh, this.#gl.TRIANGLES);
   }
 

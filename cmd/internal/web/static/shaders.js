@@ -41,12 +41,14 @@ export const mesh = [
     gl_Position = matrix * vec4(offset, 1);
   }`,
   `in vec3 offset;
-  uniform float tile;
+  uniform float tile, ceiling;
   out vec4 pixel;
   void main() {
     vec3 n = normalize(cross(dFdx(offset), dFdy(offset)));
+    if (offset.y + eye.y > ceiling) discard;
     float light = 0.75 + 0.3 * dot(n, sun) - 0.3 * max(n.y, 0.0) + 0.25 * (1.0 - abs(n.y));
     if (tile > 0.0) {
+      light += 0.7 * exp(max(-20.0, (offset.y + eye.y - ceiling) / tile)); // tells tops from the floor
       vec3 cell = floor((offset + eye) / tile + 0.013);
       light *= 1.0 + 0.08 * mod(cell.x + cell.y + cell.z, 2.0);
     }

@@ -1,0 +1,112 @@
+package replay
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/simulate"
+	"github.com/hitclaim/hitclaim/peer/impair"
+)
+
+const delay = 40 * time.Millisecond
+
+func played(t *testing.T, mode rules.Mode) (dir string) {
+	t.Helper()
+	r := rules.Default()
+	r.Mode, dir = mode, t.TempDir()
+	m := simulate.Match{Seed: 1, Peers: 3, Duration: 8 * clock.Second, Rules: r, Referee: mode == rules.Server}
+	m.Link = impair.Profile{Delay: delay, Jitter: 3 * time.Millisecond}
+	if err := m.WriteLogs(dir); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func mustRead(t *testing.T, path string, l limits) *Match {
+	t.Helper()
+	m, err := read(path, l)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(m.Claims) == 0 {
+		t.Fatal("no claims")
+	}
+	return m
+}
+
+// A shot and the pose that it cites are stamped on different clocks, a delay and a view delay apart.
+func TestClocksAreAligned(t *testing.T) {
+	m := mustRead(t, played(t, rules.Shooter), standard)
+	want := clock.Of(delay) + rules.Default().ViewDelay
+	for _, c := range m.Claims {
+		if c.Cited.Flight != 0 || c.Cited.Frame != 0 {
+			continue
+		}
+		behind := c.At - (c.Cited.Time + c.target.shift)
+		if max(behind-want, want-behind) > 30*clock.Millisecond {
+			t.Errorf("shot %d cites a pose %v old; want about %v", c.Shot, behind, want)
+		}
+		if logged := c.target.bodyAt(c.Cited.Time); logged == nil || logged.Position.Dist(c.Cited.Position) > 30 {
+			t.Errorf("shot %d cites %v, but the log has %v", c.Shot, c.Cited.Position, logged)
+		}
+	}
+}
+
+func TestEveryModeAnswersItsClaims(t *testing.T) {
+	for _, mode := range []rules.Mode{rules.Lead, rules.Victim, rules.Shadow, rules.Shooter, rules.Server} {
+		m := mustRead(t, played(t, mode), standard)
+		for _, c := range m.Claims {
+			if c.Outcome == Unanswered || c.Fired == nil || c.Epoch == nil || c.Applied > 0 && c.Judged() == nil {
+				t.Errorf("%s: %+v", mode, c)
+			}
+		}
+		if len(m.Warnings) > 0 {
+			t.Errorf("%s: %q", mode, m.Warnings)
+		}
+	}
+}
+
+func TestAMissingLogLeavesItsVerdicts(t *testing.T) {
+	dir := played(t, rules.Shooter)
+	whole := mustRead(t, dir, standard)
+	if err := os.Remove(filepath.Join(dir, "bot1.jsonl")); err != nil {
+		t.Fatal(err)
+	}
+	part := mustRead(t, dir, standard)
+	outcomes := func(m *Match) map[claim.Outcome]int {
+		counts := map[claim.Outcome]int{}
+		for _, c := range m.Claims {
+			counts[c.Outcome]++
+		}
+		return counts
+	}
+	if got, want := fmt.Sprint(outcomes(part)), fmt.Sprint(outcomes(whole)); got != want {
+		t.Errorf("outcomes %s; want %s", got, want)
+	}
+	if !strings.Contains(fmt.Sprint(part.Warnings), `no log of "bot1"`) {
+		t.Errorf("warnings %q", part.Warnings)
+	}
+}
+
+func TestLimitsThinPosesAndLoseNoPlayer(t *testing.T) {
+	small := standard
+	small.poses, small.claims = 300, 5
+	m := mustRead(t, played(t, rules.Shooter), small)
+	total := 0
+	for _, member := range m.Members {
+		poses := member.Poses(0, m.Duration)
+		if total += len(poses); len(poses) < 20 || poses[len(poses)-1].At < m.Duration/2 {
+			t.Errorf("%s is left with %d poses", member.Name, len(poses))
+		}
+	}
+	if total > small.poses || len(m.Claims) != small.claims || len(m.Warnings) != 2 {
+		t.Errorf("%d poses, %d claims, warnings %q", total, len(m.Claims), m.Warnings)
+	}
+}

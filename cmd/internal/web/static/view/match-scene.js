@@ -1,0 +1,152 @@
+// The level and the players at one time, and the chosen claim.
+
+import { get, getFloats } from "../api.js";
+import { above, drawBody, place, stanceOf } from "../body.js";
+import { byId, showError } from "../dom.js";
+import { along, angles, direction, distance, lerp, sub } from "../geom.js";
+import { rgba } from "../renderer.js";
+import { colours, drawBodies, drawPellets, middle } from "./picture.js";
+import { Stage } from "./stage.js";
+import { blend } from "./transport.js";
+
+/** @import { Vec } from "../geom.js" */
+/** @import { Mesh } from "../renderer.js" */
+/** @import { Match, Pose, Shot } from "./match-types.js" */
+
+const lingers = 1e6; // how long a player is drawn after its last pose, in microseconds
+const headroom = 2.4; // metres above the feet, where the level is cut away
+
+export class Scene {
+  time = 0;
+  /** @type {Shot | undefined} */
+  shot;
+  stage = new Stage(byId("scene", HTMLCanvasElement), () => this.#draw());
+  /** @type {Map<number, Pose[][] | null>} Poses by reel and member; null while they are on their way. */
+  #reels = new Map();
+  /** @type {{index: number, mesh?: Mesh, corners?: Vec[]}} */
+  #ground = { index: -1 };
+  #cut = byId("cut", HTMLInputElement);
+  #match;
+
+  /** @param {Match} match */
+  constructor(match) {
+    this.#match = match;
+    this.#cut.addEventListener("change", () => this.stage.redraw());
+  }
+
+  get epoch() {
+    const { epochs } = this.#match;
+    return epochs.findLast((epoch) => epoch.at_us <= this.time) ?? epochs[0];
+  }
+
+  /** Fetches what the present time needs, and the next reel, and forgets the rest. */
+  async load() {
+    const { reel_us, duration_us } = this.#match;
+    const now = Math.floor(this.time / reel_us);
+    for (const i of this.#reels.keys()) if (Math.abs(i - now) > 1) this.#reels.delete(i);
+    const missing = [now, now + 1].filter((i) => i * reel_us <= duration_us && !this.#reels.has(i));
+    await Promise.all([this.#loadGround(this.epoch.ground), ...missing.map(async (i) => {
+      this.#reels.set(i, null);
+      this.#reels.set(i, await get("reel", { i }));
+      this.stage.redraw();
+    })]);
+  }
+
+  /** @param {number} time */
+  seek(time) {
+    this.time = time;
+    this.load().catch(showError);
+    this.stage.redraw();
+  }
+
+  /** Points the camera at the whole level or, in open space, at the players. */
+  frameAll() {
+    const [low, high] = this.#ground.corners ?? bounds(this.#players().flatMap(({ pose }) => pose.position));
+    const focus = lerp(low, high, 0.5);
+    const far = Math.max(1.35 * distance(low, high), 30 * this.epoch.metre);
+    this.stage.orbit = { focus: [focus[0], low[1], focus[2]], yaw: 0.15, pitch: -0.85, distance: far };
+    this.stage.redraw();
+  }
+
+  /** @param {Shot} shot Is shown from behind the shooter, and to one side. */
+  frameShot(shot) {
+    this.shot = shot;
+    const { cited, judged, origin, pellets } = shot.picture;
+    const body = cited ?? judged;
+    const target = body ? middle(shot.epoch.stances, body) : pellets[0]?.end;
+    if (target) {
+      const from = pellets.length ? origin : target;
+      const far = 5 * shot.epoch.metre + 0.95 * distance(from, target);
+      const yaw = angles(sub(target, from)).yaw - 0.7;
+      this.stage.orbit = { focus: lerp(from, target, 0.47), yaw, pitch: -0.5, distance: far };
+    }
+    this.stage.redraw();
+  }
+
+  /** @param {number} index */
+  async #loadGround(index) {
+    if (index === this.#ground.index) return;
+    if (this.#ground.mesh) this.stage.renderer.release(this.#ground.mesh);
+    const wanted = (this.#ground = { index });
+    const triangles = await getFloats("level", { i: index });
+    if (wanted !== this.#ground || !triangles.length) return;
+    this.#ground = { index, mesh: this.stage.renderer.upload(triangles), corners: bounds(triangles) };
+    this.stage.redraw();
+  }
+
+  #players() {
+    const tracks = this.#reels.get(Math.floor(this.time / this.#match.reel_us)) ?? [];
+    return tracks.flatMap((poses, i) => {
+      const at = poses.findLastIndex((pose) => pose.at_us <= this.time);
+      const [from, to] = [poses[at], poses[at + 1]];
+      if (!from || (!to && this.time - from.at_us > lingers)) return [];
+      const share = to?.breaks === from.breaks ? (this.time - from.at_us) / (to.at_us - from.at_us) : 0;
+      return [{ name: this.#match.members[i].name, pose: { ...from, ...blend(from, to ?? from, share) } }];
+    });
+  }
+
+  #draw() {
+    const { stage, shot } = this;
+    const { renderer } = stage;
+    const { stances, metre } = this.epoch;
+    const players = this.#players();
+    const { mesh } = this.#ground;
+    const highest = Math.max(stage.orbit.focus[1] - metre, ...players.map(({ pose }) => pose.position[1]));
+    if (mesh) renderer.mesh(mesh, rgba("#3d4a60"), metre, this.#cut.checked ? highest + headroom * metre : undefined);
+    else renderer.grid([stage.orbit.focus[0], 0, stage.orbit.focus[2]], 30 * metre, metre);
+    if (shot) {
+      const { cited, judged } = shot.picture;
+      drawBodies(renderer, shot.epoch.stances, shot.picture);
+      drawPellets(renderer, shot.picture, metre / 20);
+      if (cited) stage.label(above(shot.epoch.stances, cited), "Cited", colours.cited);
+      if (judged) stage.label(above(shot.epoch.stances, judged), "Judged", colours.judged);
+    }
+    // A solid target would hide the cited and judged bodies that it overlaps.
+    const claimed = shot?.picture.cited ?? shot?.picture.judged;
+    for (const { name, pose } of players) {
+      const faint = !pose.alive || (claimed && distance(claimed.position, pose.position) < 1.5 * metre);
+      const muzzle = place(pose, stanceOf(stances, pose).muzzle);
+      drawBody(renderer, stances, pose, pose.alive ? rgba(colours.present, faint ? 0.08 : 1) : rgba("#55637a", 0.05));
+      const aim = along(muzzle, direction(pose.yaw, pose.pitch), 0.7 * metre);
+      if (pose.alive) renderer.capsule(muzzle, aim, metre / 30, rgba(colours.present));
+      stage.label(above(stances, pose), pose.alive ? name : `${name} (dead)`, "#e8ecf3");
+    }
+  }
+}
+
+/**
+ * The low and high corners of the box round some points, or the origin if there are none.
+ * @param {ArrayLike<number>} numbers Three for each point.
+ * @returns {Vec[]}
+ */
+function bounds(numbers) {
+  /** @type {Vec} */
+  const low = [numbers[0] ?? 0, numbers[1] ?? 0, numbers[2] ?? 0];
+  /** @type {Vec} */
+  const high = [...low];
+  for (let i = 0; i < numbers.length; i++) {
+    low[i % 3] = Math.min(low[i % 3], numbers[i]);
+    high[i % 3] = Math.max(high[i % 3], numbers[i]);
+  }
+  return [low, high];
+}

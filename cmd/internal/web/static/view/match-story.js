@@ -1,0 +1,53 @@
+// A claim's checks and events, as hitclaim explain gives them.
+
+import { element } from "../dom.js";
+import { figure } from "./match-types.js";
+
+/** @import { Claim } from "./match-types.js" */
+
+/** @typedef {{name: string, status: string, measured?: number, limit?: number, unit?: string, note?: string}} Check */
+/** @typedef {{by: string, as?: string, target?: string, claim: number, checks: Check[]}} Ruling */
+/** @typedef {{at_ms: number | null, estimated: boolean, log: string, text: string}} Happening */
+/** @typedef {{weapon: string, mode: string, endings: string[], events: Happening[], rulings: Ruling[]}} Story */
+
+const signs = new Map([["passed", "✓"], ["failed", "✗"]]);
+
+/**
+ * @param {Story} story Of the whole shot, which may have hit others too.
+ * @param {Claim} claim
+ * @param {string} target Its target's name.
+ */
+export function storyParts(story, claim, target) {
+  const rulings = story.rulings.filter((r) => (r.claim ? r.claim === claim.number : (r.target ?? target) === target));
+  const events = story.events.map(({ at_ms, estimated, log, text }) => {
+    const when = at_ms === null ? "?" : `${estimated ? "~" : ""}${figure(at_ms)} ms`;
+    const what = element("td", "", element("bdi", "dim", log), " ", text);
+    return element("tr", "", element("td", "figure dim", when), what);
+  });
+  return [
+    ...(rulings.length ? rulings.flatMap(rulingParts) : [element("p", "dim", "These logs hold no checks of it.")]),
+    element("h2", "", "Events"),
+    element("table", "", ...events),
+  ];
+}
+
+/** @param {Ruling} ruling */
+function rulingParts({ by, as, checks }) {
+  const titles = [["", ""], ["", "Check"], ["figure", "Measured"], ["figure", "Limit"]];
+  const head = element("tr", "dim", ...titles.map(([style, title]) => element("td", style, title)));
+  const title = element("h2", "", "Checks by ", element("bdi", "", by), as ? ` (${as})` : "");
+  return [title, element("table", "checks", head, ...checks.map(checkRow))];
+}
+
+/** @param {Check} check */
+function checkRow({ name, status, measured, limit, unit, note }) {
+  const figures = [measured, limit].map((n) => element("td", "figure", n === undefined ? "" : `${figure(n)} ${unit}`));
+  const named = element("td", "", name, ...(note ? [" ", element("small", "", note)] : []));
+  const row = element("tr", status, element("td", "", signs.get(status) ?? "–"), named, ...figures);
+  if (measured === undefined) {
+    named.colSpan = 3;
+    for (const cell of figures) cell.remove();
+  }
+  row.title = status.replace("_", " ");
+  return row;
+}

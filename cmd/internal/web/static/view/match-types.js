@@ -1,0 +1,49 @@
+// What the server says of a recorded match, and the colours that its parts share. Times are microseconds.
+
+/** @import { Body, Stance } from "../body.js" */
+/** @import { Picture } from "./picture.js" */
+
+/** @typedef {{id: number, name: string, role: string}} Member */
+/** @typedef {{at_us: number, mode: string, metre: number, stances: Stance[], ground: number}} Epoch */
+/** @typedef {Body & {at_us: number, yaw: number, pitch: number, breaks: number, alive: boolean}} Pose */
+/** @typedef {{epoch: Epoch, picture: Picture}} Shot */
+
+/**
+ * @typedef {object} Claim
+ * @property {number} at_us
+ * @property {number} shooter
+ * @property {number} shot
+ * @property {number} number
+ * @property {number} target
+ * @property {string} outcome
+ * @property {string} reason
+ * @property {number | null} shown
+ * @property {number} applied
+ */
+
+/**
+ * @typedef {object} Match
+ * @property {number} duration_us
+ * @property {number} reel_us
+ * @property {Member[]} members
+ * @property {Epoch[]} epochs
+ * @property {Claim[]} claims
+ * @property {string[]} warnings
+ */
+
+const outcomes = new Map([["accepted", "#5fd68b"], ["rejudged", "#ffb13d"], ["refused", "#ff6b7a"]]);
+
+/** @type {(claim: Claim) => string} */
+export const colourOf = (claim) => outcomes.get(claim.outcome) ?? "#cf9bff";
+
+/** @type {(claim: Claim) => string} */
+export const outcomeOf = (claim) => (claim.reason ? `${claim.outcome}: ${claim.reason}` : claim.outcome);
+
+/** @type {(match: Match, id: number) => string} */
+export const nameOf = (match, id) => match.members.find((member) => member.id === id)?.name || String(id);
+
+/** @type {(micros: number) => string} */
+export const seconds = (micros) => `${(micros / 1e6).toFixed(2)} s`;
+
+/** @type {(n: number) => string} */
+export const figure = (n) => String(Number(n.toFixed(Math.abs(n) < 1 ? 3 : 1)));

@@ -1,0 +1,127 @@
+package viewer
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"sync"
+
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/level"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/explain"
+	"github.com/hitclaim/hitclaim/cmd/internal/replay"
+	"github.com/hitclaim/hitclaim/cmd/internal/web"
+)
+
+// MatchPage is the file that a Match's API serves.
+const MatchPage = "match.html"
+
+// reel is how much of the match's poses the page fetches at a time.
+const reel = 5 * clock.Second
+
+// Match is a recorded match, ready for its page.
+type Match struct {
+	Warnings []string
+
+	path     string
+	replay   *replay.Match
+	grounds  []ground
+	groundOf map[*replay.Epoch]int
+	reading  sync.Mutex // one story at a time, since each reads every log
+}
+
+type overview struct {
+	Duration clock.Micros     `json:"duration_us"`
+	Reel     clock.Micros     `json:"reel_us"`
+	Members  []*replay.Member `json:"members"`
+	Epochs   []epoch          `json:"epochs"`
+	Claims   []*replay.Claim  `json:"claims"`
+	Warnings []string         `json:"warnings"`
+}
+
+type epoch struct {
+	At      clock.Micros `json:"at_us"`
+	Mode    rules.Mode   `json:"mode"`
+	Metre   float64      `json:"metre"` // in units
+	Stances []web.Stance `json:"stances"`
+	Ground  int          `json:"ground"` // what to ask /api/level for
+}
+
+// Open reads the logs at path. given is a level that they may pin besides the arena, or nil. Every error is one of
+// bad input.
+func Open(path string, given *level.Level) (*Match, error) {
+	read, err := replay.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	if len(read.Epochs) == 0 {
+		return nil, fmt.Errorf("the logs in %q end before their writers had entered the room", path)
+	}
+	m := &Match{
+		Warnings: append([]string{}, read.Warnings...), path: path, replay: read, groundOf: map[*replay.Epoch]int{},
+	}
+	return m, m.placeLevels(given)
+}
+
+// API returns what the page calls. Each call but the first takes an index, i.
+func (m *Match) API() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /api/match", func(w http.ResponseWriter, _ *http.Request) { web.WriteJSON(w, m.overview()) })
+	indexed := func(name string, count int64, answer func(http.ResponseWriter, *http.Request, int64)) {
+		mux.HandleFunc("GET /api/"+name, func(w http.ResponseWriter, r *http.Request) {
+			if i, err := strconv.ParseInt(r.URL.Query().Get("i"), 10, 64); err == nil && i >= 0 && i < count {
+				answer(w, r, i)
+			} else {
+				http.Error(w, "the match has no such "+name, http.StatusNotFound)
+			}
+		})
+	}
+	indexed("level", int64(len(m.grounds)), func(w http.ResponseWriter, _ *http.Request, i int64) {
+		web.WriteScene(w, m.grounds[i].scene)
+	})
+	indexed("shot", int64(len(m.replay.Claims)), func(w http.ResponseWriter, _ *http.Request, i int64) {
+		web.WriteJSON(w, m.shot(m.replay.Claims[i]))
+	})
+	indexed("story", int64(len(m.replay.Claims)), m.writeStory)
+	indexed("reel", int64(m.replay.Duration/reel)+1, m.writeReel)
+	return mux
+}
+
+func (m *Match) overview() overview {
+	r := m.replay
+	o := overview{Duration: r.Duration, Reel: reel, Members: r.Members, Claims: r.Claims, Warnings: m.Warnings}
+	for _, e := range r.Epochs {
+		o.Epochs = append(o.Epochs, m.epoch(e))
+	}
+	return o
+}
+
+func (m *Match) epoch(e *replay.Epoch) epoch {
+	return epoch{e.At, e.Terms.Mode(), e.Terms.Rules.UnitsPerMetre, web.Stances(e.Terms.Rules), m.groundOf[e]}
+}
+
+// writeReel sends the poses of each member, in the order of the overview.
+func (m *Match) writeReel(w http.ResponseWriter, _ *http.Request, i int64) {
+	from := clock.Micros(i) * reel
+	var tracks [][]replay.Pose
+	for _, member := range m.replay.Members {
+		tracks = append(tracks, member.Poses(from, from+reel))
+	}
+	web.WriteJSON(w, tracks)
+}
+
+func (m *Match) writeStory(w http.ResponseWriter, r *http.Request, i int64) {
+	m.reading.Lock()
+	defer m.reading.Unlock()
+	if r.Context().Err() != nil {
+		return
+	}
+	c := m.replay.Claims[i]
+	story, err := explain.Read(m.path, fmt.Sprintf("%d:%d", c.Shooter, c.Shot))
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	web.WriteJSON(w, story)
+}

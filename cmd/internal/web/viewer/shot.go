@@ -1,0 +1,85 @@
+package viewer
+
+import (
+	"cmp"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/replay"
+)
+
+// matchShot is a claim of a recorded match, with the epoch that it was fired in.
+type matchShot struct {
+	Epoch   epoch   `json:"epoch"`
+	Picture picture `json:"picture"` // it has no pellets if the shot was never announced, or named no weapon
+}
+
+func (m *Match) shot(c *replay.Claim) matchShot {
+	e := cmp.Or(c.Epoch, m.replay.Epochs[0])
+	p := picture{Judged: c.Judged(), Pellets: []pellet{}}
+	var seen claim.Parts
+	if c.Cited != nil {
+		p.Cited, seen = &c.Cited.Body, c.Cited.Parts
+	}
+	if c.Fired == nil || c.Epoch == nil || e.Terms.Weapon(c.Shooter, c.Fired.Slot) == nil {
+		return matchShot{m.epoch(e), p}
+	}
+	attack := e.Terms.Attack(c.Fired, nil)
+	p.Origin = attack.Origin
+	if attack.Weapon.Kind != rules.Hitscan {
+		p.Pellets = append(p.Pellets, blow(&attack, c, &p))
+		return matchShot{m.epoch(e), p}
+	}
+	for i, direction := range attack.Pellets {
+		ray := geom.Ray{Origin: attack.Origin, Direction: direction}
+		one := pellet{
+			Seen:    strikeOn(attack.Rules, p.Cited, partOf(&seen, i), ray),
+			Applied: strikeOn(attack.Rules, p.Judged, partOf(&c.Parts, i), ray),
+		}
+		reach := attack.Weapon.Range
+		if body := cmp.Or(p.Cited, p.Judged); body != nil {
+			reach = min(reach, overshoot*ray.Origin.Dist(body.Position))
+		}
+		if impact, stopped := m.sceneOf(e).Trace(ray, reach); stopped {
+			reach, one.Walled = impact.Distance, p.before(impact.Distance)
+		}
+		one.End = ray.At(reach)
+		p.Pellets = append(p.Pellets, one)
+	}
+	return matchShot{m.epoch(e), p}
+}
+
+// before reports whether a distance from the origin falls short of the target.
+func (p *picture) before(distance float64) bool {
+	body := cmp.Or(p.Cited, p.Judged)
+	return body != nil && distance < p.Origin.Dist(body.Position)
+}
+
+// blow is the one line of a blade, along its aim, or of a projectile, to its impact. Neither strikes along that line,
+// so the parts are named and not marked.
+func blow(attack *claim.Attack, c *replay.Claim, p *picture) pellet {
+	named := func(body *claim.Body, parts *claim.Parts) *strike {
+		s := strikeOn(attack.Rules, body, partOf(parts, max(0, parts.Len()-1)), geom.Ray{})
+		if s != nil {
+			s.Point = nil
+		}
+		return s
+	}
+	one := pellet{End: attack.Origin.Add(attack.Direction.Scale(attack.Weapon.Range))}
+	one.Applied = named(p.Judged, &c.Parts)
+	if c.Cited != nil {
+		one.Seen = named(p.Cited, &c.Cited.Parts)
+		if attack.Weapon.Kind == rules.Projectile {
+			one.End = c.Cited.Origin
+		}
+	}
+	return one
+}
+
+func partOf(parts *claim.Parts, pellet int) int {
+	if part, hit := parts.Part(pellet); hit {
+		return part
+	}
+	return -1
+}
