@@ -61,6 +61,7 @@ func (r *reading) add(self *Member, rec *record.Record) {
 		r.addHit(now, rec)
 	case record.TypeRuling:
 		r.addRuling(now, rec)
+		r.addLink(self, r.members[rec.Ruling.Shooter], rec.Ruling.Figures.Link) // a short log may have no other
 	case record.TypeEntry:
 		r.addEntry(now, &rec.Entry)
 	case record.TypeGap:

@@ -21,6 +21,9 @@ func played(t *testing.T, mode rules.Mode) (dir string) {
 	t.Helper()
 	r := rules.Default()
 	r.Mode, dir = mode, t.TempDir()
+	if mode == rules.Server {
+		r.Referee = strings.Repeat("ab", 32) // until the real one has joined
+	}
 	m := simulate.Match{Seed: 1, Peers: 3, Duration: 8 * clock.Second, Rules: r, Referee: mode == rules.Server}
 	m.Link = impair.Profile{Delay: delay, Jitter: 3 * time.Millisecond}
 	if err := m.WriteLogs(dir); err != nil {

@@ -37,7 +37,7 @@ export class Renderer {
    * @param {WebGLContextAttributes} [options]
    */
   constructor(canvas, options = {}) {
-    const gl = canvas.getContext("webgl2", { alpha: false, ...options });
+    const gl = canvas.getContext("webgl2", { alpha: false, stencil: true, ...options });
     if (!gl) throw new Error("This page needs WebGL 2. Turn on your browser's hardware acceleration, or try another.");
     canvas.addEventListener("webglcontextlost", () => showError("The browser took WebGL away. Reload the page."));
     this.canvas = canvas;
@@ -53,7 +53,7 @@ export class Renderer {
     this.#capsule = this.#store(shaders.capsuleStrip(6), [4]);
     this.#lines = this.#store(new Float32Array(), [3, 4]);
     gl.enable(gl.DEPTH_TEST);
-    gl.depthFunc(gl.LEQUAL);
+    gl.stencilOp(gl.KEEP, gl.KEEP, gl.REPLACE);
     gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
   }
 
@@ -79,7 +79,7 @@ export class Renderer {
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     gl.viewport(0, 0, width, height);
     gl.clearColor(...sky);
-    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT);
     for (const use of Object.values(this.#programs)) use({ matrix: this.lens.matrix(), eye: camera.eye });
   }
 
@@ -96,7 +96,7 @@ export class Renderer {
   }
 
   /**
-   * Draws capsules as one shape: if it is translucent, only its outer surface shows.
+   * Draws capsules as one shape: if it is translucent, it is no denser where they overlap.
    * @param {Capsule[]} capsules
    * @param {Colour} colour
    */
@@ -152,15 +152,16 @@ export class Renderer {
     gl.bindBuffer(gl.ARRAY_BUFFER, this.#lines.buffer);
     gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(this.#corners), gl.DYNAMIC_DRAW);
     this.#draw({ ...this.#lines, count: this.#corners.length / 7 }, gl.TRIANGLES);
-    gl.depthMask(true);
     this.#translucent.sort((p, q) => this.lens.depth(q.capsules[0].a) - this.lens.depth(p.capsules[0].a));
-    for (const { capsules, colour } of this.#translucent) {
-      for (const paint of [false, true]) { // the first pass finds the nearest surface
-        gl.colorMask(paint, paint, paint, paint);
-        this.#drawCapsules(capsules, colour);
-      }
-    }
-    gl.disable(gl.BLEND);
+    // The stencil paints a pixel once for each shape. With depth, a shape would hide those that it overlaps.
+    gl.enable(gl.STENCIL_TEST);
+    gl.enable(gl.CULL_FACE);
+    this.#translucent.forEach(({ capsules, colour }, i) => {
+      gl.stencilFunc(gl.NOTEQUAL, 1 + (i % 255), 255);
+      this.#drawCapsules(capsules, colour);
+    });
+    for (const feature of [gl.STENCIL_TEST, gl.CULL_FACE, gl.BLEND]) gl.disable(feature);
+    gl.depthMask(true);
     this.#corners = [];
     this.#translucent = [];
   }

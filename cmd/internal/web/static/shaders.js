@@ -114,8 +114,11 @@ export function capsuleStrip(rings) {
   for (let i = 1; i < levels.length; i++) {
     for (let side = 0; side <= sides; side++) {
       const yaw = (2 * Math.PI * (side % sides)) / sides;
-      for (const { end, pitch } of [levels[i], levels[i - 1]]) {
+      for (const level of [i, i - 1]) {
+        const { end, pitch } = levels[level];
         points.push(Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch), Math.cos(yaw) * Math.cos(pitch), end);
+        // Repeating a ring's first and last corners joins it to the next by triangles with no area.
+        if (side === (level === i ? 0 : sides)) points.push(...points.slice(-4));
       }
     }
   }

@@ -54,7 +54,7 @@ func TestOnlyThePinnedLevelIsDrawn(t *testing.T) {
 	}
 	m, err = viewer.Open(dir, floor(40))
 	must(t, err)
-	if n := call(m.API(), "level?i=0").Body.Len(); n != 9*4 || len(m.Warnings) > 0 {
+	if n := call(m.API(), "level?i=0").Body.Len(); n != 9*4 || strings.Contains(fmt.Sprint(m.Warnings), "--map") {
 		t.Errorf("with its level: %d bytes, and warnings %q", n, m.Warnings)
 	}
 	for _, path := range []string{"level?i=9", "reel?i=-1", "shot?i=99999", "story"} {

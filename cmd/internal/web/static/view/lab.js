@@ -37,7 +37,7 @@ class Lab {
   constructor(setup) {
     this.setup = setup;
     this.transport.speed = 0.25;
-    Object.assign(this.stage.orbit, { yaw: -0.3, pitch: -0.3, distance: 620 });
+    Object.assign(this.stage.orbit, { yaw: -0.1, pitch: -0.3, distance: 620 });
     part("legend").append(...legend({
       cited: "Drawn: on the shooter's screen",
       judged: "Rewound: what was judged",

@@ -78,7 +78,7 @@ export class Scene {
       const from = pellets.length ? origin : target;
       const far = 5 * shot.epoch.metre + 0.95 * distance(from, target);
       const yaw = angles(sub(target, from)).yaw - 0.7;
-      this.stage.orbit = { focus: lerp(from, target, 0.47), yaw, pitch: -0.5, distance: far };
+      this.stage.orbit = { focus: lerp(from, target, 0.55), yaw, pitch: -0.5, distance: far };
     }
     this.stage.redraw();
   }

@@ -21,7 +21,8 @@ export function storyParts(story, claim, target) {
   const rulings = story.rulings.filter((r) => (r.claim ? r.claim === claim.number : (r.target ?? target) === target));
   const events = story.events.map(({ at_ms, estimated, log, text }) => {
     const when = at_ms === null ? "?" : `${estimated ? "~" : ""}${figure(at_ms)} ms`;
-    const what = element("td", "", element("bdi", "dim", log), " ", text);
+    const what = element("td", "", text);
+    what.title = `From the log of ${log}`;
     return element("tr", "", element("td", "figure dim", when), what);
   });
   return [
