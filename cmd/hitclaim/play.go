@@ -20,7 +20,7 @@ func playCommand() *cli.Command {
 		Name:  "play",
 		Usage: "join a local match against bots, in a browser",
 		Flags: slices.Concat([]cli.Flag{
-			&cli.IntFlag{Name: "bots", Value: 3, Usage: fmt.Sprintf("play against `N` bots, from 1 to %d", play.MaxBots)},
+			&cli.IntFlag{Name: "bots", Value: 3, Usage: fmt.Sprintf("play against `N` bots, up to %d", play.MaxBots)},
 			&cli.StringFlag{Name: "mode", Usage: "start in `MODE`: shooter, victim, shadow, lead or server"},
 			mapFlag("play on the level in `FILE`, or with none in open space (default: the built-in arena)"),
 			&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "seed the bots and the network's faults with `N`"},

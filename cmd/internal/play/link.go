@@ -42,7 +42,9 @@ func (l Link) Validate() error {
 
 func (l Link) profile() impair.Profile {
 	const ms = float64(time.Millisecond)
-	return impair.Profile{Delay: time.Duration(l.Ping / 2 * ms), Jitter: time.Duration(l.Jitter * ms), Loss: l.Loss / 100}
+	return impair.Profile{
+		Delay: time.Duration(l.Ping / 2 * ms), Jitter: time.Duration(l.Jitter * ms), Loss: l.Loss / 100,
+	}
 }
 
 // setLink changes every member's line alike, since each carries only what its member sends.

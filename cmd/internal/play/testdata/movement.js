@@ -29,14 +29,20 @@
     ["keeps its head under a ceiling", sheet(500, 220, -5000, 220), { jump: true }, (y, z) => y <= 20 && z < -900],
   ];
   for (const [name, triangles, wish, good] of lanes) {
-    const body = new Body(new Walls(Float32Array.from([...sheet(500, 0, -5000, 0), ...triangles])));
+    const body = new Body(new Walls(Float32Array.from([...sheet(500, 0, -5000, 0), ...triangles]), []));
     body.place([0, 2, 0], [0, 0, -1]);
     for (let i = 0; i < 120; i++) body.move({ ...still, forward: 1, ...wish }, rules, 1 / 60);
     if (!good(body.position[1], body.position[2])) faults.push(`${name}: ended at ${body.position}`);
   }
 
+  for (const triangles of [[], sheet(-200, 0, -200, 100)]) {
+    const body = new Body(new Walls(Float32Array.from(triangles), [[0, 2, 0]]));
+    for (let i = 0; i < 60; i++) body.move(still, rules, 1 / 60);
+    if (Math.abs(body.position[1] - 2) > 1) faults.push(`with no floor: ended at ${body.position}`);
+  }
+
   // A minute or two of blundering round the level, at every length of tick.
-  const walls = new Walls(await getFloats("level"));
+  const walls = new Walls(await getFloats("level"), []);
   const body = new Body(walls);
   body.place(game.body.position, [0, 0, 0]);
   for (let i = 0; i < 2000 && faults.length === 0; i++) {

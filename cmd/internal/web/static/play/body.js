@@ -71,7 +71,7 @@ export class Body {
 
   /** @param {Rules} rules */
   fellOut(rules) {
-    return !this.#walls.empty && this.position[1] < this.#walls.lowest - ABYSS * rules.units_per_metre;
+    return this.position[1] < this.#walls.lowest - ABYSS * rules.units_per_metre;
   }
 
   /**
@@ -162,7 +162,7 @@ export class Body {
     const step = Math.min(STEP_HEIGHT * metre, height / 2);
     const most = movement.fall * seconds;
     const reach = height + step + most;
-    let [floor, ceiling] = [this.#walls.empty ? 0 : -Infinity, Infinity];
+    let [floor, ceiling] = [this.#walls.floorless ? this.#walls.lowest + HOVER * metre : -Infinity, Infinity];
     const r = radius / 2;
     for (const [dx, dz] of [
       [0, 0],

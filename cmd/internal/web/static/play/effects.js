@@ -19,6 +19,8 @@ import { rgba } from "../renderer.js";
  */
 
 const [TRACER_TIME, BURST_TIME] = [220, 320]; // ms
+/** Metres ahead of the eye at which an incoming tracer ends. Any nearer and it would fill the picture. */
+const TRACER_CLEARANCE = 1.5;
 const MAX_EFFECTS = 128;
 const [OWN, OTHERS, FIRE, STEEL] = ["#ffe9a3", "#ff8a7a", "#ffa23d", "#dfe8f5"];
 
@@ -84,8 +86,18 @@ export class Effects {
       const age = Math.max(0, now - e.firedAt);
       if (e.weapon.kind === "projectile") drawFlight(renderer, e, age);
       else if (e.weapon.kind === "melee") drawSwing(renderer, e, age, muzzleOf(e.shot.shooter) ?? e.from, rules);
-      else for (const end of e.ends) renderer.line(e.from, end, rgba(e.own ? OWN : OTHERS, 1 - age / e.lasts), 2);
+      else drawTracers(renderer, e, age, TRACER_CLEARANCE * rules.units_per_metre);
     }
+  }
+}
+
+/** @type {(renderer: Renderer, effect: Effect, age: number, clearance: number) => void} */
+function drawTracers(renderer, { own, from, ends, lasts }, age, clearance) {
+  for (const end of ends) {
+    const [start, finish] = [from, end].map((point) => renderer.lens.depth(point) - (own ? 0 : clearance));
+    if (start <= 0 && finish <= 0) continue;
+    const cut = lerp(from, end, start / (start - finish));
+    renderer.line(start < 0 ? cut : from, finish < 0 ? cut : end, rgba(own ? OWN : OTHERS, 1 - age / lasts), 2);
   }
 }
 

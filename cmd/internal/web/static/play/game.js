@@ -42,7 +42,7 @@ export class Game {
    * @param {Float32Array} triangles
    */
   constructor(daemon, setup, room, triangles) {
-    const [canvas, walls] = [byId("stage", HTMLCanvasElement), new Walls(triangles)];
+    const [canvas, walls] = [byId("stage", HTMLCanvasElement), new Walls(triangles, setup.spawns)];
     /** @type {Terms} */
     this.terms = room;
     this.body = new Body(walls);

@@ -62,7 +62,7 @@ export class Scene {
     const stances = rules.stances.map((s) => ({ ...s, parts: s.parts.map((p) => ({ ...p, ...p.shape })) }));
     const camera = this.#camera(rules);
     renderer.begin(camera, SKY);
-    if (this.#walls.empty) renderer.grid([camera.eye[0], 0, camera.eye[2]], 40 * metre, 2 * metre);
+    if (this.#walls.floorless) renderer.grid([camera.eye[0], this.#walls.lowest, camera.eye[2]], 40 * metre, 2 * metre);
     renderer.mesh(this.#mesh, LEVEL, metre);
     const living = view.poses.filter((p) => p.alive);
     for (const pose of living) this.#drawOther(pose, stances, terms);

@@ -12,19 +12,17 @@ export class Walls {
   #order;
   #root;
 
-  /** @param {Float32Array} corners Nine numbers for each triangle. */
-  constructor(corners) {
+  /**
+   * @param {Float32Array} corners Nine numbers for each triangle.
+   * @param {Vec[]} spawns
+   */
+  constructor(corners, spawns) {
     this.#corners = corners;
     this.#order = Uint32Array.from({ length: corners.length / 9 }, (_, i) => i);
     this.#root = this.#box(0, this.#order.length);
-  }
-
-  get empty() {
-    return this.#order.length === 0;
-  }
-
-  get lowest() {
-    return this.#root.lo[1];
+    this.lowest = corners.length > 0 ? this.#root.lo[1] : 0;
+    /** Whether bodies walk on a plane at the lowest point, as the bots do where there is no floor. */
+    this.floorless = spawns.some((feet) => this.trace(feet, [0, -1, 0], Infinity) === Infinity);
   }
 
   /**
