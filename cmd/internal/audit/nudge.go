@@ -5,18 +5,19 @@ import (
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
-// With exact_view off, a cited pose that differs from the rebuilt one may only be the game's own smoothing. But then
-// everyone's do. So it is held against a member only where others cite exact poses.
+// A whole match shows nudging that is too rare to be flagged in play, or that exact_view = false lets through. A cited
+// pose that differs from the rebuilt one may only be the game's own smoothing. But then everyone's do. So it is held
+// against a member only where others cite exact poses.
 const (
 	inexactMetres = 0.01
-	inexactRate   = 0.01
+	inexactRate   = 0.002
 	// leastClaims is how many claims it takes to show that a member's are exact.
 	leastClaims = 10
 )
 
 func (w *witness) sampleView(m *incarnation, r *record.Record) {
 	v, target := &r.Ruling, w.present[r.Claim.Target]
-	if w.terms.Rules.ExactView || target == nil || v.Outcome == claim.Refused || r.As == record.Abstained {
+	if target == nil || v.Outcome == claim.Refused || r.As == record.Abstained {
 		return
 	}
 	limit := inexactMetres * w.terms.Rules.UnitsPerMetre
