@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"log/slog"
 	"os"
@@ -44,13 +43,8 @@ func daemonCommand() *cli.Command {
 			}
 			// A parent that dies takes the pipes with it, and the next log line must not end a clean exit.
 			signal.Ignore(syscall.SIGPIPE)
-			signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
-			if !signal.Ignored(syscall.SIGHUP) { // subscribing would undo nohup
-				signals = append(signals, syscall.SIGHUP)
-			}
-			ctx, stop := signal.NotifyContext(c.Context, signals...)
+			ctx, stop := untilStopped(c.Context)
 			defer stop()
-			context.AfterFunc(ctx, stop) // so that a second signal kills
 			log := daemon.NewLogQueue(c.App.ErrWriter)
 			defer log.Close()
 			return daemon.Run(ctx, config, c.App.Writer, slog.New(slog.NewTextHandler(log, nil)))

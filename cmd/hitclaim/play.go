@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"os/signal"
 	"slices"
 	"syscall"
@@ -35,8 +34,9 @@ func runPlay(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	ctx, release := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM)
-	defer release()
+	signal.Ignore(syscall.SIGPIPE) // a hang-up can take the pipes with it
+	ctx, stop := untilStopped(c.Context)
+	defer stop()
 	match, err := play.Start(ctx, config)
 	switch {
 	case errors.Is(err, play.ErrNoFloor):
@@ -49,7 +49,6 @@ func runPlay(c *cli.Context) error {
 		return errors.Join(err, match.Close())
 	}
 	<-ctx.Done()
-	release() // so that a second interrupt ends the program at once
 	if err = errors.Join(server.Close(), match.Close()); err == nil && config.Out != "" {
 		_, err = fmt.Fprintf(c.App.ErrWriter, "The logs are in %s.\n", terminal.Escape(config.Out))
 	}
