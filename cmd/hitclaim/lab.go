@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/urfave/cli/v2"
 
@@ -46,7 +44,7 @@ func runLab(c *cli.Context) error {
 		return usageError("%s", terminal.Escape(err.Error()))
 	}
 
-	ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilStopped(c.Context)
 	defer stop()
 	progress := newLabProgress(c.App.ErrWriter)
 	result, err := lab.Sweep(ctx, plan, progress.show)

@@ -116,6 +116,10 @@ func labList[T any](c *cli.Context, name string, list *[]T, parse func(string) (
 func labName[T ~string](text string) ([]T, error) { return []T{T(text)}, nil }
 
 func labLoss(text string) ([]float64, error) {
+	percent, err := strconv.ParseFloat(strings.TrimSpace(strings.TrimSuffix(text, "%")), 64)
+	if most := 100 * lab.MaxLoss; err != nil || !(percent >= 0 && percent <= most) {
+		return nil, fmt.Errorf("%.40q is not a percentage from 0%% to %g%%; write a list such as 0,5,20", text, most)
+	}
 	loss, err := parsePercent(text)
 	return []float64{loss}, err
 }

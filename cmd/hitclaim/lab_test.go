@@ -82,6 +82,8 @@ func TestLabBadUsage(t *testing.T) {
 		"--ping 0-1000h:1us":                "at most 1000 values",
 		"--ping 0-999:1 --jitter 0-200:1":   "more than 100000 rows",
 		"--loss 60":                         "from 0% to 50%",
+		"--loss 0-20:5":                     "from 0% to 50%",
+		"--loss 200":                        "from 0% to 50%",
 		"--frame 1s":                        "frame is 1s",
 		"--shots 0":                         "from 1 to 1000000",
 		"--shots many":                      "from 1 to 1000000",

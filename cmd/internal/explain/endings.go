@@ -39,7 +39,7 @@ func (d *dossier) endings() []string {
 	case len(endings) > 0:
 		return endings
 	case refusal != nil:
-		return []string{fmt.Sprintf("No damage: the shot was refused for %s.", refusal.Ruling.Reason)}
+		return []string{fmt.Sprintf("No damage: the shot was refused %s.", because(refusal.Ruling.Reason))}
 	case d.arrival(d.shot.Shooter) != nil:
 		return []string{"A miss: the shooter saw no hit, and these logs show no damage."}
 	}
@@ -117,9 +117,9 @@ func (d *dossier) why(target claim.MemberID, t *tally) string {
 	verdicts = append(entered, verdicts...) // what was received comes before the authority's own word
 	for _, v := range verdicts {
 		if v.Reason == claim.ReasonWrongLife {
-			return "that life had ended"
+			return plainReasons[v.Reason]
 		} else if v.Reason != "" && v.Reason != claim.ReasonMode {
-			return fmt.Sprintf("%s was %s for %s", subject(v.Claim), v.Outcome, v.Reason)
+			return fmt.Sprintf("%s was %s %s", subject(v.Claim), v.Outcome, because(v.Reason))
 		}
 	}
 	once := d.mode() == rules.Lead || d.mode() == rules.Victim || d.mode() == rules.Shadow

@@ -143,11 +143,12 @@ func (d *duel) apply(s *Shot, r *record.Record) {
 
 func (s *Shot) conclude() {
 	s.Lost, s.TimeError = s.waited, s.Judged.Time-s.Drawn.Time
-	s.Mismatch = countHits(s.Seen) != countHits(s.Applied) || s.DamageShown != s.DamageApplied
+	s.Mismatch = CountHits(s.Seen) != CountHits(s.Applied) || s.DamageShown != s.DamageApplied
 	s.PelletMismatch = !slices.Equal(s.Seen, s.Applied)
 }
 
-func countHits(parts []int) (n int) {
+// CountHits returns how many of a Shot's Seen or Applied are not Miss.
+func CountHits(parts []int) (n int) {
 	for _, part := range parts {
 		if part != Miss {
 			n++

@@ -49,7 +49,7 @@ func (t *tally) add(s *Shot) {
 			*n++
 		}
 	}
-	seen, applied := countHits(s.Seen) > 0, countHits(s.Applied) > 0
+	seen, applied := CountHits(s.Seen) > 0, CountHits(s.Applied) > 0
 	t.shots++
 	count(&t.mismatched, s.Mismatch)
 	count(&t.pelletMismatched, s.PelletMismatch)

@@ -35,7 +35,7 @@ func TestTheBodiesExplainTheJudgements(t *testing.T) {
 			t.Parallel()
 			timed := 0
 			for _, s := range must(Shots(Setup{Mode: mode, Ping: 200 * ms, Jitter: 15 * ms, Movement: Wallrun}, 40)) {
-				damage := 6 * float64(countHits(s.Seen))
+				damage := 6 * float64(CountHits(s.Seen))
 				if !reflect.DeepEqual(s.Seen, hits(&s, &s.Drawn.Body)) || s.DamageShown != damage {
 					t.Errorf("shot %d: saw %v for %v", s.Number, s.Seen, s.DamageShown)
 				}

@@ -108,7 +108,10 @@ func (p *picture) head(r *Result) {
 	p.text(margin, 34, `font-size="19" font-weight="bold"`, "Shots that did not do what the shooter saw")
 	if len(r.Rows) > 0 {
 		p.text(margin, 54, `fill="#555"`, fmt.Sprintf(
-			"Share of shots with more or fewer pellets applied than hit on screen. %d shots a cell.", r.Rows[0].Shots))
+			"A mismatch is %s. %d shots a cell.", mismatchMeans, r.Rows[0].Shots))
+	}
+	if slices.ContainsFunc(r.Rows, Row.oftenPastCap) {
+		p.text(margin, 110, faint, pastCapNote)
 	}
 	for i, shade := range shades {
 		label := "≤ " + number(shade.upTo) + "%"

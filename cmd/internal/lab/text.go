@@ -2,6 +2,7 @@ package lab
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,6 +32,38 @@ var tableColumns = []column{
 	{"vanished", func(r Row) string { return fmt.Sprintf("%7.2f%%", r.VanishedPct) }, nil},
 	{"   lost", func(r Row) string { return fmt.Sprintf("%6.2f%%", r.LostPct) }, Row.lostAny},
 	{"p95 time error", func(r Row) string { return fmt.Sprintf("%14s", r.timeError()) }, nil},
+	{"commonest reason", Row.commonestReason, Row.mismatched},
+}
+
+// The words that the table and the picture share.
+const (
+	mismatchMeans = "a shot whose pellet count or damage is not what the shooter was shown"
+	pastCapNote   = "In shooter mode, claims that arrived past rewind_cap were judged as in victim mode; " +
+		"try --set past_cap=exposed."
+)
+
+func (r Row) mismatched() bool { return r.MismatchPct > 0 }
+
+// commonestReason says why a row mismatches. Where the authority judges every shot itself, every ruling gives the mode
+// as its reason, so that is credited only with the mismatches that nothing else accounts for.
+func (r Row) commonestReason() string {
+	if !r.mismatched() {
+		return "-"
+	}
+	best, most, rest := "lost", r.LostPct, r.MismatchPct-r.LostPct
+	for _, reason := range slices.Sorted(maps.Keys(r.Reasons)) {
+		if reason == claim.ReasonMode {
+			continue
+		}
+		share := 100 * float64(r.Reasons[reason]) / float64(r.Shots)
+		if rest -= share; share > most {
+			best, most = string(reason), share
+		}
+	}
+	if rest > most {
+		return string(claim.ReasonMode)
+	}
+	return best
 }
 
 func (r Row) oddFrame() bool { return r.FrameMS != DefaultFrame.Millis() }
@@ -58,11 +91,13 @@ func (r *Result) Text() string {
 	_ = table.Flush()
 
 	fmt.Fprintf(&b, "\n%d shots a row, seed %d.\n", r.Rows[0].Shots, r.Seed)
-	b.WriteString("mismatch: the pellets that were applied are more or fewer than hit on the shooter's screen.\n")
+	b.WriteString("mismatch: " + mismatchMeans + ".\n")
 	b.WriteString("vanished: the shot hit on that screen, and did nothing.\n")
+	if slices.ContainsFunc(r.Rows, Row.mismatched) {
+		b.WriteString("commonest reason: the check that failed; or mode, if the authority chose the pose; or lost.\n")
+	}
 	if slices.ContainsFunc(r.Rows, Row.oftenPastCap) {
-		b.WriteString("In shooter mode, claims that arrived past rewind_cap were judged as in victim mode; " +
-			"try --set past_cap=exposed.\n")
+		b.WriteString(pastCapNote + "\n")
 	}
 	return b.String()
 }

@@ -1,6 +1,8 @@
 package replay
 
 import (
+	"math"
+
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/verify"
 )
@@ -9,13 +11,33 @@ import (
 type pair struct{ writer, other *Member }
 
 // mean is that of how far the other's clock was ahead of the writer's, in microseconds.
-type mean struct{ sum, count float64 }
+type mean struct {
+	sum, count float64
+	lead       int // how many more offsets have agreed with it than not
+}
+
+// add leaves out an offset that disagrees with most before it, and starts again if most disagree with the first.
+func (m *mean) add(offset float64) (agrees bool) {
+	agrees = m.count == 0 || math.Abs(offset-m.sum/m.count) <= float64(leap)
+	switch {
+	case agrees:
+		*m = mean{m.sum + offset, m.count + 1, m.lead + 1}
+	case m.lead > 1:
+		m.lead--
+	default:
+		*m = mean{offset, 1, 1}
+	}
+	return agrees
+}
 
 // addLink takes the way here, which a link's offset lacks, to be half of the round trip.
 func (r *reading) addLink(writer, other *Member, link verify.Link) {
 	if other != nil && link.Offset != 0 && plausible(link.Offset) && plausible(link.RoundTrip) {
 		m := r.offsets[pair{writer, other}]
-		r.offsets[pair{writer, other}] = mean{m.sum + float64(link.Offset+link.RoundTrip/2), m.count + 1}
+		if !m.add(float64(link.Offset + link.RoundTrip/2)) {
+			r.warnOfTime(writer.Name)
+		}
+		r.offsets[pair{writer, other}] = m
 	}
 }
 

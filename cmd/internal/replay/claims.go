@@ -12,6 +12,9 @@ import (
 // Unanswered is the outcome of a claim to which these logs hold no authority's verdict.
 const Unanswered claim.Outcome = "unanswered"
 
+// maxShotClaims bounds the search for one of a shot's claims.
+const maxShotClaims = 256
+
 // Claim is what one shot did to one target, by both accounts. In a mode where the authority judges the shot itself,
 // it may be damage that the shooter never saw.
 type Claim struct {
@@ -89,7 +92,7 @@ func (r *reading) claim(s *shot, target claim.MemberID, number uint64) *Claim {
 			return c
 		}
 	}
-	if !r.fits(r.claims, r.limits.claims, "claims") {
+	if !r.fits(len(s.claims), maxShotClaims, "claims of a shot") || !r.fits(r.claims, r.limits.claims, "claims") {
 		return nil
 	}
 	c := &Claim{Number: number, Target: target, Outcome: Unanswered, target: r.members[target]}
@@ -147,7 +150,11 @@ func (r *reading) listClaims() {
 	for id, s := range r.shots {
 		when := s.heard
 		if shooter := r.members[id.shooter]; s.fired != nil && shooter.aligned {
-			when = stamp{shooter, s.fired.Time}
+			if fired := (stamp{shooter, s.fired.Time}); (fired.inMatch() - when.inMatch()).Abs() <= 2*leap {
+				when = fired
+			} else {
+				r.warn("shots of %q that are dated far from their records are shown when logged", shooter.Name)
+			}
 		}
 		for _, c := range s.claims {
 			c.At = min(max(0, when.inMatch()), r.match.Duration)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -21,6 +22,7 @@ type reading struct {
 	poses   int
 	poseGap clock.Micros // the least time between poses that are kept
 	claims  int
+	log     sieve // of the log being read
 }
 
 func newReading(l limits) *reading {
@@ -30,12 +32,19 @@ func newReading(l limits) *reading {
 	}
 }
 
-func (r *reading) open(record.Header) func(*record.Record) {
+func (r *reading) open(header record.Header) func(*record.Record) {
+	r.log.flush()
+	r.log = sieve{pass: r.writer(), misfit: func() { r.warnOfTime(header.Name) }}
+	return func(rec *record.Record) {
+		rec.At = min(max(-clock.Max, rec.At), clock.Max) // so that sums cannot overflow
+		r.log.add(rec)
+	}
+}
+
+// writer returns what takes the records of one log, whose terms say who wrote it.
+func (r *reading) writer() func(*record.Record) {
 	var self *Member
 	return func(rec *record.Record) {
-		if !plausible(rec.At) {
-			return
-		}
 		if rec.Type == record.TypeTerms {
 			self = r.addTerms(rec)
 		}
@@ -50,9 +59,13 @@ func (r *reading) add(self *Member, rec *record.Record) {
 		self.logged, self.first, self.last = true, rec.At, rec.At
 	}
 	self.last = max(self.last, rec.At)
+	if !inRange(rec) {
+		r.warnOfNumber(self)
+		return
+	}
 	switch now := (stamp{self, rec.At}); rec.Type {
 	case record.TypePose:
-		r.addPose(self, &rec.Pose)
+		r.addPose(now, &rec.Pose)
 	case record.TypeLink:
 		r.addLink(self, r.members[rec.Member], rec.Link)
 	case record.TypeShot:
@@ -104,8 +117,22 @@ func (r *reading) warn(format string, args ...any) {
 	}
 }
 
-// plausible keeps sums of times from overflowing.
-func plausible(t clock.Micros) bool { return -clock.Max <= t && t <= clock.Max }
+// inRange reports whether a record's shot and claim can be drawn without overflow.
+func inRange(rec *record.Record) bool {
+	point := func(v geom.Vec) bool { return claim.InRange(v.X, v.Y, v.Z) }
+	switch c, q := &rec.Claim, rec.Claim.Orientation; rec.Type {
+	case record.TypeShot:
+		return point(rec.Shot.Origin) && point(rec.Shot.Direction)
+	case record.TypeHit, record.TypeRuling:
+		return point(c.Origin) && point(c.Position) && claim.InRange(q.X, q.Y, q.Z, q.W)
+	default:
+		return true
+	}
+}
+
+func (r *reading) warnOfNumber(writer *Member) {
+	r.warn("the log of %q has records whose coordinates are out of range, which were skipped", writer.Name)
+}
 
 // brief bounds text from a log, which no honest writer makes longer than a name.
 func brief[T ~string](text T) T {

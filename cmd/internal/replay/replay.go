@@ -1,7 +1,8 @@
 // Package replay reads a room's logs into one match on one clock, for a page to draw.
 //
-// In reading order: read keeps what matters as the logs stream past, tracks holds the poses, claims pairs each claim
-// with its verdict, and align puts every member's clock on the match's. Nothing is judged again.
+// In reading order: read keeps what matters as the logs stream past, times skips what is misdated, tracks holds the
+// poses, claims pairs each claim with its verdict, and align puts every member's clock on the match's. Nothing is
+// judged again.
 package replay
 
 import (
@@ -16,7 +17,6 @@ import (
 // limits bound what is held in memory. Poses are thinned to fit, and the rest is left out.
 type limits struct{ poses, shots, claims, members, epochs int }
 
-// Together these come to about 300 MB.
 var standard = limits{poses: 2_000_000, shots: 200_000, claims: 200_000, members: 256, epochs: 1024}
 
 // Match is what the logs of one room say. Its times count from the start of the earliest log.
@@ -66,6 +66,7 @@ func read(path string, l limits) (*Match, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.log.flush()
 	m := r.match
 	r.align()
 	for _, e := range m.Epochs {

@@ -33,10 +33,21 @@ type Pose struct {
 	Alive  bool    `json:"alive"`
 }
 
-func (r *reading) addPose(m *Member, p *claim.Pose) {
-	at, q := p.Position, p.Orientation.Unit()
-	if !plausible(p.Time) || !claim.InRange(at.X, at.Y, at.Z, q.X, q.Y, q.Z, q.W, p.Yaw, p.Pitch) {
+func (r *reading) addPose(now stamp, p *claim.Pose) {
+	m, at, q := now.by, p.Position, p.Orientation.Unit()
+	if !claim.InRange(at.X, at.Y, at.Z, q.X, q.Y, q.Z, q.W, p.Yaw, p.Pitch) {
+		r.warnOfNumber(m)
 		return
+	}
+	if p.Time < now.at-leap || p.Time > now.at+leap {
+		r.warnOfTime(m.Name)
+		return
+	}
+	if n := len(m.poses); n > 0 && p.Time < m.poses[n-1].time {
+		r.warnOfTime(m.Name)
+		if n == 1 || p.Time > m.poses[n-2].time { // the last was dated too late, and would shut out those after it
+			m.poses, r.poses = m.poses[:n-1], r.poses-1
+		}
 	}
 	if n := len(m.poses); n > 0 && p.Time <= m.poses[n-1].time+r.poseGap {
 		return

@@ -1,11 +1,11 @@
 // Calls to the server's /api/, which wants the token from the page's own address.
 
 /**
- * The address of /api/NAME. For a WebSocket, set its protocol to "ws:".
+ * The address of /api/NAME.
  * @param {string} name
  * @param {Record<string, string | number>} [query]
  */
-export function apiURL(name, query = {}) {
+function apiURL(name, query = {}) {
   const url = new URL(`/api/${name}`, location.href);
   for (const [key, value] of Object.entries(query)) url.searchParams.set(key, String(value));
   url.searchParams.set("token", new URLSearchParams(location.search).get("token") ?? "");

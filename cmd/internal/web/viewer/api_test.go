@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -47,6 +50,10 @@ func TestOnlyThePinnedLevelIsDrawn(t *testing.T) {
 	if _, err := viewer.Open(dir, floor(41)); err == nil || !strings.Contains(err.Error(), floor(40).Hash()) {
 		t.Errorf("with another level: %v", err)
 	}
+	arena := record(t, simulate.Match{Seed: 1, Peers: 2, Duration: clock.Second, Level: level.Arena()})
+	if _, err := viewer.Open(arena, floor(40)); err == nil || !strings.Contains(err.Error(), "leave out --map") {
+		t.Errorf("with a level, on the arena: %v", err)
+	}
 	m, err := viewer.Open(dir, nil)
 	must(t, err)
 	if call(m.API(), "level?i=0").Body.Len() != 0 || !strings.Contains(fmt.Sprint(m.Warnings), "--map") {
@@ -69,14 +76,38 @@ func TestForgedClaimsCanBeDrawn(t *testing.T) {
 		dir := record(t, simulate.Match{Seed: 1, Peers: 3, Duration: 6 * clock.Second, Cheat: kind})
 		m, err := viewer.Open(dir, nil)
 		must(t, err)
-		var overview struct{ Claims []struct{} }
+		var overview struct{ Claims []struct{ Outcome string } }
 		must(t, json.Unmarshal(call(m.API(), "match").Body.Bytes(), &overview))
 		if len(overview.Claims) == 0 {
 			t.Errorf("%s: no claims", kind)
 		}
-		for i := range overview.Claims {
+		for i, c := range overview.Claims {
 			if w := call(m.API(), fmt.Sprint("shot?i=", i)); w.Code != http.StatusOK {
 				t.Errorf("%s, claim %d: %s", kind, i, w.Body)
+			} else if c.Outcome != "refused" && strings.Contains(w.Body.String(), `"refused":true`) ||
+				c.Outcome == "refused" && strings.Contains(w.Body.String(), `"refused":false`) {
+				t.Errorf("%s, claim %d is %s, but drawn as %s", kind, i, c.Outcome, w.Body)
+			}
+		}
+	}
+}
+
+func TestHugeCoordinatesAreNoServerError(t *testing.T) {
+	for _, key := range []string{"origin", "direction", "position", "orientation"} {
+		dir := record(t, simulate.Match{Seed: 1, Peers: 3, Duration: 4 * clock.Second})
+		paths, err := filepath.Glob(filepath.Join(dir, "*"))
+		must(t, err)
+		first := regexp.MustCompile(`("` + key + `":\[)[^,]+`)
+		for _, path := range paths {
+			data, err := os.ReadFile(path)
+			must(t, err)
+			must(t, os.WriteFile(path, first.ReplaceAll(data, []byte("${1}1e308")), 0o600))
+		}
+		m, err := viewer.Open(dir, nil)
+		must(t, err)
+		for _, path := range []string{"match", "reel?i=0", "shot?i=0", "story?i=0"} {
+			if w := call(m.API(), path); w.Code != http.StatusOK {
+				t.Errorf("%s, %s: %s", key, path, w.Body)
 			}
 		}
 	}

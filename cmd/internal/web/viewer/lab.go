@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
@@ -117,6 +118,7 @@ func labPicture(r *rules.Rules, s *lab.Shot) picture {
 			End:     ray.At(overshoot * s.Origin.Dist(s.Drawn.Position)),
 			Seen:    strikeOn(r, p.Cited, s.Seen[i], ray),
 			Applied: strikeOn(r, p.Judged, s.Applied[i], ray),
+			Refused: s.Outcome == claim.Refused,
 		})
 	}
 	return p

@@ -35,7 +35,9 @@ func (m *Match) placeLevels(given *level.Level) error {
 	case given == nil || slices.Contains(pinned, given.Hash()):
 		return nil
 	case len(pinned) == 0:
-		return fmt.Errorf("the match was played in open space, not on %q", given.Name())
+		return fmt.Errorf("the match was played in open space, not on %q; leave out --map", given.Name())
+	case len(pinned) == 1 && pinned[0] == level.Arena().Hash():
+		return fmt.Errorf("the match was played on the built-in arena, not on %q; leave out --map", given.Name())
 	}
 	return fmt.Errorf("%q has the hash %s, but the logged rules pin %s", given.Name(), given.Hash(), pinned[0])
 }

@@ -112,6 +112,8 @@ func TestMatchPage(t *testing.T) {
 	p.WaitText(".checks .failed", "exact_view")
 	p.WaitText(".checks .failed .figure", " units")
 	p.WaitText("main .labels", "Judged")
+	p.Wait(`[...document.querySelectorAll("main .label")].filter((l) => /^(Cited|Judged)$/.test(l.textContent))
+		.every((l) => l.getBoundingClientRect().top >= document.querySelector("main header").offsetHeight)`)
 	p.Screenshot("match")
 	if browsertest.Eval[bool](p, `document.querySelector("img") !== null`) {
 		t.Error("a name became markup")

@@ -23,6 +23,7 @@ type picture struct {
 type pellet struct {
 	End     geom.Vec `json:"end"`
 	Walled  bool     `json:"walled"`  // the level stops it short of the target
+	Refused bool     `json:"refused"` // its claim was refused, so it was not tested again
 	Seen    *strike  `json:"seen"`    // nil: a miss on the shooter's screen
 	Applied *strike  `json:"applied"` // nil: a miss for the authority
 }

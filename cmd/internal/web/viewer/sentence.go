@@ -11,7 +11,7 @@ import (
 
 // sentence says what became of one of the lab's shots.
 func sentence(mode rules.Mode, s *lab.Shot) string {
-	seen, applied, judge := hits(s.Seen), hits(s.Applied), "the target"
+	seen, applied, judge := lab.CountHits(s.Seen), lab.CountHits(s.Applied), "the target"
 	if mode == rules.Server {
 		judge = "the referee"
 	}
@@ -56,15 +56,6 @@ func apart(s *lab.Shot) string {
 		return fmt.Sprintf("%.0f ms after", ms)
 	}
 	return "within 1 ms of"
-}
-
-func hits(parts []int) (n int) {
-	for _, part := range parts {
-		if part != lab.Miss {
-			n++
-		}
-	}
-	return n
 }
 
 func pellets(n int) string {

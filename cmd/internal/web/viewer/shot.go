@@ -36,6 +36,7 @@ func (m *Match) shot(c *replay.Claim) matchShot {
 		one := pellet{
 			Seen:    strikeOn(attack.Rules, p.Cited, partOf(&seen, i), ray),
 			Applied: strikeOn(attack.Rules, p.Judged, partOf(&c.Parts, i), ray),
+			Refused: c.Outcome == claim.Refused,
 		}
 		reach := attack.Weapon.Range
 		if body := cmp.Or(p.Cited, p.Judged); body != nil {
@@ -67,7 +68,7 @@ func blow(attack *claim.Attack, c *replay.Claim, p *picture) pellet {
 		return s
 	}
 	one := pellet{End: attack.Origin.Add(attack.Direction.Scale(attack.Weapon.Range))}
-	one.Applied = named(p.Judged, &c.Parts)
+	one.Applied, one.Refused = named(p.Judged, &c.Parts), c.Outcome == claim.Refused
 	if c.Cited != nil {
 		one.Seen = named(p.Cited, &c.Cited.Parts)
 		if attack.Weapon.Kind == rules.Projectile {

@@ -63,9 +63,8 @@ export class Scene {
   frameAll() {
     const [low, high] = this.#ground.corners ?? bounds(this.#players().flatMap(({ pose }) => pose.position));
     const focus = lerp(low, high, 0.5);
-    const far = Math.max(1.35 * distance(low, high), 30 * this.epoch.metre);
-    this.stage.orbit = { focus: [focus[0], low[1], focus[2]], yaw: 0.15, pitch: -0.85, distance: far };
-    this.stage.redraw();
+    const far = Math.max(distance(low, high) / 2, 30 * this.epoch.metre);
+    this.stage.frame({ focus: [focus[0], low[1], focus[2]], yaw: 0.15, pitch: -0.85, distance: far }, box(low, high));
   }
 
   /** @param {Shot} shot Is shown from behind the shooter, and to one side. */
@@ -76,9 +75,12 @@ export class Scene {
     const target = body ? middle(shot.epoch.stances, body) : pellets[0]?.end;
     if (target) {
       const from = pellets.length ? origin : target;
-      const far = 5 * shot.epoch.metre + 0.95 * distance(from, target);
+      const { metre } = shot.epoch;
+      const bodies = [cited, judged].flatMap((b) => (b ? [b.position, above(shot.epoch.stances, b)] : []));
+      const shooter = box(along(from, [-0.5, -1.8, -0.5], metre), along(from, [0.5, 0.4, 0.5], metre));
       const yaw = angles(sub(target, from)).yaw - 0.7;
-      this.stage.orbit = { focus: lerp(from, target, 0.55), yaw, pitch: -0.5, distance: far };
+      const orbit = { focus: lerp(from, target, 0.45), yaw, pitch: -0.5, distance: 5 * metre };
+      this.stage.frame(orbit, [target, ...bodies, ...shooter]);
     }
     this.stage.redraw();
   }
@@ -133,6 +135,10 @@ export class Scene {
     }
   }
 }
+
+/** @type {(low: Vec, high: Vec) => Vec[]} The eight corners. */
+const box = (low, high) => [low, high].flatMap(([x]) => [low, high].flatMap(([, y]) =>
+  [low, high].map(([, , z]) => /** @type {Vec} */ ([x, y, z]))));
 
 /**
  * The low and high corners of the box round some points, or the origin if there are none.

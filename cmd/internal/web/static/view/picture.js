@@ -10,7 +10,7 @@ import { rgba } from "../renderer.js";
 /** @import { Renderer } from "../renderer.js" */
 
 /** @typedef {{part: string, point: Vec | null}} Strike */
-/** @typedef {{end: Vec, walled: boolean, seen: Strike | null, applied: Strike | null}} Pellet */
+/** @typedef {{end: Vec, walled: boolean, refused: boolean, seen: Strike | null, applied: Strike | null}} Pellet */
 /** @typedef {{origin: Vec, cited: Body | null, judged: Body | null, pellets: Pellet[]}} Picture */
 
 export const colours = { cited: "#4db8ff", judged: "#ffb13d", present: "#aeb8c8" };
@@ -18,12 +18,14 @@ export const colours = { cited: "#4db8ff", judged: "#ffb13d", present: "#aeb8c8"
 const fates = {
   counted: { colour: "#5fd68b", words: "Seen, and counted" },
   vanished: { colour: "#ff5468", words: "Seen, but vanished" },
+  refused: { colour: "#ffffff", words: "Claimed, but refused" },
   unseen: { colour: "#cf9bff", words: "Not seen, but counted" },
   missed: { colour: "#6d7a90", words: "Missed for both" },
 };
 
 /** @param {Pellet} pellet */
-export function fateOf({ seen, applied }) {
+export function fateOf({ seen, applied, refused }) {
+  if (seen && refused) return fates.refused;
   if (seen) return applied ? fates.counted : fates.vanished;
   return applied ? fates.unseen : fates.missed;
 }

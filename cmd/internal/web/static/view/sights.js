@@ -42,7 +42,7 @@ export class Sights {
         const at = this.#renderer.project(pellet.end);
         if (!at) return [];
         const mark = element("span", "dot", String(i + 1));
-        mark.classList.toggle("walled", pellet.walled && !pellet.seen && !pellet.applied);
+        mark.classList.toggle("walled", pellet.walled && !pellet.applied);
         Object.assign(mark.style, { left: `${at.x}px`, top: `${at.y}px`, background: fateOf(pellet).colour });
         return [mark];
       }));

@@ -1,7 +1,8 @@
 // A canvas with a camera that orbits, and labels. It draws only when something has changed.
 
+import { Lens } from "../camera.js";
 import { element } from "../dom.js";
-import { along, clamp, direction } from "../geom.js";
+import { along, clamp, direction, distance as between } from "../geom.js";
 import { Renderer } from "../renderer.js";
 
 /** @import { Vec } from "../geom.js" */
@@ -10,6 +11,8 @@ import { Renderer } from "../renderer.js";
 
 const turn = 0.006; // radians for each pixel of a drag
 const labelHeight = 23;
+const fov = 0.7;
+const rim = 24; // pixels kept clear round what is framed
 
 export class Stage {
   /** @type {Orbit} */
@@ -19,6 +22,9 @@ export class Stage {
   #layer = element("div", "labels");
   #due = false;
   #draw;
+  #canvas;
+  /** Frames again what was last framed, until the user takes the camera. */
+  #refit = () => {};
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -27,8 +33,13 @@ export class Stage {
   constructor(canvas, draw) {
     this.renderer = new Renderer(canvas);
     this.#draw = draw;
+    this.#canvas = canvas;
     canvas.after(this.#layer);
-    new ResizeObserver(() => this.redraw()).observe(canvas);
+    const resized = new ResizeObserver(() => {
+      this.#refit();
+      this.redraw();
+    });
+    for (const part of [canvas, ...document.querySelectorAll("main header")]) resized.observe(part);
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     canvas.addEventListener("pointerdown", (event) => canvas.setPointerCapture(event.pointerId));
     canvas.addEventListener("pointermove", (event) => {
@@ -36,9 +47,40 @@ export class Stage {
     });
     canvas.addEventListener("wheel", (event) => {
       event.preventDefault();
+      this.#refit = () => {};
       this.orbit.distance = clamp(this.orbit.distance * Math.exp(clamp(event.deltaY / 600, -0.3, 0.3)), 0.01, 1e9);
       this.redraw();
     }, { passive: false });
+  }
+
+  /**
+   * Backs the camera away from an orbit until some points are in the picture, clear of the heading and the legend.
+   * @param {Orbit} nearest
+   * @param {Vec[]} points
+   */
+  frame(nearest, points) {
+    const { focus, yaw, pitch } = nearest;
+    const step = Math.max(nearest.distance, ...points.map((point) => between(point, focus))) / 20;
+    this.#refit = () => {
+      const { width, height, left, top } = this.#canvas.getBoundingClientRect();
+      const heading = document.querySelector("main header")?.getBoundingClientRect();
+      const legend = document.querySelector("#legend")?.getBoundingClientRect();
+      const ceiling = Math.min(height / 2, (heading?.height ?? 0) + 3 * labelHeight + rim);
+      /** @type {(at: {x: number, y: number} | null) => boolean} */
+      const clear = (at) => !!at && at.x > rim && at.x < width - rim && at.y > ceiling && at.y < height - 2 * rim &&
+        !(legend && left + at.x < legend.right + rim && top + at.y > legend.top - rim);
+      const { up, forward, focal } = new Lens({ eye: focus, yaw, pitch, fov }, width, height || 1);
+      for (let i = 0; i < 300; i++) { // a tiny window may have no clear place
+        const distance = nearest.distance + i * step;
+        const raised = along(focus, up, ((ceiling / 2 - 2 * rim) * distance) / focal);
+        this.orbit = { focus: raised, yaw, pitch, distance };
+        const camera = { eye: along(raised, forward, -distance), yaw, pitch, fov, near: distance / 50 };
+        const lens = new Lens(camera, width, height);
+        if (points.every((point) => clear(lens.project(point)))) break;
+      }
+    };
+    this.#refit();
+    this.redraw();
   }
 
   redraw() {
@@ -49,7 +91,7 @@ export class Stage {
       const { focus, yaw, pitch, distance } = this.orbit;
       const eye = along(focus, direction(yaw, pitch), -distance);
       this.#labels = [];
-      this.renderer.begin({ eye, yaw, pitch, fov: 0.7, near: distance / 50 });
+      this.renderer.begin({ eye, yaw, pitch, fov, near: distance / 50 });
       this.#draw();
       this.renderer.end();
       this.#placeLabels();
@@ -95,6 +137,7 @@ export class Stage {
    */
   #drag(right, down, pan) {
     const { orbit } = this;
+    this.#refit = () => {};
     if (pan) {
       const { lens } = this.renderer;
       const step = orbit.distance / lens.focal;
