@@ -20,6 +20,7 @@ func playCommand() *cli.Command {
 		Usage: "join a local match against bots, in a browser",
 		Flags: slices.Concat([]cli.Flag{
 			&cli.IntFlag{Name: "bots", Value: 3, Usage: fmt.Sprintf("play against `N` bots, up to %d", play.MaxBots)},
+			&cli.BoolFlag{Name: "hold-fire", Usage: "have the bots hold their fire at you", DisableDefaultText: true},
 			&cli.StringFlag{Name: "mode", Usage: "start in `MODE`: shooter, victim, shadow, lead or server"},
 			mapFlag("play on the level in `FILE`, or with none in open space (default: the built-in arena)"),
 			&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "seed the bots and the network's faults with `N`"},
@@ -61,6 +62,7 @@ func playConfig(c *cli.Context) (config play.Config, err error) {
 		return config, err
 	}
 	config = play.Config{Bots: c.Int("bots"), Seed: c.Uint64("seed"), Out: c.String("out")}
+	config.HoldFire = c.Bool("hold-fire")
 	if config.Bots < 1 || config.Bots > play.MaxBots {
 		return config, usageError("--bots cannot be %d; give 1 to %d", config.Bots, play.MaxBots)
 	}

@@ -22,13 +22,19 @@ type setup struct {
 	Spawns    [][3]float64 `json:"spawns"`
 	Link      Link         `json:"link"`
 	WorstLink Link         `json:"worst_link"`
+	HoldFire  bool         `json:"hold_fire"`
+}
+
+// orders are what the page asks of the bots.
+type orders struct {
+	HoldFire bool `json:"hold_fire"`
 }
 
 // Handler serves the page's /api/. It gives out the local API's token, so it belongs behind web.Listen.
 func (m *Match) Handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /api/setup", func(w http.ResponseWriter, _ *http.Request) {
-		web.WriteJSON(w, setup{m.api.Addr(), m.token, m.spawns, m.presentLink(), worstLink})
+		web.WriteJSON(w, setup{m.api.Addr(), m.token, m.spawns, m.presentLink(), worstLink, m.holdFire.Load()})
 	})
 	mux.HandleFunc("GET /api/level", func(w http.ResponseWriter, _ *http.Request) { web.WriteScene(w, m.scene) })
 	mux.HandleFunc("POST /api/link", func(w http.ResponseWriter, r *http.Request) {
@@ -40,20 +46,38 @@ func (m *Match) Handler() http.Handler {
 		m.setLink(link)
 		web.WriteJSON(w, link)
 	})
+	mux.HandleFunc("POST /api/bots", func(w http.ResponseWriter, r *http.Request) {
+		given, err := readObject[orders](http.MaxBytesReader(w, r.Body, maxRequest), "hold_fire as true or false")
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
+		m.holdFire.Store(given.HoldFire)
+		web.WriteJSON(w, given)
+	})
 	return mux
 }
 
 // readLink takes a field that is left out as 0.
 func readLink(body io.Reader) (Link, error) {
-	var link *Link
+	link, err := readObject[Link](body, "the numbers ping_ms, jitter_ms and loss_percent")
+	if err != nil {
+		return Link{}, err
+	}
+	return link, link.Validate()
+}
+
+// readObject refuses anything but one object with no unknown field. Its error describes the fields as given.
+func readObject[T any](body io.Reader, fields string) (zero T, err error) {
+	var object *T
 	decoder := json.NewDecoder(body)
 	decoder.DisallowUnknownFields()
-	err := decoder.Decode(&link)
+	err = decoder.Decode(&object)
 	if errors.As(err, new(*http.MaxBytesError)) {
-		return Link{}, fmt.Errorf("a request is at most %d bytes", maxRequest)
+		return zero, fmt.Errorf("a request is at most %d bytes", maxRequest)
 	}
-	if _, rest := decoder.Token(); err != nil || link == nil || !errors.Is(rest, io.EOF) {
-		return Link{}, errors.New("give one JSON object, with the numbers ping_ms, jitter_ms and loss_percent")
+	if _, rest := decoder.Token(); err != nil || object == nil || !errors.Is(rest, io.EOF) {
+		return zero, errors.New("give one JSON object, with " + fields)
 	}
-	return *link, link.Validate()
+	return *object, nil
 }

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -17,6 +18,16 @@ func TestLinkReachesEveryLine(t *testing.T) {
 	for _, line := range m.lines {
 		if reply.Code != http.StatusOK || line.Profile() != want {
 			t.Errorf("status %d, profile %+v; want %+v", reply.Code, line.Profile(), want)
+		}
+	}
+}
+
+func TestHoldFireGoesOnAndOff(t *testing.T) {
+	m := new(Match)
+	for _, want := range []bool{true, false} {
+		reply := request(m, "POST /api/bots", fmt.Sprintf(`{"hold_fire": %t}`, want))
+		if reply.Code != http.StatusOK || m.holdFire.Load() != want {
+			t.Errorf("hold_fire %t: status %d, %s", want, reply.Code, reply.Body)
 		}
 	}
 }
@@ -39,6 +50,8 @@ func TestBadRequestsChangeNothing(t *testing.T) {
 		{"POST /api/link", `{"jitter_ms": 201}`, 400, "jitter cannot be 201ms"},
 		{"POST /api/link", `{"loss_percent": 100}`, 400, "loss cannot be 100%"},
 		{"POST /api/link", strings.Repeat(" ", maxRequest) + "{}", 400, "at most 1024 bytes"},
+		{"POST /api/bots", `{"hold_fire": 1}`, 400, "hold_fire as true or false"},
+		{"POST /api/bots", `null`, 400, shape},
 		{"GET /api/link", ``, 405, ""},
 		{"POST /api/setup", `{}`, 405, ""},
 		{"GET /api/nothing", ``, 404, ""},

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"sync/atomic"
 	"testing"
 
 	"github.com/hitclaim/hitclaim/claim"
@@ -21,8 +22,8 @@ func (g *stillGame) View(dst claim.View) claim.View {
 }
 
 func TestBotsSeeOnlyAPlayerAtTheControls(t *testing.T) {
-	game := &stillGame{player: claim.Drawn{Member: 1}}
-	c := &courteous{Game: game, player: 1}
+	game := &stillGame{now: spawnGrace, player: claim.Drawn{Member: 1}}
+	c := &courteous{Game: game, player: 1, holdFire: new(atomic.Bool)}
 	for _, step := range []struct {
 		name  string
 		pose  uint64
@@ -40,6 +41,35 @@ func TestBotsSeeOnlyAPlayerAtTheControls(t *testing.T) {
 			t.Fatal(err)
 		}
 		if view := c.View(nil); len(view) != step.seen || view[len(view)-1].Member != 2 {
+			t.Errorf("%s: the bot sees %+v", step.name, view)
+		}
+	}
+}
+
+func TestBotsSpareANewLifeAndTargetPractice(t *testing.T) {
+	game := &stillGame{player: claim.Drawn{Member: 1}}
+	if err := game.player.Extra.Set([]byte{1}); err != nil {
+		t.Fatal(err)
+	}
+	c := &courteous{Game: game, player: 1, holdFire: new(atomic.Bool)}
+	for _, step := range []struct {
+		name              string
+		spawn, hold, seen bool
+	}{
+		{name: "just spawned", spawn: true},
+		{name: "still new"},
+		{name: "fair game", seen: true},
+		{name: "target practice", hold: true},
+		{name: "practice is over", seen: true},
+		{name: "the next life", spawn: true},
+	} {
+		game.now += spawnGrace * 2 / 3
+		game.player.To++
+		if step.spawn {
+			game.player.Life++
+		}
+		c.holdFire.Store(step.hold)
+		if view := c.View(nil); (len(view) == 2) != step.seen {
 			t.Errorf("%s: the bot sees %+v", step.name, view)
 		}
 	}

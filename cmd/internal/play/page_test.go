@@ -16,7 +16,7 @@ import (
 )
 
 // The mouse stays here, clear of the controls.
-const mouseX, mouseY = 640, 600
+const mouseX, mouseY = 640, 400
 
 // aim keeps the crosshair on the bot, which mouse events from outside the page are too slow to do.
 const aim = `import("/geom.js").then(({add, angles, sub}) => setInterval(() => {
@@ -27,15 +27,30 @@ const aim = `import("/geom.js").then(({add, angles, sub}) => setInterval(() => {
 //go:embed testdata/movement.js
 var movement string
 
+//go:embed testdata/shooting.js
+var shooting string
+
+// collisions names the panels that overlap, with the hidden ones shown. The menu and "You died" never show together.
+const collisions = `(() => {
+	const ids = ["left", "scores", "vitals", "weapons", "menu", "dead", "past-cap"];
+	const hidden = ids.map((id) => document.getElementById(id)).filter((e) => e.hidden);
+	for (const e of hidden) e.hidden = false;
+	const boxes = ids.slice(0, -1).map((id) => [id, document.getElementById(id).getBoundingClientRect()]);
+	for (const e of hidden) e.hidden = true;
+	const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+	return boxes.flatMap(([x, a]) => boxes.filter(([y, b]) => x < y && meet(a, b)).map(([y]) => x + " and " + y))
+		.filter((pair) => pair !== "dead and menu");
+})()`
+
 func TestPage(t *testing.T) {
 	// Nobody dies or runs dry, however long a slow machine takes.
 	page := open(t, "health=100000", "weapons.rifle.magazine=10000")
 	if browsertest.Eval[bool](page, "game.player.view.status.alive") {
 		t.Error("the player spawned before clicking")
 	}
-	page.Run(script(movement))
+	page.Run(script(movement), script(shooting))
 	for _, fault := range browsertest.Eval[[]string](page, "faults") {
-		t.Error("movement:", fault)
+		t.Error(fault)
 	}
 	clickIn(page)
 
@@ -56,6 +71,7 @@ func TestPage(t *testing.T) {
 	page.WaitText("#mode", "shooter")
 	page.Wait("game.terms.referee === 0")
 
+	page.Run(press("KeyT"), press("KeyX"))
 	for range 6 {
 		page.Run(press("KeyP"))
 	}
@@ -64,6 +80,15 @@ func TestPage(t *testing.T) {
 	page.Run(chromedp.Reload())
 	expose(page)
 	page.WaitText("#ping_ms-value", "300 ms")
+	page.WaitText("#cap-rule", "exposed")
+	page.WaitText(`#hold-fire[aria-pressed="true"]`, "hold fire")
+	for _, size := range [][2]int64{{1100, 680}, {900, 540}} {
+		page.Run(chromedp.EmulateViewport(size[0], size[1]))
+		if pairs := browsertest.Eval[[]string](page, collisions); len(pairs) > 0 {
+			t.Errorf("at %v these overlap: %q", size, pairs)
+		}
+	}
+	page.Screenshot("play-small")
 	clickIn(page)
 }
 

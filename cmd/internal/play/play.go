@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/level"
@@ -32,6 +33,8 @@ type Config struct {
 	Link  Link
 	Seed  uint64 // of the bots, the spawn points and the links' faults
 	Out   string // where the members write their logs; empty for none
+
+	HoldFire bool // whether the bots start by leaving the player alone
 }
 
 // Match is a room in play. It is safe for concurrent use.
@@ -47,6 +50,7 @@ type Match struct {
 
 	stopBots context.CancelFunc
 	running  sync.WaitGroup
+	holdFire atomic.Bool
 
 	mu   sync.Mutex
 	link Link
@@ -62,6 +66,7 @@ func Start(ctx context.Context, config Config) (*Match, error) {
 	}
 	playing, stop := context.WithCancel(context.WithoutCancel(ctx))
 	m := &Match{config: config, token: rand.Text(), stopBots: stop}
+	m.holdFire.Store(config.HoldFire)
 	if err := m.gather(ctx, playing); err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
@@ -97,7 +102,7 @@ func (m *Match) gather(ctx, playing context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		games[i] = &courteous{Game: room.Game, player: player}
+		games[i] = &courteous{Game: room.Game, player: player, holdFire: &m.holdFire}
 	}
 	for i, game := range games {
 		m.running.Go(func() { bot.Run(playing, game, m.seed(1+i)) })

@@ -4,7 +4,8 @@
 
 /**
  * `changed` is other damage than was shown, `unseen` damage for a seeming miss, and `blocked` a hit on a guard.
- * @typedef {'waiting' | 'confirmed' | 'changed' | 'refused' | 'unanswered' | 'unseen' | 'blocked'} State
+ * `dead` is a hit that came to nothing on a life that had ended, which says nothing of the mode.
+ * @typedef {'waiting' | 'confirmed' | 'changed' | 'refused' | 'unanswered' | 'unseen' | 'blocked' | 'dead'} State
  */
 
 /**
@@ -16,6 +17,7 @@
  * @property {Vec} position Of the target's feet.
  * @property {string} mode That of the shot, which a swap does not change.
  * @property {State} state
+ * @property {boolean} lifeEnded Whether the life that was hit ended before the wait for a verdict did.
  * @property {number} madeAt In ms, as is changedAt.
  * @property {number} changedAt
  */
@@ -34,6 +36,8 @@ export class Answers {
   counts = new Map();
   /** @type {Map<number, string>} */
   #modes = new Map();
+  /** @type {Map<number, number>} By member, the last life that is known to have ended. */
+  #ended = new Map();
 
   /**
    * @param {number} shot
@@ -55,6 +59,7 @@ export class Answers {
     const answer = early ?? this.#add(shot, hit.target, hit.position, now);
     if (!answer) return;
     answer.hit = hit;
+    answer.lifeEnded = hit.life <= (this.#ended.get(hit.target) ?? -1);
     this.#settle(answer, stateOf(answer), now);
   }
 
@@ -75,6 +80,19 @@ export class Answers {
   }
 
   /**
+   * A hit that was already lost stays so.
+   * @param {number} member
+   * @param {number} life
+   */
+  died(member, life) {
+    if (life <= (this.#ended.get(member) ?? -1)) return;
+    this.#ended.set(member, life);
+    for (const a of this.recent) {
+      if (a.state === "waiting" && a.target === member && a.hit && a.hit.life <= life) a.lifeEnded = true;
+    }
+  }
+
+  /**
    * Gives up on overdue verdicts. Outside shooter mode a miss gets none, so silence is the only refusal.
    * @param {number} now
    * @param {number} patience In ms.
@@ -82,7 +100,7 @@ export class Answers {
   expire(now, patience) {
     for (const a of this.recent) {
       const wait = a.mode === "shooter" ? MEMORY / 2 : patience;
-      if (a.state === "waiting" && now - a.madeAt > wait) this.#settle(a, "unanswered", now);
+      if (a.state === "waiting" && now - a.madeAt > wait) this.#settle(a, a.lifeEnded ? "dead" : "unanswered", now);
     }
     this.recent = this.recent.filter((a) => now - a.madeAt < MEMORY);
   }
@@ -103,7 +121,7 @@ export class Answers {
 
   /** @param {string} mode */
   countsOf(mode) {
-    const zero = { waiting: 0, confirmed: 0, changed: 0, refused: 0, unanswered: 0, unseen: 0, blocked: 0 };
+    const zero = { waiting: 0, confirmed: 0, changed: 0, refused: 0, unanswered: 0, unseen: 0, blocked: 0, dead: 0 };
     const counts = this.counts.get(mode) ?? zero;
     this.counts.set(mode, counts);
     return counts;
@@ -128,6 +146,7 @@ export class Answers {
       hit: null,
       verdict: null,
       state: "waiting",
+      lifeEnded: false,
       madeAt: now,
       changedAt: now,
     };
@@ -154,10 +173,10 @@ export class Answers {
  * @param {Answer} answer
  * @returns {State}
  */
-function stateOf({ hit, verdict }) {
+function stateOf({ hit, verdict, lifeEnded }) {
   if (!hit) return "unseen";
   if (hit.damage === 0 && !verdict?.damage) return "blocked";
   if (!verdict) return "waiting";
-  if (verdict.damage === 0) return "refused";
+  if (verdict.damage === 0) return lifeEnded || verdict.reason === "wrong_life" ? "dead" : "refused";
   return Math.abs(verdict.damage - hit.damage) < SAME_DAMAGE ? "confirmed" : "changed";
 }

@@ -1,4 +1,4 @@
-// The room's mode and the link. Each control has a pair of keys too, since a locked pointer cannot reach it.
+// The room's rules, the bots and the link. Each control has keys too, since a locked pointer cannot reach it.
 
 import { post } from "../api.js";
 import { byId, element, showError } from "../dom.js";
@@ -33,6 +33,9 @@ export class Controls {
   #terms;
   #worst;
   #sending = false;
+  #holdFire;
+  /** The last request about the bots. Each waits for the one before, to keep their order. */
+  #told = Promise.resolve();
 
   /**
    * @param {Daemon} daemon
@@ -44,6 +47,10 @@ export class Controls {
     this.#terms = terms;
     this.#worst = setup.worst_link;
     this.link = setup.link;
+    this.#holdFire = setup.hold_fire;
+    panel("hold-fire").ariaPressed = String(this.#holdFire);
+    panel("hold-fire").addEventListener("click", () => this.#switchHoldFire());
+    panel("cap-rule").addEventListener("click", () => this.#switchPastCap());
     for (const mode of Object.keys(MODES)) {
       panel("modes")
         .appendChild(element("button", "", mode))
@@ -63,6 +70,10 @@ export class Controls {
     this.#terms = terms;
     for (const button of panel("modes").children) button.ariaPressed = String(button.textContent === terms.mode);
     write(panel("mode"), terms.mode);
+    write(panel("cap-rule"), `past_cap: ${terms.rules.past_cap}`);
+    panel("cap-rule").ariaPressed = String(terms.rules.past_cap === "exposed");
+    panel("cap-advice").hidden = terms.rules.past_cap === "exposed";
+    panel("cap-exposed").hidden = terms.rules.past_cap !== "exposed";
     const waiting = terms.mode !== terms.rules.mode;
     write(panel("mode-note"), waiting ? `Until the referee takes over for ${terms.rules.mode}.` : MODES[terms.mode]);
   }
@@ -85,9 +96,21 @@ export class Controls {
     this.#daemon.call("set", { set: [`mode=${mode}`, `referee=${referee ?? ""}`] });
   }
 
+  #switchPastCap() {
+    this.#daemon.call("set", { set: [`past_cap=${this.#terms.rules.past_cap === "exposed" ? "rejudge" : "exposed"}`] });
+  }
+
+  #switchHoldFire() {
+    this.#holdFire = !this.#holdFire;
+    panel("hold-fire").ariaPressed = String(this.#holdFire);
+    this.#told = this.#told.then(() => post("bots", { hold_fire: this.#holdFire })).then(() => {}, showError);
+  }
+
   /** @param {KeyboardEvent} e */
   #key(e) {
     if (e.ctrlKey || e.metaKey || e.altKey) return;
+    if (e.code === "KeyX" && !e.repeat) this.#switchPastCap();
+    if (e.code === "KeyT" && !e.repeat) this.#switchHoldFire();
     /** @param {string[]} keys */
     const way = (keys) => [0, -1, 1][keys.indexOf(e.code) + 1];
     if (way(MODE_KEYS) && !e.repeat) {

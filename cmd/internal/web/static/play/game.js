@@ -8,6 +8,7 @@ import { Controls } from "./controls.js";
 import * as hud from "./hud.js";
 import { Input } from "./input.js";
 import { Numbers } from "./numbers.js";
+import { Pacer } from "./pacer.js";
 import { Player } from "./player.js";
 import { Scene } from "./scene.js";
 import { panel } from "./text.js";
@@ -19,8 +20,6 @@ import { Walls } from "./walls.js";
 // In ms.
 /** Without a frame for this long, a timer ticks: poses must flow however slowly the page is drawn. */
 const LONGEST_GAP = 20;
-/** A shot at an older view could pass backtrack_slack, so the frame waits for a newer one, though not for ever. */
-const [FRESH_VIEW, LONGEST_WAIT] = [35, 250];
 const POLL_INTERVAL = 300;
 /** Allowed for a verdict, beyond what the link takes. */
 const GRACE = 450;
@@ -32,7 +31,7 @@ export class Game {
   #scene;
   #controls;
   #numbers = new Numbers(panel("numbers"));
-  #drawnAt = 0;
+  #pacer = new Pacer();
   #over = false;
 
   /**
@@ -70,21 +69,31 @@ export class Game {
     this.#frame();
   }
 
-  #tick() {
-    if (!this.#over) this.player.tick(this.terms.rules);
+  async #tick() {
+    if (this.#over) return;
+    const { viewAt } = this.player;
+    await this.player.tick(this.terms.rules);
+    // When drawing is slow, a view is fresh only as it arrives.
+    if (this.#pacer.behind && this.player.viewAt > viewAt && !this.#over && !document.hidden) this.#present();
   }
 
   #frame() {
     if (this.#over) return;
     requestAnimationFrame(() => this.#frame());
+    if (!this.#present()) this.#tick();
+  }
+
+  /** Ticks, acts and draws, unless it is better to wait for a newer view. Reports whether it drew. */
+  #present() {
     const [now, { view, viewAt }, { rules }] = [performance.now(), this.player, this.terms];
+    const sinceDrawn = now - this.#pacer.drawnAt;
+    const step = this.#pacer.next(viewAt, now);
+    if (step === "wait") return false;
     this.#tick();
-    if (now - viewAt > FRESH_VIEW && now - this.#drawnAt < LONGEST_WAIT) return;
-    this.#scene.pace(now - this.#drawnAt);
-    this.#drawnAt = now;
+    this.#scene.pace(sinceDrawn);
 
     // One view serves the shot and the picture, so what is claimed is what is drawn.
-    this.player.act(view);
+    if (step === "act") this.player.act(view);
     const weapon = rules.weapons.find((w) => w.name === view.status.slots[this.input.slot]?.weapon);
     this.#scene.draw(view, this.terms, this.player.alive ? weapon : undefined, now);
 
@@ -97,6 +106,7 @@ export class Game {
     hud.showStatus(view.status, this.input.slot, rules);
     hud.showLife(view.status, this.input.playing);
     hud.showCounts(this.answers, this.terms.mode);
+    return true;
   }
 
   async #poll() {
@@ -124,7 +134,8 @@ export class Game {
       case "verdict":
         return this.#takeVerdict(event, now);
       case "death": {
-        const { killer, member, cause } = event;
+        const { killer, member, life, cause } = event;
+        this.answers.died(member, life);
         const text = killer ? `${name(killer)} killed ${name(member)}` : `${name(member)} died: ${cause}`;
         return hud.showNews(text, killer === self || member === self);
       }

@@ -74,7 +74,20 @@ export class Input {
    * @param {string} code
    */
   take(code) {
-    return this.#tapped.delete(code) || this.#held.has(code);
+    return this.takePress(code) || this.holds(code);
+  }
+
+  /**
+   * Reports whether a key or button has gone down since it was last taken.
+   * @param {string} code
+   */
+  takePress(code) {
+    return this.#tapped.delete(code);
+  }
+
+  /** @param {string} code */
+  holds(code) {
+    return this.#held.has(code);
   }
 
   /** @param {HTMLElement} stage */

@@ -65,7 +65,7 @@ export class Numbers {
 /** @type {(answer: Answer, now: number) => number} */
 function timeLeft({ state, changedAt }, now) {
   if (state === "waiting") return Infinity;
-  return changedAt + (state === "confirmed" || state === "blocked" ? GOOD_STAY : BAD_STAY) - now;
+  return changedAt + (["confirmed", "blocked", "dead"].includes(state) ? GOOD_STAY : BAD_STAY) - now;
 }
 
 /** @param {Answer} answer */
@@ -81,5 +81,6 @@ function words({ state, hit, verdict }) {
     unanswered: [seen, "no answer"],
     unseen: [`0→${applied}`, "unseen hit"],
     blocked: ["0", "blocked"],
+    dead: [seen, "already dead"],
   }[state];
 }

@@ -85,15 +85,18 @@ export class Player {
   }
 
   /**
-   * Fires or reloads. Call it in the frame that draws the view, after that frame's tick.
+   * Fires or reloads. Call it in the frame that draws the view, after that frame's tick, and only if the view is
+   * fresh. A click keeps until then.
    * @param {View} view
    */
   async act(view) {
     const [input, daemon, now] = [this.#input, this.#daemon, performance.now()];
-    if (input.take("Mouse0")) this.#clickAt = now;
+    if (this.viewAt <= this.#actedAt) return;
+    // Only the press waits for the weapon. Were holding to count, a round could follow the release.
+    if (input.takePress("Mouse0")) this.#clickAt = now;
     const slot = view.status.slots[input.slot];
-    if (!this.alive || !slot || this.viewAt <= this.#actedAt) return;
-    const wanted = now - this.#clickAt < CLICK_PATIENCE;
+    if (!this.alive || !slot) return;
+    const wanted = input.holds("Mouse0") || now - this.#clickAt < CLICK_PATIENCE;
     if ((input.take("KeyR") || slot.magazine === 0) && slot.reserve > 0 && !slot.reloading) {
       this.#actedAt = now;
       await daemon.call("reload", { slot: input.slot });

@@ -31,6 +31,7 @@
 /**
  * @typedef {object} Rules
  * @property {string} mode As asked for. That of the terms is the one in force.
+ * @property {"rejudge" | "exposed"} past_cap
  * @property {number} units_per_metre
  * @property {number} frame_rate
  * @property {number} health
@@ -67,7 +68,7 @@
 
 /** @typedef {{view: number, poses: Drawn[], status: Status}} View */
 /** @typedef {{shooter: number, shot: number, weapon: string, origin: Vec, direction: Vec, pellets: Vec[]}} Shot */
-/** @typedef {{claim: number, target: number, position: Vec, damage: number}} Hit */
+/** @typedef {{claim: number, target: number, life: number, position: Vec, damage: number}} Hit */
 
 /**
  * @typedef {object} Verdict
@@ -98,7 +99,7 @@
  *   | ({event: "hit", shot: number} & Hit)
  *   | {event: "burst", shot: number, origin: Vec}
  *   | ({event: "verdict"} & Verdict)
- *   | {event: "death", member: number, killer: number, cause: string}
+ *   | {event: "death", member: number, life: number, killer: number, cause: string}
  *   | {event: "missed"}
  *   | {event: "closed", message: string}} RoomEvent
  */
@@ -136,6 +137,6 @@
 // What `hitclaim play` itself serves.
 
 /** @typedef {{ping_ms: number, jitter_ms: number, loss_percent: number}} Link */
-/** @typedef {{api: string, token: string, spawns: Vec[], link: Link, worst_link: Link}} Setup */
+/** @typedef {{api: string, token: string, spawns: Vec[], link: Link, worst_link: Link, hold_fire: boolean}} Setup */
 
 export {};
