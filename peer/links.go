@@ -151,9 +151,10 @@ func (e *Engine) post(to claim.MemberID, m *wire.Message, how combat.Delivery) {
 		l.Send(data, false)
 	case combat.Urgent:
 		l.Send(data, true)
-		if m.Kind == wire.KindClaim {
+		switch m.Kind {
+		case wire.KindClaim:
 			l.Mark(m.Claim.Number)
-		} else if m.Kind == wire.KindShot {
+		case wire.KindShot:
 			l.Mark(shotMark | m.Shot.Number)
 		}
 		e.hurried = true
