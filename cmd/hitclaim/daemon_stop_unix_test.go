@@ -52,7 +52,6 @@ func TestNohupProtectsAndASecondSignalKills(t *testing.T) {
 }
 
 func TestAParentThatEndedBeforeTheDaemonStarted(t *testing.T) {
-	t.Parallel()
 	parent := exec.Command("true")
 	if err := parent.Run(); err != nil {
 		t.Fatal(err)

@@ -39,7 +39,7 @@ func TestTheStateDirectory(t *testing.T) {
 		}
 	}
 	var out strings.Builder
-	if status := run(t.Context(), []string{"daemon", "--state-dir", dir}, &out, &out); status != exitFailed ||
+	if status := runAlone(t.Context(), []string{"daemon", "--state-dir", dir}, &out, &out); status != exitFailed ||
 		!strings.HasPrefix(out.String(), "another daemon is using") {
 		t.Errorf("a second daemon: status %d, %q", status, &out)
 	}

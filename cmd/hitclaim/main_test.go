@@ -1,8 +1,11 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
+	"io"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/urfave/cli/v2"
@@ -12,7 +15,7 @@ import (
 func runLine(t *testing.T, line string) (status int, stdout, stderr string) {
 	t.Helper()
 	var out, errs strings.Builder
-	status = run(t.Context(), strings.Fields(line), &out, &errs)
+	status = runAlone(t.Context(), strings.Fields(line), &out, &errs)
 	return status, out.String(), errs.String()
 }
 
@@ -80,4 +83,13 @@ func TestFlagsFirst(t *testing.T) {
 			t.Errorf("%q became %q, want %q", line, got, want)
 		}
 	}
+}
+
+var parser sync.Mutex
+
+// runAlone is run for parallel tests: urfave/cli writes to its global help flag as it parses.
+func runAlone(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	parser.Lock()
+	defer parser.Unlock()
+	return run(ctx, args, stdout, stderr)
 }

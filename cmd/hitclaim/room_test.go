@@ -56,7 +56,7 @@ func (d *realDaemon) command(wantStatus int, args ...string) string {
 	d.t.Helper()
 	var out strings.Builder
 	line := append([]string{"room", "--state-dir", d.dir}, args...)
-	if status := run(d.t.Context(), line, &out, &out); status != wantStatus {
+	if status := runAlone(d.t.Context(), line, &out, &out); status != wantStatus {
 		d.t.Fatalf("room %q: status %d, want %d:\n%s", args, status, wantStatus, &out)
 	}
 	return out.String()
