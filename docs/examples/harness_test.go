@@ -1,0 +1,166 @@
+package examples_test
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// poorLink gives two daemons a ping of 100 ms, with 15 ms of jitter and 5% loss each way.
+var poorLink = []string{"--ping", "100ms", "--jitter", "15ms", "--loss", "5%"}
+
+// scratch holds what is built once for all the tests.
+var scratch string
+
+func TestMain(m *testing.M) {
+	var err error
+	if scratch, err = os.MkdirTemp("", "hitclaim-examples"); err != nil {
+		panic(err)
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	m.Run()
+}
+
+var buildHitclaim = sync.OnceValues(func() (string, error) {
+	path := filepath.Join(scratch, "hitclaim")
+	if out, err := exec.Command("go", "build", "-o", path, "../../cmd/hitclaim").CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w: %s", err, out)
+	}
+	return path, nil
+})
+
+// hitclaim returns the path of the binary that a game would ship.
+func hitclaim(t *testing.T) string {
+	t.Helper()
+	path, err := buildHitclaim()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// need returns the path of another program. Without it a test is skipped, except in CI.
+func need(t *testing.T, program string) string {
+	t.Helper()
+	path, err := exec.LookPath(program)
+	switch {
+	case err != nil && os.Getenv("CI") == "true":
+		t.Fatal(err)
+	case err != nil:
+		t.Skipf("needs %s", program)
+	}
+	return path
+}
+
+type daemon struct{ dir string }
+
+// startDaemon returns once the daemon serves.
+func startDaemon(t *testing.T, name string, flags ...string) *daemon {
+	t.Helper()
+	d := &daemon{t.TempDir()}
+	args := []string{"daemon", "--name", name, "--state-dir", d.dir, "--listen", "127.0.0.1:0", "--exit-with-parent"}
+	process := exec.Command(hitclaim(t), append(args, flags...)...)
+	ready, err := process.StdoutPipe()
+	if err == nil {
+		err = process.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		_ = process.Process.Kill()
+		_ = process.Wait()
+	})
+	if _, err := bufio.NewReader(ready).ReadString('\n'); err != nil {
+		t.Fatalf("the daemon did not start: %v", err)
+	}
+	return d
+}
+
+// room runs hitclaim room, and returns its standard output.
+func (d *daemon) room(t *testing.T, args ...string) string {
+	t.Helper()
+	out, err := exec.Command(hitclaim(t), append([]string{"room", "--state-dir", d.dir}, args...)...).Output()
+	if failed := (*exec.ExitError)(nil); errors.As(err, &failed) {
+		t.Fatalf("room %q: %v: %s", args, err, failed.Stderr)
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	return string(out)
+}
+
+// count is what became of the hits that some daemons showed.
+type count struct {
+	living  int // on a life that had not ended when the hit was judged; those that got no verdict count too
+	matched int // of those, credited with the damage that was shown
+}
+
+// summary counts from the logs in some state directories, so it does not rest on what a game says of itself.
+func summary(t *testing.T, dirs ...string) (total count) {
+	t.Helper()
+	for _, dir := range dirs {
+		paths, _ := filepath.Glob(filepath.Join(dir, "logs", "*"))
+		for _, path := range paths {
+			if err := total.add(path); err != nil {
+				t.Fatalf("%s: %v", path, err)
+			}
+		}
+	}
+	return total
+}
+
+func (c *count) add(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	log, err := record.NewReader(file)
+	if err != nil {
+		return err
+	}
+	var self claim.MemberID
+	var hits []record.Record
+	var entries []claim.Entry
+	for {
+		var r record.Record
+		if err := log.Next(&r); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
+		switch r.Type {
+		case record.TypeTerms:
+			self = r.Member
+		case record.TypeHit:
+			hits = append(hits, r)
+		case record.TypeEntry:
+			entries = append(entries, r.Entry)
+		default:
+		}
+	}
+	for _, hit := range hits {
+		i := slices.IndexFunc(entries, func(e claim.Entry) bool {
+			v := &e.Verdict
+			return e.Target == hit.Claim.Target && v.Shooter == self && v.Shot == hit.Claim.Shot &&
+				(v.Claim == hit.Claim.Number || v.Claim == 0)
+		})
+		if i >= 0 && entries[i].Verdict.Reason == claim.ReasonWrongLife {
+			continue
+		}
+		if c.living++; i >= 0 && entries[i].Verdict.Damage == hit.Damage {
+			c.matched++
+		}
+	}
+	return nil
+}
