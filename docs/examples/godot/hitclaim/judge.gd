@@ -1,0 +1,82 @@
+# Turns a hitscan shot into claims, with Godot's ray casts.
+
+const Client = preload("client.gd")
+const Compat = preload("compat.gd")
+const Hurtbox = preload("hurtbox.gd")
+const Hurtboxes = preload("hurtboxes.gd")
+
+const MISS := -1
+
+# The physics layers that stop a pellet.
+var wall_layers := 1
+
+var _hurtboxes: Hurtboxes
+var _weapons := {}  # by name
+var _team_mates := []  # IDs of those whom pellets pass through
+
+
+func _init(hurtboxes: Hurtboxes) -> void:
+	_hurtboxes = hurtboxes
+
+
+# terms is a terms event, or a room's state.
+func set_terms(terms: Dictionary) -> void:
+	for weapon in terms["rules"]["weapons"]:
+		_weapons[weapon["name"]] = weapon
+	var teams := {}
+	for member in terms["members"]:
+		teams[int(member["id"])] = int(member["team"])
+	var own: int = teams.get(int(terms["self"]), 0)
+	_team_mates.clear()
+	for member in teams:
+		if own != 0 and teams[member] == own and not terms["rules"]["friendly_fire"]:
+			_team_mates.append(member)
+
+
+# shot is the reply to fire, and view the one that it cited. Call it during _physics_process. It leaves the hurtboxes
+# where that view has them.
+func claims(shot: Dictionary, view: Dictionary) -> Array:
+	_hurtboxes.place(view)
+	var origin := Client.vector(shot["origin"])
+	var pellets: Array = shot["pellets"]
+	var by_target := {}
+	for i in pellets.size():
+		for box in _trace(_weapons[shot["weapon"]], origin, Client.vector(pellets[i])):
+			if not by_target.has(box.member):
+				by_target[box.member] = {"target": box.member, "parts": []}
+			var parts: Array = by_target[box.member]["parts"]
+			while parts.size() < i:
+				parts.append(MISS)
+			parts.append(box.index)
+	return by_target.values()
+
+
+# Returns the nearest Hurtbox of each body that one pellet goes through, in order.
+func _trace(weapon: Dictionary, origin: Vector3, direction: Vector3) -> Array:
+	var end: Vector3 = origin + direction * weapon["range"]
+	var passed := _team_mates.duplicate()
+	var struck := []
+	while struck.size() < max(1, weapon["targets"]):
+		var box := _first(weapon, origin, end, passed)
+		if box == null:
+			break
+		struck.append(box)
+		passed.append(box.member)
+		if box.is_shield():
+			break
+	return struck
+
+
+# Returns null for a wall, or for nothing.
+func _first(weapon: Dictionary, origin: Vector3, end: Vector3, passed: Array) -> Hurtbox:
+	var exclude := []
+	var candidates := {}
+	for box in _hurtboxes.present:
+		if passed.has(box.member) or not box.is_hit_by(weapon):
+			exclude.append(box.node.get_rid())
+		elif box.contains(origin):  # the daemon counts this as a hit, and a ray cast may not
+			return box
+		else:
+			candidates[box.node] = box
+	var hit := Compat.cast_ray(_hurtboxes, origin, end, Hurtbox.LAYER | wall_layers, exclude)
+	return candidates.get(hit.get("collider"))
