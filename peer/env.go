@@ -131,5 +131,5 @@ func (v combatEnv) Entry(entry claim.Entry, news combat.News) {
 
 func (v combatEnv) Settled(epoch claim.Epoch, unheard claim.MemberID) {
 	v.e.logLedger(true)
-	v.e.events.push(Event{Kind: EventSettled, Epoch: epoch, Member: unheard})
+	v.e.events.push(Event{Kind: EventSettled, Epoch: epoch, Member: unheard, Ledger: v.e.scores()})
 }

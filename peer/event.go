@@ -42,8 +42,8 @@ const (
 	// evidence. It comes once for each flag, and nothing follows unless the host kicks.
 	EventFlag EventKind = "flag"
 	// EventSettled: the round that Epoch ended, by a reset or by turning damage off, has had its last claim answered.
-	// Every member now has the same kills, deaths and damage. If Member is not 0, that one had not answered after 15 s,
-	// and may differ.
+	// Ledger has the scores at that moment. If damage is off, every member has the same kills, deaths and damage in
+	// it; but if Member is not 0, that one had not answered after 15 s, and may differ.
 	EventSettled EventKind = "settled"
 	// EventMissed: the queue was full, and Missed events were dropped here. The ledger is still whole.
 	EventMissed EventKind = "missed"
@@ -66,6 +66,7 @@ type Event struct {
 	Route   claim.Route
 	PastCap bool
 	Epoch   claim.Epoch
+	Ledger  []claim.Score
 	Flag    claim.Flag
 	Grounds []claim.Suspicion
 	Missed  uint64

@@ -68,6 +68,7 @@ func (g *Game) View(dst claim.View) claim.View {
 type Fire struct {
 	Slot      uint8
 	Direction geom.Vec     // of any length; zero: along the aim of the last pose
+	At        *geom.Vec    // a point to aim at from the origin, in place of Direction
 	Origin    *geom.Vec    // nil: the muzzle of the last pose
 	Time      clock.Micros // on the member's clock; 0: the present
 	Tag       uint32       // the game's own, passed on with the shot
@@ -92,7 +93,7 @@ func (g *Game) Fire(f Fire, result *Fired) error {
 				claim.MaxMembers, len(f.View))
 		}
 		shot := claim.Shot{Slot: f.Slot, Direction: f.Direction, Time: f.Time, Tag: f.Tag}
-		attack, err := e.combat.Fire(now, &shot, f.Origin)
+		attack, err := e.combat.Fire(now, &shot, f.Origin, f.At)
 		if err != nil {
 			return err
 		}

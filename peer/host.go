@@ -4,6 +4,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer/internal/room"
 )
 
 // The calls that only the host can make. A change of level starts a round, as Reset does; a member that does not hold
@@ -11,12 +12,16 @@ import (
 
 // Set changes rules, each given as KEY=VALUE, in one new epoch. Host only.
 func (g *Game) Set(settings ...string) error {
+	return g.withSettings(settings, (*room.Room).SetRules)
+}
+
+func (g *Game) withSettings(settings []string, publish func(*room.Room, clock.Micros, *rules.Rules) error) error {
 	return g.inRoom(func(e *Engine, now clock.Micros) error {
 		r, err := e.room.Terms().Rules.With(settings...)
 		if err != nil {
 			return claim.Errorf(claim.ErrInvalid, "set", "%v", err)
 		}
-		return e.room.SetRules(now, r)
+		return publish(e.room, now, r)
 	})
 }
 
@@ -31,10 +36,8 @@ func (g *Game) SetMember(id claim.MemberID, team uint8, loadout []string) error 
 }
 
 // Reset starts a round. It voids older shots and ends every life, without a death; everyone may spawn at once. Scores
-// carry on. Host only.
-func (g *Game) Reset() error {
-	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.room.Reset(now) })
-}
+// carry on. Any settings, such as "damage=true", apply in the same epoch. Host only.
+func (g *Game) Reset(settings ...string) error { return g.withSettings(settings, (*room.Room).Reset) }
 
 // Kick removes a member and keeps its key out for the life of the room. With newInvite every invite so far stops
 // working too, so that it cannot come back under a new key. Host only.

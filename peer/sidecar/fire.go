@@ -72,6 +72,7 @@ func partNames(r *rules.Rules, stance uint8, parts *claim.Parts) []string {
 type fireRequest struct {
 	Slot      uint8
 	Direction geom.Vec
+	At        *geom.Vec
 	Origin    *geom.Vec
 	Judge     string
 	View      uint64
@@ -89,7 +90,9 @@ func (c *conn) fire(r *room, q *fireRequest) (*fireReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := peer.Fire{Slot: q.Slot, Direction: q.Direction, Origin: q.Origin, Time: c.roomTime(r, q.Time), Tag: q.Tag}
+	f := peer.Fire{
+		Slot: q.Slot, Direction: q.Direction, At: q.At, Origin: q.Origin, Time: c.roomTime(r, q.Time), Tag: q.Tag,
+	}
 	view, number, err := c.views.find(r, q.View)
 	switch q.Judge {
 	case "", "daemon":

@@ -207,3 +207,43 @@ func TestRefusalsListTheChoices(t *testing.T) {
 	first := d.shooter.ok("show", nil)["room"].(string)
 	says("show", nil, "say which: "+first+", "+d.shooter.ok("create", nil)["room"].(string))
 }
+
+func TestAShotAimedAtAPointLeavesFromItsOrigin(t *testing.T) {
+	d, head := newDuel(t, "json"), []int{0, 125, -500}
+	d.frame()
+	d.shooter.refused("fire", object{"slot": 3, "at": head, "direction": []int{0, 0, -1}}, "invalid", "at")
+	d.shooter.refused("fire", object{"slot": 3, "at": []float64{1e30, 0, 0}}, "invalid", "at")
+	expect(t, d.shooter.ok("fire", object{"slot": 3, "at": head, "origin": []int{50, 140, 0}}),
+		object{"origin": []int{50, 140, 0}, "hits.0.part_names": []string{"head"}})
+}
+
+func TestAResetChangesRulesInItsOwnEpoch(t *testing.T) {
+	d := newDuel(t, "json")
+	d.frame()
+	d.shooter.ok("fire", object{"slot": 3, "at": []int{0, 125, -500}})
+	before := d.shooter.ok("show", nil)
+	d.shooter.refused("reset", object{"set": []string{"damage=perhaps"}}, "invalid", "set")
+	d.target.refused("reset", nil, "not_host", "")
+	reset := d.shooter.ok("reset", object{"set": []string{"damage=false"}})
+	expect(t, reset, object{"round": 2, "epoch.number": before.at("epoch.number").(float64) + 1})
+	expect(t, d.target.await(object{"event": "terms", "round": 2}), object{"rules.damage": false})
+	for _, g := range []*game{d.shooter, d.target} {
+		settled := g.await(object{"event": "settled", "epoch": reset["epoch"]})
+		expect(t, settled, object{"ledger.1.member": d.targetID})
+		expect(t, settled, object{"ledger.0.damage_dealt": d.target.ok("ledger", nil).at("ledger.1.damage_taken")})
+	}
+}
+
+func TestShutdownIsTheProgramsToAllow(t *testing.T) {
+	connect(t, newServer(t), "json").refused("shutdown", nil, "forbidden", "op")
+
+	asked := make(chan struct{})
+	s := must(Listen(newNode(t), Config{Token: token, Shutdown: func() { close(asked) }}))
+	t.Cleanup(s.Close)
+	connect(t, s, "json").ok("shutdown", nil)
+	select {
+	case <-asked:
+	default:
+		t.Error("the program was not asked to stop")
+	}
+}

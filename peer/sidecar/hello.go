@@ -82,3 +82,12 @@ func (c *conn) unsubscribe(*none) (none, error) {
 	c.outbox.subscribe(nil)
 	return none{}, nil
 }
+
+func (c *conn) shutdown(*none) (none, error) {
+	stop := c.server.config.Shutdown
+	if stop == nil {
+		return none{}, claim.Errorf(claim.ErrForbidden, "op", "the program that serves this API cannot be stopped through it")
+	}
+	stop()
+	return none{}, nil
+}

@@ -115,7 +115,9 @@ func (*conn) setMember(r *room, q *setMemberRequest) (*termsInfo, error) {
 	return r.changed(r.SetMember(q.Member, *cmp.Or(q.Team, &m.Team), q.Loadout))
 }
 
-func (*conn) reset(r *room, _ *none) (*termsInfo, error) { return r.changed(r.Reset()) }
+type resetRequest struct{ Set []string }
+
+func (*conn) reset(r *room, q *resetRequest) (*termsInfo, error) { return r.changed(r.Reset(q.Set...)) }
 
 type kickRequest struct {
 	Member    claim.MemberID `api:"required"`

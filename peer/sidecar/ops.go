@@ -20,6 +20,7 @@ var ops = map[string]op{
 	"hello":       plain((*conn).hello),
 	"subscribe":   plain((*conn).subscribe),
 	"unsubscribe": plain((*conn).unsubscribe),
+	"shutdown":    plain((*conn).shutdown),
 
 	"load_level":   plain((*conn).loadLevel),
 	"unload_level": plain((*conn).unloadLevel),

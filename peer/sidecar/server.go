@@ -60,6 +60,8 @@ type Config struct {
 	Entered func(*node.Room, claim.Role)
 	// Observe, if set, is called for each event, on one goroutine for each room. It must not block.
 	Observe func(*node.Room, *peer.Event)
+	// Shutdown, if set, is called when a game asks the program to stop. It must not block.
+	Shutdown func()
 }
 
 // Server is the local API of one node.

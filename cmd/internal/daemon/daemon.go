@@ -82,7 +82,7 @@ func Run(ctx context.Context, config Config, stdout io.Writer, logger *slog.Logg
 	}()
 
 	api := sidecar.Config{
-		Addr: config.API, Token: config.Token, Origins: config.Origins, Name: config.Name, Logger: logger,
+		Addr: config.API, Token: config.Token, Origins: config.Origins, Name: config.Name, Logger: logger, Shutdown: stop,
 	}
 	contact := n.Contact()
 	ready := client.Ready{

@@ -11,8 +11,8 @@ import (
 
 // Fire completes and announces a shot of which the game has given the slot, direction, time and tag. The attack that it
 // returns is good until the next call. Judge follows, unless the game judges for itself.
-func (c *Combat) Fire(now clock.Micros, shot *claim.Shot, origin *geom.Vec) (*claim.Attack, error) {
-	if err := c.aim(now, shot, origin); err != nil {
+func (c *Combat) Fire(now clock.Micros, shot *claim.Shot, origin, at *geom.Vec) (*claim.Attack, error) {
+	if err := c.aim(now, shot, origin, at); err != nil {
 		return nil, err
 	}
 	c.shots++
@@ -37,7 +37,7 @@ func (c *Combat) Fire(now clock.Micros, shot *claim.Shot, origin *geom.Vec) (*cl
 func (c *Combat) Shots() uint64 { return c.shots }
 
 // aim fills in the time, origin and direction, and makes sure that no receiver will refuse the shot.
-func (c *Combat) aim(now clock.Micros, shot *claim.Shot, origin *geom.Vec) error {
+func (c *Combat) aim(now clock.Micros, shot *claim.Shot, origin, at *geom.Vec) error {
 	w, err := c.weapon(shot.Slot)
 	if err != nil {
 		return err
@@ -55,6 +55,10 @@ func (c *Combat) aim(now clock.Micros, shot *claim.Shot, origin *geom.Vec) error
 		return outOfRange("origin")
 	case !inRange(shot.Direction):
 		return outOfRange("direction")
+	case at != nil && !inRange(*at):
+		return outOfRange("at")
+	case at != nil && shot.Direction != (geom.Vec{}):
+		return claim.Errorf(claim.ErrInvalid, "at", "give either a direction or a point to aim at")
 	case shot.Origin.Dist(muzzle) > r.OriginTolerance:
 		return claim.Errorf(claim.ErrInvalid, "origin", "the origin is %.4g from the muzzle of the last pose, and "+
 			"origin_tolerance is %.4g; give this frame's pose first", shot.Origin.Dist(muzzle), r.OriginTolerance)
@@ -65,10 +69,13 @@ func (c *Combat) aim(now clock.Micros, shot *claim.Shot, origin *geom.Vec) error
 	case arsenal.TooSoon(r, w, shot.Slot, shot.Time):
 		return errTooSoon
 	}
+	shot.Origin = unwalled(c.terms, &pose.Body, shot.Rounded().Origin)
+	if at != nil {
+		shot.Direction = at.Sub(shot.Origin)
+	}
 	if shot.Direction = shot.Direction.Unit(); shot.Direction == (geom.Vec{}) {
 		shot.Direction = geom.Direction(pose.Yaw, pose.Pitch)
 	}
-	shot.Origin = unwalled(c.terms, &pose.Body, shot.Rounded().Origin)
 	*shot = shot.Rounded()
 	return nil
 }

@@ -58,12 +58,14 @@ func (r *Room) SetMember(now clock.Micros, id claim.MemberID, team uint8, loadou
 	})
 }
 
-// Reset starts a round.
-func (r *Room) Reset(now clock.Micros) error {
-	return r.change(now, func(s *wire.State) error {
-		s.Round++
-		return nil
-	})
+// Reset starts a round, under the given rules.
+func (r *Room) Reset(now clock.Micros, next *rules.Rules) error {
+	if err := r.mustHost(); err != nil {
+		return err
+	}
+	s := r.draft()
+	s.Round++
+	return r.publishWith(now, s, next)
 }
 
 // Kick removes a member and bans its key, and with newInvite replaces the secret.

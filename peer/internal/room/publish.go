@@ -51,7 +51,7 @@ func (r *Room) publishWith(now clock.Micros, s *wire.State, given *rules.Rules) 
 		return err
 	}
 	if r.state != nil && !parsed.Level.SameGround(&r.Terms().Rules.Level) {
-		s.Round++ // no life, and no shot, carries over to other ground
+		s.Round = r.state.Round + 1 // no life, and no shot, carries over to other ground
 	}
 	r.sendAndAdopt(now, s, parsed, scene)
 	return nil
