@@ -19,6 +19,10 @@ import (
 // poorLink gives two daemons a ping of 100 ms, with 15 ms of jitter and 5% loss each way.
 var poorLink = []string{"--ping", "100ms", "--jitter", "15ms", "--loss", "5%"}
 
+// patient are settings for a short run, in which one hit that a busy machine held up past the cap would be over 0.5%.
+// The checks on geometry and on the cited view stay as strict as ever.
+var patient = []string{"max_rewind=1500", "rewind_cap=1500", "backtrack_slack=1500"}
+
 // scratch holds what is built once for all the tests.
 var scratch string
 

@@ -1,0 +1,1398 @@
+// A client of the hitclaim daemon for Unity, Godot .NET and plain .NET. It needs .NET Standard 2.1 and C# 9, and no
+// package. docs/csharp.md is its guide, and docs/api.md gives the meaning of each field. MIT licence.
+//
+// In reading order: Client and its calls, what a game gives, what it gets, axes, and last the daemon's process, the
+// socket and JSON.
+#nullable enable
+
+using System;
+using System.Collections.Concurrent;
+using System.Collections.Generic;
+using System.ComponentModel;
+using System.Diagnostics;
+using System.Globalization;
+using System.IO;
+using System.Linq;
+using System.Net.Sockets;
+using System.Runtime.CompilerServices;
+using System.Text;
+using System.Threading;
+
+namespace Hitclaim
+{
+    /// <summary>
+    /// One game's daemon, and its one room. No member waits for the daemon. Use it from one thread: every event and
+    /// every reply is delivered inside <see cref="Poll"/>. Lengths are metres, along the game's own <see cref="Axes"/>.
+    /// </summary>
+    public sealed class Client : IDisposable
+    {
+        /// <summary>Calls beyond this many unanswered ones fail with <c>limit</c>.</summary>
+        public const int MaxUnanswered = 1024;
+
+        readonly Connection connection;
+        readonly Dictionary<long, IPending> unanswered = new();
+        readonly Queue<(IPending Call, HitclaimException Error)> unsent = new();
+        readonly Stopwatch clock = Stopwatch.StartNew();
+        WorldMap map;
+        long lastId;
+        bool disposed;
+
+        Client(Options options, bool start)
+        {
+            map = new WorldMap(options.Axes, 1);
+            connection = new Connection(options, start);
+        }
+
+        /// <summary>Starts a daemon, which stops with this client or with the game. Calls may follow at once.</summary>
+        public static Client Start(Options options) => new(options, start: true);
+
+        /// <summary>
+        /// Uses the daemon that already runs in <see cref="Options.StateDir"/>, and leaves it running.
+        /// </summary>
+        public static Client Attach(Options options) => new(options, start: false);
+
+        /// <summary>The room's ID, or null outside a room.</summary>
+        public string? Room { get; private set; }
+
+        /// <summary>The present terms of the room.</summary>
+        public Terms? Terms { get; private set; }
+
+        /// <summary>The present rules of the room.</summary>
+        public Rules? Rules { get; private set; }
+
+        /// <summary>The newest view that Poll has delivered. Draw it as it is: shots are judged against it.</summary>
+        public View? View { get; private set; }
+
+        /// <summary>Why there is no daemon, once <see cref="Gone"/> has been raised.</summary>
+        public HitclaimException? Trouble { get; private set; }
+
+        /// <summary>The daemon is missing or has gone. It comes once; with no handler, Poll throws it.</summary>
+        public event Action<HitclaimException>? Gone;
+
+        /// <summary>A call failed that nobody awaits or catches. With no handler, Poll throws it.</summary>
+        public event Action<HitclaimException>? Failed;
+
+        // The events of docs/api.md.
+        public event Action<Terms>? TermsChanged;
+        public event Action<JoinedEvent>? Joined;
+        public event Action<LeftEvent>? Left;
+        public event Action<Shot>? ShotSeen;
+        public event Action<Burst>? Bursting;
+        public event Action<Verdict>? Judged;
+        public event Action<HealthEvent>? HealthChanged;
+        public event Action<DeathEvent>? Died;
+        public event Action<MessageEvent>? Received;
+        public event Action<RouteEvent>? RouteChanged;
+        public event Action<CapEvent>? CapChanged;
+        public event Action<FlagEvent>? Flagged;
+        public event Action<SettledEvent>? Settled;
+        public event Action<long>? Missed;
+        public event Action<ClosedEvent>? Closed;
+
+        /// <summary>This player hit someone, with any kind of weapon and either judge. Show the damage now.</summary>
+        public event Action<Hit>? Landed;
+
+        /// <summary>
+        /// Delivers what has arrived. Call it every frame. If a handler throws, the rest wait for the next.
+        /// </summary>
+        public void Poll()
+        {
+            // Counted first, so that handlers which make calls cannot keep this from returning.
+            for (int n = unsent.Count; n > 0 && !disposed; n--)
+            {
+                (IPending call, HitclaimException error) = unsent.Dequeue();
+                Fail(call, error);
+            }
+            HitclaimException? ended = connection.Ended;
+            for (int n = connection.Waiting; n > 0 && !disposed && connection.TryReceive(out string line); n--)
+            {
+                Deliver(new JsonValue(line));
+            }
+            if (ended != null && Trouble == null && !disposed)
+            {
+                Trouble = ended;
+                ForgetRoom();
+                foreach (IPending call in unanswered.OrderBy(pair => pair.Key).Select(pair => pair.Value))
+                {
+                    unsent.Enqueue((call, ended));
+                }
+                unanswered.Clear();
+                (Gone ?? throw ended)(ended);
+            }
+        }
+
+        /// <summary>
+        /// Stops a daemon that this client started, which first leaves its room. Nothing more is delivered.
+        /// </summary>
+        public void Dispose()
+        {
+            disposed = true;
+            connection.Dispose();
+        }
+
+        // Rooms.
+
+        /// <summary>Makes a room, under the text of a rules file and KEY=VALUE settings, on a level's file.</summary>
+        public Reply<RoomState> Create(string? toml = null, string[]? set = null, string? level = null,
+                string? role = null) =>
+            Ask(new JsonWriter("create").Add("toml", toml).Add("set", set).Add("map", level).Add("role", role), Enter);
+
+        public Reply<RoomState> Join(string invite, string? level = null, string? role = null) =>
+            Ask(new JsonWriter("join").Add("invite", invite).Add("map", level).Add("role", role), Enter);
+
+        /// <summary>The whole state of the room. After Attach, it takes up the room that the daemon is in.</summary>
+        public Reply<RoomState> Show() => Ask(Op("show"), Enter);
+
+        public Reply<Done> Leave() => Tell(Op("leave"));
+
+        /// <summary>Host only. Changes rules, each given as KEY=VALUE.</summary>
+        public Reply<Terms> Set(params string[] settings) => Ask(Op("set").Add("set", settings), ReadTerms);
+
+        /// <summary>Host only. Replaces the rules, or the level, or both.</summary>
+        public Reply<Terms> Replace(string? toml = null, string? level = null) =>
+            Ask(Op("set").Add("toml", toml).Add("map", level), ReadTerms);
+
+        /// <summary>Host only. What is null stays as it is.</summary>
+        public Reply<Terms> SetMember(int member, int? team = null, string[]? loadout = null) =>
+            Ask(Op("set_member").Add("member", member).Add("team", team).Add("loadout", loadout), ReadTerms);
+
+        /// <summary>Host only. Starts a round, and changes any rules in the same epoch.</summary>
+        public Reply<Terms> Reset(params string[] settings) => Ask(Op("reset").Add("set", settings), ReadTerms);
+
+        /// <summary>Host only. The reply is an invite that works.</summary>
+        public Reply<string> Kick(int member, bool newInvite = false) =>
+            Ask(Op("kick").Add("member", member).Add("new_invite", newInvite), reply => reply["invite"].Text);
+
+        // Play.
+
+        /// <summary>Gives the player's pose and asks for the next <see cref="View"/>. Call it every frame.</summary>
+        public Reply<View> Frame(in PlayerPose pose) => EveryFrame(Ask(Posed("frame", pose), TakeView));
+
+        public Reply<Done> Pose(in PlayerPose pose) => EveryFrame(Tell(Posed("pose", pose)));
+
+        /// <summary>Asks for the next <see cref="View"/> and gives no pose, as a spectator does.</summary>
+        public Reply<View> Look() => EveryFrame(Ask(Op("view"), TakeView));
+
+        public Reply<Done> Spawn(in PlayerPose pose) => Tell(Posed("spawn", pose));
+
+        public Reply<Done> Teleport(in PlayerPose pose) => Tell(Posed("teleport", pose));
+
+        /// <summary>Fires at what <see cref="View"/> shows. With an empty aim it fires as the last pose aims.</summary>
+        public Reply<Fired> Fire(int slot, in Aim aim = default)
+        {
+            JsonWriter request = Op("fire").Add("slot", slot).Add("tag", aim.Tag).Add("time_us", Now)
+                .Add("judge", aim.GameJudges ? "game" : null).Add("view", (aim.View ?? View)?.Number)
+                .Add("origin", map.PointOut(aim.Origin)).Add("at", map.PointOut(aim.At))
+                .Add("direction", map.PointOut(aim.Direction));
+            return Ask(request, reply =>
+            {
+                var shot = new Shot(reply, map);
+                return new Fired(shot, reply["hits"].Each(hit => new Hit(hit, shot.Number, shot.Tag, map)));
+            }, fired => Land(fired.Hits));
+        }
+
+        /// <summary>
+        /// Submits hits that the game judged against a view, for a shot with <see cref="Aim.GameJudges"/>.
+        /// </summary>
+        public Reply<Hit[]> Claim(Shot shot, View view, params Claim[] claims) => Ask(
+            Op("claim").Add("shot", shot.Number).Add("view", view.Number)
+                .Add("claims", claims.Select(c => c.Write(map))),
+            reply => reply["hits"].Each(hit => new Hit(hit, shot.Number, shot.Tag, map)), Land);
+
+        public Reply<Done> Reload(int slot) => Tell(Op("reload").Add("slot", slot));
+
+        /// <summary>Adds to the player's health, armour, or the reserve of a slot. Losses are negative.</summary>
+        public Reply<Done> Adjust(string cause, float health = 0, float armour = 0, int rounds = 0, int slot = 0) =>
+            Tell(Op("adjust").Add("cause", cause).Add("health", health).Add("armour", armour)
+                .Add("rounds", rounds).Add("slot", slot));
+
+        /// <summary>Delivers text reliably and in order, to one member or to all the others.</summary>
+        public Reply<Done> Send(string text, int? to = null) => Tell(Op("send").Add("text", text).Add("to", to));
+
+        public Reply<Done> Send(byte[] data, int? to = null) => Tell(Op("send").Add("data", data).Add("to", to));
+
+        /// <summary>Logs what the game's own hit registration made of a shot, for hitclaim tune.</summary>
+        public Reply<Done> Report(int shooter, long shot, int? target, float damage) =>
+            Tell(Op("report").Add("shooter", shooter).Add("shot", shot).Add("target", target).Add("damage", damage));
+
+        public Reply<Score[]> Ledger() => Ask(Op("ledger"), reply => reply["ledger"].Each(score => new Score(score)));
+
+        public Reply<Link[]> Links() => Ask(Op("links"), reply => reply["links"].Each(link => new Link(link)));
+
+        /// <summary>Has the daemon keep its judge's sweeps for so many of the player's last attacks.</summary>
+        public Reply<Done> Record(int attacks) => Tell(Op("record").Add("attacks", attacks));
+
+        /// <summary>The recorded sweeps. <see cref="Sample.Write"/> saves them for hitclaim contract.</summary>
+        public Reply<Sample[]> Samples() => Ask(Op("samples"), reply => reply["samples"].Each(s => new Sample(s, map)));
+
+        long Now => clock.Elapsed.Ticks / 10 + 1; // microseconds; 0 would mean no stamp
+
+        JsonWriter Op(string op) => new JsonWriter(op).Add("room", Room);
+
+        JsonWriter Posed(string op, in PlayerPose pose) => pose.Write(Op(op), map).Add("time_us", Now);
+
+        Reply<Done> Tell(JsonWriter request) => Ask(request, _ => default(Done));
+
+        // A frame is nearly always under way when a room ends, and Closed says so.
+        Reply<T> EveryFrame<T>(Reply<T> call)
+        {
+            call.Excused = Room == null ? null : "not_in_room";
+            return call;
+        }
+
+        Reply<T> Ask<T>(JsonWriter request, Func<JsonValue, T> read, Action<T>? after = null)
+        {
+            if (disposed)
+            {
+                throw new ObjectDisposedException(nameof(Client));
+            }
+            var call = new Reply<T>(read, after);
+            if (Trouble != null || unanswered.Count >= MaxUnanswered)
+            {
+                unsent.Enqueue((call, Trouble ?? new HitclaimException("limit",
+                    $"{MaxUnanswered} calls are unanswered: either Poll is not called, or the daemon has stalled")));
+                return call;
+            }
+            unanswered[++lastId] = call;
+            connection.Send(request.Add("id", lastId).ToString());
+            return call;
+        }
+
+        void Fail(IPending call, HitclaimException error)
+        {
+            if (!call.Fail(error) && error != Trouble)
+            {
+                (Failed ?? throw error)(error);
+            }
+        }
+
+        void Deliver(JsonValue message)
+        {
+            JsonValue kind = message["event"];
+            if (kind.Exists)
+            {
+                string room = message["room"].Text;
+                if (room == Room || room.Trim('0') == "")
+                {
+                    Raise(kind.Text, message);
+                }
+                return;
+            }
+            // A request that is too large to parse is answered without its id. Answers keep the order of requests.
+            long id = message["id"].Exists ? message["id"].Long : unanswered.Keys.DefaultIfEmpty().Min();
+            if (!unanswered.Remove(id, out IPending? call))
+            {
+                return;
+            }
+            if (message["ok"].Bool)
+            {
+                call.Answer(message);
+            }
+            else
+            {
+                Fail(call, new HitclaimException(message));
+            }
+        }
+
+        void Raise(string kind, JsonValue e)
+        {
+            switch (kind)
+            {
+                case "terms": Terms terms = TakeTerms(e); TermsChanged?.Invoke(terms); break;
+                case "joined": Joined?.Invoke(new JoinedEvent(e)); break;
+                case "left": Left?.Invoke(new LeftEvent(e)); break;
+                case "shot": ShotSeen?.Invoke(new Shot(e, map)); break;
+                case "hit": Landed?.Invoke(new Hit(e, e["shot"].Long, (uint)e["tag"].Long, map)); break;
+                case "burst": Bursting?.Invoke(new Burst(e, map)); break;
+                case "verdict": Judged?.Invoke(new Verdict(e)); break;
+                case "health": HealthChanged?.Invoke(new HealthEvent(e)); break;
+                case "death": Died?.Invoke(new DeathEvent(e)); break;
+                case "message": Received?.Invoke(new MessageEvent(e)); break;
+                case "route": RouteChanged?.Invoke(new RouteEvent(e)); break;
+                case "cap": CapChanged?.Invoke(new CapEvent(e)); break;
+                case "flag": Flagged?.Invoke(new FlagEvent(e)); break;
+                case "settled": Settled?.Invoke(new SettledEvent(e)); break;
+                case "missed": Missed?.Invoke(e["missed"].Long); break;
+                case "closed": ForgetRoom(); Closed?.Invoke(new ClosedEvent(e)); break;
+                default: break; // from a newer daemon
+            }
+        }
+
+        void Land(Hit[] hits) => Array.ForEach(hits, hit => Landed?.Invoke(hit));
+
+        static Terms ReadTerms(JsonValue reply) => new(reply);
+
+        Terms TakeTerms(JsonValue message)
+        {
+            map = new WorldMap(map.Axes, message["rules"]["units_per_metre"].Float);
+            Rules = new Rules(message["rules"], map);
+            return Terms = new Terms(message);
+        }
+
+        View TakeView(JsonValue reply) => View = new View(reply, map);
+
+        RoomState Enter(JsonValue reply)
+        {
+            if (Room != reply["room"].Text)
+            {
+                (Room, View) = (reply["room"].Text, null);
+            }
+            return new RoomState(reply, TakeTerms(reply));
+        }
+
+        void ForgetRoom() => (Room, Terms, Rules, View) = (null, null, null, null);
+    }
+
+    /// <summary>
+    /// The reply to a call, which comes in a later Poll. Await it, or use Then and Catch, or ignore it.
+    /// </summary>
+    public sealed class Reply<T> : INotifyCompletion, IPending
+    {
+        readonly Func<JsonValue, T> read;
+        Action<T>? succeeded;
+        Action<HitclaimException>? failed;
+        HitclaimException? error;
+        T result = default!;
+
+        internal Reply(Func<JsonValue, T> read, Action<T>? succeeded) =>
+            (this.read, this.succeeded) = (read, succeeded);
+
+        public bool IsCompleted { get; private set; }
+
+        /// <summary>The code of a failure that nobody need be told of.</summary>
+        internal string? Excused { get; set; }
+
+        public Reply<T> Then(Action<T> handler)
+        {
+            succeeded += handler;
+            if (IsCompleted && error == null)
+            {
+                handler(result);
+            }
+            return this;
+        }
+
+        public Reply<T> Catch(Action<HitclaimException> handler)
+        {
+            failed += handler;
+            if (error != null)
+            {
+                handler(error);
+            }
+            return this;
+        }
+
+        public Reply<T> GetAwaiter() => this;
+
+        public T GetResult() =>
+            !IsCompleted ? throw new InvalidOperationException("the reply comes in a later Poll") :
+            error != null ? throw error : result;
+
+        public void OnCompleted(Action continuation) => Then(_ => continuation()).Catch(_ => continuation());
+
+        void IPending.Answer(JsonValue reply)
+        {
+            (result, IsCompleted) = (read(reply), true);
+            succeeded?.Invoke(result);
+        }
+
+        bool IPending.Fail(HitclaimException why)
+        {
+            (error, IsCompleted) = (why, true);
+            failed?.Invoke(why);
+            return failed != null || why.Code == Excused;
+        }
+    }
+
+    interface IPending
+    {
+        void Answer(JsonValue reply);
+
+        /// <summary>Reports whether that is the end of the matter.</summary>
+        bool Fail(HitclaimException why);
+    }
+
+    /// <summary>The reply to a call that gives nothing back.</summary>
+    public readonly struct Done { }
+
+    public sealed class HitclaimException : Exception
+    {
+        /// <summary>The daemon could not be started or reached.</summary>
+        public const string DaemonMissing = "daemon_missing";
+
+        /// <summary>The daemon was reached, and has since stopped.</summary>
+        public const string DaemonGone = "daemon_gone";
+
+        internal HitclaimException(string code, string message) : base("hitclaim: " + message) => Code = code;
+
+        internal HitclaimException(JsonValue reply)
+            : this(reply["error"]["code"].Text, $"{reply["op"].Text}: {reply["error"]["message"].Text}") =>
+            Field = reply["error"]["field"].Text;
+
+        /// <summary>One of the two above, or an error code of docs/api.md such as <c>too_soon</c>.</summary>
+        public string Code { get; }
+
+        public string Field { get; } = "";
+    }
+
+    // What a game gives.
+
+    public sealed class Options
+    {
+        /// <summary>
+        /// The daemon's path, or a name to find on PATH. On Windows ".exe" is added if it is left off.
+        /// </summary>
+        public string Program { get; set; } = "hitclaim";
+
+        /// <summary>For the player's key and logs. Each daemon on a machine needs its own.</summary>
+        public string StateDir { get; set; } = "hitclaim-state";
+
+        /// <summary>The player's name in rooms.</summary>
+        public string Name { get; set; } = "player";
+
+        /// <summary>More of the daemon's flags, such as "--relay ADDRESS".</summary>
+        public string Flags { get; set; } = "";
+
+        /// <summary>Gets each line of the daemon's log, on another thread.</summary>
+        public Action<string>? Log { get; set; }
+
+#if UNITY_5_3_OR_NEWER
+        public Axes Axes { get; set; } = Axes.Unity;
+#else
+        public Axes Axes { get; set; } = Axes.Godot;
+#endif
+    }
+
+    public struct PlayerPose
+    {
+        /// <summary>Of the feet.</summary>
+        public Vec3 Position;
+        public Vec3 Velocity;
+
+        /// <summary>Of the aim, as the engine's own Euler angles about Y and X: see <see cref="Axes"/>.</summary>
+        public float Yaw, Pitch;
+
+        /// <summary>Turns the hurtboxes. If null, the body is upright and faces along Yaw.</summary>
+        public Quat? Orientation;
+
+        /// <summary>A stance of the rules. If null, the first.</summary>
+        public string? Stance;
+
+        /// <summary>Up to 32 bytes of the game's own, such as an animation's state.</summary>
+        public byte[]? Extra;
+
+        internal readonly JsonWriter Write(JsonWriter request, WorldMap map) => request
+            .Add("position", map.PointOut(Position)).Add("velocity", map.PointOut(Velocity))
+            .Add("yaw", map.YawOut(Yaw)).Add("pitch", map.PitchOut(Pitch))
+            .Add("orientation", Orientation is Quat q ? map.Turn(q) : null).Add("stance", Stance).Add("extra", Extra);
+    }
+
+    public struct Aim
+    {
+        /// <summary>Give at most one: a direction, or the point under a third-person crosshair.</summary>
+        public Vec3? Direction, At;
+
+        /// <summary>Within origin_tolerance of the stance's muzzle. If null, that muzzle.</summary>
+        public Vec3? Origin;
+
+        /// <summary>The view on the screen, if that is not <see cref="Client.View"/>.</summary>
+        public View? View;
+
+        /// <summary>The game casts the shot's pellets itself, and calls <see cref="Client.Claim"/>.</summary>
+        public bool GameJudges;
+
+        /// <summary>The game's own, passed on with the shot.</summary>
+        public uint Tag;
+    }
+
+    /// <summary>A hit that the game judged.</summary>
+    public struct Claim
+    {
+        public int Target;
+
+        /// <summary>For each pellet the name of the part that it hit, or null.</summary>
+        public string?[] Parts;
+
+        /// <summary>Melee: the frame of the swing.</summary>
+        public int? Frame;
+
+        /// <summary>Melee: the hand. Projectile: the impact.</summary>
+        public Vec3? Origin;
+
+        /// <summary>Projectile: seconds from the shot to the impact.</summary>
+        public double? Flight;
+
+        internal readonly JsonWriter Write(WorldMap map) => new JsonWriter()
+            .Add("target", Target).Add("parts", Parts).Add("frame", Frame).Add("origin", map.PointOut(Origin))
+            .Add("flight_us", (long?)(Flight * 1e6));
+    }
+
+    /// <summary>One sweep of an attack and what it touched, as hitclaim contract reads it.</summary>
+    public struct Sample
+    {
+        public string? Match;
+        public long Attack, Frame;
+        public Vec3 Origin, Direction;
+        public float Distance, HitDistance;
+        public long Mask;
+
+        /// <summary>0 if the sweep touched nothing.</summary>
+        public long Target;
+        public bool Duplicate, Overflow;
+
+        internal Sample(JsonValue j, WorldMap map)
+        {
+            (Match, Attack, Frame) = (j["match"].Text, j["attack"].Long, j["frame"].Long);
+            (Origin, Direction) = (map.Point(j["origin"]), map.Direction(j["direction"]));
+            (Distance, HitDistance) = (map.Length(j["distance"]), map.Length(j["hit_distance"]));
+            (Mask, Target, Duplicate, Overflow) =
+                (j["mask"].Long, j["target"].Long, j["duplicate"].Bool, j["overflow"].Bool);
+        }
+
+        /// <summary>Writes samples, the daemon's or the game's own, as the lines of a .jsonl file.</summary>
+        public static void Write(TextWriter to, IEnumerable<Sample> samples)
+        {
+            foreach (Sample s in samples)
+            {
+                to.WriteLine(new JsonWriter().Add("match", s.Match).Add("attack", s.Attack).Add("frame", s.Frame)
+                    .Add("origin", s.Origin).Add("direction", s.Direction).Add("distance", s.Distance)
+                    .Add("mask", s.Mask).Add("target", s.Target).Add("hit_distance", s.HitDistance)
+                    .Add("duplicate", s.Duplicate).Add("overflow", s.Overflow));
+            }
+        }
+    }
+
+    // What a game gets. Times are seconds, and a member is named by its ID.
+
+    public sealed class View
+    {
+        readonly JsonValue json;
+
+        internal View(JsonValue j, WorldMap map) =>
+            (json, Poses, Status) = (j, j["poses"].Each(pose => new DrawnPose(pose, map)), new Status(j["status"]));
+
+        public long Number => json["view"].Long;
+
+        /// <summary>The other players, already interpolated.</summary>
+        public IReadOnlyList<DrawnPose> Poses { get; }
+
+        /// <summary>This player's own.</summary>
+        public Status Status { get; }
+    }
+
+    /// <summary>
+    /// Part of a message from the daemon. A field is decoded when it is read, so unused ones cost nothing.
+    /// </summary>
+    public abstract class Decoded
+    {
+        private protected readonly JsonValue j;
+        private protected readonly WorldMap map;
+
+        private protected Decoded(JsonValue json, WorldMap map = default) => (j, this.map) = (json, map);
+
+        /// <summary>The JSON that the daemon sent, in the room's units and the API's axes.</summary>
+        public override string ToString() => j.ToString();
+    }
+
+    public sealed class DrawnPose : Decoded
+    {
+        internal DrawnPose(JsonValue j, WorldMap map) : base(j, map) { }
+        public int Member => j["member"].Int;
+        public int Life => j["life"].Int;
+        public bool Alive => j["alive"].Bool;
+        public Vec3 Position => map.Point(j["position"]);
+        public Vec3 Velocity => map.Point(j["velocity"]);
+        public Quat Orientation => map.Turn(j["orientation"].Quat);
+        public float Yaw => map.Yaw(j["yaw"]);
+        public float Pitch => map.Pitch(j["pitch"]);
+        public string Stance => j["stance_name"].Text;
+        public byte[] Extra => j["extra"].Bytes;
+
+        /// <summary>Changes at each spawn, death and teleport. Do not smooth across it.</summary>
+        public int Breaks => j["breaks"].Int;
+    }
+
+    public sealed class Status : Decoded
+    {
+        internal Status(JsonValue j) : base(j) { }
+        public int Life => j["life"].Int;
+        public bool Alive => j["alive"].Bool;
+        public float Health => j["health"].Float;
+        public float Armour => j["armour"].Float;
+        public double RespawnIn => j["respawn_in_us"].Seconds;
+        public IReadOnlyList<Slot> Slots => j["slots"].Each(slot => new Slot(slot));
+    }
+
+    public sealed class Slot : Decoded
+    {
+        internal Slot(JsonValue j) : base(j) { }
+        public string Weapon => j["weapon"].Text;
+        public int Magazine => j["magazine"].Int;
+        public int Reserve => j["reserve"].Int;
+        public bool Reloading => j["reloading"].Bool;
+        public bool Ready => j["ready"].Bool;
+    }
+
+    public sealed class Shot : Decoded
+    {
+        internal Shot(JsonValue j, WorldMap map) : base(j, map) { }
+        public int Shooter => j["shooter"].Int;
+        public long Number => j["shot"].Long;
+        public int Slot => j["slot"].Int;
+        public string Weapon => j["weapon"].Text;
+        public uint Tag => (uint)j["tag"].Long;
+        public Vec3 Origin => map.Point(j["origin"]);
+        public Vec3 Direction => map.Direction(j["direction"]);
+        public IReadOnlyList<Vec3> Pellets => j["pellets"].Each(map.Direction);
+
+        /// <summary>Draw another's projectile as having flown this long.</summary>
+        public double Flown => j["flown_us"].Seconds;
+    }
+
+    public sealed class Fired
+    {
+        internal Fired(Shot shot, Hit[] hits) => (Shot, Hits) = (shot, hits);
+        public Shot Shot { get; }
+
+        /// <summary>A hitscan shot's. A swing's or a flight's come later, and all come through Client.Landed.</summary>
+        public Hit[] Hits { get; }
+    }
+
+    public sealed class Hit : Decoded
+    {
+        internal Hit(JsonValue j, long shot, uint tag, WorldMap map) : base(j, map) => (Shot, Tag) = (shot, tag);
+        public long Shot { get; }
+        public uint Tag { get; }
+
+        /// <summary>The verdict on this hit has the same number.</summary>
+        public long Claim => j["claim"].Long;
+        public int Target => j["target"].Int;
+
+        /// <summary>Where the target was drawn.</summary>
+        public Vec3 Position => map.Point(j["position"]);
+
+        /// <summary>For each pellet up to the last that hit, the part's name, or "" for a miss.</summary>
+        public IReadOnlyList<string> Parts => j["part_names"].Texts;
+        public float Damage => j["damage"].Float;
+    }
+
+    public sealed class Burst : Decoded
+    {
+        internal Burst(JsonValue j, WorldMap map) : base(j, map) { }
+        public long Shot => j["shot"].Long;
+        public uint Tag => (uint)j["tag"].Long;
+        public Vec3 Origin => map.Point(j["origin"]);
+        public double Flight => j["flight_us"].Seconds;
+    }
+
+    public enum Outcome { Accepted, Rejudged, Refused }
+
+    public sealed class Verdict : Decoded
+    {
+        internal Verdict(JsonValue j) : base(j) { }
+        public int Shooter => j["shooter"].Int;
+        public long Shot => j["shot"].Long;
+
+        /// <summary>0 in the modes where the target or the referee judges the shot.</summary>
+        public long Claim => j["claim"].Long;
+        public int Target => j["target"].Int;
+        public Outcome Outcome => j["outcome"].Text switch
+        {
+            "accepted" => Outcome.Accepted,
+            "rejudged" => Outcome.Rejudged,
+            _ => Outcome.Refused,
+        };
+
+        /// <summary>The check of docs/verification.md that failed, or "".</summary>
+        public string Reason => j["reason"].Text;
+        public IReadOnlyList<string> Parts => j["part_names"].Texts;
+        public float Damage => j["damage"].Float;
+        public float Health => j["health"].Float;
+        public float Armour => j["armour"].Float;
+        public bool Died => j["died"].Bool;
+    }
+
+    /// <summary>An event that concerns one member.</summary>
+    public abstract class MemberEvent : Decoded
+    {
+        private protected MemberEvent(JsonValue j) : base(j) { }
+        public int Member => j["member"].Int;
+    }
+
+    public sealed class JoinedEvent : MemberEvent
+    {
+        internal JoinedEvent(JsonValue j) : base(j) { }
+        public string Name => j["name"].Text;
+        public string Role => j["role"].Text;
+        public int Team => j["team"].Int;
+    }
+
+    public sealed class LeftEvent : MemberEvent
+    {
+        internal LeftEvent(JsonValue j) : base(j) { }
+        public string Why => j["why"].Text;
+    }
+
+    public sealed class HealthEvent : MemberEvent
+    {
+        internal HealthEvent(JsonValue j) : base(j) { }
+        public string Kind => j["kind"].Text;
+        public int Life => j["life"].Int;
+        public float Health => j["health"].Float;
+        public float Armour => j["armour"].Float;
+        public string Cause => j["cause"].Text;
+    }
+
+    public sealed class DeathEvent : MemberEvent
+    {
+        internal DeathEvent(JsonValue j) : base(j) { }
+        public int Killer => j["killer"].Int;
+        public long Shot => j["shot"].Long;
+        public string Cause => j["cause"].Text;
+    }
+
+    public sealed class MessageEvent : MemberEvent
+    {
+        internal MessageEvent(JsonValue j) : base(j) { }
+        public byte[] Data => j["data"].Bytes;
+        public string Text => j["text"].Text;
+    }
+
+    public sealed class RouteEvent : MemberEvent
+    {
+        internal RouteEvent(JsonValue j) : base(j) { }
+        public string Route => j["route"].Text;
+    }
+
+    public sealed class CapEvent : MemberEvent
+    {
+        internal CapEvent(JsonValue j) : base(j) { }
+        public bool PastCap => j["past_cap"].Bool;
+    }
+
+    public sealed class FlagEvent : MemberEvent
+    {
+        internal FlagEvent(JsonValue j) : base(j) { }
+        public string Flag => j["flag"].Text;
+    }
+
+    public sealed class SettledEvent : Decoded
+    {
+        internal SettledEvent(JsonValue j) : base(j) { }
+        public long Epoch => j["epoch"]["number"].Long;
+
+        /// <summary>A member that had not answered in time, or 0.</summary>
+        public int Unheard => j["member"].Int;
+        public IReadOnlyList<Score> Ledger => j["ledger"].Each(score => new Score(score));
+    }
+
+    public sealed class ClosedEvent : Decoded
+    {
+        internal ClosedEvent(JsonValue j) : base(j) { }
+
+        /// <summary>An error code such as <c>kicked</c>, or "" after Leave.</summary>
+        public string Code => j["code"].Text;
+        public string Message => j["message"].Text;
+    }
+
+    public sealed class RoomState : Decoded
+    {
+        internal RoomState(JsonValue j, Terms terms) : base(j) => Terms = terms;
+        public Terms Terms { get; }
+        public string Invite => j["invite"].Text;
+        public IReadOnlyList<Score> Ledger => j["ledger"].Each(score => new Score(score));
+    }
+
+    public sealed class Terms : Decoded
+    {
+        internal Terms(JsonValue j) : base(j) { }
+        public int Self => j["self"].Int;
+        public int Host => j["host"].Int;
+        public int Referee => j["referee"].Int;
+        public long Epoch => j["epoch"]["number"].Long;
+        public int Round => j["round"].Int;
+        public string Mode => j["mode"].Text;
+        public IReadOnlyList<Member> Members => j["members"].Each(member => new Member(member));
+    }
+
+    public sealed class Member : Decoded
+    {
+        internal Member(JsonValue j) : base(j) { }
+        public int Id => j["id"].Int;
+        public string Key => j["key"].Text;
+        public string Name => j["name"].Text;
+        public string Role => j["role"].Text;
+        public int Team => j["team"].Int;
+        public IReadOnlyList<string> Loadout => j["loadout"].Texts;
+    }
+
+    public sealed class Score : Decoded
+    {
+        internal Score(JsonValue j) : base(j) { }
+        public int Member => j["member"].Int;
+        public string Name => j["name"].Text;
+        public bool Left => j["left"].Bool;
+        public float Health => j["health"].Float;
+        public float Armour => j["armour"].Float;
+        public int Kills => j["kills"].Int;
+        public int Deaths => j["deaths"].Int;
+        public float DamageDealt => j["damage_dealt"].Float;
+        public float DamageTaken => j["damage_taken"].Float;
+    }
+
+    public sealed class Link : Decoded
+    {
+        internal Link(JsonValue j) : base(j) { }
+        public int Member => j["member"].Int;
+        public string Route => j["route"].Text;
+        public double RoundTrip => j["round_trip_us"].Seconds;
+        public double Jitter => j["jitter_us"].Seconds;
+        public bool PastCap => j["past_cap"].Bool;
+    }
+
+    public sealed class Rules : Decoded
+    {
+        internal Rules(JsonValue j, WorldMap map) : base(j, map) { }
+        public bool Damage => j["damage"].Bool;
+        public bool FriendlyFire => j["friendly_fire"].Bool;
+        public float Health => j["health"].Float;
+        public float Armour => j["armour"].Float;
+        public double Respawn => j["respawn_us"].Seconds;
+        public int FrameRate => j["frame_rate"].Int;
+        public float OriginTolerance => map.Length(j["origin_tolerance"]);
+        public IReadOnlyList<Weapon> Weapons => j["weapons"].Each(weapon => new Weapon(weapon, map));
+        public IReadOnlyList<Stance> Stances => j["stances"].Each(stance => new Stance(stance, map));
+    }
+
+    public sealed class Weapon : Decoded
+    {
+        internal Weapon(JsonValue j, WorldMap map) : base(j, map) { }
+        public string Name => j["name"].Text;
+        public string Kind => j["kind"].Text;
+        public float Damage => j["damage"].Float;
+        public float Range => map.Length(j["range"]);
+        public float Speed => map.Length(j["speed"]);
+        public double Interval => j["interval_us"].Seconds;
+        public int Magazine => j["magazine"].Int;
+    }
+
+    /// <summary>A shape of the body. Its points are local to a pose's position and orientation.</summary>
+    public sealed class Stance : Decoded
+    {
+        internal Stance(JsonValue j, WorldMap map) : base(j, map) { }
+        public string Name => j["name"].Text;
+        public Vec3 Muzzle => map.BodyPoint(j["muzzle"]);
+        public IReadOnlyList<Part> Parts => j["parts"].Each(part => new Part(part, map));
+    }
+
+    /// <summary>A capsule.</summary>
+    public sealed class Part : Decoded
+    {
+        internal Part(JsonValue j, WorldMap map) : base(j, map) { }
+        public string Name => j["name"].Text;
+        public Vec3 From => map.BodyPoint(j["shape"]["a"]);
+        public Vec3 To => map.BodyPoint(j["shape"]["b"]);
+        public float Radius => map.Length(j["shape"]["radius"]);
+    }
+
+    // Axes.
+
+    public enum Axes
+    {
+        /// <summary>Right-handed, Y up, bodies face -Z. Radians: yaw turns left, and pitch looks up.</summary>
+        Godot,
+
+        /// <summary>Left-handed, Y up, bodies face +Z. Degrees: yaw turns right, and pitch looks down.</summary>
+        Unity,
+    }
+
+    /// <summary>Converts to and from the engine's own vector by assignment.</summary>
+    public readonly struct Vec3
+    {
+        public readonly float X, Y, Z;
+
+        public Vec3(float x, float y, float z) => (X, Y, Z) = (x, y, z);
+
+        public float Length => MathF.Sqrt(X * X + Y * Y + Z * Z);
+
+        public static Vec3 operator +(Vec3 a, Vec3 b) => new(a.X + b.X, a.Y + b.Y, a.Z + b.Z);
+        public static Vec3 operator -(Vec3 a, Vec3 b) => new(a.X - b.X, a.Y - b.Y, a.Z - b.Z);
+        public static Vec3 operator *(Vec3 v, float k) => new(v.X * k, v.Y * k, v.Z * k);
+
+        public override string ToString() => FormattableString.Invariant($"({X}, {Y}, {Z})");
+
+#if UNITY_5_3_OR_NEWER
+        public static implicit operator Vec3(UnityEngine.Vector3 v) => new(v.x, v.y, v.z);
+        public static implicit operator UnityEngine.Vector3(Vec3 v) => new(v.X, v.Y, v.Z);
+#endif
+#if GODOT4_0_OR_GREATER
+        public static implicit operator Vec3(Godot.Vector3 v) => new((float)v.X, (float)v.Y, (float)v.Z);
+        public static implicit operator Godot.Vector3(Vec3 v) => new(v.X, v.Y, v.Z);
+#endif
+    }
+
+    /// <summary>A unit quaternion. It converts to and from the engine's own by assignment.</summary>
+    public readonly struct Quat
+    {
+        public readonly float X, Y, Z, W;
+
+        public Quat(float x, float y, float z, float w) => (X, Y, Z, W) = (x, y, z, w);
+
+        public Vec3 Rotate(Vec3 v)
+        {
+            var turned =
+                System.Numerics.Vector3.Transform(new(v.X, v.Y, v.Z), new System.Numerics.Quaternion(X, Y, Z, W));
+            return new(turned.X, turned.Y, turned.Z);
+        }
+
+#if UNITY_5_3_OR_NEWER
+        public static implicit operator Quat(UnityEngine.Quaternion q) => new(q.x, q.y, q.z, q.w);
+        public static implicit operator UnityEngine.Quaternion(Quat q) => new(q.X, q.Y, q.Z, q.W);
+#endif
+#if GODOT4_0_OR_GREATER
+        public static implicit operator Quat(Godot.Quaternion q) => new((float)q.X, (float)q.Y, (float)q.Z, (float)q.W);
+        public static implicit operator Godot.Quaternion(Quat q) => new(q.X, q.Y, q.Z, q.W);
+#endif
+    }
+
+    /// <summary>
+    /// Between the game's axes in metres and the API's in the room's units. Unity's world is mirrored in X, as its own
+    /// model importers mirror it, so one level file lines up in both. A body that faces +Z is then given half a turn.
+    /// </summary>
+    readonly struct WorldMap
+    {
+        const float Degree = MathF.PI / 180;
+        readonly float unitsPerMetre;
+
+        public WorldMap(Axes axes, float unitsPerMetre) => (Axes, this.unitsPerMetre) = (axes, unitsPerMetre);
+
+        public Axes Axes { get; }
+
+        bool Unity => Axes == Axes.Unity;
+
+        public Vec3? PointOut(Vec3? v) => v == null ? null : (Vec3?)(Mirror(v.Value) * unitsPerMetre);
+        public float YawOut(float yaw) => Unity ? Wrap(180 - yaw) * Degree : yaw;
+        public float PitchOut(float pitch) => Unity ? Wrap(-pitch) * Degree : pitch;
+
+        public float Length(JsonValue j) => j.Float / unitsPerMetre;
+        public Vec3 Direction(JsonValue j) => Mirror(j.Vec3);
+        public Vec3 Point(JsonValue j) => Direction(j) * (1 / unitsPerMetre);
+        public float Yaw(JsonValue j) => Unity ? Wrap(180 - j.Float / Degree) : j.Float;
+        public float Pitch(JsonValue j) => Unity ? -j.Float / Degree : j.Float;
+
+        public Vec3 BodyPoint(JsonValue j)
+        {
+            Vec3 v = j.Vec3 * (1 / unitsPerMetre);
+            return Unity ? new(v.X, v.Y, -v.Z) : v;
+        }
+
+        /// <summary>The mirror and the half turn together come to this swap, which is its own inverse.</summary>
+        public Quat Turn(Quat q) => Unity ? new(q.Z, q.W, q.X, q.Y) : q;
+
+        Vec3 Mirror(Vec3 v) => Unity ? new(-v.X, v.Y, v.Z) : v;
+
+        static float Wrap(float degrees) => MathF.IEEERemainder(degrees, 360);
+    }
+
+    // The daemon's process, the socket and JSON.
+
+    /// <summary>All that can block. One thread reaches the daemon and then writes to it, and another reads.</summary>
+    sealed class Connection : IDisposable
+    {
+        const int MaxWaiting = 4096; // messages; past it the daemon queues, and then says how many events were missed
+
+        readonly BlockingCollection<string> requests = new(); // bounded by Client.MaxUnanswered
+        readonly BlockingCollection<string> messages = new(MaxWaiting);
+        readonly Options options;
+        readonly bool start;
+        DaemonProcess? daemon;
+        HitclaimException? ended;
+
+        public Connection(Options options, bool start)
+        {
+            (this.options, this.start) = (options, start);
+            InBackground(Run);
+        }
+
+        /// <summary>Set once the last message is waiting.</summary>
+        public HitclaimException? Ended => Volatile.Read(ref ended);
+
+        public int Waiting => messages.Count;
+
+        public void Send(string request) => requests.Add(request);
+
+        public bool TryReceive(out string message) => messages.TryTake(out message!);
+
+        public void Dispose()
+        {
+            requests.CompleteAdding();
+            messages.CompleteAdding();
+        }
+
+        static void InBackground(ThreadStart work) =>
+            new Thread(work) { IsBackground = true, Name = "hitclaim" }.Start();
+
+        void Run()
+        {
+            using var socket = new TcpClient { NoDelay = true };
+            try
+            {
+                daemon = start ? DaemonProcess.Start(options) : null;
+                (StreamReader input, StreamWriter output) = Greet(socket, daemon?.Ready ?? ReadyFile());
+                InBackground(() => Read(input));
+                Write(output);
+            }
+            catch (HitclaimException e)
+            {
+                Volatile.Write(ref ended, e);
+            }
+            daemon?.Reap();
+        }
+
+        JsonValue ReadyFile()
+        {
+            try
+            {
+                return new JsonValue(File.ReadAllText(Path.Combine(options.StateDir, "daemon.json")));
+            }
+            catch (Exception e) when (e is IOException or UnauthorizedAccessException or ArgumentException)
+            {
+                throw new HitclaimException(HitclaimException.DaemonMissing,
+                    $"no daemon runs in {options.StateDir}: {e.Message}");
+            }
+        }
+
+        (StreamReader, StreamWriter) Greet(TcpClient socket, JsonValue ready)
+        {
+            try
+            {
+                var address = new Uri("tcp://" + ready["api"].Text);
+                socket.Connect(System.Net.IPAddress.Parse(address.DnsSafeHost), address.Port);
+                socket.ReceiveTimeout = 10_000;
+                var input = new StreamReader(socket.GetStream(), Encoding.UTF8, false, 1 << 16);
+                var output = new StreamWriter(socket.GetStream(), new UTF8Encoding(false)) { NewLine = "\n" };
+                output.WriteLine(new JsonWriter("hello").Add("version", 1).Add("token", ready["token"].Text)
+                    .Add("events", true));
+                output.Flush();
+                var reply = new JsonValue(input.ReadLine() ?? throw new IOException("it closed the connection"));
+                socket.ReceiveTimeout = 0;
+                return reply["ok"].Bool ? (input, output) : throw new HitclaimException(reply);
+            }
+            catch (Exception e) when (e is IOException or SocketException or FormatException)
+            {
+                throw new HitclaimException(HitclaimException.DaemonMissing,
+                    $"no daemon answers in {options.StateDir}: {e.Message}");
+            }
+        }
+
+        void Write(StreamWriter output)
+        {
+            try
+            {
+                foreach (string request in requests.GetConsumingEnumerable())
+                {
+                    output.WriteLine(request);
+                    if (requests.Count == 0)
+                    {
+                        output.Flush();
+                    }
+                }
+                output.WriteLine(start ? new JsonWriter("shutdown").ToString() : "");
+                output.Flush();
+            }
+            catch (IOException)
+            {
+                // The reader meets the same end, and reports it after the messages that came before.
+            }
+        }
+
+        void Read(StreamReader input)
+        {
+            try
+            {
+                // A line that the daemon's end cut short is left out.
+                while (input.ReadLine() is string line && JsonValue.IsWhole(line))
+                {
+                    messages.Add(line);
+                }
+            }
+            catch (Exception e) when (e is IOException or InvalidOperationException)
+            {
+                // A reset is an end like any other, and after Dispose nobody asks.
+            }
+            string how = daemon?.HowItEnded() ?? "it closed the connection";
+            Volatile.Write(ref ended,
+                new HitclaimException(HitclaimException.DaemonGone, $"the daemon has gone: {how}"));
+        }
+    }
+
+    /// <summary>A daemon that this game started. Its members block.</summary>
+    sealed class DaemonProcess
+    {
+        const int StartMs = 30_000, StopMs = 5_000, KeptLines = 3;
+
+        readonly Process process;
+        readonly Queue<string> lastLines = new();
+
+        DaemonProcess(Process process) => this.process = process;
+
+        public JsonValue Ready { get; private set; }
+
+        public static DaemonProcess Start(Options options)
+        {
+            // An editor that plays again at once finds the last run's daemon still leaving its room.
+            for (var waited = Stopwatch.StartNew(); ; Thread.Sleep(250))
+            {
+                var daemon = new DaemonProcess(new Process());
+                if (daemon.Launch(options))
+                {
+                    return daemon;
+                }
+                string how = daemon.HowItEnded();
+                if (!how.Contains("another daemon") || waited.ElapsedMilliseconds > StopMs)
+                {
+                    throw new HitclaimException(HitclaimException.DaemonMissing,
+                        $"{options.Program} did not start: {how}");
+                }
+            }
+        }
+
+        /// <summary>Gives the daemon time to stop in order, and then kills it.</summary>
+        public void Reap()
+        {
+            if (!process.WaitForExit(StopMs))
+            {
+                Kill();
+            }
+        }
+
+        public string HowItEnded()
+        {
+            if (!process.WaitForExit(StopMs))
+            {
+                return "it closed the connection";
+            }
+            process.WaitForExit(); // for the rest of its log
+            lock (lastLines)
+            {
+                return string.Join("\n", lastLines.Prepend($"it exited with status {process.ExitCode}"));
+            }
+        }
+
+        bool Launch(Options options)
+        {
+            using var game = Process.GetCurrentProcess();
+            process.StartInfo = new ProcessStartInfo(options.Program, $"daemon --parent-pid {game.Id} {options.Flags}")
+            {
+                UseShellExecute = false,
+                CreateNoWindow = true,
+                RedirectStandardOutput = true,
+                RedirectStandardError = true,
+                StandardErrorEncoding = Encoding.UTF8,
+            };
+            // In the environment, a path or a name needs no quoting.
+            process.StartInfo.EnvironmentVariables["HITCLAIM_STATE_DIR"] = options.StateDir;
+            process.StartInfo.EnvironmentVariables["HITCLAIM_NAME"] = options.Name;
+            process.ErrorDataReceived += (_, e) => Note(e.Data, options.Log);
+            try
+            {
+                process.Start();
+            }
+            catch (Exception e) when (e is Win32Exception or InvalidOperationException or NotSupportedException)
+            {
+                throw new HitclaimException(HitclaimException.DaemonMissing,
+                    $"cannot run the daemon \"{options.Program}\": {e.Message}. " +
+                    "Ship it with the game, make it executable, and give its path as Options.Program");
+            }
+            process.BeginErrorReadLine();
+            using var giveUp = new Timer(_ => Kill(), null, StartMs, Timeout.Infinite);
+            Ready = new JsonValue(process.StandardOutput.ReadLine() ?? "");
+            return Ready["api"].Exists;
+        }
+
+        void Note(string? line, Action<string>? log)
+        {
+            if (line == null)
+            {
+                return;
+            }
+            lock (lastLines)
+            {
+                lastLines.Enqueue(line);
+                if (lastLines.Count > KeptLines)
+                {
+                    lastLines.Dequeue();
+                }
+            }
+            log?.Invoke(line);
+        }
+
+        void Kill()
+        {
+            try
+            {
+                process.Kill();
+            }
+            catch (Exception e) when (e is InvalidOperationException or Win32Exception)
+            {
+                // It has just ended by itself.
+            }
+        }
+    }
+
+    /// <summary>Writes one JSON object. A null value is left out.</summary>
+    sealed class JsonWriter
+    {
+        readonly StringBuilder text = new();
+
+        public JsonWriter(string? op = null) => Add("op", op);
+
+        public JsonWriter Add(string key, string? s) => s == null ? this : Raw(key, Quote(s));
+        public JsonWriter Add(string key, bool b) => Raw(key, b ? "true" : "false");
+        public JsonWriter Add(string key, long? n) => Raw(key, n?.ToString(CultureInfo.InvariantCulture));
+        public JsonWriter Add(string key, long n) => Add(key, (long?)n);
+        public JsonWriter Add(string key, float x) => Raw(key, Number(x));
+        public JsonWriter Add(string key, byte[]? data) => data == null ? this : Add(key, Convert.ToBase64String(data));
+        public JsonWriter Add(string key, Vec3? vec) =>
+            vec is Vec3 v ? Raw(key, $"[{Number(v.X)},{Number(v.Y)},{Number(v.Z)}]") : this;
+        public JsonWriter Add(string key, Quat? quat) =>
+            quat is Quat q ? Raw(key, $"[{Number(q.X)},{Number(q.Y)},{Number(q.Z)},{Number(q.W)}]") : this;
+        public JsonWriter Add(string key, string?[]? list) => List(key, list?.Select(s => Quote(s ?? "")));
+        public JsonWriter Add(string key, IEnumerable<JsonWriter> list) => List(key, list.Select(o => o.ToString()));
+
+        public override string ToString() => $"{{{text}}}";
+
+        JsonWriter List(string key, IEnumerable<string>? items) =>
+            items == null ? this : Raw(key, $"[{string.Join(",", items)}]");
+
+        JsonWriter Raw(string key, string? json)
+        {
+            if (json != null)
+            {
+                text.Append(text.Length == 0 ? "\"" : ",\"").Append(key).Append("\":").Append(json);
+            }
+            return this;
+        }
+
+        // JSON has no NaN. As a string it reaches the daemon, which refuses that one call and names the field.
+        static string Number(float x)
+        {
+            string digits = x.ToString("R", CultureInfo.InvariantCulture);
+            return float.IsFinite(x) ? digits : Quote(digits);
+        }
+
+        static string Quote(string s)
+        {
+            var quoted = new StringBuilder("\"");
+            foreach (char c in s)
+            {
+                _ = c is < ' ' or > '~' or '"' or '\\'
+                    ? quoted.Append("\\u").Append(((int)c).ToString("x4", CultureInfo.InvariantCulture))
+                    : quoted.Append(c);
+            }
+            return quoted.Append('"').ToString();
+        }
+    }
+
+    /// <summary>
+    /// A place in a line of the daemon's JSON. It builds no tree, which keeps a frame's garbage small. What is absent,
+    /// or of another type, reads as zero or empty.
+    /// </summary>
+    readonly struct JsonValue
+    {
+        readonly string? text;
+        readonly int at;
+
+        public JsonValue(string text, int at = 0) => (this.text, this.at) = (text, Skip(text, at));
+
+        public bool Exists => First != '\0';
+        public bool Bool => First == 't';
+        public long Long => long.TryParse(Span, NumberStyles.Integer, CultureInfo.InvariantCulture, out long n) ? n : 0;
+        public int Int => (int)Long;
+        public float Float =>
+            float.TryParse(Span, NumberStyles.Float, CultureInfo.InvariantCulture, out float x) ? x : 0;
+        public double Seconds => Long / 1e6;
+        public byte[] Bytes => Convert.FromBase64String(Text);
+        public string[] Texts => Each(item => item.Text);
+        public Vec3 Vec3 => new(Inner.Float, Inner.Next.Float, Inner.Next.Next.Float);
+        public Quat Quat => new(Inner.Float, Inner.Next.Float, Inner.Next.Next.Float, Inner.Next.Next.Next.Float);
+
+        public string Text
+        {
+            get
+            {
+                ReadOnlySpan<char> s = First == '"' && Span.Length >= 2 ? Span[1..^1] : default;
+                // JSON's escapes are a subset of those of regular expressions.
+                return s.IndexOf('\\') < 0 ? s.ToString() : System.Text.RegularExpressions.Regex.Unescape(s.ToString());
+            }
+        }
+
+        char First => text != null && at < text.Length && text[at] is not (']' or '}') ? text[at] : '\0';
+        ReadOnlySpan<char> Span => Exists ? text.AsSpan(at, End() - at) : default;
+        JsonValue Inner => First is '[' or '{' ? new(text!, at + 1) : default;
+        JsonValue Next => Exists ? new(text!, End()) : default;
+
+        public JsonValue this[string key]
+        {
+            get
+            {
+                for (JsonValue name = Inner; name.First == '"'; name = name.Next.Next)
+                {
+                    if (name.Span.Trim('"').SequenceEqual(key.AsSpan()))
+                    {
+                        return name.Next;
+                    }
+                }
+                return default;
+            }
+        }
+
+        /// <summary>
+        /// Whether an object's closing brace is there. If it is not, the value runs on into the space.
+        /// </summary>
+        public static bool IsWhole(string line) => new JsonValue(line + " ").Span.Length == line.Length;
+
+        public T[] Each<T>(Func<JsonValue, T> read)
+        {
+            var items = new List<T>();
+            for (JsonValue item = Inner; item.Exists; item = item.Next)
+            {
+                items.Add(read(item));
+            }
+            return items.ToArray();
+        }
+
+        public override string ToString() => Span.ToString();
+
+        static int Skip(string text, int at)
+        {
+            while (at < text.Length && text[at] is ',' or ':' or <= ' ')
+            {
+                at++;
+            }
+            return at;
+        }
+
+        int End()
+        {
+            string s = text!;
+            bool quoted = false;
+            for (int i = at, depth = 0; i < s.Length; i++)
+            {
+                switch (s[i])
+                {
+                    case '\\': i++; break;
+                    case '"': quoted = !quoted; break;
+                    case '[' or '{' when !quoted: depth++; break;
+                    case ']' or '}' when !quoted: depth--; break;
+                    default: break;
+                }
+                if (!quoted && depth == 0 && (i + 1 >= s.Length || s[i + 1] is ',' or ':' or ']' or '}' or <= ' '))
+                {
+                    return Math.Min(i + 1, s.Length);
+                }
+            }
+            return s.Length;
+        }
+    }
+}
