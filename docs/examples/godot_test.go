@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"io"
 	"io/fs"
 	"net"
 	"os"
@@ -113,8 +114,8 @@ func TestGodotShowsWhatIsCredited(t *testing.T) {
 	need(t, "godot3-server")
 	hits, settings := *godotHits, []string{"respawn=300ms"}
 	if hits == 0 {
-		// In so short a run, one hit that a busy machine held up past the cap would be over 0.5%. The checks on geometry
-		// and on the cited view stay as strict as ever.
+		// In so short a run, one hit that a busy machine held up past the cap would be over 0.5%. The checks on
+		// geometry and on the cited view stay as strict as ever.
 		hits = 40
 		settings = append(settings, "max_rewind=1500", "rewind_cap=1500", "backtrack_slack=1500")
 	}
@@ -128,13 +129,14 @@ func TestGodotShowsWhatIsCredited(t *testing.T) {
 		t.Fatalf("%q: %v", done, err)
 	}
 	g.wantExit(t, 0)
-	if out := g.output.String(); !strings.Contains(out, "stopping") || strings.Contains(out, "parent process has gone") {
+	out := g.output.String()
+	if !strings.Contains(out, "stopping") || strings.Contains(out, "parent process has gone") {
 		t.Errorf("the daemon was not stopped by the shutdown op:\n%s", out)
 	}
 
 	logged, answers := summary(t, dir), map[string]int{}
 	credited := regexp.MustCompile(`(?m)^shot \d+: credited .*, (.*)$`)
-	for _, match := range credited.FindAllStringSubmatch(g.output.String(), -1) {
+	for _, match := range credited.FindAllStringSubmatch(out, -1) {
 		answers[match[1]]++
 	}
 	t.Logf("%d of %d hits on living targets credited as shown; verdicts: %v", logged.matched, logged.living, answers)
@@ -146,17 +148,25 @@ func TestGodotShowsWhatIsCredited(t *testing.T) {
 	}
 }
 
-func TestGodotSaysThatTheDaemonIsMissing(t *testing.T) {
+// godotStaleState returns a listener, and a state directory whose daemon.json names it.
+func godotStaleState(t *testing.T) (net.Listener, string) {
+	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	empty, crashed := t.TempDir(), t.TempDir()
-	ready := fmt.Sprintf(`{"api":%q,"token":"old","pid":1}`, listener.Addr())
-	_ = listener.Close()
-	if err := os.WriteFile(filepath.Join(crashed, "daemon.json"), []byte(ready), 0o600); err != nil {
+	t.Cleanup(func() { _ = listener.Close() })
+	dir, ready := t.TempDir(), fmt.Sprintf(`{"api":%q,"token":"old","pid":1}`, listener.Addr())
+	if err := os.WriteFile(filepath.Join(dir, "daemon.json"), []byte(ready), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	return listener, dir
+}
+
+func TestGodotSaysThatTheDaemonIsMissing(t *testing.T) {
+	listener, crashed := godotStaleState(t)
+	_ = listener.Close()
+	empty := t.TempDir()
 	absent := filepath.Join(empty, "hitclaim")
 	for name, c := range map[string]struct{ option, dir, want string }{
 		"no program":  {"--daemon=" + absent, empty, "the hitclaim daemon is missing: there is no file at " + absent},
@@ -166,6 +176,29 @@ func TestGodotSaysThatTheDaemonIsMissing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			g := startGodot(t, "godot", time.Minute, "--invite=unused", "--state-dir="+c.dir, c.option)
 			g.await(t, "failed: "+c.want)
+			g.wantExit(t, 1)
+		})
+	}
+}
+
+// The file that a crash left can name a port that another program has since taken.
+func TestGodotGivesUpOnAnotherProgram(t *testing.T) {
+	for name, c := range map[string]struct{ answer, want string }{
+		"not JSON":     {"220 ready\r\n", "what answered is not a hitclaim daemon"},
+		"endless line": {strings.Repeat("x", 2<<20), "it sent a line of over 1048576 bytes"},
+		"wrong token":  {`{"op":"hello","ok":false,"error":{"message":"the token is wrong"}}` + "\n", "token is wrong"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			listener, dir := godotStaleState(t)
+			go func() {
+				if conn, err := listener.Accept(); err == nil {
+					_, _ = io.WriteString(conn, c.answer)
+					_, _ = io.Copy(io.Discard, conn)
+					_ = conn.Close()
+				}
+			}()
+			g := startGodot(t, "godot", time.Minute, "--invite=unused", "--state-dir="+dir, "--attach")
+			g.await(t, c.want)
 			g.wantExit(t, 1)
 		})
 	}
