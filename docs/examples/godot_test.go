@@ -114,10 +114,7 @@ func TestGodotShowsWhatIsCredited(t *testing.T) {
 	need(t, "godot3-server")
 	hits, settings := *godotHits, []string{"respawn=300ms"}
 	if hits == 0 {
-		// In so short a run, one hit that a busy machine held up past the cap would be over 0.5%. The checks on
-		// geometry and on the cited view stay as strict as ever.
-		hits = 40
-		settings = append(settings, "max_rewind=1500", "rewind_cap=1500", "backtrack_slack=1500")
+		hits, settings = 40, append(settings, patient...)
 	}
 	bot, dir := startDaemon(t, "bot", append([]string{"--bot"}, poorLink...)...), t.TempDir()
 	args := append(godotLaunch(t, dir, poorLink...), godotRoom(t, bot, settings...), fmt.Sprint("--hits=", hits))

@@ -21,7 +21,7 @@ type conn struct {
 	framing framing
 	ctx     context.Context // ends with the connection
 	outbox  outbox
-	slow    sync.WaitGroup // requests that wait for the network
+	slow    sync.WaitGroup // requests that wait for the network or the disk
 
 	// Of the reading goroutine.
 	in      bytes.Buffer
@@ -160,12 +160,12 @@ func (r *request) parse(message []byte) (err error) {
 	return codec.Bind(&head, &r.requestHead)
 }
 
-// later is the result of an op that waits for the network. It runs on its own goroutine, and calls reply once.
+// later is the result of an op that waits for the network or the disk. It runs on its own goroutine, and calls reply once.
 type later func(reply func(codec.Message, error))
 
 func (c *conn) start(r *request, work later) error {
 	if !c.outbox.reserve() {
-		return claim.Errorf(claim.ErrLimit, "", "%d joins and leaves are already under way", maxInFlight)
+		return claim.Errorf(claim.ErrLimit, "", "%d joins, leaves and loads are already under way", maxInFlight)
 	}
 	c.slow.Go(func() {
 		work(func(result codec.Message, err error) {

@@ -247,3 +247,11 @@ func TestShutdownIsTheProgramsToAllow(t *testing.T) {
 		t.Error("the program was not asked to stop")
 	}
 }
+
+func TestAViewSaysWhoCanBeDamaged(t *testing.T) {
+	d := newDuel(t, "json")
+	expect(t, d.frame(), object{"poses.0.damageable": true})
+	d.shooter.ok("set_member", object{"member": d.shooterID, "team": 1})
+	d.shooter.ok("set_member", object{"member": d.targetID, "team": 1})
+	expect(t, d.frame(), object{"poses.0.damageable": false})
+}

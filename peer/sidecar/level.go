@@ -4,6 +4,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer/sidecar/internal/codec"
 )
 
 // The words that a request can give in place of a file.
@@ -51,12 +52,17 @@ type loadLevelRequest struct {
 
 type loadLevelReply struct{ Hash string }
 
-func (c *conn) loadLevel(q *loadLevelRequest) (loadLevelReply, error) {
-	l, err := c.hold(q.Map)
-	if l == nil {
-		return loadLevelReply{}, err
-	}
-	return loadLevelReply{l.Hash()}, nil
+func (c *conn) loadLevel(q *loadLevelRequest) (later, error) {
+	return func(reply func(codec.Message, error)) {
+		c.server.loading.Lock()
+		defer c.server.loading.Unlock()
+		var loaded loadLevelReply
+		l, err := c.hold(q.Map)
+		if l != nil {
+			loaded.Hash = l.Hash()
+		}
+		reply(loaded, err)
+	}, nil
 }
 
 type unloadLevelRequest struct {

@@ -66,6 +66,8 @@ type Config struct {
 
 // Server is the local API of one node.
 type Server struct {
+	loading sync.Mutex // one load_level at a time, since a large level takes much memory to read
+
 	node     *node.Node
 	config   Config
 	listener net.Listener

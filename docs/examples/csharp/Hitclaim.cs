@@ -5,21 +5,22 @@
 // socket and JSON.
 #nullable enable
 
-using System;
-using System.Collections.Concurrent;
-using System.Collections.Generic;
-using System.ComponentModel;
-using System.Diagnostics;
-using System.Globalization;
-using System.IO;
-using System.Linq;
-using System.Net.Sockets;
-using System.Runtime.CompilerServices;
-using System.Text;
-using System.Threading;
-
 namespace Hitclaim
 {
+    // Inside the namespace, so that a game's own Timer or Path does not take the place of these.
+    using System;
+    using System.Collections.Concurrent;
+    using System.Collections.Generic;
+    using System.ComponentModel;
+    using System.Diagnostics;
+    using System.Globalization;
+    using System.IO;
+    using System.Linq;
+    using System.Net.Sockets;
+    using System.Runtime.CompilerServices;
+    using System.Text;
+    using System.Threading;
+
     /// <summary>
     /// One game's daemon, and its one room. No member waits for the daemon. Use it from one thread: every event and
     /// every reply is delivered inside <see cref="Poll"/>. Lengths are metres, along the game's own <see cref="Axes"/>.
@@ -29,21 +30,29 @@ namespace Hitclaim
         /// <summary>Calls beyond this many unanswered ones fail with <c>limit</c>.</summary>
         public const int MaxUnanswered = 1024;
 
+        // So that what a game sets is in metres too.
+        const string Metres = "units_per_metre=1";
+
         readonly Connection connection;
-        readonly Dictionary<long, IPending> unanswered = new();
-        readonly Queue<(IPending Call, HitclaimException Error)> unsent = new();
+        readonly SortedDictionary<long, Pending> unanswered = new();
+        readonly Queue<(Pending Call, HitclaimException Error)> unsent = new();
+        readonly Queue<Action> due = new(); // one handler each, so that one that throws costs the others nothing
         readonly Stopwatch clock = Stopwatch.StartNew();
+        readonly double patience;
+        double polledAt, silence; // seconds
         WorldMap map;
+        Reply<RoomState>? entering;
+        string? followed; // the last room entered, whose closing may come after the reply to Leave
         long lastId;
         bool disposed;
 
         Client(Options options, bool start)
         {
-            map = new WorldMap(options.Axes, 1);
+            (map, patience) = (new WorldMap(options.Axes, 1), options.Patience);
             connection = new Connection(options, start);
         }
 
-        /// <summary>Starts a daemon, which stops with this client or with the game. Calls may follow at once.</summary>
+        /// <summary>Starts a daemon, which stops with this client or with the game. Create or Join at once.</summary>
         public static Client Start(Options options) => new(options, start: true);
 
         /// <summary>
@@ -92,65 +101,78 @@ namespace Hitclaim
         /// <summary>This player hit someone, with any kind of weapon and either judge. Show the damage now.</summary>
         public event Action<Hit>? Landed;
 
-        /// <summary>
-        /// Delivers what has arrived. Call it every frame. If a handler throws, the rest wait for the next.
-        /// </summary>
+        /// <summary>Delivers what has arrived. Call it every frame. If a handler throws, the rest wait.</summary>
         public void Poll()
         {
+            RunDue();
             // Counted first, so that handlers which make calls cannot keep this from returning.
-            for (int n = unsent.Count; n > 0 && !disposed; n--)
+            for (int n = unsent.Count; n > 0 && unsent.TryDequeue(out var refused); n--)
             {
-                (IPending call, HitclaimException error) = unsent.Dequeue();
-                Fail(call, error);
+                Fail(refused.Call, refused.Error);
+                RunDue();
             }
-            HitclaimException? ended = connection.Ended;
+            HitclaimException? ended = connection.Ended ?? Stalled();
             for (int n = connection.Waiting; n > 0 && !disposed && connection.TryReceive(out string line); n--)
             {
                 Deliver(new JsonValue(line));
+                RunDue();
             }
             if (ended != null && Trouble == null && !disposed)
             {
                 Trouble = ended;
                 ForgetRoom();
-                foreach (IPending call in unanswered.OrderBy(pair => pair.Key).Select(pair => pair.Value))
+                connection.Dispose();
+                foreach (Pending call in unanswered.Values)
                 {
-                    unsent.Enqueue((call, ended));
+                    Fail(call, ended);
                 }
                 unanswered.Clear();
-                (Gone ?? throw ended)(ended);
+                due.Enqueue(() => (Gone ?? throw ended)(ended));
+                RunDue();
             }
         }
 
         /// <summary>
-        /// Stops a daemon that this client started, which first leaves its room. Nothing more is delivered.
+        /// Stops a daemon that this client started, which first leaves its room. Nothing more is delivered, so a script
+        /// that awaits a reply never resumes.
         /// </summary>
         public void Dispose()
         {
             disposed = true;
+            ForgetRoom();
             connection.Dispose();
         }
 
         // Rooms.
 
-        /// <summary>Makes a room, under the text of a rules file and KEY=VALUE settings, on a level's file.</summary>
+        /// <summary>Makes a room, from the text of a rules file, KEY=VALUE settings and a level's file.</summary>
         public Reply<RoomState> Create(string? toml = null, string[]? set = null, string? level = null,
                 string? role = null) =>
-            Ask(new JsonWriter("create").Add("toml", toml).Add("set", set).Add("map", level).Add("role", role), Enter);
+            Enter(new JsonWriter("create").Add("toml", toml).Add("map", level).Add("role", role)
+                .Add("set", (set ?? Array.Empty<string>()).Prepend(Metres).ToArray()));
 
+        /// <summary>The role is "player" if null, or "spectator" or "referee".</summary>
         public Reply<RoomState> Join(string invite, string? level = null, string? role = null) =>
-            Ask(new JsonWriter("join").Add("invite", invite).Add("map", level).Add("role", role), Enter);
+            Slow(Enter(new JsonWriter("join").Add("invite", invite).Add("map", level).Add("role", role)));
 
         /// <summary>The whole state of the room. After Attach, it takes up the room that the daemon is in.</summary>
-        public Reply<RoomState> Show() => Ask(Op("show"), Enter);
+        public Reply<RoomState> Show() => Request(Op("show"), TakeState);
 
-        public Reply<Done> Leave() => Tell(Op("leave"));
+        public Reply<Done> Leave() => Slow(Ask(Op("leave"), _ => default(Done), _ => ForgetRoom()));
+
+        /// <summary>Has the daemon hold a level ahead of a change to it. The reply is its hash.</summary>
+        public Reply<string> LoadLevel(string path) =>
+            Slow(Request(new JsonWriter("load_level").Add("map", path), reply => reply["hash"].Text));
+
+        public Reply<Done> UnloadLevel(string hash) =>
+            Request(new JsonWriter("unload_level").Add("hash", hash), _ => default(Done));
 
         /// <summary>Host only. Changes rules, each given as KEY=VALUE.</summary>
         public Reply<Terms> Set(params string[] settings) => Ask(Op("set").Add("set", settings), ReadTerms);
 
-        /// <summary>Host only. Replaces the rules, or the level, or both.</summary>
+        /// <summary>Host only. Replaces the rules, or the level, which each member must have loaded.</summary>
         public Reply<Terms> Replace(string? toml = null, string? level = null) =>
-            Ask(Op("set").Add("toml", toml).Add("map", level), ReadTerms);
+            Ask(Op("set").Add("toml", toml).Add("map", level).Add("set", new[] { Metres }), ReadTerms);
 
         /// <summary>Host only. What is null stays as it is.</summary>
         public Reply<Terms> SetMember(int member, int? team = null, string[]? loadout = null) =>
@@ -180,14 +202,15 @@ namespace Hitclaim
         /// <summary>Fires at what <see cref="View"/> shows. With an empty aim it fires as the last pose aims.</summary>
         public Reply<Fired> Fire(int slot, in Aim aim = default)
         {
+            View? view = aim.View ?? View;
             JsonWriter request = Op("fire").Add("slot", slot).Add("tag", aim.Tag).Add("time_us", Now)
-                .Add("judge", aim.GameJudges ? "game" : null).Add("view", (aim.View ?? View)?.Number)
+                .Add("judge", aim.GameJudges ? "game" : null).Add("view", view?.Number)
                 .Add("origin", map.PointOut(aim.Origin)).Add("at", map.PointOut(aim.At))
                 .Add("direction", map.PointOut(aim.Direction));
             return Ask(request, reply =>
             {
                 var shot = new Shot(reply, map);
-                return new Fired(shot, reply["hits"].Each(hit => new Hit(hit, shot.Number, shot.Tag, map)));
+                return new Fired(shot, view, reply["hits"].Each(hit => new Hit(hit, shot.Number, shot.Tag, map)));
             }, fired => Land(fired.Hits));
         }
 
@@ -234,36 +257,79 @@ namespace Hitclaim
         Reply<Done> Tell(JsonWriter request) => Ask(request, _ => default(Done));
 
         // A frame is nearly always under way when a room ends, and Closed says so.
-        Reply<T> EveryFrame<T>(Reply<T> call)
+        static Reply<T> EveryFrame<T>(Reply<T> call)
         {
-            call.Excused = Room == null ? null : "not_in_room";
+            call.Excused = "not_in_room";
             return call;
         }
 
-        Reply<T> Ask<T>(JsonWriter request, Func<JsonValue, T> read, Action<T>? after = null)
+        static Reply<T> Slow<T>(Reply<T> call)
+        {
+            call.OutOfOrder = true;
+            return call;
+        }
+
+        Reply<RoomState> Enter(JsonWriter request) => Room != null || entering is { IsCompleted: false }
+            ? Refuse<RoomState>(new("invalid", "this client is in a room, or entering one; await Leave first"))
+            : entering = Request(request, TakeState);
+
+        // Outside a room there is no scale to convert by.
+        Reply<T> Ask<T>(JsonWriter request, Func<JsonValue, T> read, Action<T>? after = null) => Room == null
+            ? Refuse<T>(new("not_in_room", "this client is in no room; wait for the reply to Create, Join or Show"))
+            : Request(request, read, after);
+
+        Reply<T> Request<T>(JsonWriter request, Func<JsonValue, T> read, Action<T>? after = null)
+        {
+            if (disposed || Trouble != null || unanswered.Count >= MaxUnanswered)
+            {
+                return Refuse<T>(new("limit",
+                    $"{MaxUnanswered} calls are unanswered: either Poll is not called, or the daemon has stalled"));
+            }
+            var call = new Reply<T>(read);
+            unanswered[++lastId] = after == null ? call : call.Then(after);
+            connection.Send(request.Add("id", lastId).ToString());
+            return call;
+        }
+
+        Reply<T> Refuse<T>(HitclaimException error)
         {
             if (disposed)
             {
                 throw new ObjectDisposedException(nameof(Client));
             }
-            var call = new Reply<T>(read, after);
-            if (Trouble != null || unanswered.Count >= MaxUnanswered)
+            if (unsent.Count >= MaxUnanswered)
             {
-                unsent.Enqueue((call, Trouble ?? new HitclaimException("limit",
-                    $"{MaxUnanswered} calls are unanswered: either Poll is not called, or the daemon has stalled")));
-                return call;
+                throw new InvalidOperationException($"hitclaim: {MaxUnanswered} calls have failed since the last Poll");
             }
-            unanswered[++lastId] = call;
-            connection.Send(request.Add("id", lastId).ToString());
+            var call = new Reply<T>(_ => default!);
+            unsent.Enqueue((call, Trouble ?? error));
             return call;
         }
 
-        void Fail(IPending call, HitclaimException error)
+        void Fail(Pending call, HitclaimException error)
         {
-            if (!call.Fail(error) && error != Trouble)
+            if (!call.Fail(error, due) && error != Trouble && error.Code != call.Excused)
             {
-                (Failed ?? throw error)(error);
+                due.Enqueue(() => (Failed ?? throw error)(error));
             }
+        }
+
+        void RunDue()
+        {
+            while (!disposed && due.TryDequeue(out Action? handler))
+            {
+                handler();
+            }
+        }
+
+        // A long gap between polls counts for little: the game itself was stopped, as in a debugger.
+        HitclaimException? Stalled()
+        {
+            double now = clock.Elapsed.TotalSeconds;
+            bool owed = connection.Waiting == 0 && unanswered.Values.Any(call => !call.OutOfOrder);
+            (silence, polledAt) = (owed ? silence + Math.Min(now - polledAt, 0.1) : 0, now);
+            return silence <= patience ? null :
+                new(HitclaimException.DaemonGone, $"the daemon has gone: it has not answered for {patience} s");
         }
 
         void Deliver(JsonValue message)
@@ -272,21 +338,22 @@ namespace Hitclaim
             if (kind.Exists)
             {
                 string room = message["room"].Text;
-                if (room == Room || room.Trim('0') == "")
+                if (room == followed || room.Trim('0') == "")
                 {
                     Raise(kind.Text, message);
                 }
                 return;
             }
-            // A request that is too large to parse is answered without its id. Answers keep the order of requests.
-            long id = message["id"].Exists ? message["id"].Long : unanswered.Keys.DefaultIfEmpty().Min();
-            if (!unanswered.Remove(id, out IPending? call))
+            // A request that is too large to parse is answered in its turn, but without its id.
+            long id = message["id"].Exists ? message["id"].Long :
+                unanswered.FirstOrDefault(pair => !pair.Value.OutOfOrder).Key;
+            if (!unanswered.Remove(id, out Pending? call))
             {
                 return;
             }
             if (message["ok"].Bool)
             {
-                call.Answer(message);
+                call.Answer(message, due);
             }
             else
             {
@@ -318,7 +385,7 @@ namespace Hitclaim
             }
         }
 
-        void Land(Hit[] hits) => Array.ForEach(hits, hit => Landed?.Invoke(hit));
+        void Land(Hit[] hits) => Array.ForEach(hits, hit => due.Enqueue(() => Landed?.Invoke(hit)));
 
         static Terms ReadTerms(JsonValue reply) => new(reply);
 
@@ -331,11 +398,11 @@ namespace Hitclaim
 
         View TakeView(JsonValue reply) => View = new View(reply, map);
 
-        RoomState Enter(JsonValue reply)
+        RoomState TakeState(JsonValue reply)
         {
             if (Room != reply["room"].Text)
             {
-                (Room, View) = (reply["room"].Text, null);
+                (followed, View) = (Room = reply["room"].Text, null);
             }
             return new RoomState(reply, TakeTerms(reply));
         }
@@ -346,7 +413,7 @@ namespace Hitclaim
     /// <summary>
     /// The reply to a call, which comes in a later Poll. Await it, or use Then and Catch, or ignore it.
     /// </summary>
-    public sealed class Reply<T> : INotifyCompletion, IPending
+    public sealed class Reply<T> : Pending, INotifyCompletion
     {
         readonly Func<JsonValue, T> read;
         Action<T>? succeeded;
@@ -354,13 +421,9 @@ namespace Hitclaim
         HitclaimException? error;
         T result = default!;
 
-        internal Reply(Func<JsonValue, T> read, Action<T>? succeeded) =>
-            (this.read, this.succeeded) = (read, succeeded);
+        internal Reply(Func<JsonValue, T> read) => this.read = read;
 
         public bool IsCompleted { get; private set; }
-
-        /// <summary>The code of a failure that nobody need be told of.</summary>
-        internal string? Excused { get; set; }
 
         public Reply<T> Then(Action<T> handler)
         {
@@ -390,26 +453,41 @@ namespace Hitclaim
 
         public void OnCompleted(Action continuation) => Then(_ => continuation()).Catch(_ => continuation());
 
-        void IPending.Answer(JsonValue reply)
+        internal override void Answer(JsonValue reply, Queue<Action> due)
         {
             (result, IsCompleted) = (read(reply), true);
-            succeeded?.Invoke(result);
+            Enqueue(succeeded, result, due);
         }
 
-        bool IPending.Fail(HitclaimException why)
+        internal override bool Fail(HitclaimException why, Queue<Action> due)
         {
             (error, IsCompleted) = (why, true);
-            failed?.Invoke(why);
-            return failed != null || why.Code == Excused;
+            Enqueue(failed, why, due);
+            return failed != null;
+        }
+
+        static void Enqueue<TNews>(Action<TNews>? handlers, TNews news, Queue<Action> due)
+        {
+            foreach (Delegate handler in handlers?.GetInvocationList() ?? Array.Empty<Delegate>())
+            {
+                due.Enqueue(() => ((Action<TNews>)handler)(news));
+            }
         }
     }
 
-    interface IPending
+    /// <summary>A reply of any type, as the client sees it.</summary>
+    public abstract class Pending
     {
-        void Answer(JsonValue reply);
+        /// <summary>The code of a failure that nobody need be told of.</summary>
+        internal string? Excused { get; set; }
 
-        /// <summary>Reports whether that is the end of the matter.</summary>
-        bool Fail(HitclaimException why);
+        /// <summary>The daemon answers it when it finishes, and later calls meanwhile.</summary>
+        internal bool OutOfOrder { get; set; }
+
+        internal abstract void Answer(JsonValue reply, Queue<Action> due);
+
+        /// <summary>Reports whether it has a handler.</summary>
+        internal abstract bool Fail(HitclaimException why, Queue<Action> due);
     }
 
     /// <summary>The reply to a call that gives nothing back.</summary>
@@ -423,13 +501,16 @@ namespace Hitclaim
         /// <summary>The daemon was reached, and has since stopped.</summary>
         public const string DaemonGone = "daemon_gone";
 
+        /// <summary>Another daemon is using the state directory, as that of a second copy of the game may be.</summary>
+        public const string StateInUse = "state_in_use";
+
         internal HitclaimException(string code, string message) : base("hitclaim: " + message) => Code = code;
 
         internal HitclaimException(JsonValue reply)
             : this(reply["error"]["code"].Text, $"{reply["op"].Text}: {reply["error"]["message"].Text}") =>
             Field = reply["error"]["field"].Text;
 
-        /// <summary>One of the two above, or an error code of docs/api.md such as <c>too_soon</c>.</summary>
+        /// <summary>One of those above, or an error code of docs/api.md such as <c>too_soon</c>.</summary>
         public string Code { get; }
 
         public string Field { get; } = "";
@@ -453,7 +534,10 @@ namespace Hitclaim
         /// <summary>More of the daemon's flags, such as "--relay ADDRESS".</summary>
         public string Flags { get; set; } = "";
 
-        /// <summary>Gets each line of the daemon's log, on another thread.</summary>
+        /// <summary>Seconds for which the daemon may owe a reply and say nothing before it counts as gone.</summary>
+        public double Patience { get; set; } = 30;
+
+        /// <summary>Gets each line of the daemon's log, on another thread. What it throws is dropped.</summary>
         public Action<string>? Log { get; set; }
 
 #if UNITY_5_3_OR_NEWER
@@ -600,6 +684,11 @@ namespace Hitclaim
         public int Member => j["member"].Int;
         public int Life => j["life"].Int;
         public bool Alive => j["alive"].Bool;
+
+        /// <summary>
+        /// If false, this player's attacks pass through: it is dead or a team mate, or damage is off.
+        /// </summary>
+        public bool Damageable => j["damageable"].Bool;
         public Vec3 Position => map.Point(j["position"]);
         public Vec3 Velocity => map.Point(j["velocity"]);
         public Quat Orientation => map.Turn(j["orientation"].Quat);
@@ -651,8 +740,11 @@ namespace Hitclaim
 
     public sealed class Fired
     {
-        internal Fired(Shot shot, Hit[] hits) => (Shot, Hits) = (shot, hits);
+        internal Fired(Shot shot, View? view, Hit[] hits) => (Shot, View, Hits) = (shot, view, hits);
         public Shot Shot { get; }
+
+        /// <summary>What was on the screen at the shot. Client.View may have moved on since.</summary>
+        public View? View { get; }
 
         /// <summary>A hitscan shot's. A swing's or a flight's come later, and all come through Client.Landed.</summary>
         public Hit[] Hits { get; }
@@ -874,6 +966,15 @@ namespace Hitclaim
         public float Speed => map.Length(j["speed"]);
         public double Interval => j["interval_us"].Seconds;
         public int Magazine => j["magazine"].Int;
+        public int Pellets => j["pellets"].Int;
+        public int Targets => j["targets"].Int;
+        public int FirstFrame => j["first_frame"].Int;
+        public int LastFrame => j["last_frame"].Int;
+
+        /// <summary>Radians, in either axes.</summary>
+        public float Arc => j["arc"].Float;
+        public float Radius => map.Length(j["radius"]);
+        public float Splash => map.Length(j["splash"]);
     }
 
     /// <summary>A shape of the body. Its points are local to a pose's position and orientation.</summary>
@@ -924,10 +1025,18 @@ namespace Hitclaim
 #if UNITY_5_3_OR_NEWER
         public static implicit operator Vec3(UnityEngine.Vector3 v) => new(v.x, v.y, v.z);
         public static implicit operator UnityEngine.Vector3(Vec3 v) => new(v.X, v.Y, v.Z);
+        public static Vec3 operator +(Vec3 a, UnityEngine.Vector3 b) => a + (Vec3)b;
+        public static Vec3 operator +(UnityEngine.Vector3 a, Vec3 b) => (Vec3)a + b;
+        public static Vec3 operator -(Vec3 a, UnityEngine.Vector3 b) => a - (Vec3)b;
+        public static Vec3 operator -(UnityEngine.Vector3 a, Vec3 b) => (Vec3)a - b;
 #endif
 #if GODOT4_0_OR_GREATER
         public static implicit operator Vec3(Godot.Vector3 v) => new((float)v.X, (float)v.Y, (float)v.Z);
         public static implicit operator Godot.Vector3(Vec3 v) => new(v.X, v.Y, v.Z);
+        public static Vec3 operator +(Vec3 a, Godot.Vector3 b) => a + (Vec3)b;
+        public static Vec3 operator +(Godot.Vector3 a, Vec3 b) => (Vec3)a + b;
+        public static Vec3 operator -(Vec3 a, Godot.Vector3 b) => a - (Vec3)b;
+        public static Vec3 operator -(Godot.Vector3 a, Vec3 b) => (Vec3)a - b;
 #endif
     }
 
@@ -1005,7 +1114,7 @@ namespace Hitclaim
         readonly BlockingCollection<string> messages = new(MaxWaiting);
         readonly Options options;
         readonly bool start;
-        DaemonProcess? daemon;
+        volatile DaemonProcess? daemon;
         HitclaimException? ended;
 
         public Connection(Options options, bool start)
@@ -1027,6 +1136,7 @@ namespace Hitclaim
         {
             requests.CompleteAdding();
             messages.CompleteAdding();
+            InBackground(() => daemon?.Reap()); // which also frees a writer that a stalled daemon holds up
         }
 
         static void InBackground(ThreadStart work) =>
@@ -1034,19 +1144,22 @@ namespace Hitclaim
 
         void Run()
         {
-            using var socket = new TcpClient { NoDelay = true };
+            TcpClient? socket = null;
             try
             {
+                socket = new TcpClient { NoDelay = true };
                 daemon = start ? DaemonProcess.Start(options) : null;
                 (StreamReader input, StreamWriter output) = Greet(socket, daemon?.Ready ?? ReadyFile());
                 InBackground(() => Read(input));
                 Write(output);
             }
-            catch (HitclaimException e)
+            catch (Exception e) // on this thread it would end the game
             {
-                Volatile.Write(ref ended, e);
+                Volatile.Write(ref ended, e as HitclaimException ??
+                    new(HitclaimException.DaemonMissing, $"cannot start or reach the daemon: {e.Message}"));
             }
             daemon?.Reap();
+            socket?.Dispose();
         }
 
         JsonValue ReadyFile()
@@ -1146,13 +1259,20 @@ namespace Hitclaim
                 var daemon = new DaemonProcess(new Process());
                 if (daemon.Launch(options))
                 {
+                    // Unity reloads scripts without OnDestroy, and the editor, being the parent, lives on.
+                    AppDomain.CurrentDomain.DomainUnload += (_, _) => daemon.Kill();
                     return daemon;
                 }
                 string how = daemon.HowItEnded();
-                if (!how.Contains("another daemon") || waited.ElapsedMilliseconds > StopMs)
+                if (!how.Contains("another daemon"))
                 {
                     throw new HitclaimException(HitclaimException.DaemonMissing,
                         $"{options.Program} did not start: {how}");
+                }
+                if (waited.ElapsedMilliseconds > StopMs)
+                {
+                    throw new HitclaimException(HitclaimException.StateInUse,
+                        $"another daemon is using {options.StateDir}; give each game its own Options.StateDir");
                 }
             }
         }
@@ -1182,7 +1302,9 @@ namespace Hitclaim
         bool Launch(Options options)
         {
             using var game = Process.GetCurrentProcess();
-            process.StartInfo = new ProcessStartInfo(options.Program, $"daemon --parent-pid {game.Id} {options.Flags}")
+            bool bare = Path.DirectorySeparatorChar == '\\' && !Path.HasExtension(options.Program);
+            string program = options.Program + (bare ? ".exe" : "");
+            process.StartInfo = new ProcessStartInfo(program, $"daemon --parent-pid {game.Id} {options.Flags}")
             {
                 UseShellExecute = false,
                 CreateNoWindow = true,
@@ -1224,7 +1346,14 @@ namespace Hitclaim
                     lastLines.Dequeue();
                 }
             }
-            log?.Invoke(line);
+            try
+            {
+                log?.Invoke(line);
+            }
+            catch (Exception)
+            {
+                // On this thread it would end the game.
+            }
         }
 
         void Kill()

@@ -99,7 +99,7 @@ func _take_view(id: int) -> Dictionary:
 func _set_terms(terms: Dictionary) -> void:
 	_rules = terms["rules"]
 	_hurtboxes.set_rules(_rules)
-	_judge.set_terms(terms)
+	_judge.set_rules(_rules)
 
 
 func _on_replied(reply: Dictionary) -> void:

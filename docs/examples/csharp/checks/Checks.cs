@@ -11,6 +11,7 @@ static class Checks
     static readonly string[] Patient =
     {
         "max_rewind=1500ms", "rewind_cap=1500ms", "backtrack_slack=1s", "swap_time=0", "manual_respawn=true",
+        "units_per_metre=100",
     };
 
     public static void JsonReadsBackWhatWasWritten()
@@ -31,6 +32,7 @@ static class Checks
         Godot.Vector3 v = (Vec3)new UnityEngine.Vector3(1, 2, 3);
         UnityEngine.Quaternion q = (Quat)new Godot.Quaternion(1, 2, 3, 4);
         Same((v.X, v.Y, v.Z, q.x, q.y, q.z, q.w), (1, 2, 3, 1, 2, 3, 4));
+        Same(new Vec3(1, 1, 1) + v - new UnityEngine.Vector3(1, 0, 0), new Vec3(1, 3, 4));
         Same(new Options().Axes, Axes.Unity);
     }
 
@@ -53,10 +55,15 @@ static class Checks
     public static void ADaemonThatIsKilledIsNamed()
     {
         Options options = For("killed");
+        options.Log = _ => throw new InvalidOperationException("which must not end the game");
         Client client = Polled(Client.Start(options));
         List<HitclaimException> gone = Heard<HitclaimException>(h => client.Gone += h);
         Wait(client.Create());
+        Signal("STOP", options);
+        Reply<Score[]> owed = client.Ledger();
+        client.Gone += _ => client.Dispose();
         DaemonOf(options).Kill();
+        Same(Refused(owed).Code, "daemon_gone");
         Says(First(gone), "daemon_gone", "the daemon has gone: it exited with status");
         Same(client.Room, null);
         Says(Trouble(Client.Attach(options)), "daemon_missing", "no daemon answers in");
@@ -88,6 +95,21 @@ static class Checks
         });
     }
 
+    public static void ADaemonThatStaysSilentHasGoneAndIsEnded()
+    {
+        Options options = For("frozen");
+        using Client owner = Polled(Client.Start(options));
+        Wait(owner.Create());
+        options.Patience = 0.2;
+        Client client = Polled(Client.Attach(options));
+        Process daemon = DaemonOf(options);
+        Signal("STOP", options);
+        client.Show().Catch(_ => { });
+        Says(Trouble(client), "daemon_gone", "has not answered");
+        owner.Dispose();
+        Until(() => daemon.HasExited);
+    }
+
     public static void TheDaemonStopsWithItsOwnerAndCanStartAgainAtOnce()
     {
         Options options = For("restarted");
@@ -110,16 +132,53 @@ static class Checks
     public static void ABadCallFailsAlone()
     {
         Client client = Polled(Client.Start(For("careless")));
-        Wait(client.Create());
+        Reply<RoomState> created = client.Create(set: new[] { "origin_tolerance=2" });
+        Reply<Done> early = client.Spawn(default).Catch(_ => { });
+        Same((Refused(client.Create()).Code, Refused(early).Code), ("invalid", "not_in_room"));
+        Says(Refused(client.Join(Wait(created).Invite)), "invalid", "await Leave first");
+        Same(client.Rules!.OriginTolerance, 2);
         Same(Refused(client.Frame(new PlayerPose { Position = new Vec3(float.NaN, 0, 0) })).Field.Split('[')[0],
             "position");
+        Reply<string> slow = client.LoadLevel("arena");
         Reply<Done> huge = client.Send(new string('x', 600_000));
         Reply<Score[]> next = client.Ledger();
-        Same((Refused(huge).Code, Wait(next).Length), ("too_large", 1));
+        Same((Refused(huge).Code, Wait(next).Length, Wait(slow).Length), ("too_large", 1, 32));
 
         List<HitclaimException> failed = Heard<HitclaimException>(h => client.Failed += h);
         client.Set("mdoe=lead");
         Says(First(failed), "invalid", "mode");
+    }
+
+    public static void AHandlerThatThrowsCostsTheOthersNothing()
+    {
+        Client client = Polled(Client.Start(For("thrower")));
+        bool second = false;
+        Reply<RoomState> created = client.Create().Then(_ => throw new FormatException()).Then(_ => second = true);
+        try
+        {
+            Wait(created);
+        }
+        catch (FormatException)
+        {
+            Same(second, false);
+        }
+        Until(() => second);
+    }
+
+    public static void ARoomCanBeLeftAndAnotherEnteredOnALoadedLevel()
+    {
+        (Client host, Client guest) = Pair(Axes.Unity);
+        string path = For("level").StateDir + ".obj";
+        System.IO.File.WriteAllText(path, "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+        string hash = Wait(guest.LoadLevel(path));
+        Wait(host.Replace(level: path));
+        Until(() => guest.Terms!.Round == 2);
+
+        List<ClosedEvent> closed = Heard<ClosedEvent>(h => guest.Closed += h);
+        Wait(guest.Leave());
+        Wait(guest.Join(Wait(host.Show()).Invite));
+        Same((First(closed).Code, guest.Room), ("", host.Room));
+        Wait(guest.UnloadLevel(hash));
     }
 
     public static void UnitysAxesAreGodotsInAMirror()
@@ -161,10 +220,10 @@ static class Checks
         List<Verdict> verdicts = Heard<Verdict>(h => shooter.Judged += h);
         List<Burst> bursts = Heard<Burst>(h => shooter.Bursting += h);
 
-        View view = shooter.View!;
-        Shot shot = Wait(
-            shooter.Fire(3, new Aim { At = new Vec3(0, 1.85f, 1.5f), GameJudges = true, Tag = uint.MaxValue })).Shot;
-        Wait(shooter.Claim(shot, view, new Claim { Target = target.Terms!.Self, Parts = new[] { "head" } }));
+        Fired fired = Wait(
+            shooter.Fire(3, new Aim { At = new Vec3(0, 1.85f, 1.5f), GameJudges = true, Tag = uint.MaxValue }));
+        Claim headshot = new() { Target = target.Terms!.Self, Parts = new[] { "head" } };
+        Wait(shooter.Claim(fired.Shot, fired.View!, headshot));
         Same((hits[0].Tag, hits[0].Damage, hits[0].Parts[0]), (uint.MaxValue, 14, "head"));
         Same((First(verdicts).Outcome, First(verdicts).Claim, First(verdicts).Damage),
             (Outcome.Accepted, hits[0].Claim, 14));
@@ -201,7 +260,7 @@ static class Checks
 
         Wait(host.Replace(toml: "health = 50"));
         Until(() => guest.Rules!.Health == 50);
-        EachFrame = () => _ = guest.Room == null ? null : guest.Look(); // Poll would throw if one of these were told
+        EachFrame = () => guest.Look(); // Poll would throw if the failure of one of these were told
         Wait(host.Kick(id));
         Same((First(closed).Code, guest.Room), ("kicked", null));
     }

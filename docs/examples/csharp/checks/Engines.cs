@@ -1,3 +1,8 @@
+// A game's own classes, which Unity puts in the global namespace.
+static class Timer { }
+
+static class TcpClient { }
+
 // Stand-ins for the engines' types, with the members that the client uses.
 namespace UnityEngine
 {
@@ -5,6 +10,7 @@ namespace UnityEngine
     {
         public readonly float x, y, z;
         public Vector3(float x, float y, float z) => (this.x, this.y, this.z) = (x, y, z);
+        public static Vector3 operator -(Vector3 a, Vector3 b) => new(a.x - b.x, a.y - b.y, a.z - b.z);
     }
 
     public readonly struct Quaternion

@@ -62,7 +62,7 @@ static class Harness
             Same(waited.Elapsed.TotalSeconds < 30, true, line);
             EachFrame?.Invoke();
             Thread.Sleep(5);
-            Clients.ForEach(client => client.Poll());
+            Clients.ToList().ForEach(client => client.Poll());
         }
     }
 

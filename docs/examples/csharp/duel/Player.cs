@@ -42,10 +42,7 @@ namespace Duel
             Time = now;
             Steer?.Invoke();
             Pose.Extra = new[] { (byte)Clip, (byte)(Time % 1 * 256) };
-            if (client.Room != null)
-            {
-                client.Frame(Pose);
-            }
+            client.Frame(Pose);
         }
 
         /// <summary>

@@ -50,8 +50,8 @@ try
     {
         player.Move();
         player.Act();
-        Thread.Sleep(16);
         client.Poll();
+        Thread.Sleep(16); // drawing, and the wait for the screen
     }
     await match;
     return 0;

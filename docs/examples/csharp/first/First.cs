@@ -45,18 +45,15 @@ static class First
 
         for (int frame = 1; !verified; frame++)
         {
-            if (client.Room != null)
-            {
-                client.Frame(new PlayerPose { Position = new Vec3(0, 0, 0) });
-            }
-            DrawnPose? target = client.View?.Poses.FirstOrDefault(pose => pose.Alive);
+            client.Frame(new PlayerPose { Position = new Vec3(0, 0, 0) });
+            DrawnPose? target = client.View?.Poses.FirstOrDefault(pose => pose.Damageable);
             if (frame % 30 == 0 && target != null)
             {
                 client.Fire(Rifle, new Aim { At = target.Position + new Vec3(0, 0.9f, 0) })
                     .Catch(refusal => Console.WriteLine(refusal.Message));
             }
-            Thread.Sleep(16); // the rest of the frame
             client.Poll();
+            Thread.Sleep(16); // drawing, and the wait for the screen
         }
     }
 }

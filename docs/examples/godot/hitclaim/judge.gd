@@ -12,25 +12,15 @@ var wall_layers := 1
 
 var _hurtboxes: Hurtboxes
 var _weapons := {}  # by name
-var _team_mates := []  # IDs of those whom pellets pass through
 
 
 func _init(hurtboxes: Hurtboxes) -> void:
 	_hurtboxes = hurtboxes
 
 
-# terms is a terms event, or a room's state.
-func set_terms(terms: Dictionary) -> void:
-	for weapon in terms["rules"]["weapons"]:
+func set_rules(rules: Dictionary) -> void:
+	for weapon in rules["weapons"]:
 		_weapons[weapon["name"]] = weapon
-	var teams := {}
-	for member in terms["members"]:
-		teams[int(member["id"])] = int(member["team"])
-	var own: int = teams.get(int(terms["self"]), 0)
-	_team_mates.clear()
-	for member in teams:
-		if own != 0 and teams[member] == own and not terms["rules"]["friendly_fire"]:
-			_team_mates.append(member)
 
 
 # shot is the reply to fire, and view the one that it cited. Call it during _physics_process. It leaves the hurtboxes
@@ -39,9 +29,13 @@ func claims(shot: Dictionary, view: Dictionary) -> Array:
 	_hurtboxes.place(view)
 	var origin := Client.vector(shot["origin"])
 	var pellets: Array = shot["pellets"]
+	var spared := []
+	for pose in view["poses"]:
+		if not pose["damageable"]:
+			spared.append(int(pose["member"]))
 	var by_target := {}
 	for i in pellets.size():
-		for box in _trace(_weapons[shot["weapon"]], origin, Client.vector(pellets[i])):
+		for box in _trace(_weapons[shot["weapon"]], origin, Client.vector(pellets[i]), spared):
 			if not by_target.has(box.member):
 				by_target[box.member] = {"target": box.member, "parts": []}
 			var parts: Array = by_target[box.member]["parts"]
@@ -52,9 +46,9 @@ func claims(shot: Dictionary, view: Dictionary) -> Array:
 
 
 # Returns the nearest Hurtbox of each body that one pellet goes through, in order.
-func _trace(weapon: Dictionary, origin: Vector3, direction: Vector3) -> Array:
+func _trace(weapon: Dictionary, origin: Vector3, direction: Vector3, spared: Array) -> Array:
 	var end: Vector3 = origin + direction * weapon["range"]
-	var passed := _team_mates.duplicate()
+	var passed := spared.duplicate()
 	var struck := []
 	while struck.size() < max(1, weapon["targets"]):
 		var box := _first(weapon, origin, end, passed)

@@ -25,9 +25,8 @@ class Cases:
 	func _physics_process(_delta: float) -> void:
 		set_physics_process(false)
 		add_child(hurtboxes)
-		var terms := _terms()
-		hurtboxes.set_rules(terms["rules"])
-		judge.set_terms(terms)
+		hurtboxes.set_rules(_rules())
+		judge.set_rules(_rules())
 		var near := _pose(2, [0, 0, -5])
 		var far := _pose(3, [0, 0, -8])
 		var dead := _pose(2, [0, 0, -5])
@@ -66,7 +65,10 @@ class Cases:
 			printerr("%s: got %s, want %s" % [what, got, want])
 
 	func _pose(member: int, feet: Array, stance: int = Stance.STAND, orientation: Array = UPRIGHT) -> Dictionary:
-		return {"member": member, "alive": true, "position": feet, "stance": stance, "orientation": orientation}
+		return {
+			"member": member, "alive": true, "damageable": member != TEAM_MATE, "position": feet, "stance": stance,
+			"orientation": orientation,
+		}
 
 	func _part(a: Array, b: Array, layer: int, multiplier: float) -> Dictionary:
 		return {
@@ -74,7 +76,7 @@ class Cases:
 			"multiplier": {"hitscan": multiplier},
 		}
 
-	func _terms() -> Dictionary:
+	func _rules() -> Dictionary:
 		var trunk := _part([0, 0.3, 0], [0, 1.5, 0], 0, 1.0)
 		var stances := [
 			{"parts": [trunk]},
@@ -86,10 +88,7 @@ class Cases:
 			{"name": "rail", "range": 20.0, "targets": 2, "mask": 0xffffffff},
 			{"name": "ghost", "range": 20.0, "targets": 0, "mask": 1},
 		]
-		return {
-			"self": 1, "members": [{"id": 1, "team": 1}, {"id": TEAM_MATE, "team": 1}, {"id": 2, "team": 2}],
-			"rules": {"friendly_fire": false, "stances": stances, "weapons": weapons},
-		}
+		return {"stances": stances, "weapons": weapons}
 
 
 func _initialize() -> void:
