@@ -1,14 +1,9 @@
 package soak
 
 import (
-	"bufio"
 	"context"
 	"math"
-	"net"
-	"net/http"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/hitclaim/hitclaim/cmd/internal/child"
@@ -98,39 +93,14 @@ func median(samples []Sample, from, to float64) Level {
 	}
 }
 
-func scrape(ctx context.Context, p *child.Process) (level Level, err error) {
+func scrape(ctx context.Context, p *child.Process) (Level, error) {
 	ctx, cancel := context.WithTimeout(ctx, scrapeLimit)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+p.Metrics+"/metrics", nil)
-	if err != nil {
-		return level, err
-	}
-	dial := func(ctx context.Context, network, address string) (conn net.Conn, err error) {
-		err = p.Network.Do(func() (err error) {
-			conn, err = new(net.Dialer).DialContext(ctx, network, address)
-			return err
-		})
-		return conn, err
-	}
-	// Compression would cost the process a megabyte of the heap that is being measured.
-	transport := &http.Transport{DialContext: dial, DisableKeepAlives: true, DisableCompression: true}
-	response, err := transport.RoundTrip(request)
-	if err != nil {
-		return level, err
-	}
-	defer func() { _ = response.Body.Close() }() // it was only read
-	fields := map[string]*int64{
-		"process_resident_memory_bytes": &level.RSS, "go_memstats_heap_inuse_bytes": &level.Heap,
-		"go_goroutines": &level.Goroutines, "process_open_fds": &level.Descriptors,
-	}
-	lines := bufio.NewScanner(response.Body)
-	for lines.Scan() {
-		name, text, _ := strings.Cut(lines.Text(), " ")
-		if value, err := strconv.ParseFloat(text, 64); err == nil && fields[name] != nil {
-			*fields[name] = int64(value)
-		}
-	}
-	return level, lines.Err()
+	m, err := p.Scrape(ctx)
+	return Level{
+		RSS: int64(m["process_resident_memory_bytes"]), Heap: int64(m["go_memstats_heap_inuse_bytes"]),
+		Goroutines: int64(m["go_goroutines"]), Descriptors: int64(m["process_open_fds"]),
+	}, err
 }
 
 func tenths(x float64) float64 { return math.Round(10*x) / 10 }

@@ -41,6 +41,7 @@ type log struct {
 	alive  bool
 	asked  map[question]clock.Micros // when each hit was seen, until it has a verdict
 	missed uint64
+	pace   pace
 
 	// The room at the end of play. Members then leave one by one, which changes none of this.
 	final   *claim.Terms
@@ -80,6 +81,7 @@ func (e *evidence) add(l *log, r *record.Record) {
 		e.addTerms(l, r.Member, r.Terms)
 	case record.TypePose:
 		l.alive = r.Pose.Alive
+		l.pace.add(&r.Pose, l.terms)
 	case record.TypeShot:
 		// A shooter that crashed may not have logged its last shots, but where it did its word stands.
 		id := shotID{r.Shot.Shooter, r.Shot.Number}

@@ -45,6 +45,7 @@ type Summary struct {
 	Routes     map[claim.Route]int   `json:"routes"`
 
 	VerdictMs Percentiles `json:"verdict_ms"`
+	Tick      Tick        `json:"tick"`
 	Players   []Player    `json:"players"`
 
 	Cheat    string   `json:"cheat,omitempty"` // the name of the member that was known to be a modified client
@@ -107,7 +108,7 @@ func (e *evidence) summarise() *Summary {
 		s.Modes[e.modeOf(id)]++
 	}
 	e.countHits(books, s)
-	s.WrongEpoch = e.wrongEpochs(books)
+	s.WrongEpoch, s.Tick = e.wrongEpochs(books), e.tick()
 	s.Routes, s.VerdictMs, s.Players = e.routes(books), percentiles(e.waits), e.players(books)
 
 	disagreement := e.compareLedgers(books)

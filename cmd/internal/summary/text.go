@@ -50,6 +50,9 @@ func (s *Summary) Text() string {
 		line("Half of the verdicts reached the shooter within %.0f ms, and 99%% within %.0f ms.",
 			s.VerdictMs.P50, s.VerdictMs.P99)
 	}
+	if t := s.Tick; t.RateHz > 0 && t.SlowestPct < behindPct {
+		line("A player fell behind the tick of %d Hz, and sent only %.0f%% of its poses.", t.RateHz, t.SlowestPct)
+	}
 	if s.AppliedTwice == 0 && s.LedgersAgree {
 		line("No hit was applied twice, and all ledgers agree.")
 	}
