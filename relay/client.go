@@ -70,13 +70,7 @@ func NewClient(token string, send func(datagram []byte)) *Client {
 	return &Client{token: token, send: send, wake: make(chan struct{}, 1), searches: map[Topic]*search{}}
 }
 
-// Live reports whether the relay has answered over UDP, at a proved address, in the last 1.5 s.
-func (c *Client) Live() bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.live()
-}
-
+// live reports whether the relay has lately answered over UDP, at a proved address. The caller holds the lock.
 func (c *Client) live() bool { return c.session != nil && time.Since(c.session.provedAt) < liveFor }
 
 // Allow replaces the set of members that this one agrees to exchange packets with, and to show its address to. Keys
@@ -96,7 +90,7 @@ func (c *Client) Allow(keys []claim.Key) {
 }
 
 // Wrap appends to dst the datagram that has the relay pass on a sealed packet of 1 to 1,175 bytes; it is 11 bytes
-// longer. It fails unless the Client is Live and Addr knows the receiver.
+// longer. It fails unless the relay has answered over UDP in the last 1.5 s, and Addr knows the receiver.
 func (c *Client) Wrap(dst []byte, to claim.Key, sealed []byte) (datagram []byte, ok bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -9,7 +9,7 @@ import (
 
 const (
 	pingEvery = 200 * time.Millisecond
-	// Once pongs are overdue, pings go faster until deadAfter, so that random loss does not end Live.
+	// Once pongs are overdue, pings go faster until deadAfter, so that random loss leaves the Client live.
 	overdueAfter = 500 * time.Millisecond
 	hurryEvery   = 50 * time.Millisecond
 )

@@ -100,8 +100,8 @@ func TestStaysLiveOnABadPath(t *testing.T) {
 		s := simulate(t, 320*time.Millisecond, 0.2)
 		time.Sleep(3 * time.Second)
 		for start := time.Now(); time.Since(start) < 5*time.Minute; time.Sleep(50 * time.Millisecond) {
-			if !s.Live() {
-				t.Fatalf("not Live after %v", time.Since(start))
+			if !s.isLive() {
+				t.Fatalf("not live after %v", time.Since(start))
 			}
 		}
 	})
@@ -126,8 +126,8 @@ func TestBlockedUDPKeepsTheStream(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := simulate(t, 0, 1)
 		time.Sleep(time.Minute)
-		if stats := s.hub.Stats(); s.Live() || len(s.ended) > 0 || stats.Members != 1 || stats.Proved != 0 {
-			t.Errorf("Live %v, ended %d, %+v", s.Live(), len(s.ended), stats)
+		if stats := s.hub.Stats(); s.isLive() || len(s.ended) > 0 || stats.Members != 1 || stats.Proved != 0 {
+			t.Errorf("live %v, ended %d, %+v", s.isLive(), len(s.ended), stats)
 		}
 	})
 }
@@ -156,8 +156,8 @@ func FuzzReceive(f *testing.F) {
 		if sealed := c.Receive(datagram); sealed != nil && !bytes.Equal(sealed, datagram[1:]) {
 			t.Error("the sealed packet changed")
 		}
-		if c.Live() != bytes.Equal(datagram, testPong) {
-			t.Errorf("Live is %v", c.Live())
+		if c.isLive() != bytes.Equal(datagram, testPong) {
+			t.Errorf("live is %v", c.isLive())
 		}
 	})
 }

@@ -42,6 +42,12 @@ func eventually(t testing.TB, what string, done func() bool) {
 	}
 }
 
+func (c *Client) isLive() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.live()
+}
+
 func newKey() ed25519.PrivateKey {
 	_, key, _ := ed25519.GenerateKey(nil)
 	return key

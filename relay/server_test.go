@@ -107,8 +107,8 @@ func TestStateSurvivesANewStream(t *testing.T) {
 	allowAll(t, a, b)
 	stop()
 	eventually(t, "the member to go", func() bool { _, ok := b.Addr(a.key); return !ok && s.Stats().Topics == 0 })
-	if a.Live() {
-		t.Error("Live without a stream")
+	if a.isLive() {
+		t.Error("live without a stream")
 	}
 	must(a.run(t))
 	b.deliver(t, a, "back")

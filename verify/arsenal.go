@@ -77,8 +77,8 @@ func (a *Arsenal) Rounds(w *rules.Weapon, slot uint8) (magazine, reserve int) {
 	return max(0, w.Magazine-a.slots[slot].spent), max(0, w.Reserve-a.slots[slot].drawn)
 }
 
-// Fire records a shot that passed TooSoon and Empty, and takes its round if spend is set.
-func (a *Arsenal) Fire(w *rules.Weapon, shot *claim.Shot, spend bool) {
+// fire records a shot that passed TooSoon and Empty, and takes its round if spend is set.
+func (a *Arsenal) fire(w *rules.Weapon, shot *claim.Shot, spend bool) {
 	start := shot.Time
 	for _, f := range a.remembered() {
 		if f.slot == shot.Slot && f.time <= shot.Time {
@@ -132,7 +132,7 @@ func (a *Arsenal) Drop(w *rules.Weapon, slot uint8, rounds int) {
 	a.slots[slot].drawn += min(rounds, reserve)
 }
 
-// Restock fills every magazine and reserve, as a spawn does.
-func (a *Arsenal) Restock() { a.slots = [rules.MaxSlots]slot{} }
+// restock fills every magazine and reserve, as a spawn does.
+func (a *Arsenal) restock() { a.slots = [rules.MaxSlots]slot{} }
 
 func (a *Arsenal) remembered() []firing { return a.recent[:min(a.fired, uint64(len(a.recent)))] }

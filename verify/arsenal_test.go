@@ -16,7 +16,7 @@ func fire(a *Arsenal, r *rules.Rules, slot uint8, t clock.Micros) bool {
 	w := r.Weapon(r.Loadout[slot])
 	ok := !a.TooSoon(r, w, slot, t) && !a.Empty(w, slot, t)
 	if ok {
-		a.Fire(w, &claim.Shot{Slot: slot, Time: t}, true)
+		a.fire(w, &claim.Shot{Slot: slot, Time: t}, true)
 	}
 	return ok
 }

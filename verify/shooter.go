@@ -64,7 +64,7 @@ func (s *Shooter) Break(terms *claim.Terms, p *claim.Pose, link *Link) {
 			next.from = max(t, max(present.from, present.until)+terms.Rules.Respawn)
 		}
 		s.lives = [2]life{next, *present}
-		s.Arsenal.Restock()
+		s.Arsenal.restock()
 	}
 }
 

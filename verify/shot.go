@@ -19,7 +19,7 @@ func (s *Shooter) Shot(shot *claim.Shot, terms *claim.Terms, link *Link) (known 
 		k.Weapon = terms.Weapon(shot.Shooter, shot.Slot)
 	}
 	if k.Fault = s.check(k, link); k.Fault == "" {
-		s.Arsenal.Fire(k.Weapon, &k.Shot, k.Life == s.lives[0].number)
+		s.Arsenal.fire(k.Weapon, &k.Shot, k.Life == s.lives[0].number)
 		s.stamp, s.stamped = s.Believe(k.Time, link), true
 	}
 	return k, false

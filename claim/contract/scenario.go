@@ -34,11 +34,11 @@ func Load(path string) (*Scenario, error) {
 		return nil, source.Unreadable(path, err)
 	}
 	defer func() { _ = f.Close() }() // it was only read
-	return ReadScenario(path, f)
+	return readScenario(path, f)
 }
 
-// ReadScenario is Load for text that is to be taken as the file at path.
-func ReadScenario(path string, r io.Reader) (*Scenario, error) {
+// readScenario is Load for text that is to be taken as the file at path.
+func readScenario(path string, r io.Reader) (*Scenario, error) {
 	root, err := source.ReadTOML(path, r)
 	if err != nil {
 		return nil, err

@@ -14,7 +14,7 @@ import (
 const examples = "../../docs/examples/contracts"
 
 func run(text string) (Failures, error) {
-	s, err := ReadScenario("s.toml", strings.NewReader(text))
+	s, err := readScenario("s.toml", strings.NewReader(text))
 	if err != nil {
 		return nil, err
 	}

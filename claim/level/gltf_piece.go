@@ -97,7 +97,7 @@ func (r *gltfReader) count(p *piece, corners int) error {
 	default:
 		return fmt.Errorf("unknown mode %d", p.mode)
 	}
-	if int64(copies)*int64(p.triangles) > int64(MaxTriangles-r.triangles) {
+	if int64(copies)*int64(p.triangles) > int64(maxTriangles-r.triangles) {
 		return errTooManyTriangles
 	}
 	r.triangles += copies * p.triangles

@@ -22,16 +22,16 @@ import (
 
 // Limits on a level.
 const (
-	MaxTriangles  = 4_000_000 // with every instance counted
-	MaxMeshes     = 1 << 16   // different names
-	MaxFileSize   = 512 << 20 // bytes, of a file together with the buffers that it names
-	MaxCoordinate = 1e9       // the file's units, either side of zero
+	maxTriangles  = 4_000_000 // with every instance counted
+	maxMeshes     = 1 << 16   // different names
+	maxFileSize   = 512 << 20 // bytes, of a file together with the buffers that it names
+	maxCoordinate = 1e9       // the file's units, either side of zero
 )
 
 // maxVertices is enough for triangles that share none.
-const maxVertices = 3 * MaxTriangles
+const maxVertices = 3 * maxTriangles
 
-var errTooManyTriangles = fmt.Errorf("more than %d triangles, which is the limit", MaxTriangles)
+var errTooManyTriangles = fmt.Errorf("more than %d triangles, which is the limit", maxTriangles)
 
 // Triangle is three corners, in either order: both faces stop a ray.
 type Triangle [3]geom.Vec
@@ -82,7 +82,7 @@ func New(name string, meshes []Mesh) (*Level, error) {
 func assemble(name string, meshes []Mesh, skipped Skipped) (*Level, error) {
 	byName, total := map[string][]Mesh{}, 0
 	for _, m := range meshes {
-		if total += len(m.Triangles); total > MaxTriangles {
+		if total += len(m.Triangles); total > maxTriangles {
 			return nil, errTooManyTriangles
 		}
 		if len(m.Triangles) > 0 {
@@ -90,8 +90,8 @@ func assemble(name string, meshes []Mesh, skipped Skipped) (*Level, error) {
 			byName[m.Name] = append(byName[m.Name], m)
 		}
 	}
-	if len(byName) > MaxMeshes {
-		return nil, fmt.Errorf("%d differently named meshes; the limit is %d", len(byName), MaxMeshes)
+	if len(byName) > maxMeshes {
+		return nil, fmt.Errorf("%d differently named meshes; the limit is %d", len(byName), maxMeshes)
 	}
 	l := &Level{name: name, skipped: skipped, bounds: nowhere}
 	faces := make([]face, 0, total)
@@ -135,8 +135,8 @@ func (l *Level) admit(faces []face, m Mesh) ([]face, error) {
 
 func checkPoint(v geom.Vec) error {
 	for _, x := range [...]float64{v.X, v.Y, v.Z} {
-		if !(math.Abs(x) <= MaxCoordinate) {
-			return fmt.Errorf("the coordinate %g is not a number from %g to %g", x, -MaxCoordinate, MaxCoordinate)
+		if !(math.Abs(x) <= maxCoordinate) {
+			return fmt.Errorf("the coordinate %g is not a number from %g to %g", x, -maxCoordinate, maxCoordinate)
 		}
 	}
 	return nil

@@ -72,12 +72,12 @@ func TestLibrary(t *testing.T) {
 	}
 	numbered := func(i int) *Level { return must(New("x", []Mesh{{strings.Repeat("a", i), []Triangle{unit}}})) }
 	var b Library
-	for i := range 2 * MaxLevels {
-		if err := b.Add(numbered(i % MaxLevels)); err != nil {
+	for i := range 2 * maxLevels {
+		if err := b.Add(numbered(i % maxLevels)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	wantError(t, b.Add(numbered(MaxLevels)), "which is the limit")
+	wantError(t, b.Add(numbered(maxLevels)), "which is the limit")
 	b.Remove(numbered(0).Hash())
 	if b.Find(numbered(0).Hash()) != nil || b.Levels()[0] != b.Find(numbered(1).Hash()) || b.Add(numbered(99)) != nil {
 		t.Error("removing a level did not free its place")
@@ -106,7 +106,7 @@ func TestUnreadableFiles(t *testing.T) {
 	_, err := Load(path)
 	wantError(t, err, "huge.obj: cannot read the level")
 	write(t, path, nil)
-	if err := os.Truncate(path, MaxFileSize+1); err != nil {
+	if err := os.Truncate(path, maxFileSize+1); err != nil {
 		t.Fatal(err)
 	}
 	_, err = Load(path)

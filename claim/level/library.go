@@ -6,8 +6,8 @@ import (
 	"sync"
 )
 
-// MaxLevels is how many levels a Library holds, besides the arena.
-const MaxLevels = 16
+// maxLevels is how many levels a Library holds, besides the arena.
+const maxLevels = 16
 
 // Library is the levels that a daemon holds. The zero value is ready, and safe for concurrent use. The arena is always
 // found, even in a nil Library, which can hold nothing else.
@@ -28,8 +28,8 @@ func (b *Library) Add(l *Level) error {
 	defer b.mu.Unlock()
 	switch {
 	case slices.ContainsFunc(b.levels, hashed(l.hash)):
-	case len(b.levels) == MaxLevels:
-		return fmt.Errorf("cannot hold %s: %d levels are loaded, which is the limit; remove one", l.name, MaxLevels)
+	case len(b.levels) == maxLevels:
+		return fmt.Errorf("cannot hold %s: %d levels are loaded, which is the limit; remove one", l.name, maxLevels)
 	default:
 		b.levels = append(b.levels, l)
 	}

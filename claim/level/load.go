@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-var errTooLarge = fmt.Errorf("more than %d MiB, which is the limit for a level's files", MaxFileSize>>20)
+var errTooLarge = fmt.Errorf("more than %d MiB, which is the limit for a level's files", maxFileSize>>20)
 
 // Load reads an OBJ, .glb or .gltf file, whichever its content shows it to be. A glTF file's buffers may be other files
 // in or below its directory.
@@ -20,7 +20,7 @@ func Load(path string) (*Level, error) {
 	file, err := os.Open(path)
 	var data []byte
 	if err == nil {
-		data, err = drain(file, MaxFileSize)
+		data, err = drain(file, maxFileSize)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: cannot read the level: %w", path, cause(err))
@@ -77,10 +77,10 @@ type harvest struct {
 
 // parse looks for buffers in dir, unless that is empty.
 func parse(name string, data []byte, dir string) (*Level, error) {
-	if len(data) > MaxFileSize {
+	if len(data) > maxFileSize {
 		return nil, errTooLarge
 	}
-	h, err := read(data, bufferSource{dir: dir, allowance: MaxFileSize - len(data)})
+	h, err := read(data, bufferSource{dir: dir, allowance: maxFileSize - len(data)})
 	if err != nil {
 		return nil, err
 	}

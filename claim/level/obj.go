@@ -122,13 +122,13 @@ func (r *objReader) face(list []byte) (err error) {
 	if len(r.corners) < 3 {
 		return fmt.Errorf("a face needs three vertices, and this has %d; is the file cut short?", len(r.corners))
 	}
-	if r.triangles += len(r.corners) - 2; r.triangles > MaxTriangles {
+	if r.triangles += len(r.corners) - 2; r.triangles > maxTriangles {
 		return errTooManyTriangles
 	}
 	i, known := r.byName[r.name]
 	if !known {
-		if i = len(r.meshes); i == MaxMeshes {
-			return fmt.Errorf("more than %d differently named meshes, which is the limit", MaxMeshes)
+		if i = len(r.meshes); i == maxMeshes {
+			return fmt.Errorf("more than %d differently named meshes, which is the limit", maxMeshes)
 		}
 		r.byName[r.name], r.meshes = i, append(r.meshes, Mesh{Name: r.name})
 	}

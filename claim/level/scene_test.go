@@ -164,7 +164,7 @@ func TestDepthIsBounded(t *testing.T) {
 		}
 		return 1 + max(depth(l.tree.nodes[at.index()].children[0]), depth(l.tree.nodes[at.index()].children[1]))
 	}
-	if d := depth(l.tree.root); d > maxDepth || MaxTriangles > 1<<(maxDepth-freeRein) {
+	if d := depth(l.tree.root); d > maxDepth || maxTriangles > 1<<(maxDepth-freeRein) {
 		t.Errorf("the tree is %d deep, or could be more than %d", d, maxDepth)
 	}
 	if !asIs(l).Blocked(vec(-1, 1e-12, 1e-12), vec(1e9, 1e-12, 1e-12)) {

@@ -15,20 +15,20 @@ import (
 
 // The limits of a trace.
 const (
-	MaxTraceBytes  = 64 << 20
-	MaxTraceProbes = 1_000_000 // lost ones included
-	MaxTraceLength = 366 * day
+	maxTraceBytes  = 64 << 20
+	maxTraceProbes = 1_000_000 // lost ones included
+	maxTraceLength = 366 * day
 )
 
 const (
 	day = 24 * time.Hour
 	// maxLines leaves room for an empty line after each probe, and bounds the memory that a file of them takes.
-	maxLines = 3 * MaxTraceProbes
+	maxLines = 3 * maxTraceProbes
 	// maxLineBytes bounds the cells of a row in the same way.
 	maxLineBytes = 64 << 10
 )
 
-var errTooManyProbes = fmt.Errorf("more than %d probes; use a part of the recording", MaxTraceProbes)
+var errTooManyProbes = fmt.Errorf("more than %d probes; use a part of the recording", maxTraceProbes)
 
 // LoadTrace reads a file as ParseTrace does.
 func LoadTrace(path string) (*Trace, error) {
@@ -37,7 +37,7 @@ func LoadTrace(path string) (*Trace, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, MaxTraceBytes+1))
+	data, err := io.ReadAll(io.LimitReader(file, maxTraceBytes+1))
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func ParseTrace(name string, data []byte) (*Trace, error) {
 	var trace *Trace
 	probes, err := readProbes(data)
 	if err == nil {
-		trace, err = newTrace(name, probes)
+		trace, err = newTrace(probes)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -59,8 +59,8 @@ func ParseTrace(name string, data []byte) (*Trace, error) {
 }
 
 func readProbes(data []byte) ([]probe, error) {
-	if len(data) > MaxTraceBytes {
-		return nil, fmt.Errorf("larger than %d MiB; use a part of the recording", MaxTraceBytes>>20)
+	if len(data) > maxTraceBytes {
+		return nil, fmt.Errorf("larger than %d MiB; use a part of the recording", maxTraceBytes>>20)
 	}
 	text := plain.Replace(decode(data))
 	if strings.ContainsRune(text, 0) {

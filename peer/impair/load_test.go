@@ -108,7 +108,7 @@ func TestErrorsNameFileLineAndCause(t *testing.T) {
 		{"1,2,3\n", "line 1: cannot tell which columns"},
 		{"time,rtt\n01/02/2024 23:59:59,1\n02/02/2024 00:00:00,1\n", `line 3: date "02/02/2024" could`},
 		{"icmp_seq=1 time=1 ms\nicmp_seq=9999999 time=1 ms\n", "line 2: more than 1000000 probes"},
-		{strings.Repeat("x", impair.MaxTraceBytes+1), "larger than 64 MiB"},
+		{strings.Repeat("x", 64<<20+1), "larger than 64 MiB"},
 	} {
 		_, err := impair.ParseTrace("f", []byte(c.text))
 		if err == nil || !strings.HasPrefix(err.Error(), "f: "+c.want) {

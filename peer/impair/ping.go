@@ -72,7 +72,7 @@ func readWindowsPing(lines []string) ([]probe, error) {
 		if slices.ContainsFunc(lines[start:end], isReply) {
 			for i := start; i < end; i++ {
 				p, err := readReply(lines[i])
-				if err == nil && len(probes) == MaxTraceProbes {
+				if err == nil && len(probes) == maxTraceProbes {
 					err = errTooManyProbes
 				}
 				if err != nil {
@@ -171,7 +171,7 @@ func (r *pingRun) place(sequence int) (int, error) {
 }
 
 func (r *pingRun) grow(count int) error {
-	if count > MaxTraceProbes {
+	if count > maxTraceProbes {
 		return errTooManyProbes
 	}
 	for len(r.probes) < count {

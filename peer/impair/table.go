@@ -44,9 +44,9 @@ func readTable(lines []string) ([]probe, error) {
 		if probes[i], err = t.readDelay(r.delay); err == nil {
 			probes[i].at, err = t.readTime(r.time)
 		}
-		if err == nil && i > 0 && (probes[i].at-probes[0].at).Abs() > MaxTraceLength {
+		if err == nil && i > 0 && (probes[i].at-probes[0].at).Abs() > maxTraceLength {
 			err = fmt.Errorf("time %q is more than %d days from the first; check the value and its unit",
-				r.time, MaxTraceLength/day)
+				r.time, maxTraceLength/day)
 		}
 		if err != nil {
 			return nil, atLine(r.line, err)
@@ -67,7 +67,7 @@ func (l layout) rows(lines []string) ([]row, error) {
 		case l.separator == ',' && len(cells) > width:
 			return nil, atLine(i, fmt.Errorf("%d cells where %d were expected; use decimal points, or quote "+
 				"numbers that hold a comma", len(cells), width))
-		case len(rows) == MaxTraceProbes:
+		case len(rows) == maxTraceProbes:
 			return nil, atLine(i, errTooManyProbes)
 		case len(cells) <= l.delay && strings.Count(lines[i], string(l.separator)) < l.delay:
 			return nil, atLine(i, errors.New("the row has no delay column; mend or remove it"))

@@ -11,7 +11,6 @@ import (
 // Trace is a recording of a link's round trips. It never changes, so any number of Lines can share one.
 // The zero Trace is a perfect link.
 type Trace struct {
-	name   string
 	probes []probe // in order of time, the first at 0
 	length time.Duration
 }
@@ -23,14 +22,14 @@ type probe struct {
 }
 
 // newTrace takes probes in any order, with times from any origin.
-func newTrace(name string, probes []probe) (*Trace, error) {
+func newTrace(probes []probe) (*Trace, error) {
 	if !slices.ContainsFunc(probes, func(p probe) bool { return !p.lost }) {
 		return nil, errors.New("no round trip found; a trace is the output of ping, or a table of time and delay")
 	}
 	slices.SortStableFunc(probes, func(a, b probe) int { return cmp.Compare(a.at, b.at) })
 	first, last := probes[0].at, probes[len(probes)-1].at
-	if span := last - first; span < 0 || span > MaxTraceLength {
-		return nil, fmt.Errorf("the times span more than %d days; check their unit", MaxTraceLength/day)
+	if span := last - first; span < 0 || span > maxTraceLength {
+		return nil, fmt.Errorf("the times span more than %d days; check their unit", maxTraceLength/day)
 	}
 	var gaps []time.Duration
 	for i := range probes {
@@ -47,7 +46,7 @@ func newTrace(name string, probes []probe) (*Trace, error) {
 	if len(gaps) > 0 {
 		hold = median(gaps)
 	}
-	t := &Trace{name: name, probes: probes, length: last - first + hold}
+	t := &Trace{probes: probes, length: last - first + hold}
 	t.spreadTies(hold)
 	return t, nil
 }
@@ -74,9 +73,6 @@ func median(values []time.Duration) time.Duration {
 	slices.Sort(values)
 	return values[(len(values)-1)/2]
 }
-
-// Name returns the name or path that the Trace was read under.
-func (t *Trace) Name() string { return t.name }
 
 // Len returns the number of probes, lost ones included.
 func (t *Trace) Len() int { return len(t.probes) }

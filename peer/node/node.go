@@ -28,8 +28,8 @@ import (
 // MaxRooms is how many rooms a Node can be in at once.
 const MaxRooms = 64
 
-// DefaultLogLimit is the limit on a Node's logs if the Config gives none.
-const DefaultLogLimit = 2 << 30
+// defaultLogLimit is the limit on a Node's logs if the Config gives none.
+const defaultLogLimit = 2 << 30
 
 // Config describes a Node. The zero value listens on a free port of every address, with a new key and no logs.
 type Config struct {
@@ -47,7 +47,7 @@ type Config struct {
 	// LogDir is where each room's log is written. If it is empty, none is.
 	LogDir string
 	// LogLimit bounds the bytes of this key's logs in LogDir. Its oldest finished logs are deleted to make room; when
-	// none is left, records are dropped and counted.
+	// none is left, records are dropped and counted. 0 means 2 GiB.
 	LogLimit int64
 	// Impair, if set, delays and drops everything that the node sends, libp2p's own packets too. Relays are then
 	// reached over UDP only.
@@ -90,7 +90,7 @@ func New(config Config) (*Node, error) {
 	n := &Node{config: config, mesh: m, started: time.Now(), rooms: map[claim.RoomID]*Room{}}
 	n.origin = clock.Second + mathrand.N(clock.Of(30*24*time.Hour))
 	if config.LogDir != "" {
-		n.logs, err = openLogStore(config.LogDir, m.Contact().Key, cmp.Or(config.LogLimit, DefaultLogLimit))
+		n.logs, err = openLogStore(config.LogDir, m.Contact().Key, cmp.Or(config.LogLimit, defaultLogLimit))
 		if err != nil {
 			return nil, errors.Join(err, m.Close())
 		}

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// MaxQueued is how many records can wait for the disk: over ten seconds of a full room in combat.
-	MaxQueued = 8192
+	// maxQueued is how many records can wait for the disk: over ten seconds of a full room in combat.
+	maxQueued = 8192
 	// flushInterval is the most that a crash can cost the log.
 	flushInterval = 100 * time.Millisecond
 )
@@ -53,7 +53,7 @@ func NewWriter(out io.Writer, now clock.Micros, header Header) *Writer {
 func (w *Writer) Write(records []Record) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	fit := min(len(records), MaxQueued-len(w.queue))
+	fit := min(len(records), maxQueued-len(w.queue))
 	w.queue = append(w.queue, records[:fit]...)
 	w.dropped += uint64(len(records) - fit)
 	w.missed += uint64(len(records) - fit)

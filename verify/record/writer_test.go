@@ -91,7 +91,7 @@ func TestASlowDiskCostsRecordsAndNoTime(t *testing.T) {
 		nextFlush()
 
 		// A Write that waited for the disk would deadlock here.
-		w.Write(slices.Repeat(hitsAt(1), MaxQueued-1))
+		w.Write(slices.Repeat(hitsAt(1), maxQueued-1))
 		w.Write(hitsAt(2, 3, 4))
 		close(release)
 		nextFlush()
@@ -101,8 +101,8 @@ func TestASlowDiskCostsRecordsAndNoTime(t *testing.T) {
 		}
 		records, _ := readAll(t, d.text.String())
 		want := slices.Concat(hitsAt(2), []Record{{Type: TypeGap, At: 2, Missed: 2}}, hitsAt(5))
-		if missed, _ := w.Missed(); missed != 2 || !reflect.DeepEqual(records[MaxQueued-1:], want) {
-			t.Errorf("missed %d, and the log ends %+v", missed, records[MaxQueued-1:])
+		if missed, _ := w.Missed(); missed != 2 || !reflect.DeepEqual(records[maxQueued-1:], want) {
+			t.Errorf("missed %d, and the log ends %+v", missed, records[maxQueued-1:])
 		}
 	})
 }

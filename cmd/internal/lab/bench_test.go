@@ -11,7 +11,7 @@ import (
 // minutes takes 9,810 shots/s.
 func BenchmarkSweep(b *testing.B) {
 	plan := Plan{
-		Modes: []rules.Mode{rules.Victim, rules.Shooter}, Movements: Movements(), Views: Views(),
+		Modes: []rules.Mode{rules.Victim, rules.Shooter}, Movements: Movements(), Views: views(),
 		Pings: []clock.Micros{50 * ms, 300 * ms}, Jitters: []clock.Micros{20 * ms}, Shots: 341,
 	}
 	var shots int64

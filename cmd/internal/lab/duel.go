@@ -107,7 +107,7 @@ func (d *duel) gather() error {
 
 	// A pose fails only outside the room: while joining, or after a loss of it that watch reports.
 	d.shooter, d.target = host, d.members[1]
-	d.shooter.Every(DefaultFrame, func() {
+	d.shooter.Every(defaultFrame, func() {
 		_ = d.shooter.Pose(claim.Pose{})
 		d.view = d.shooter.View(d.view[:0])
 	})

@@ -9,7 +9,7 @@ import (
 
 // Limits on a Plan.
 const (
-	MaxRows     = 100_000
+	maxRows     = 100_000
 	MaxRowShots = 1_000_000
 )
 
@@ -40,8 +40,8 @@ func (p *Plan) Setups() ([]Setup, error) {
 		len(p.Modes), len(p.Views), len(p.Aims), len(p.Frames), len(p.Losses), len(p.Movements), len(p.Pings),
 		len(p.Jitters),
 	} {
-		if rows *= max(1, n); rows > MaxRows {
-			return nil, fmt.Errorf("the lists make more than %d rows; shorten one of them", MaxRows)
+		if rows *= max(1, n); rows > maxRows {
+			return nil, fmt.Errorf("the lists make more than %d rows; shorten one of them", maxRows)
 		}
 	}
 	all := []Setup{{Seed: p.Seed, Rules: p.Rules}}

@@ -16,15 +16,15 @@ import (
 
 // Limits on a Setup. Much beyond them, the members cannot keep a room together.
 const (
-	MaxPing   = 2 * clock.Second
-	MaxJitter = 250 * clock.Millisecond
+	maxPing   = 2 * clock.Second
+	maxJitter = 250 * clock.Millisecond
 	MaxLoss   = 0.5
-	MinFrame  = clock.Millisecond
-	MaxFrame  = 250 * clock.Millisecond
+	minFrame  = clock.Millisecond
+	maxFrame  = 250 * clock.Millisecond
 )
 
-// DefaultFrame is the shooter's frame interval, and the target's unless a Setup gives another: 60 Hz.
-const DefaultFrame = clock.Second / 60
+// defaultFrame is the shooter's frame interval, and the target's unless a Setup gives another: 60 Hz.
+const defaultFrame = clock.Second / 60
 
 // View is what the shooter draws.
 type View string
@@ -52,11 +52,11 @@ func Modes() []rules.Mode {
 	return []rules.Mode{rules.Lead, rules.Victim, rules.Shadow, rules.Shooter, rules.Server}
 }
 
-// Views returns every view.
-func Views() []View { return []View{Study, Interpolated} }
+// views returns every view.
+func views() []View { return []View{Study, Interpolated} }
 
-// Aims returns every aim.
-func Aims() []Aim { return []Aim{Alternate, Centre, Side} }
+// aims returns every aim.
+func aims() []Aim { return []Aim{Alternate, Centre, Side} }
 
 // Setup is one experiment.
 type Setup struct {
@@ -67,7 +67,7 @@ type Setup struct {
 	Movement Movement     `json:"movement"`
 	View     View         `json:"view"`     // empty: Study in victim mode, and otherwise Interpolated
 	Aim      Aim          `json:"aim"`      // empty: Alternate
-	Frame    clock.Micros `json:"frame_us"` // the target's frame interval; 0: DefaultFrame
+	Frame    clock.Micros `json:"frame_us"` // the target's frame interval; 0: defaultFrame
 	Seed     uint64       `json:"seed"`
 	// Rules come from the function Rules; nil stands for its result with no settings. Mode replaces theirs, and the
 	// Study view turns view_delay and exact_view off.
@@ -79,12 +79,12 @@ func (s Setup) Filled() (Setup, error) {
 	if s.View == "" && s.Mode == rules.Victim {
 		s.View = Study
 	}
-	s.View, s.Aim, s.Frame = cmp.Or(s.View, Interpolated), cmp.Or(s.Aim, Alternate), cmp.Or(s.Frame, DefaultFrame)
+	s.View, s.Aim, s.Frame = cmp.Or(s.View, Interpolated), cmp.Or(s.Aim, Alternate), cmp.Or(s.Frame, defaultFrame)
 	err := cmp.Or(
 		oneOf("mode", s.Mode, Modes()), oneOf("movement", s.Movement, Movements()),
-		oneOf("view", s.View, Views()), oneOf("aim", s.Aim, Aims()),
-		within("ping", s.Ping, 0, MaxPing), within("jitter", s.Jitter, 0, MaxJitter),
-		within("frame", s.Frame, MinFrame, MaxFrame),
+		oneOf("view", s.View, views()), oneOf("aim", s.Aim, aims()),
+		within("ping", s.Ping, 0, maxPing), within("jitter", s.Jitter, 0, maxJitter),
+		within("frame", s.Frame, minFrame, maxFrame),
 	)
 	switch {
 	case err != nil:

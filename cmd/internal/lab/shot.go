@@ -9,8 +9,8 @@ import (
 	"github.com/hitclaim/hitclaim/claim/geom"
 )
 
-// MaxShots is the most that Shots returns.
-const MaxShots = 1000
+// maxShots is the most that Shots returns.
+const maxShots = 1000
 
 // The span of a Track round its shot, and the time between its poses.
 const (
@@ -71,8 +71,8 @@ func Shots(s Setup, n int) ([]Shot, error) {
 	if err != nil {
 		return nil, err
 	}
-	if n < 1 || n > MaxShots {
-		return nil, fmt.Errorf("%d shots were asked for; ask for 1 to %d", n, MaxShots)
+	if n < 1 || n > maxShots {
+		return nil, fmt.Errorf("%d shots were asked for; ask for 1 to %d", n, maxShots)
 	}
 	d := duel{Setup: s}
 	if err := d.play(context.Background(), n); err != nil {

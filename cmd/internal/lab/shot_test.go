@@ -120,7 +120,7 @@ func TestBadSetups(t *testing.T) {
 	} {
 		setup := Setup{Mode: rules.Victim, Movement: Still}
 		change(&setup)
-		if _, err := Shots(setup, MaxShots+1); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Shots(setup, maxShots+1); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -129,7 +129,7 @@ func (p *picture) caption(i int) {
 	if b.aim != Alternate {
 		rest += fmt.Sprintf(", %s aim", b.aim)
 	}
-	if b.frame != DefaultFrame.Millis() {
+	if b.frame != defaultFrame.Millis() {
 		rest += fmt.Sprintf(", %s ms frames", number(b.frame))
 	}
 	if b.loss > 0 {

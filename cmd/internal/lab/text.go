@@ -66,7 +66,7 @@ func (r Row) commonestReason() string {
 	return best
 }
 
-func (r Row) oddFrame() bool { return r.FrameMS != DefaultFrame.Millis() }
+func (r Row) oddFrame() bool { return r.FrameMS != defaultFrame.Millis() }
 
 func (r Row) lostAny() bool { return r.LostPct > 0 }
 

@@ -47,7 +47,7 @@ func DecodeOffer(b [OfferSize]byte) Offer {
 func Agree(ours, theirs Offer) (*Sender, *Receiver, error) {
 	// An echoed secret would give both directions one key, and so repeat nonces.
 	if ours.Secret == theirs.Secret {
-		return nil, nil, fmt.Errorf("the other side echoed our secret: %w", ErrForged)
+		return nil, nil, fmt.Errorf("the other side echoed our secret: %w", errForged)
 	}
 	out, err := direction(ours, theirs)
 	if err != nil {

@@ -37,7 +37,7 @@ const counterSpan = 1 << 24 // how many counters the header can tell apart
 // Why a packet is dropped.
 var (
 	ErrMalformed = errors.New("not a sealed packet")
-	ErrForged    = errors.New("packet fails authentication")
+	errForged    = errors.New("packet fails authentication")
 	ErrReplayed  = errors.New("packet was already opened, or is too old to tell")
 )
 
@@ -88,7 +88,7 @@ func (r *Receiver) Open(packet []byte) (payload []byte, newest bool, err error) 
 	binary.BigEndian.PutUint64(r.nonce[4:], counter)
 	payload, err = r.aead.Open(body[:0], r.nonce[:], body, header)
 	if err != nil {
-		return nil, false, ErrForged
+		return nil, false, errForged
 	}
 	newest = counter >= r.window.next
 	if !r.window.admit(counter) {

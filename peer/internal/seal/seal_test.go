@@ -93,14 +93,14 @@ func TestDamagedPacketsFailAndChangeNothing(t *testing.T) {
 	sender, receiver := aliceToBob(t, 0)
 	packet := sender.Seal(nil, []byte("a claim"))
 	for n := range len(packet) {
-		want := ErrForged
+		want := errForged
 		if n < Overhead {
 			want = ErrMalformed
 		}
 		wantOpen(t, receiver, packet[:n], want)
 	}
 	for bit := range 8 * len(packet) {
-		flipped, want := bytes.Clone(packet), ErrForged
+		flipped, want := bytes.Clone(packet), errForged
 		flipped[bit/8] ^= 1 << (bit % 8)
 		if bit < 8 {
 			want = ErrMalformed
@@ -121,9 +121,9 @@ func TestKeysDifferByDirectionAndSession(t *testing.T) {
 		t.Fatal(err)
 	}
 	packet := sender.Seal(nil, nil)
-	wantOpen(t, own, packet, ErrForged)
-	wantOpen(t, later, packet, ErrForged)
-	if _, _, err := Agree(alice, alice); !errors.Is(err, ErrForged) {
+	wantOpen(t, own, packet, errForged)
+	wantOpen(t, later, packet, errForged)
+	if _, _, err := Agree(alice, alice); !errors.Is(err, errForged) {
 		t.Errorf("an echoed offer gives %v", err)
 	}
 }

@@ -12,10 +12,10 @@ import (
 )
 
 const (
-	// MaxQueued bounds the packets that wait to leave one socket, delayed ones included.
-	MaxQueued = 8192
-	// Linger is how long a closing socket waits for its queue, so that goodbyes leave.
-	Linger = time.Second
+	// maxQueued bounds the packets that wait to leave one socket, delayed ones included.
+	maxQueued = 8192
+	// linger is how long a closing socket waits for its queue, so that goodbyes leave.
+	linger = time.Second
 )
 
 // outbox writes packets when they are due, on a goroutine of its own: a write blocks when the system's buffer is
@@ -70,7 +70,7 @@ func (o *outbox) post(to envelope, packet, control []byte) bool {
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.closed || len(o.queue) >= MaxQueued {
+	if o.closed || len(o.queue) >= maxQueued {
 		return false
 	}
 	p := o.blank()
@@ -162,7 +162,7 @@ func (o *outbox) isClosed() bool {
 	return o.closed
 }
 
-// drain refuses further packets, and waits at most Linger for the rest to leave.
+// drain refuses further packets, and waits at most linger for the rest to leave.
 func (o *outbox) drain() {
 	o.mu.Lock()
 	o.closed = true
@@ -170,7 +170,7 @@ func (o *outbox) drain() {
 	o.signal()
 	select {
 	case <-o.done:
-	case <-time.After(Linger):
+	case <-time.After(linger):
 	}
 }
 

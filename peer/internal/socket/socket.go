@@ -138,7 +138,7 @@ func (s *Socket) WriteTo(packet []byte, addr net.Addr) (int, error) {
 	return len(packet), nil
 }
 
-// Close sends what is queued, waiting at most Linger for it, and closes the socket.
+// Close sends what is queued, waiting at most linger for it, and closes the socket.
 func (s *Socket) Close() error {
 	s.outbox.drain()
 	err := s.UDPConn.Close()

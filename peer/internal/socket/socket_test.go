@@ -147,14 +147,14 @@ func TestPacketsOvertakeAndCloseSendsTheRest(t *testing.T) {
 func TestQueueAndLingerAreBounded(t *testing.T) {
 	s := listen(t, "127.0.0.1", impair.New(impair.Profile{Delay: impair.MaxDelay}, 1), nil)
 	queued := 0
-	for range MaxQueued + 10 {
+	for range maxQueued + 10 {
 		if (Path{Socket: s, Remote: s.local}).Send([]byte{1}) {
 			queued++
 		}
 	}
 	start := time.Now()
-	if err := s.Close(); err != nil || queued != MaxQueued || time.Since(start) > impair.MaxDelay/2 {
-		t.Errorf("queued %d of at most %d; Close took %v: %v", queued, MaxQueued, time.Since(start), err)
+	if err := s.Close(); err != nil || queued != maxQueued || time.Since(start) > impair.MaxDelay/2 {
+		t.Errorf("queued %d of at most %d; Close took %v: %v", queued, maxQueued, time.Since(start), err)
 	}
 }
 

@@ -21,7 +21,7 @@ const (
 	MaxSealed     = 1175
 	ForwardHeader = 1 + len(Ticket{}) + 2
 	PingSize      = 1 + len(Ticket{}) + 8 + len(Cookie{}) + tagSize
-	PongSize      = 1 + 1 + 8 + len(Cookie{}) + tagSize // less than PingSize, so an answer cannot amplify
+	pongSize      = 1 + 1 + 8 + len(Cookie{}) + tagSize // less than PingSize, so an answer cannot amplify
 
 	tagSize   = 16
 	maxSigned = 64
@@ -136,7 +136,7 @@ func (p Pong) Append(dst []byte, secret *Secret) []byte {
 
 // ParsePong does not check the tag; see Secret.Signed.
 func ParsePong(datagram []byte) (Pong, bool) {
-	if len(datagram) != PongSize || datagram[0] != TypePong || datagram[1] > 1 {
+	if len(datagram) != pongSize || datagram[0] != TypePong || datagram[1] > 1 {
 		return Pong{}, false
 	}
 	return Pong{datagram[1] == 1, binary.BigEndian.Uint64(datagram[2:]), Cookie(datagram[10:])}, true

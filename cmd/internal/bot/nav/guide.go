@@ -43,7 +43,7 @@ func (g *Guide) Update(scene *level.Scene, r *rules.Rules) {
 		if g.rules == nil || !g.rules.Level.SameGround(&r.Level) || g.size.metre != r.UnitsPerMetre {
 			*g = Guide{}
 		}
-		g.rules, g.Space = r, NewSpace(scene, r)
+		g.rules, g.Space = r, newSpace(scene, r)
 		l, off := &r.Level, slices.Sorted(slices.Values(r.Level.Off))
 		g.wanted = subject{fmt.Sprintf("%s %v %s %q", l.Hash, l.Scale, l.Up, off), g.size}
 	}

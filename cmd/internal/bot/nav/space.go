@@ -31,8 +31,8 @@ type size struct {
 	muzzle         float64 // its height in the first stance
 }
 
-// NewSpace measures the body: as tall as any stance, and as wide as the first with its muzzle.
-func NewSpace(scene *level.Scene, r *rules.Rules) Space {
+// newSpace measures the body: as tall as any stance, and as wide as the first with its muzzle.
+func newSpace(scene *level.Scene, r *rules.Rules) Space {
 	first := r.Stance(0)
 	radius, height := math.Hypot(first.Muzzle.X, first.Muzzle.Z), 0.0
 	for i := range first.Parts {
