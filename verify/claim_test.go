@@ -3,6 +3,7 @@ package verify
 import (
 	"bufio"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -113,13 +114,16 @@ func TestTargetReachesCoverJustAsTheCapPasses(t *testing.T) {
 // dungeonEncounters returns shotgun hits with all 12 pellets, across the dungeon. The bodies are made large, so that the
 // pellets hit from 4 m or further and each has a long way to be checked.
 func dungeonEncounters(tb testing.TB) (all []*encounter) {
-	const maps = "../../shared/data/maps/"
-	rows, err := os.Open(maps + "dungeon.sight.csv")
+	dir := os.Getenv("HITCLAIM_TEST_DATA")
+	if dir == "" {
+		tb.Skip("HITCLAIM_TEST_DATA is not set; see docs/test-data.md")
+	}
+	rows, err := os.Open(filepath.Join(dir, "maps", "dungeon.sight.csv"))
 	if err != nil {
-		tb.Skip("the shared maps are absent:", err)
+		tb.Fatal(err)
 	}
 	defer func() { _ = rows.Close() }()
-	l, err := level.Load(maps + "dungeon.obj")
+	l, err := level.Load(filepath.Join(dir, "maps", "dungeon.obj"))
 	scene := place(tb, l, err)
 	for lines := bufio.NewScanner(rows); lines.Scan() && len(all) < 32; {
 		var n [6]float64

@@ -46,7 +46,7 @@ func (v *volley) fire(s *Scene) {
 }
 
 func BenchmarkTwelvePelletsInTheDungeon(b *testing.B) {
-	s := asIs(must(Load(sharedMap(b, "dungeon.obj"))))
+	s := asIs(must(Load(outsideMap(b, "dungeon.obj"))))
 	for _, inSight := range []bool{true, false} {
 		list := volleys(s, inSight)
 		b.Run(fmt.Sprint("inSight=", inSight), func(b *testing.B) {

@@ -52,13 +52,13 @@ func area(l *Level) (sum float64) {
 	return sum
 }
 
-func sharedMap(tb testing.TB, name string) string {
+func outsideMap(tb testing.TB, name string) string {
 	tb.Helper()
-	dir := filepath.Join("..", "..", "..", "shared", "data", "maps")
-	if _, err := os.Stat(dir); err != nil {
-		tb.Skipf("no outside data: %v", err)
+	dir := os.Getenv("HITCLAIM_TEST_DATA")
+	if dir == "" {
+		tb.Skip("HITCLAIM_TEST_DATA is not set; see docs/test-data.md")
 	}
-	return filepath.Join(dir, name)
+	return filepath.Join(dir, "maps", name)
 }
 
 // terrain returns about n triangles of rolling ground, 100 units square whatever n is.

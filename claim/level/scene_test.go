@@ -19,7 +19,7 @@ import (
 
 func TestSightLinesAgreeWithGodot(t *testing.T) {
 	for _, name := range []string{"dungeon.obj", "nav_test.obj", "wall-gate.glb"} {
-		path := sharedMap(t, name)
+		path := outsideMap(t, name)
 		s := asIs(must(Load(path)))
 		table := must(os.ReadFile(strings.TrimSuffix(path, filepath.Ext(path)) + ".sight.csv"))
 		for i, row := range must(csv.NewReader(strings.NewReader(string(table))).ReadAll())[1:] {

@@ -118,16 +118,20 @@ func TestErrorsNameFileLineAndCause(t *testing.T) {
 }
 
 func TestMeasuredTraces(t *testing.T) {
+	dir := os.Getenv("HITCLAIM_TEST_DATA")
+	if dir == "" {
+		t.Skip("HITCLAIM_TEST_DATA is not set; see docs/test-data.md")
+	}
 	for name, want := range map[string][3]time.Duration{
 		"5g_urban_n8_v20.txt":   {18, 28, 325},
 		"5g_weak_to_strong.txt": {19, 283, 505},
 		"5g_strong_to_weak.txt": {19, 1640, 2480},
 	} {
 		t.Run(name, func(t *testing.T) {
-			path := filepath.Join("..", "..", "..", "shared", "data", "traces", name)
+			path := filepath.Join(dir, "traces", name)
 			data, err := os.ReadFile(path)
 			if err != nil {
-				t.Skipf("the 5G traces are absent: %v", err)
+				t.Fatal(err)
 			}
 			trace, err := impair.LoadTrace(path)
 			if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/cheat"
 	"github.com/hitclaim/hitclaim/cmd/internal/simulate"
+	"github.com/hitclaim/hitclaim/cmd/internal/testenv"
 	"github.com/hitclaim/hitclaim/peer/impair"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
@@ -34,15 +35,8 @@ var flagOf = map[cheat.Kind]claim.Flag{
 	cheat.Aimbot: FlagInhumanAim, cheat.Wallshot: claim.FlagForgedClaims,
 }
 
-// sweep skips a test of many whole matches under the race detector, to which one goroutine has nothing to show.
-func sweep(t *testing.T) {
-	if raced {
-		t.Skip("too slow with -race")
-	}
-}
-
 func TestEveryCheatIsFlagged(t *testing.T) {
-	sweep(t)
+	testenv.SkipUnderRace(t)
 	for _, kind := range cheat.Kinds() {
 		for name, link := range map[string]impair.Profile{"clean": {}, "rough": rough} {
 			for seed := *firstSeed; seed < *firstSeed+*cheatSeeds; seed++ {
@@ -56,7 +50,7 @@ func TestEveryCheatIsFlagged(t *testing.T) {
 }
 
 func TestCheatsAreFlaggedUnderOtherRules(t *testing.T) {
-	sweep(t)
+	testenv.SkipUnderRace(t)
 	for name, c := range map[string]struct {
 		kind    cheat.Kind
 		setting string
@@ -140,7 +134,7 @@ func TestNoHonestPlayerIsFlagged(t *testing.T) {
 	worst := fates{counts: map[claim.Reason]uint64{}}
 	t.Cleanup(func() { t.Logf("At %v of jitter, %v.", worstJitter, &worst) })
 	matches := *honestMatches
-	if raced {
+	if testenv.Race() {
 		matches = 1
 	}
 	for seed := *firstSeed; seed < *firstSeed+matches; seed++ {
@@ -150,7 +144,7 @@ func TestNoHonestPlayerIsFlagged(t *testing.T) {
 			if m.Link.Jitter != worstJitter {
 				also = nil
 			}
-			if raced {
+			if testenv.Race() {
 				m.Duration = 10 * clock.Second
 			}
 			wantInnocent(t, m, hear(t, m, also))
@@ -159,12 +153,8 @@ func TestNoHonestPlayerIsFlagged(t *testing.T) {
 }
 
 func TestNoHonestPlayerIsFlaggedOnTraces(t *testing.T) {
-	sweep(t)
-	paths, _ := filepath.Glob(filepath.Join("..", "..", "..", "..", "shared", "data", "traces", "*.txt"))
-	if len(paths) == 0 {
-		t.Skip("the 5G traces are absent")
-	}
-	for _, path := range paths {
+	testenv.SkipUnderRace(t)
+	for _, path := range testenv.Traces(t) {
 		trace, err := impair.LoadTrace(path)
 		if err != nil {
 			t.Fatal(err)

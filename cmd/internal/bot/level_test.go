@@ -1,11 +1,8 @@
 package bot
 
 import (
-	"errors"
-	"io/fs"
 	"math"
 	"reflect"
-	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -14,6 +11,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/testenv"
 )
 
 func load(t *testing.T, name string) *level.Level {
@@ -21,10 +19,8 @@ func load(t *testing.T, name string) *level.Level {
 	if name == "arena" {
 		return level.Arena()
 	}
-	l, err := level.Load("../../../../shared/data/maps/" + name)
-	if errors.Is(err, fs.ErrNotExist) {
-		t.Skipf("../shared/data is absent, so there is no %s", name)
-	} else if err != nil {
+	l, err := level.Load(testenv.Data(t, "maps/"+name))
+	if err != nil {
 		t.Fatal(err)
 	}
 	return l
@@ -39,18 +35,13 @@ func place(t *testing.T, l *level.Level, r rules.Level) *level.Scene {
 	return scene
 }
 
-func raced() bool {
-	info, ok := debug.ReadBuildInfo()
-	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
-}
-
 func TestAMinuteOnALevel(t *testing.T) {
 	for _, name := range []string{"arena", "dungeon.obj"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			l := load(t, name)
 			a, scene := newArenaOn(t, l).play(10*clock.Second), place(t, l, rules.Default().Level)
-			if raced() {
+			if testenv.Race() {
 				a.checkBodies(t, scene)
 				t.Skip("the rest of the minute is too slow with the race detector")
 			}

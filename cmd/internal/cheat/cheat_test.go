@@ -10,6 +10,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/cheat"
+	"github.com/hitclaim/hitclaim/cmd/internal/testenv"
 )
 
 var (
@@ -72,9 +73,9 @@ func TestCheats(t *testing.T) {
 	each(t, setups, func(t *testing.T, i int, referee bool) {
 		c := cases[i]
 		seeds, duration := *matches, 60*clock.Second
-		if raced && (c.name != "" || (referee && c.kind != cheat.Deny)) {
+		if testenv.Race() && (c.name != "" || (referee && c.kind != cheat.Deny)) {
 			t.Skip("it runs no other code of the cheat's")
-		} else if raced {
+		} else if testenv.Race() {
 			seeds, duration = 1, 4*clock.Second
 		}
 		r := c.play(t, referee, seeds, duration)
@@ -92,7 +93,7 @@ func TestCheats(t *testing.T) {
 					f.seed, f.Verdict.Claim, f.By, f.Age, f.Outcome, f.Reason, f.gain())
 			}
 		}
-		if raced { // too short for a rate
+		if testenv.Race() { // too short for a rate
 			return
 		}
 		want, lies := c.flag, c.kind == cheat.Deny || c.kind == cheat.Silent

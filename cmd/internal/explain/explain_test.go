@@ -2,7 +2,6 @@ package explain
 
 import (
 	"flag"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -13,16 +12,12 @@ import (
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/cheat"
 	"github.com/hitclaim/hitclaim/cmd/internal/simulate"
+	"github.com/hitclaim/hitclaim/cmd/internal/testenv"
 	"github.com/hitclaim/hitclaim/peer/impair"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
 var show = flag.Bool("explain.show", false, "print the first story with each expected phrase")
-
-func underRace() bool {
-	info, ok := debug.ReadBuildInfo()
-	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
-}
 
 // matchLogs holds each member's records, without its poses.
 type matchLogs [][]record.Record
@@ -123,7 +118,7 @@ func TestEveryShotHasAStory(t *testing.T) {
 		"phantom": {match: simulate.Match{Cheat: cheat.Phantom}, phrases: []string{"before it was fired"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if underRace() && name != "shooter" {
+			if testenv.Race() && name != "shooter" {
 				t.Skip("too slow under the race detector")
 			}
 			l := play(t, c.match, c.settings...)

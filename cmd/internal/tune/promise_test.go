@@ -2,10 +2,7 @@ package tune
 
 import (
 	"flag"
-	"os"
 	"path/filepath"
-	"runtime/debug"
-	"slices"
 	"testing"
 	"time"
 
@@ -14,6 +11,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/simulate"
+	"github.com/hitclaim/hitclaim/cmd/internal/testenv"
 	"github.com/hitclaim/hitclaim/peer/impair"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
@@ -22,7 +20,7 @@ var (
 	tuneFor  = flag.Duration("tune.shadow", 30*time.Second, "length of each match that is tuned from")
 	freshFor = flag.Duration("tune.fresh", 20*time.Second, "length of each fresh match")
 	keep     = flag.Float64("tune.keep", DefaultKeep, "share to tune for")
-	allLinks = flag.Bool("tune.all", false, "try every link, and the traces in $HITCLAIM_TRACES")
+	allLinks = flag.Bool("tune.all", false, "try every link, and the traces in $HITCLAIM_TEST_DATA")
 )
 
 func link(pingMs, jitterMs int, lossPct float64) impair.Profile {
@@ -38,15 +36,6 @@ func must[T any](value T, err error) T {
 }
 
 func with(settings ...string) *rules.Rules { return must(rules.Default().With(settings...)) }
-
-// skipUnderRace spares the race detector matches that have one goroutine, and take it thirty times as long.
-func skipUnderRace(t *testing.T) {
-	t.Helper()
-	race := debug.BuildSetting{Key: "-race", Value: "true"}
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, race) {
-		t.Skip("too slow under the race detector")
-	}
-}
 
 // matchLogs holds each member's records, but for most of the poses.
 type matchLogs [][]record.Record
@@ -88,7 +77,7 @@ func (l matchLogs) tune(t *testing.T, exclude ...string) *Result {
 }
 
 func TestThePromiseHoldsInAFreshMatch(t *testing.T) {
-	skipUnderRace(t)
+	testenv.SkipUnderRace(t)
 	for _, c := range []struct {
 		name     string
 		link     impair.Profile
@@ -108,12 +97,10 @@ func TestThePromiseHoldsInAFreshMatch(t *testing.T) {
 		}
 	}
 	t.Run("traces", func(t *testing.T) {
-		dir := os.Getenv("HITCLAIM_TRACES")
-		paths, _ := filepath.Glob(filepath.Join(dir, "*.txt"))
-		if !*allLinks || dir == "" || len(paths) == 0 {
-			t.Skip("give -tune.all, and set HITCLAIM_TRACES to a directory of traces")
+		if !*allLinks {
+			t.Skip("give -tune.all")
 		}
-		for _, path := range paths {
+		for _, path := range testenv.Traces(t) {
 			t.Run(filepath.Base(path), func(t *testing.T) {
 				checkPromise(t, impair.Profile{Trace: must(impair.LoadTrace(path))}, nil)
 			})

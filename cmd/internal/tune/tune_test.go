@@ -13,6 +13,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/cheat"
 	"github.com/hitclaim/hitclaim/cmd/internal/simulate"
+	"github.com/hitclaim/hitclaim/cmd/internal/testenv"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -115,7 +116,7 @@ func TestOneMatch(t *testing.T) {
 }
 
 func TestAFlaggedMemberLoosensNothing(t *testing.T) {
-	skipUnderRace(t)
+	testenv.SkipUnderRace(t)
 	m := shadowMatch()
 	m.Cheat, m.Duration = cheat.FarOrigin, 20*clock.Second
 	r := play(t, m).tune(t)
@@ -125,7 +126,7 @@ func TestAFlaggedMemberLoosensNothing(t *testing.T) {
 }
 
 func TestUnitsAndOwnCapsAreRespected(t *testing.T) {
-	skipUnderRace(t)
+	testenv.SkipUnderRace(t)
 	m := shadowMatch("units_per_metre=1", "loadout=rifle,revolver", "weapons.rifle.rewind_cap=20ms",
 		"weapons.revolver.rewind_cap=450ms")
 	r := must(play(t, m).evidence().tune(Options{Keep: 0.1}))
@@ -137,7 +138,7 @@ func TestUnitsAndOwnCapsAreRespected(t *testing.T) {
 }
 
 func TestARefereeGivesBothAnswers(t *testing.T) {
-	skipUnderRace(t)
+	testenv.SkipUnderRace(t)
 	m := shadowMatch()
 	m.Referee = true
 	if r := play(t, m)[4:].tune(t); r.Witnessed > 0 || r.Comparison.Agreed == 0 {
@@ -166,7 +167,7 @@ func TestBoundsMatchTheirTables(t *testing.T) {
 
 // With independent exponential needs, the share that limits keep is known exactly.
 func TestPeelingKeepsItsConfidence(t *testing.T) {
-	skipUnderRace(t)
+	testenv.SkipUnderRace(t)
 	const trials, share = 200, 0.95
 	random, broken := rand.New(rand.NewPCG(1, 2)), 0
 	for range trials {

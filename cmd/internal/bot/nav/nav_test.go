@@ -1,8 +1,6 @@
 package nav
 
 import (
-	"errors"
-	"io/fs"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -12,6 +10,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/testenv"
 )
 
 // box returns the six faces between two corners. One of no thickness is a single sheet.
@@ -125,10 +124,8 @@ func TestFindsStoreysAndNotTheRoof(t *testing.T) {
 func TestWalksBetweenAnyTwoSpots(t *testing.T) {
 	for _, name := range []string{"dungeon.obj", "nav_test.obj"} {
 		t.Run(name, func(t *testing.T) {
-			l, err := level.Load("../../../../../shared/data/maps/" + name)
-			if errors.Is(err, fs.ErrNotExist) {
-				t.Skip("../shared/data is absent")
-			} else if err != nil {
+			l, err := level.Load(testenv.Data(t, "maps/"+name))
+			if err != nil {
 				t.Fatal(err)
 			}
 			g, random := surveyed(t, l), rand.New(rand.NewPCG(1, 2))

@@ -4,14 +4,12 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"reflect"
 	"strconv"
 	"strings"
 	"testing"
 )
-
-// suitePath is the msgpack-test-suite project's list of values with all their encodings, kept beside the repository.
-const suitePath = "../../../../../shared/data/msgpack/msgpack-test-suite.json"
 
 func unhex(t *testing.T, text string) []byte {
 	data, err := hex.DecodeString(strings.ReplaceAll(text, "-", ""))
@@ -33,10 +31,15 @@ func generic(v Value) any {
 	}[v.kind]
 }
 
+// The msgpack-test-suite project lists values with all their encodings.
 func TestEveryLegalEncoding(t *testing.T) {
-	data, err := os.ReadFile(suitePath)
+	dir := os.Getenv("HITCLAIM_TEST_DATA")
+	if dir == "" {
+		t.Skip("HITCLAIM_TEST_DATA is not set; see docs/test-data.md")
+	}
+	data, err := os.ReadFile(filepath.Join(dir, "msgpack", "msgpack-test-suite.json"))
 	if err != nil {
-		t.Skipf("msgpack-test-suite is absent: %v", err)
+		t.Fatal(err)
 	}
 	var suite map[string][]map[string]any
 	if err := json.Unmarshal(data, &suite); err != nil || len(suite) == 0 {

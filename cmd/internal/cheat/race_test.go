@@ -1,5 +1,0 @@
-//go:build race
-
-package cheat_test
-
-const raced = true
