@@ -1,7 +1,8 @@
 // Package explain tells the story of one shot from a room's logs, and lists the shots that are worth asking about.
 //
-// In reading order: gather keeps the records about one shot as the logs stream past, reconcile settles where they
-// differ, events and endings put them in words, and checks lays each ruling's figures beside their limits.
+// In reading order: gather keeps a dossier on one shot as the logs stream past, reconcile settles where they differ,
+// events and endings put it in words, and checks lays each ruling's figures beside their limits. list and reports make
+// the list.
 package explain
 
 import (
@@ -14,7 +15,6 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/logs"
-	"github.com/hitclaim/hitclaim/cmd/internal/terminal"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -104,35 +104,4 @@ func (g *gathering) choose(who string) (*dossier, error) {
 	slices.Sort(choices)
 	return nil, fmt.Errorf("these logs have no such shot; the last of each shooter are: %s",
 		cmp.Or(strings.Join(choices, ", "), "none"))
-}
-
-// maxNames bounds the members, and so the shooters, that are known. Each joining counts.
-const maxNames = 4096
-
-// names is the members that the logs have named.
-type names map[claim.MemberID]string
-
-func (n names) learn(terms *claim.Terms) {
-	for _, m := range terms.Members {
-		if len(n) < maxNames {
-			n[m.ID] = m.Name
-		}
-	}
-}
-
-func (n names) raw(id claim.MemberID) string { return cmp.Or(n[id], fmt.Sprint(id)) }
-
-func (n names) safe(id claim.MemberID) string { return terminal.Escape(n.raw(id)) }
-
-// handle returns what to type for a shot. It has the ID if the name is shared, or would need care in a shell.
-func (n names) handle(id claim.MemberID, number uint64) string {
-	name := n.raw(id)
-	plain := terminal.Escape(name) == name && !strings.ContainsAny(name, " \"'`$\\!&|;<>()*?[]{}#~") && name[0] != '-'
-	for other, otherName := range n {
-		plain = plain && (other == id || (otherName != name && fmt.Sprint(other) != name))
-	}
-	if !plain {
-		name = fmt.Sprint(id)
-	}
-	return fmt.Sprintf("%s:%d", name, number)
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
-	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
@@ -20,27 +19,6 @@ const (
 	earlySpan   = clock.Second
 	keptReports = 64
 )
-
-// note is a record about the shot, and whose log it is in.
-type note struct {
-	record.Record
-	by claim.MemberID
-}
-
-// dossier is all the records about one shot.
-type dossier struct {
-	*gathering
-	shot   claim.Shot
-	terms  *claim.Terms  // nil if unknown
-	weapon *rules.Weapon // the same
-	notes  []note
-	full   bool
-	links  map[claim.MemberID]verify.Link  // each writer's to the shooter, at about the time of the shot
-	gaps   map[claim.MemberID]clock.Micros // since the slot's previous shot, as far as each writer knew
-
-	firedUnder    map[claim.MemberID]*claim.Terms // by each writer's record of the shot
-	discrepancies []string
-}
 
 // gathering keeps a dossier on each member's shot with one number, since names are known only once the logs are read.
 type gathering struct {

@@ -153,7 +153,7 @@ func (d *dossier) reconcileEntry(q question, copies []note) {
 	answers := func(n *note) bool { return n.Type == record.TypeEntry && questionOf(&n.Entry) == q }
 	version := func(n *note) claim.Verdict {
 		v := &n.Entry.Verdict
-		return claim.Verdict{Outcome: v.Outcome, Reason: v.Reason, Damage: float64(claim.Points(v.Damage))}
+		return claim.Verdict{Outcome: v.Outcome, Reason: v.Reason, Damage: claim.Points(v.Damage)}
 	}
 	sent := received(copies, q.authority, version)
 	if !slices.ContainsFunc(copies, func(n note) bool { return n.by != q.authority }) {

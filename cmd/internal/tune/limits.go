@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/hitclaim/hitclaim/claim/clock"
 )
@@ -154,8 +153,6 @@ func (s *sample) settle(l, floors limits) limits {
 	return l
 }
 
-func (k knob) isTime() bool { return k < tolerance }
-
 // roundUp goes to a whole millisecond, or to the power of ten of the room's units that is at most a centimetre.
 func (s *sample) roundUp(k knob, value float64) float64 {
 	if k.isTime() {
@@ -163,15 +160,6 @@ func (s *sample) roundUp(k knob, value float64) float64 {
 	}
 	steps := math.Pow(10, math.Ceil(2-math.Log10(s.rules.UnitsPerMetre)-1e-9))
 	return math.Round(math.Ceil(value*steps-1e-9)/steps*1e6) / 1e6
-}
-
-// format writes a value as a setting has it.
-func (k knob) format(value float64) string {
-	text := strconv.FormatFloat(value, 'f', -1, 64)
-	if k.isTime() {
-		return text + "ms"
-	}
-	return text
 }
 
 // settings returns the limits as KEY=VALUE, with the policies that they were chosen under.

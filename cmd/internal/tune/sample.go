@@ -9,32 +9,8 @@ import (
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
-// A knob is one limit that is tuned. max_tolerance is none: it keeps its proportion to tolerance.
-type knob int
-
-const (
-	maxRewind knob = iota
-	rewindCap
-	backtrackSlack
-	tolerance
-	originTolerance
-	knobs
-)
-
-var keys = [knobs]string{"max_rewind", "rewind_cap", "backtrack_slack", "tolerance", "origin_tolerance"}
-
-// limits has a value for each knob: times in milliseconds, and lengths in the room's units.
-type limits [knobs]float64
-
-// ceilings are the most that the rules allow.
-var ceilings = limits{1500, 1500, 1500, 1e7, 1e7}
-
 // fullJitter is the jitter at which the verifier's tolerance reaches max_tolerance.
 const fullJitter = 45 * clock.Millisecond
-
-func limitsOf(r *rules.Rules) limits {
-	return limits{r.MaxRewind.Millis(), r.RewindCap.Millis(), r.BacktrackSlack.Millis(), r.Tolerance, r.OriginTolerance}
-}
 
 // honest is a claim that some limits would keep.
 type honest struct {
@@ -167,15 +143,6 @@ func (s *sample) proportion() float64 {
 		r = rules.Default()
 	}
 	return max(1, r.MaxTolerance/r.Tolerance)
-}
-
-func (l limits) keeps(need limits) bool {
-	for k := range knobs {
-		if need[k] > l[k] {
-			return false
-		}
-	}
-	return true
 }
 
 func (s *sample) keptPct(l limits) float64 {

@@ -1,7 +1,8 @@
 // Package tune reads the logs of a shadow match, compares its two judgements, and chooses the limits of verification.
 //
-// In reading order: evidence gathers the rulings, honest sets cheats aside, compare explains the differences, sample
-// turns each claim into the least limits that keep it, and limits and bounds choose the rules and the promise.
+// In reading order: evidence gathers the rulings, cheats sets some members aside, compare explains the differences,
+// sample turns each claim into the least limits that keep it, and limits and bounds choose the rules and the promise.
+// replay and advice say what other limits would do.
 package tune
 
 import (
