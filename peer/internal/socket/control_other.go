@@ -3,13 +3,13 @@
 package socket
 
 import (
-	"net"
 	"net/netip"
+	"syscall"
 )
 
 // On these systems a wildcard socket sends from the address that the system picks, and quic-go sends no batches.
 
-func reportDestinations(*net.UDPConn, bool) error { return nil }
+func reportDestinations(syscall.RawConn, bool) error { return nil }
 
 func destination([]byte) netip.Addr { return netip.Addr{} }
 

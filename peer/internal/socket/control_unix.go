@@ -5,8 +5,8 @@ package socket
 import (
 	"encoding/binary"
 	"errors"
-	"net"
 	"net/netip"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -15,17 +15,13 @@ import (
 const udpSegment = 103
 
 // reportDestinations asks for the address that each datagram was sent to.
-func reportDestinations(conn *net.UDPConn, is4 bool) error {
-	raw, err := conn.SyscallConn()
-	if err != nil {
-		return err
-	}
+func reportDestinations(raw syscall.RawConn, is4 bool) error {
 	level, option := unix.IPPROTO_IPV6, unix.IPV6_RECVPKTINFO
 	if is4 {
 		level, option = unix.IPPROTO_IP, unix.IP_PKTINFO
 	}
 	var refused error
-	err = raw.Control(func(fd uintptr) { refused = unix.SetsockoptInt(int(fd), level, option, 1) })
+	err := raw.Control(func(fd uintptr) { refused = unix.SetsockoptInt(int(fd), level, option, 1) })
 	return errors.Join(err, refused)
 }
 

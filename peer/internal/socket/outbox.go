@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/netip"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/hitclaim/hitclaim/claim/clock"
@@ -16,15 +17,19 @@ const (
 	maxQueued = 8192
 	// linger is how long a closing socket waits for its queue, so that goodbyes leave.
 	linger = time.Second
+
+	maxBatch = 32 // datagrams in one system call
 )
 
 // outbox writes packets when they are due, on a goroutine of its own: a write blocks when the system's buffer is
 // full, and those who post must not.
 type outbox struct {
 	conn    *net.UDPConn
+	raw     syscall.RawConn
 	line    *impair.Line
 	origin  time.Time
-	sources sources       // used only by run
+	sources sources // used only by run, as is writing
+	writing writing
 	wake    chan struct{} // the earliest packet has changed, or the outbox has closed
 	done    chan struct{} // run has returned
 
@@ -47,9 +52,9 @@ type parcel struct {
 	order           uint64 // keeps packets that are due together in the order posted
 }
 
-func newOutbox(conn *net.UDPConn, line *impair.Line) *outbox {
+func newOutbox(conn *net.UDPConn, raw syscall.RawConn, line *impair.Line) *outbox {
 	o := &outbox{
-		conn: conn, line: line, origin: time.Now(), sources: sources{},
+		conn: conn, raw: raw, line: line, origin: time.Now(), sources: sources{},
 		wake: make(chan struct{}, 1), done: make(chan struct{}),
 	}
 	go o.run()
@@ -105,44 +110,42 @@ func (o *outbox) run() {
 	defer close(o.done)
 	timer := time.NewTimer(0)
 	defer timer.Stop()
-	var p *parcel
+	var due []*parcel
 	for {
 		var wait clock.Micros
-		if p, wait = o.next(p); p != nil {
-			o.write(p)
-			continue
-		}
-		if wait == 0 {
+		switch due, wait = o.next(due); {
+		case len(due) > 0:
+			o.writeAll(due)
+		case wait == 0:
 			return
-		}
-		timer.Reset(wait.Duration())
-		select {
-		case <-timer.C:
-		case <-o.wake:
+		case wait == clock.Never:
+			<-o.wake
+		default:
+			timer.Reset(wait.Duration())
+			select {
+			case <-timer.C:
+			case <-o.wake:
+			}
 		}
 	}
 }
 
-// next takes back the parcel last written, if any. It returns a parcel that is due, or else how long to wait for one,
-// or neither once the outbox is closed and empty.
-func (o *outbox) next(written *parcel) (*parcel, clock.Micros) {
+// next takes back the parcels last written. It returns those that are due, or else how long to wait for one, or
+// neither once the outbox is closed and empty.
+func (o *outbox) next(written []*parcel) (due []*parcel, wait clock.Micros) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if written != nil {
-		o.spare = append(o.spare, written)
-	}
-	if len(o.queue) == 0 {
-		if o.closed {
-			return nil, 0
+	o.spare, due = append(o.spare, written...), written[:0]
+	for now := o.now(); len(o.queue) > 0 && len(due) < maxBatch; {
+		if wait = o.queue[0].due - now; wait > 0 {
+			return due, wait
 		}
-		return nil, clock.Never
+		due = append(due, heap.Pop(&o.queue).(*parcel))
 	}
-	p := o.queue[0]
-	if wait := p.due - o.now(); wait > 0 {
-		return nil, wait
+	if o.closed {
+		return due, 0
 	}
-	heap.Pop(&o.queue)
-	return p, 0
+	return due, clock.Never
 }
 
 // write ignores errors: to its sender, a datagram that the system refuses is one more lost on the way.

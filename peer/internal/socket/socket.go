@@ -9,8 +9,7 @@ import (
 	"errors"
 	"net"
 	"net/netip"
-
-	"golang.org/x/net/ipv4"
+	"syscall"
 
 	"github.com/hitclaim/hitclaim/peer/impair"
 )
@@ -40,6 +39,8 @@ type Socket struct {
 	local   netip.AddrPort
 	handler Handler
 	outbox  *outbox
+	raw     syscall.RawConn
+	reading reading
 }
 
 // Listen opens a socket on "udp4" or "udp6". The line may be nil.
@@ -49,12 +50,14 @@ func Listen(network string, addr *net.UDPAddr, line *impair.Line, handler Handle
 		return nil, err
 	}
 	local := AddrPort(conn.LocalAddr())
-	if local.Addr().IsUnspecified() {
-		if err := reportDestinations(conn, local.Addr().Is4()); err != nil {
-			return nil, errors.Join(err, conn.Close())
-		}
+	raw, err := conn.SyscallConn()
+	if err == nil && local.Addr().IsUnspecified() {
+		err = reportDestinations(raw, local.Addr().Is4())
 	}
-	return &Socket{UDPConn: conn, local: local, handler: handler, outbox: newOutbox(conn, line)}, nil
+	if err != nil {
+		return nil, errors.Join(err, conn.Close())
+	}
+	return &Socket{UDPConn: conn, local: local, handler: handler, outbox: newOutbox(conn, raw, line), raw: raw}, nil
 }
 
 // AddrPort converts a UDP address, with IPv4 in its four-byte form. Any other address gives the zero value.
@@ -73,22 +76,6 @@ func (s *Socket) PathOf(local, remote netip.AddrPort) (path Path, ok bool) {
 	path.Local = local.Addr()
 	own := s.local.Addr()
 	return path, own.IsUnspecified() && own.Is4() == local.Addr().Is4() && s.local.Port() == local.Port()
-}
-
-// ReadBatch is how quic-go reads on Linux and macOS. It fills one message: the standard library reads a single
-// datagram without allocating, which recvmmsg through x/net does not, and nearly every datagram is diverted.
-func (s *Socket) ReadBatch(messages []ipv4.Message, _ int) (int, error) {
-	m := &messages[0]
-	for {
-		n, controlLen, flags, remote, err := s.ReadMsgUDPAddrPort(m.Buffers[0], m.OOB)
-		if err != nil {
-			return 0, err
-		}
-		if !s.divert(m.Buffers[0][:n], remote, destination(m.OOB[:controlLen])) {
-			m.N, m.NN, m.Flags, m.Addr = n, controlLen, flags, net.UDPAddrFromAddrPort(remote)
-			return 1, nil
-		}
-	}
 }
 
 // ReadFrom is how quic-go reads on Windows.
