@@ -13,6 +13,7 @@ import (
 const (
 	invitePrefix = "hitclaim1"
 	maxInviteLen = 8192
+	newerInvite  = "this invite was made by a newer hitclaim; upgrade to use it"
 )
 
 // Letters and digits only, so that a double click selects a whole invite and no chat program takes it for markup.
@@ -46,7 +47,7 @@ func ParseInvite(text string) (Invite, error) {
 	body, ok := strings.CutPrefix(text, invitePrefix)
 	if !ok {
 		if rest, ours := strings.CutPrefix(text, "hitclaim"); ours && rest != "" && rest[0] >= '2' && rest[0] <= '9' {
-			return bad("this invite was made by a newer hitclaim; upgrade to use it")
+			return bad(newerInvite)
 		}
 		return bad("this is not an invite: an invite starts with " + invitePrefix)
 	}
@@ -57,7 +58,7 @@ func ParseInvite(text string) (Invite, error) {
 	}
 	var m wire.Message
 	if err := wire.NewCodec().Decode(data[:n], &m); err != nil || m.Kind != wire.KindInvite {
-		return bad("this invite cannot be read")
+		return bad(newerInvite) // its checksum holds, so it is as it was made
 	}
 	return Invite{m.Invite}, nil
 }

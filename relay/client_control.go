@@ -153,7 +153,9 @@ func (c *Client) apply(s *session, m *wire.Message) error {
 			}
 		}
 	default:
-		return fmt.Errorf("%w: kind %d from a relay", wire.ErrMalformed, m.Kind)
+		if !m.Kind.Later() {
+			return fmt.Errorf("%w: kind %d from a relay", wire.ErrMalformed, m.Kind)
+		}
 	}
 	return nil
 }

@@ -115,6 +115,9 @@ func (e *editor) set(s section, name string, v *value, nested []string) error {
 	}
 	// TOML makes a table of the first half of a dotted name, such as multiplier.hitscan.
 	group := slices.IndexFunc(s.keys, func(k key) bool { return strings.HasPrefix(k.name, name+".") })
+	if group < 0 && e.complete { // a program wrote it, so it is no slip
+		return v.at.errorf("unknown key %s", quote(dotted(s.path, name)))
+	}
 	if group < 0 {
 		return unknownKey(s, name, append(s.names(), nested...), v.at)
 	}

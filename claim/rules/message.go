@@ -84,7 +84,7 @@ func distance(a, b string) int {
 
 // unknownKey says what to write instead of a name that the section lacks. known is all that the section may hold.
 func unknownKey(s section, name string, known []string, at place) error {
-	fix := "the keys here are " + series(known, "and")
+	fix := "the keys here are " + series(known, "and") + "; if it is from a newer hitclaim, upgrade"
 	near, isNear := nearest(name, known)
 	if homes := homesOf(name); len(homes) > 0 && (!isNear || distance(name, near) > 1) {
 		fix = "it belongs " + series(homes, "or")

@@ -199,5 +199,5 @@ func suggestKey(given string, settings []setting) string {
 		}
 		keys = append(keys, s.key())
 	}
-	return "the keys are " + strings.Join(keys, ", ")
+	return "the keys are " + strings.Join(keys, ", ") + "; if it is from a newer hitclaim, upgrade"
 }

@@ -15,6 +15,8 @@ const (
 	MaxLine = 1 << 20
 	// maxWarnings is how many skipped lines are named. The rest are counted.
 	maxWarnings = 10
+
+	upgrade = "if a newer hitclaim wrote the log, upgrade"
 )
 
 // ErrNoHeader is the error for input that does not start as a log does.
@@ -62,7 +64,7 @@ func NewReader(in io.Reader) (*Reader, error) {
 		return nil, ErrNoHeader
 	}
 	if version := versioned.Header.Version; version > Version {
-		return nil, fmt.Errorf("the log is of version %d, and this hitclaim reads up to %d; use a newer one",
+		return nil, fmt.Errorf("the log is of version %d, and this hitclaim reads up to %d; upgrade hitclaim",
 			version, Version)
 	}
 	if err := json.Unmarshal(line, &Record{Header: &r.header}); err != nil {
@@ -114,7 +116,9 @@ func decode(line []byte, rec *Record) error {
 	case rec.Type == TypeHeader:
 		return errors.New("it is a second header")
 	case !slices.Contains(knownTypes, rec.Type) && (err == nil || rec.Type != ""):
-		return fmt.Errorf("its type, %.40q, is unknown", rec.Type)
+		return fmt.Errorf("its type, %.40q, is unknown; %s", rec.Type, upgrade)
+	case err != nil && rec.Type == TypeTerms:
+		return fmt.Errorf("its terms cannot be read (%w); %s", err, upgrade)
 	case err != nil:
 		return fmt.Errorf("it is damaged: %w", err)
 	case rec.Type == TypeTerms && (rec.Terms == nil || rec.Terms.Rules == nil || len(rec.Terms.Members) == 0):

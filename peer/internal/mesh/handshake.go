@@ -24,7 +24,6 @@ import (
 //
 // libp2p has already encrypted the stream and proved both keys.
 const (
-	version        = 1
 	protocolFamily = "/hitclaim/session/"
 	protocolID     = protocolFamily + "1"
 
@@ -76,7 +75,7 @@ func (m *Mesh) greetThrough(ctx context.Context, l *link, r *relayLink) error {
 	_ = conn.Close()
 	switch {
 	case refusesProtocol(err):
-		return fmt.Errorf("%w: it does not offer %s", ErrVersion, protocolID)
+		return errNotOffered
 	case errors.Is(err, errNoReply):
 		return fmt.Errorf("%w: it stopped answering through the relay %v", ErrUnreachable, r.addr)
 	}
@@ -103,7 +102,7 @@ func (m *Mesh) greet(ctx context.Context, l *link, direct socket.Path, open open
 	case status == busy:
 		err = ErrBusy
 	case status != accepted:
-		err = fmt.Errorf("%w: it replied with status %d", ErrVersion, status)
+		err = fmt.Errorf("%w: it replied with status %d; upgrade hitclaim here", ErrVersion, status)
 	default:
 		err = l.adopt(ctx, s, direct, ours, theirs)
 	}

@@ -87,7 +87,7 @@ func New(cfg Config) (*Mesh, error) {
 		return nil, fmt.Errorf("start libp2p: %w", err)
 	}
 	m.ctx, m.cancel = context.WithCancel(context.Background())
-	m.host.SetStreamHandler(protocolID, newRateLimiter().Limit(m.answer))
+	m.host.SetStreamHandlerMatch(protocolID, m.matchSession(), newRateLimiter().Limit(m.answer))
 	m.host.SetStreamHandler(circuitProtocol, m.answerCircuit)
 	if err := m.listen(cfg.Listen); err != nil {
 		return nil, errors.Join(err, m.Close())

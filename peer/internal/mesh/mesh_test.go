@@ -129,7 +129,7 @@ func TestErrSaysWhy(t *testing.T) {
 		{blue, b.Contact(), ErrBusy, "too many"},
 		{red, claim.Contact{Key: newer.key, Addrs: b.Contact().Addrs}, ErrWrongKey, b.Contact().Addrs[0]},
 		{red, claim.Contact{Key: claim.Key{7}, Addrs: []string{"nonsense"}}, ErrUnreachable, "nonsense"},
-		{red, newer.Contact(), ErrVersion, "version 2, which is newer"},
+		{red, newer.Contact(), ErrVersion, `session/2", which is newer than our /hitclaim/session/1; upgrade`},
 	} {
 		m := a.join(c.room)
 		m.Want([]claim.Contact{c.contact})

@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -113,7 +114,8 @@ func (m *Mesh) useRelay(ctx context.Context, r *relayLink, ready func()) error {
 	}
 	stream, err := openControl(ctx, conn)
 	if refusesProtocol(err) {
-		return m.keepReservation(ctx, r, conn, ready) // a stock relay
+		err = m.keepReservation(ctx, r, conn, ready) // a stock relay, unless it is a newer one of ours
+		return cmp.Or(m.outdated(ctx, conn, relay.Protocol), err)
 	} else if err != nil {
 		return errors.New("it stopped answering")
 	}

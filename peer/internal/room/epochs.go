@@ -37,6 +37,7 @@ type offer struct {
 	state   *wire.State
 	signed  wire.Message
 	arrival clock.Micros
+	partial bool // only the start of the state could be read
 }
 
 // TermsOf returns the terms of an epoch, or nil.
@@ -51,7 +52,8 @@ func (r *Room) TermsOf(e claim.Epoch) *claim.Terms {
 func (r *Room) receiveState(now clock.Micros, m *wire.Message) error {
 	o := offer{state: new(wire.State), signed: *m, arrival: now}
 	o.signed.Data = slices.Clone(m.Data)
-	if err := r.codec.DecodeState(o.signed.Data, o.state); err != nil {
+	err := r.codec.DecodeState(o.signed.Data, o.state)
+	if o.partial = err != nil; o.partial && (o.state.Room != r.id || o.state.Epoch.Host == 0) {
 		return err
 	}
 	if len(r.pending) == maxPending {
@@ -59,7 +61,7 @@ func (r *Room) receiveState(now clock.Micros, m *wire.Message) error {
 	}
 	r.pending = append(r.pending, o)
 	r.reconsider(now)
-	return nil
+	return err
 }
 
 // reconsider adopts each waiting state whose issuer is now the rightful host, and drops those that never will be.
@@ -75,8 +77,19 @@ func (r *Room) reconsider(now clock.Micros) {
 		if i--; stale || !ed25519.Verify(key[:], signedBytes(o.signed.Data), o.signed.Signature[:]) {
 			continue
 		}
-		parsed := r.check(o.state)
-		if parsed == nil {
+		if o.partial {
+			r.outgrown("its state holds a value that this version does not know")
+			return
+		}
+		if !r.fits(o.state) {
+			continue
+		}
+		parsed, err := r.rulesOf(o.state)
+		if err != nil {
+			r.outgrown(err.Error())
+			return
+		}
+		if checkLoadouts(o.state, parsed) != nil {
 			continue
 		}
 		scene, err := r.place(&parsed.Level)
@@ -106,29 +119,24 @@ func (r *Room) issuer(s *wire.State) (key claim.Key, rightful bool) {
 	return key, false
 }
 
-// check returns the rules of a state that this member can live in, or nil. A host is trusted with the room, but not to
-// crash its members.
-func (r *Room) check(s *wire.State) *rules.Rules {
+// fits reports whether this member can live in a state. A host is trusted with the room, but not to crash its members.
+func (r *Room) fits(s *wire.State) bool {
 	ids, keys := map[claim.MemberID]bool{}, map[claim.Key]bool{}
 	for _, m := range s.Members {
 		if ids[m.ID] || keys[m.Key] || (m.ID == r.self) != (m.Key == r.key) {
-			return nil
+			return false
 		}
 		ids[m.ID], keys[m.Key] = true, true
 	}
-	if s.Room != r.id || !ids[r.self] || s.Members[0].ID != s.Epoch.Host {
-		return nil
+	return s.Room == r.id && ids[r.self] && s.Members[0].ID == s.Epoch.Host
+}
+
+func (r *Room) rulesOf(s *wire.State) (*rules.Rules, error) {
+	if r.state != nil && bytes.Equal(s.Rules, r.state.Rules) {
+		return r.Terms().Rules, nil
 	}
 	parsed := new(rules.Rules)
-	if r.state != nil && bytes.Equal(s.Rules, r.state.Rules) {
-		parsed = r.Terms().Rules
-	} else if parsed.UnmarshalText(s.Rules) != nil {
-		return nil
-	}
-	if checkLoadouts(s, parsed) != nil {
-		return nil
-	}
-	return parsed
+	return parsed, parsed.UnmarshalText(s.Rules)
 }
 
 func termsOf(s *wire.State, parsed *rules.Rules, scene *level.Scene) *claim.Terms {

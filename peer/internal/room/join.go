@@ -2,6 +2,7 @@ package room
 
 import (
 	"crypto/subtle"
+	"fmt"
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
@@ -152,7 +153,7 @@ func (r *Room) receiveAnswer(now clock.Micros, from claim.Key, a *wire.Answer) {
 		}
 		return
 	}
-	if r.state != nil && (a.Reply == wire.WrongSecret || a.Reply == wire.Full || a.Reply == wire.NeedLevel) {
+	if r.state != nil && (a.Reply == wire.WrongSecret || a.Reply == wire.Full || a.Reply >= wire.NeedLevel) {
 		return // it has a room to play on in
 	}
 	switch a.Reply {
@@ -177,6 +178,8 @@ func (r *Room) receiveAnswer(now clock.Micros, from claim.Key, a *wire.Answer) {
 		r.close(errKicked)
 	case wire.NeedLevel:
 		r.close(r.lacksLevel(a.Level))
+	default:
+		r.close(newerHost(fmt.Sprintf("it refused with reply %d, which this version does not know", a.Reply)))
 	}
 }
 

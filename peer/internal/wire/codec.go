@@ -117,6 +117,17 @@ func enum[T comparable](c *Codec, p *T, values []T) {
 	}
 }
 
+// openEnum is enum for a list that a later version may lengthen. An index past its end reads as other.
+func openEnum[T comparable](c *Codec, p *T, values []T, other T) {
+	i := uint8(slices.Index(values, *p)) // 255 if it is not there
+	if c.uint8(&i); !c.reading {
+		return
+	}
+	if *p = other; int(i) < len(values) {
+		*p = values[i]
+	}
+}
+
 // list codes a count of at most limit, and then the items.
 func list[T any](c *Codec, p *[]T, limit int, item func(*Codec, *T)) {
 	n := uint32(len(*p))

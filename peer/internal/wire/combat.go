@@ -26,6 +26,9 @@ var (
 	}
 )
 
+// unknownReason stands for a reason of a later version. The verdict counts all the same, or ledgers would differ.
+const unknownReason claim.Reason = "unknown"
+
 // unitSlack is how far the squared length of a rotation or a direction may be from 1. A longer or shorter rotation
 // would stretch the hurtboxes that it places.
 const unitSlack = 1e-4
@@ -139,7 +142,7 @@ func (c *Codec) verdict(v *claim.Verdict) {
 	c.array(v.Digest[:])
 	signed(c, &v.Age, math.MaxInt64) // of a forged claim, the difference of any two times
 	enum(c, &v.Outcome, outcomes)
-	enum(c, &v.Reason, reasons)
+	openEnum(c, &v.Reason, reasons, unknownReason)
 	c.uint8(&v.Stance)
 	c.parts(&v.Parts)
 	c.points(&v.Damage)

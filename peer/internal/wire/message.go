@@ -153,9 +153,12 @@ func (c *Codec) message(m *Message) {
 		c.count(&m.Claim.Number)
 	case KindSuspicion:
 		c.id(&m.Suspicion.Member)
-		enum(c, &m.Suspicion.Flag, flags)
+		openEnum(c, &m.Suspicion.Flag, flags, "")
 		c.count(&m.Suspicion.Bad)
 		c.count(&m.Suspicion.Of)
+		if c.reading && m.Suspicion.Flag == "" {
+			*m = Message{} // a flag of a later version is passed over, as its kinds are
+		}
 	case KindState:
 		c.bytes(&m.Data, MaxMessage)
 		c.array(m.Signature[:])

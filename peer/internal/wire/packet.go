@@ -59,7 +59,7 @@ func (c *Codec) AppendFrame(dst []byte, f Frame) []byte {
 	return c.out
 }
 
-// DecodePacket overwrites p, reusing its slice.
+// DecodePacket overwrites p, reusing its slice. It leaves out frames of a class that this version does not know.
 func (c *Codec) DecodePacket(data []byte, p *Packet) error {
 	c.read(data)
 	c.require(len(data) <= MaxPacket)
@@ -67,8 +67,9 @@ func (c *Codec) DecodePacket(data []byte, p *Packet) error {
 	p.Frames = p.Frames[:0]
 	for c.in.Len() > 0 && !c.failed {
 		var f Frame
-		c.frame(&f)
-		p.Frames = append(p.Frames, f)
+		if c.frame(&f); f.Class <= Skip {
+			p.Frames = append(p.Frames, f)
+		}
 		c.require(len(p.Frames) <= MaxFrames)
 	}
 	return c.result()
@@ -81,7 +82,7 @@ func (c *Codec) header(h *Header) {
 }
 
 func (c *Codec) frame(f *Frame) {
-	unsigned(c, &f.Class, Skip)
+	unsigned(c, &f.Class, math.MaxUint8)
 	c.count(&f.Number)
 	c.bytes(&f.Data, MaxFragment)
 }

@@ -1,6 +1,10 @@
 package wire
 
-import "github.com/hitclaim/hitclaim/claim"
+import (
+	"math"
+
+	"github.com/hitclaim/hitclaim/claim"
+)
 
 // Strangers share no link. Their messages are sent loose and repeated until they have had their effect.
 
@@ -35,7 +39,7 @@ type Join struct {
 // Reply is the gist of an Answer.
 type Reply uint8
 
-// The replies.
+// The replies. Any other is a refusal by a later version.
 const (
 	Admitted Reply = iota // the state follows on the link to Host
 	AskHost               // the sender is not the host; Contact is
@@ -102,7 +106,7 @@ func (c *Codec) join(j *Join) {
 
 func (c *Codec) answer(a *Answer) {
 	c.id(&a.Joiner)
-	unsigned(c, &a.Reply, NeedLevel)
+	unsigned(c, &a.Reply, math.MaxUint8)
 	c.id(&a.Host)
 	c.contact(&a.Contact)
 	c.string(&a.Level, maxHash)

@@ -109,7 +109,9 @@ func (c *control) listen() error {
 		case wire.Find:
 			c.send(&wire.Message{Kind: wire.Found, Topic: m.Topic, Listings: c.hub.find(c.member, m.Topic)})
 		default:
-			return fmt.Errorf("%w: kind %d from a member", wire.ErrMalformed, m.Kind)
+			if !m.Kind.Later() {
+				return fmt.Errorf("%w: kind %d from a member", wire.ErrMalformed, m.Kind)
+			}
 		}
 	}
 }

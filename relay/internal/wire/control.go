@@ -51,6 +51,9 @@ const (
 	PeerDown                  // from it: Key
 )
 
+// Later reports whether a kind is one of a later version. Such a message is read without its fields, to be passed over.
+func (k Kind) Later() bool { return k > PeerDown }
+
 // Reason says why a relay refuses a member.
 type Reason byte
 
@@ -184,7 +187,7 @@ func (m *Message) decode(body []byte) bool {
 	case m.Kind == PeerDown && size == keySize:
 		m.Key = claim.Key(body)
 	default:
-		return false
+		return m.Kind.Later()
 	}
 	return true
 }
