@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/hitclaim/hitclaim/claim"
-	"github.com/hitclaim/hitclaim/claim/contract/internal/source"
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/internal/source"
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
 

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/hitclaim/hitclaim/claim"
-	"github.com/hitclaim/hitclaim/claim/contract/internal/source"
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/internal/source"
 )
 
 // record is one line of samples. It keeps the first fault, so that its fields can be read in one expression.

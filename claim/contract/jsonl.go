@@ -8,7 +8,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/hitclaim/hitclaim/claim/contract/internal/source"
+	"github.com/hitclaim/hitclaim/claim/internal/source"
 )
 
 // Limits on a file of samples, in bytes as UTF-8.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hitclaim/hitclaim/claim/contract/internal/source"
+	"github.com/hitclaim/hitclaim/claim/internal/source"
 )
 
 const maxSentence = 1 << 10 // bytes

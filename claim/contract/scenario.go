@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hitclaim/hitclaim/claim/contract/internal/source"
+	"github.com/hitclaim/hitclaim/claim/internal/source"
 )
 
 const maxContracts = 1000 // in one file

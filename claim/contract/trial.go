@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hitclaim/hitclaim/claim/contract/internal/source"
+	"github.com/hitclaim/hitclaim/claim/internal/source"
 )
 
 // damageTolerance lets a contract give a damage to two decimals.

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/hitclaim/hitclaim/claim/internal/source"
 )
 
 // version is the newest format that this package reads, and the one that it writes.
@@ -12,13 +14,13 @@ const version = 1
 // An editor lays the values of a file, or of some settings, over rules.
 type editor struct {
 	rules    *Rules
-	complete bool             // nothing has a default: every key must be given
-	given    map[string]place // by dotted path
+	complete bool                    // nothing has a default: every key must be given
+	given    map[string]source.Place // by dotted path
 }
 
 // apply changes r, which is of no use after an error.
 func apply(r *Rules, root *value, complete bool) error {
-	e := editor{r, complete, map[string]place{}}
+	e := editor{r, complete, map[string]source.Place{}}
 	if err := checkVersion(root.children["version"]); err != nil {
 		return err
 	}
@@ -39,10 +41,10 @@ func checkVersion(v *value) error {
 	case ok && n == version:
 		return nil
 	case ok && n > version:
-		return v.at.errorf("these rules are version %s and this hitclaim reads up to version %d; upgrade hitclaim",
+		return v.at.Errorf("these rules are version %s and this hitclaim reads up to version %d; upgrade hitclaim",
 			v, version)
 	default:
-		return v.at.errorf("version cannot be %s; write %d, or leave it out", v, version)
+		return v.at.Errorf("version cannot be %s; write %d, or leave it out", v, version)
 	}
 }
 
@@ -84,7 +86,7 @@ func (e *editor) tables(root *value) error {
 // fill stores a table's values. The nested names are left to the caller.
 func (e *editor) fill(s section, t *value, nested ...string) error {
 	if t.kind != table {
-		return t.at.errorf("%s cannot be %s; write its keys under %s", s.path, t, s.header)
+		return t.at.Errorf("%s cannot be %s; write its keys under %s", s.path, t, s.header)
 	}
 	for _, name := range t.names {
 		if slices.Contains(nested, name) {
@@ -97,7 +99,7 @@ func (e *editor) fill(s section, t *value, nested ...string) error {
 	for _, k := range s.keys {
 		_, given := e.given[dotted(s.path, k.name)]
 		if _, spare := k.field.(optional); e.complete && !given && !spare {
-			return t.at.errorf("%s is missing", dotted(s.path, k.name))
+			return t.at.Errorf("%s is missing", dotted(s.path, k.name))
 		}
 	}
 	return nil
@@ -109,20 +111,20 @@ func (e *editor) set(s section, name string, v *value, nested []string) error {
 		path := dotted(s.path, name)
 		e.given[path] = v.at
 		if !k.field.read(v) || !k.field.valid() {
-			return v.at.errorf("%s cannot be %s; write %s%s", path, v, k.field.want(), advice(k.field, v))
+			return v.at.Errorf("%s cannot be %s; write %s%s", path, v, k.field.want(), advice(k.field, v))
 		}
 		return nil
 	}
 	// TOML makes a table of the first half of a dotted name, such as multiplier.hitscan.
 	group := slices.IndexFunc(s.keys, func(k key) bool { return strings.HasPrefix(k.name, name+".") })
 	if group < 0 && e.complete { // a program wrote it, so it is no slip
-		return v.at.errorf("unknown key %s", quote(dotted(s.path, name)))
+		return v.at.Errorf("unknown key %s", quote(dotted(s.path, name)))
 	}
 	if group < 0 {
 		return unknownKey(s, name, append(s.names(), nested...), v.at)
 	}
 	if v.kind != table {
-		return v.at.errorf("%s cannot be %s; set %s", dotted(s.path, name), v, s.keys[group].name)
+		return v.at.Errorf("%s cannot be %s; set %s", dotted(s.path, name), v, s.keys[group].name)
 	}
 	for _, child := range v.names {
 		if err := e.set(s, name+"."+child, v.children[child], nested); err != nil {
@@ -145,7 +147,7 @@ func advice(f field, v *value) string {
 }
 
 // locate gives a conflict the place of the first of its keys that the user wrote.
-func (e *editor) locate(err error, whole place) error {
+func (e *editor) locate(err error, whole source.Place) error {
 	if err == nil {
 		return nil
 	}
@@ -153,9 +155,9 @@ func (e *editor) locate(err error, whole place) error {
 	if errors.As(err, &c) {
 		for _, path := range c.paths {
 			if at, ok := e.given[path]; ok {
-				return at.errorf("%w", err)
+				return at.Errorf("%w", err)
 			}
 		}
 	}
-	return whole.errorf("%w", err)
+	return whole.Errorf("%w", err)
 }

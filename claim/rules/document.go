@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/hitclaim/hitclaim/claim/internal/source"
 )
 
 // A document turns TOML into values. The library's own decoder would lose the lines and the order of the tables.
@@ -26,7 +28,7 @@ func parseDocument(name string, text []byte) (*value, error) {
 	}
 	d.parser.Reset(text)
 
-	root := &value{at: place{name: name}}
+	root := &value{at: source.Place{File: name}}
 	current := root
 	for d.parser.NextExpression() {
 		var err error
@@ -45,13 +47,13 @@ func parseDocument(name string, text []byte) (*value, error) {
 	return root, nil
 }
 
-func (d *document) place(offset int) place {
+func (d *document) place(offset int) source.Place {
 	before, _ := slices.BinarySearch(d.newlines, offset)
-	return place{d.name, before + 1}
+	return source.Place{File: d.name, Line: before + 1}
 }
 
 // walk follows a dotted key from a table, and returns the table that holds its last name.
-func (d *document) walk(from *value, node *unstable.Node) (parent *value, name string, at place, err error) {
+func (d *document) walk(from *value, node *unstable.Node) (parent *value, name string, at source.Place, err error) {
 	parent = from
 	for names := node.Key(); names.Next(); {
 		name, at = string(names.Node().Data), d.place(int(names.Node().Raw.Offset))
@@ -113,12 +115,12 @@ func (d *document) assign(into *value, node *unstable.Node) error {
 	return nil
 }
 
-func repeated(at place, name string, first *value) error {
-	return at.errorf("%s is already given on line %d; keep one of the two", quote(name), first.at.line)
+func repeated(at source.Place, name string, first *value) error {
+	return at.Errorf("%s is already given on line %d; keep one of the two", quote(name), first.at.Line)
 }
 
 // convert copies a node, which the parser will reuse. The parser bounds the depth.
-func (d *document) convert(node *unstable.Node, at place) (*value, error) {
+func (d *document) convert(node *unstable.Node, at source.Place) (*value, error) {
 	v := &value{kind: date, at: at, text: string(node.Data)}
 	switch node.Kind {
 	case unstable.String:
@@ -151,7 +153,7 @@ func (d *document) convert(node *unstable.Node, at place) (*value, error) {
 func (d *document) syntaxError(err error) error {
 	var syntax *unstable.ParserError
 	if !errors.As(err, &syntax) {
-		return place{name: d.name}.errorf("not valid TOML: %s", printable(err.Error()))
+		return source.Place{File: d.name}.Errorf("not valid TOML: %s", source.Printable(err.Error()))
 	}
 	// The highlight is a slice of the text, so the two end at the same capacity.
 	text := d.parser.Data()
@@ -162,7 +164,7 @@ func (d *document) syntaxError(err error) error {
 	start := bytes.LastIndexByte(text[:offset], '\n') + 1
 	rest, _, _ := bytes.Cut(text[start:], []byte("\n"))
 	line := strings.TrimSpace(string(rest))
-	return d.place(offset).errorf("cannot read %s: %s", quote(line), syntaxFix(line, syntax.Message))
+	return d.place(offset).Errorf("cannot read %s: %s", quote(line), syntaxFix(line, syntax.Message))
 }
 
 // The usual slips of those who are new to TOML, and the fix for each.
@@ -187,5 +189,5 @@ func syntaxFix(line, message string) string {
 			return slip.fix
 		}
 	}
-	return "not valid TOML: " + printable(message)
+	return "not valid TOML: " + source.Printable(message)
 }

@@ -10,15 +10,15 @@ func eachNamed(path string, t *value, visit func(name string, t *value) error) e
 		return nil
 	}
 	if t.kind != table {
-		return t.at.errorf("%s cannot be %s; write each one's keys under [%s.NAME]", path, t, path)
+		return t.at.Errorf("%s cannot be %s; write each one's keys under [%s.NAME]", path, t, path)
 	}
 	for _, name := range t.names {
 		child := t.children[name]
 		if !validName(name) {
-			return child.at.errorf("%s cannot hold %s; write %s", path, quote(name), wantName)
+			return child.at.Errorf("%s cannot hold %s; write %s", path, quote(name), wantName)
 		}
 		if child.kind != table {
-			return child.at.errorf("%s.%s cannot be %s; write each key under [%s.NAME], or as %s.NAME.KEY",
+			return child.at.Errorf("%s.%s cannot be %s; write each key under [%s.NAME], or as %s.NAME.KEY",
 				path, name, child, path, path)
 		}
 		if err := visit(name, child); err != nil {
@@ -34,7 +34,7 @@ func (e *editor) weapon(name string, t *value) error {
 		return e.fillWeapon(w, t)
 	}
 	if len(r.Weapons) == MaxWeapons {
-		return t.at.errorf("there can be at most %d weapons, with the built-in ones; remove some", MaxWeapons)
+		return t.at.Errorf("there can be at most %d weapons, with the built-in ones; remove some", MaxWeapons)
 	}
 	w := newWeapon(name, Hitscan, r.UnitsPerMetre)
 	if err := e.fillWeapon(&w, t); err != nil {
@@ -69,7 +69,7 @@ func (e *editor) stance(name string, t *value) error {
 	isNew := i < 0
 	if isNew {
 		if len(r.Stances) == MaxStances {
-			return t.at.errorf("there can be at most %d stances, with the built-in ones; remove some", MaxStances)
+			return t.at.Errorf("there can be at most %d stances, with the built-in ones; remove some", MaxStances)
 		}
 		i, r.Stances = len(r.Stances), append(r.Stances, Stance{Name: name})
 	}
@@ -97,18 +97,18 @@ func (e *editor) parts(s *Stance, v *value) error {
 		return eachNamed(path, v, func(name string, t *value) error { return e.part(s, name, t) })
 	}
 	if v.kind != array {
-		return v.at.errorf("%s cannot be %s; start each part with [[%s]]", path, v, path)
+		return v.at.Errorf("%s cannot be %s; start each part with [[%s]]", path, v, path)
 	}
 	s.Parts = nil
 	for _, t := range v.items {
 		var name string
 		switch v := t.children["name"]; {
 		case v == nil:
-			return t.at.errorf(`each of %s needs a name; add one, as in name = "torso"`, path)
+			return t.at.Errorf(`each of %s needs a name; add one, as in name = "torso"`, path)
 		case !(label{&name}).read(v) || !validName(name):
-			return v.at.errorf("a part's name cannot be %s; write %s", v, wantName)
+			return v.at.Errorf("a part's name cannot be %s; write %s", v, wantName)
 		case slices.Contains(s.partNames(), name):
-			return v.at.errorf("%s already has a part %s; rename one of the two", path, quote(name))
+			return v.at.Errorf("%s already has a part %s; rename one of the two", path, quote(name))
 		}
 		if err := e.part(s, name, t); err != nil {
 			return err
@@ -123,7 +123,7 @@ func (e *editor) part(s *Stance, name string, t *value) error {
 	isNew := i < 0
 	if isNew {
 		if len(s.Parts) == MaxParts {
-			return t.at.errorf("a stance can have at most %d parts; remove some", MaxParts)
+			return t.at.Errorf("a stance can have at most %d parts; remove some", MaxParts)
 		}
 		i, s.Parts = len(s.Parts), append(s.Parts, newPart(name))
 		scale(s.Parts[i].keys(), centimetres, e.rules.UnitsPerMetre)
@@ -152,7 +152,7 @@ func checkNew(s section, t *value, needs []string, name string, others []string)
 	if near, ok := nearest(name, others); ok {
 		fix += "; or did you mean " + quote(near) + "?"
 	}
-	return t.at.errorf("%s is new, so it needs %s", s.path, fix)
+	return t.at.Errorf("%s is new, so it needs %s", s.path, fix)
 }
 
 func (r *Rules) weaponNames() []string {

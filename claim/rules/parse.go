@@ -1,13 +1,14 @@
 package rules
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"unicode/utf16"
+
+	"github.com/hitclaim/hitclaim/claim/internal/source"
 )
 
 const maxFile = 256 << 10 // bytes
@@ -20,7 +21,7 @@ func Load(path string) (*Rules, error) {
 		if errors.As(err, &withPath) {
 			err = withPath.Err // its copy of the path is not quoted
 		}
-		return nil, place{name: path}.errorf("cannot read the rules: %w", err)
+		return nil, source.Place{File: path}.Errorf("cannot read the rules: %w", err)
 	}
 	return Parse(path, data)
 }
@@ -47,7 +48,7 @@ func Parse(name string, data []byte) (*Rules, error) {
 
 func applyFile(r *Rules, name string, data []byte, complete bool) error {
 	if len(data) > maxFile {
-		return place{name: name}.errorf("larger than %d KiB, the limit for a rules file", maxFile>>10)
+		return source.Place{File: name}.Errorf("larger than %d KiB, the limit for a rules file", maxFile>>10)
 	}
 	root, err := parseDocument(name, plainText(data))
 	if err != nil {
@@ -66,11 +67,7 @@ func plainText(data []byte) []byte {
 	case data[0] == 0xfe && data[1] == 0xff, data[0] == 0 && data[1] != 0:
 		data = fromUTF16(data, binary.BigEndian)
 	}
-	data = bytes.TrimLeft(data, "\ufeff")
-	// A legacy code page can only matter in a comment, since every key and value is ASCII.
-	data = bytes.ToValidUTF8(data, []byte("\ufffd"))
-	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-	return bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
+	return source.Tidy(data)
 }
 
 func fromUTF16(data []byte, order binary.ByteOrder) []byte {

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/hitclaim/hitclaim/claim/internal/source"
 )
 
 const sample = `# A slower game, in metres.
@@ -131,7 +133,7 @@ func FuzzUnmarshalText(f *testing.F) {
 // safe checks that an error holds nothing that a terminal would act on.
 func safe(t *testing.T, err error) {
 	t.Helper()
-	if text := err.Error(); printable(text) != text {
+	if text := err.Error(); source.Printable(text) != text {
 		t.Errorf("unsafe error %q", text)
 	}
 }

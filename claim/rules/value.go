@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/hitclaim/hitclaim/claim/internal/source"
 )
 
 type valueKind uint8
@@ -21,7 +23,7 @@ const (
 // A value is a piece of a file or of a setting that knows where it was written and keeps the order of its keys.
 type value struct {
 	kind  valueKind
-	at    place
+	at    source.Place
 	text  string
 	items []*value // of an array
 

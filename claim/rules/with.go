@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 	"strings"
+
+	"github.com/hitclaim/hitclaim/claim/internal/source"
 )
 
 // With returns a validated copy of the rules that shares nothing with them, changed by settings of the form
@@ -18,7 +20,7 @@ import (
 // units_per_metre converts every length and speed that the rules already have, so that bodies keep their size in
 // metres. Lengths in the same call are taken to be in the new units.
 func (r *Rules) With(settings ...string) (*Rules, error) {
-	root := &value{at: place{name: "settings"}}
+	root := &value{at: source.Place{File: "settings"}}
 	for _, setting := range settings {
 		if err := addSetting(root, setting); err != nil {
 			return nil, err
@@ -32,10 +34,10 @@ func (r *Rules) With(settings ...string) (*Rules, error) {
 }
 
 func addSetting(root *value, setting string) error {
-	at := place{name: "setting " + quote(setting)}
+	at := source.Place{File: "setting " + quote(setting)}
 	path, text, ok := strings.Cut(setting, "=")
 	if !ok {
-		return at.errorf("write KEY=VALUE, as in mode=victim")
+		return at.Errorf("write KEY=VALUE, as in mode=victim")
 	}
 	v, err := settingValue(strings.TrimSpace(text), at)
 	if err != nil {
@@ -48,22 +50,22 @@ func addSetting(root *value, setting string) error {
 			parent.put(name, &value{at: at})
 		}
 		if parent = parent.children[name]; parent.kind != table {
-			return at.errorf("%s already gives the whole of %s; keep one of the two", parent.at.name, quote(name))
+			return at.Errorf("%s already gives the whole of %s; keep one of the two", parent.at.File, quote(name))
 		}
 	}
 	if old := parent.children[names[last]]; old != nil && old.kind == table && !old.declared {
-		return at.errorf("%s already gives a part of %s; keep one of the two", old.at.name, quote(names[last]))
+		return at.Errorf("%s already gives a part of %s; keep one of the two", old.at.File, quote(names[last]))
 	}
 	parent.put(names[last], v)
 	return nil
 }
 
 // settingValue reads what follows the equals sign: TOML if it starts with a quote or a bracket, and otherwise text.
-func settingValue(text string, at place) (*value, error) {
+func settingValue(text string, at source.Place) (*value, error) {
 	if strings.IndexAny(text, `"'[{`) != 0 {
 		return &value{kind: bare, at: at, text: text}, nil
 	}
-	doc, err := parseDocument(at.name, []byte("value="+text))
+	doc, err := parseDocument(at.File, []byte("value="+text))
 	if err == nil && len(doc.names) == 1 {
 		v := doc.children["value"]
 		v.moveTo(at)
@@ -74,11 +76,11 @@ func settingValue(text string, at place) (*value, error) {
 		list := value{kind: bare, at: at, text: text[1 : len(text)-1]}
 		return &value{kind: array, at: at, items: list.list()}, nil
 	}
-	return nil, at.errorf("the value is not valid TOML; check its quotes, brackets and commas")
+	return nil, at.Errorf("the value is not valid TOML; check its quotes, brackets and commas")
 }
 
 // moveTo gives one place to a value and all that it holds, since a setting has no lines.
-func (v *value) moveTo(at place) {
+func (v *value) moveTo(at source.Place) {
 	v.at = at
 	for _, item := range v.items {
 		item.moveTo(at)

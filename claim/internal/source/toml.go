@@ -1,7 +1,6 @@
 package source
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"slices"
@@ -29,8 +28,7 @@ func ReadTOML(file string, r io.Reader) (*Value, error) {
 	if len(text) > maxTOML {
 		return nil, Place{File: file}.Errorf("larger than %d KiB, the limit for a file of contracts", maxTOML>>10)
 	}
-	text = bytes.ToValidUTF8(bytes.TrimLeft(text, "\ufeff"), []byte("\ufffd"))
-	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	text = Tidy(text)
 
 	// The decoder knows all that TOML forbids, and only the parser below it knows the lines.
 	if err := toml.Unmarshal(text, &map[string]any{}); err != nil {
@@ -46,7 +44,7 @@ func ReadTOML(file string, r io.Reader) (*Value, error) {
 }
 
 func syntaxError(file string, text []byte, err error) error {
-	at, fix := Place{File: file}, "not valid TOML: "+printable(strings.TrimPrefix(err.Error(), "toml: "))
+	at, fix := Place{File: file}, "not valid TOML: "+Printable(strings.TrimPrefix(err.Error(), "toml: "))
 	var syntax *toml.DecodeError
 	if !errors.As(err, &syntax) {
 		return at.Errorf("%s", fix)

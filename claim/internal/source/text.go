@@ -3,6 +3,7 @@ package source
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -15,15 +16,15 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Place is a file, and perhaps a line of it.
+// Place is where something was written: a file and perhaps a line of it, or a setting.
 type Place struct {
 	File string
 	Line int // from 1; 0 if there is none
 }
 
-// String quotes the name only if it must, so that an editor can follow it.
+// String returns FILE or FILE:LINE, safe for a terminal.
 func (p Place) String() string {
-	where := printable(p.File)
+	where := Printable(p.File)
 	if p.Line > 0 {
 		where += ":" + strconv.Itoa(p.Line)
 	}
@@ -43,7 +44,8 @@ func Unreadable(file string, err error) error {
 	return Place{File: file}.Errorf("cannot read the file: %w", err)
 }
 
-func printable(text string) string {
+// Printable quotes text only if it must, so that an editor can still follow a plain file name.
+func Printable(text string) string {
 	if utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }) {
 		return text
 	}
@@ -72,4 +74,13 @@ func Decode(r io.Reader) io.Reader {
 		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	}
 	return transform.NewReader(buffered, unicode.BOMOverride(unmarked.NewDecoder()))
+}
+
+// Tidy undoes what editors and shells do to a TOML file. The result is valid UTF-8, with no mark and with LF line ends.
+func Tidy(text []byte) []byte {
+	text = bytes.TrimLeft(text, "\ufeff")
+	// A legacy code page must not spoil a file by standing in a comment.
+	text = bytes.ToValidUTF8(text, []byte("\ufffd"))
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 }

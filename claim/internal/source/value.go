@@ -8,9 +8,11 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/geom"
 )
+
+// maxNumber is claim.MaxCoordinate, which cannot be imported from here.
+const maxNumber = 1e9
 
 // Value is a part of a TOML file. One that is wrong reads as if it were absent, and leaves its fault for Err.
 type Value struct {
@@ -148,7 +150,7 @@ func (v *Value) Int(least, most, fallback int) int {
 func (v *Value) Vec() geom.Vec {
 	var xyz []float64
 	for _, item := range v.items {
-		if f, ok := item.number(); ok && claim.InRange(f) {
+		if f, ok := item.number(); ok && math.Abs(f) <= maxNumber {
 			xyz = append(xyz, f)
 		}
 	}
