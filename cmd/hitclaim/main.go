@@ -40,20 +40,38 @@ func commands() []*cli.Command {
 		viewCommand(),
 		contractCommand(),
 		mapCommand(),
+		completionCommand(),
+		versionCommand(),
 	}
+}
+
+func rootCommand() *cli.Command {
+	root := &cli.Command{Name: "hitclaim", Flags: []cli.Flag{versionFlag()}, Subcommands: commands()}
+	prepare(root)
+	addExamples(root, root.Name)
+	return root
 }
 
 func main() { os.Exit(run(context.Background(), os.Args[1:], os.Stdout, os.Stderr)) }
 
 // run carries out one command line and returns its exit status.
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	root := &cli.Command{Name: "hitclaim", Subcommands: commands()}
-	prepare(root)
+	if len(args) > 0 && args[0] == completeRequest {
+		answerCompletion(stdout, rootCommand(), args[1:])
+		return 0
+	}
+	return dispatch(ctx, rootCommand(), args, stdout, stderr)
+}
+
+// dispatch parses a line, runs the command that it names, and reports that command's error.
+func dispatch(ctx context.Context, root *cli.Command, args []string, stdout, stderr io.Writer) int {
 	out := &watchedWriter{Writer: stdout}
 	app := &cli.App{
 		Name:                      root.Name,
 		HelpName:                  root.Name,
 		Usage:                     "shooter-side hit claims, verified by their receivers",
+		CustomAppHelpTemplate:     root.CustomHelpTemplate,
+		Flags:                     root.Flags,
 		Commands:                  root.Subcommands,
 		Action:                    root.Action,
 		OnUsageError:              root.OnUsageError,
@@ -66,7 +84,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if len(args) > 0 && args[0] == "help" { // the library's own help command cuts a group's page short
 		args = slices.Concat(args[1:], []string{"--help"})
 	}
-	args = flagsFirst(root, args)
+	args = flagsFirst(root, versionAsCommand(args))
 	var unknownTopic error
 	app.CommandNotFound = func(_ *cli.Context, name string) { // only help looks commands up this way
 		unknownTopic = usageError("unknown command %q; see hitclaim --help", name)
