@@ -1,4 +1,4 @@
-.PHONY: build match test fuzz bench
+.PHONY: build match test fuzz bench dist
 
 build:
 	go build -o hitclaim ./cmd/hitclaim
@@ -22,3 +22,7 @@ fuzz:
 
 bench:
 	go test -p 1 -run '^$$' -bench . ./...
+
+# Builds the release archives in dist/. For just one: make dist TARGETS=windows/amd64
+dist:
+	go run ./cmd/internal/dist $(TARGETS)

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+)
+
+func TestArchivesKeepAProgramExecutable(t *testing.T) {
+	files := []file{{name: "hitclaim", data: []byte("code"), executable: true}}
+	packed, err := packTar("top", files, time.Now())
+	if err != nil {
+		t.Fatal(err)
+	}
+	plain, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		t.Fatal(err)
+	}
+	entries := tar.NewReader(plain)
+	header, err := entries.Next()
+	data, _ := io.ReadAll(entries)
+	if err != nil || header.Name != "top/hitclaim" || header.Mode != 0o755 || string(data) != "code" {
+		t.Errorf("the tar holds %+v with %q, %v", header, data, err)
+	}
+
+	if packed, err = packZip("top", files, time.Now()); err != nil {
+		t.Fatal(err)
+	}
+	zipped, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if data, err := fs.ReadFile(zipped, "top/hitclaim"); string(data) != "code" || zipped.File[0].Mode() != 0o755 {
+		t.Errorf("the zip holds %q, %v", data, err)
+	}
+}
+
+func TestPapersLeaveOutBuildProducts(t *testing.T) {
+	want := []string{"LICENSE", "README.md", "docs/api.md", "docs/examples/duel.py"}
+	repository := fstest.MapFS{}
+	for _, name := range append([]string{"go.mod", "docs/a_test.go", "docs/.godot/a", "docs/artifacts/a.dll"}, want...) {
+		repository[name] = &fstest.MapFile{}
+	}
+	papers, err := readPapers(repository)
+	var got []string
+	for _, f := range papers {
+		got = append(got, f.name)
+	}
+	if err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestNoticesFollowThePackagesInUse(t *testing.T) {
+	var p goPackage
+	p.Module.Path, p.Module.Version, p.Module.Dir = "example.com/m", "v1.0.0", t.TempDir()
+	p.Dir = p.Module.Dir
+	if _, err := notices([]goPackage{p}); err == nil || !strings.Contains(err.Error(), "example.com/m@v1.0.0: no licence") {
+		t.Errorf("a module without a licence gave %v", err)
+	}
+	err := os.CopyFS(p.Dir, fstest.MapFS{
+		"LICENSE-MIT": {Data: []byte("top")}, "used/NOTICE": {Data: []byte("nested")},
+		"used/deep/license.go": {}, "idle/LICENSE": {},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.Dir = filepath.Join(p.Dir, "used", "deep")
+	data, err := notices([]goPackage{p, p})
+	text := string(data)
+	if err != nil || strings.Count(text, "example.com/m@v1.0.0: ") != 2 ||
+		!strings.Contains(text, "LICENSE-MIT\n\ntop") || !strings.Contains(text, "used/NOTICE\n\nnested") {
+		t.Errorf("got %s, %v", text, err)
+	}
+}
