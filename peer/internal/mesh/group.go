@@ -32,9 +32,9 @@ type Group struct {
 }
 
 // Want replaces the set of daemons that the Group keeps a session with. It ignores our own key, and contacts after
-// the first MaxWanted. A daemon that is no longer wanted becomes a stranger: its session lasts while it is used.
+// the first maxWanted. A daemon that is no longer wanted becomes a stranger: its session lasts while it is used.
 func (g *Group) Want(contacts []claim.Contact) {
-	contacts = contacts[:min(len(contacts), MaxWanted)]
+	contacts = contacts[:min(len(contacts), maxWanted)]
 	now := time.Now()
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -45,7 +45,7 @@ func (g *Group) Want(contacts []claim.Contact) {
 		if l.wanted && !slices.ContainsFunc(contacts, func(c claim.Contact) bool { return c.Key == key }) {
 			l.stopDialling()
 			l.wanted, l.carried = false, now
-			if len(l.sessions) == 0 || g.strangers() > MaxStrangers {
+			if len(l.sessions) == 0 || g.strangers() > maxStrangers {
 				g.drop(l)
 			}
 		}

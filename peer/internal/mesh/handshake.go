@@ -196,7 +196,7 @@ func (g *Group) admit(key claim.Key, theirs seal.Offer) ([]byte, error) {
 	switch {
 	case g.closed:
 		return []byte{notInRoom}, nil
-	case g.links[key] == nil && g.strangers() >= MaxStrangers && !g.evictStranger(now):
+	case g.links[key] == nil && g.strangers() >= maxStrangers && !g.evictStranger(now):
 		return []byte{busy}, nil
 	}
 	l := g.link(key)

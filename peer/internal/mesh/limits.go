@@ -13,10 +13,10 @@ import (
 // Limits that a caller can meet.
 const (
 	MaxPayload   = seal.MaxPayload - 1 // bytes; the other says which paths work
-	MaxRooms     = 256                 // open in one Mesh
-	MaxWanted    = 256                 // keys in one Group
-	MaxStrangers = 64                  // keys in one Group that have a link but are not wanted
-	MaxRelays    = 4                   // in the Config
+	maxRooms     = 256                 // open in one Mesh
+	maxWanted    = 256                 // keys in one Group
+	maxStrangers = 64                  // keys in one Group that have a link but are not wanted
+	maxRelays    = 4                   // in the Config
 )
 
 const (
@@ -70,12 +70,12 @@ const (
 
 // libp2p's defaults allow 8 connections from one IP address, but a whole room may be behind one.
 const (
-	maxConns          = MaxRooms * 32
+	maxConns          = maxRooms * 32
 	maxConnsPerSubnet = 1024 // one IPv4 address, or one IPv6 /56
 	maxConnsPending   = 2048 // not yet authenticated
 	maxConnsPerKey    = 64   // each crash of a daemon leaves a dead one behind for 30 s
 	maxStreams        = 2 * maxConns
-	maxStreamsPerKey  = 4 * MaxRooms
+	maxStreamsPerKey  = 4 * maxRooms
 	maxMemoryBytes    = 1 << 30
 
 	ipv4SubnetBits = 32

@@ -36,7 +36,7 @@ type Config struct {
 	Impair *impair.Line // applied to everything sent, libp2p's packets too; may be nil
 	Logger *slog.Logger // may be nil
 
-	Relays     []string // addresses, at most MaxRelays
+	Relays     []string // addresses, at most maxRelays
 	RelayToken string
 	Route      claim.Route // if set, the only route to send on
 }
@@ -111,8 +111,8 @@ func (m *Mesh) Open(room claim.RoomID, handle Handler) (*Group, error) {
 		return nil, errors.New("the daemon has shut down")
 	case m.groups[room] != nil:
 		return nil, fmt.Errorf("this daemon is already in room %v", room)
-	case len(m.groups) >= MaxRooms:
-		return nil, fmt.Errorf("this daemon is already in %d rooms, which is the limit", MaxRooms)
+	case len(m.groups) >= maxRooms:
+		return nil, fmt.Errorf("this daemon is already in %d rooms, which is the limit", maxRooms)
 	}
 	g := &Group{mesh: m, room: room, handle: handle, links: map[claim.Key]*link{}}
 	for _, r := range m.relays {

@@ -111,7 +111,7 @@ func TestErrSaysWhy(t *testing.T) {
 	newer.host.RemoveStreamHandler(protocolID)
 	newer.host.SetStreamHandler(protocolFamily+"2", func(s network.Stream) { _ = s.Reset() })
 	full := b.join(blue)
-	for i := range MaxStrangers {
+	for i := range maxStrangers {
 		if _, err := full.admit(claim.Key{byte(i)}, seal.NewOffer(0)); err != nil {
 			t.Fatal(err)
 		}
@@ -144,7 +144,7 @@ func TestErrSaysWhy(t *testing.T) {
 func TestIdleStrangersMakeWayForAJoiner(t *testing.T) {
 	a, b := start(t, "a"), start(t, "b")
 	host := b.join(red)
-	for i := range MaxStrangers {
+	for i := range maxStrangers {
 		if _, err := host.admit(claim.Key{byte(i)}, seal.NewOffer(0)); err != nil {
 			t.Fatal(err)
 		}

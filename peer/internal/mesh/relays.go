@@ -16,8 +16,8 @@ import (
 // A room uses the daemon's own relays and those that its members' addresses name.
 
 func parseRelays(texts []string) (addrs []relayAddr, err error) {
-	if len(texts) > MaxRelays {
-		return nil, fmt.Errorf("a daemon takes at most %d relays, not %d", MaxRelays, len(texts))
+	if len(texts) > maxRelays {
+		return nil, fmt.Errorf("a daemon takes at most %d relays, not %d", maxRelays, len(texts))
 	}
 	for _, text := range texts {
 		addr, err := multiaddr.NewMultiaddr(strings.TrimSpace(text))
