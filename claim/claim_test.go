@@ -3,7 +3,6 @@ package claim
 import (
 	"encoding/json"
 	"math"
-	"slices"
 	"testing"
 
 	"github.com/hitclaim/hitclaim/claim/clock"
@@ -12,19 +11,6 @@ import (
 )
 
 const ms = clock.Millisecond
-
-// The numbers are the test vector of docs/protocol.md.
-func TestSpreadIsPinned(t *testing.T) {
-	s := newSpread(RoomID{1, 2, 3, 4, 5, 6, 7, 8}, 9, 10)
-	var got [][2]float64
-	for range 3 {
-		x, y := s.inDisc()
-		got = append(got, [2]float64{x * 32768, y * 32768})
-	}
-	if want := [][2]float64{{23786, 17707}, {-21554, -12497}, {5022, 5474}}; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
 
 func TestPelletsFillTheConeEvenly(t *testing.T) {
 	w := rules.Default().Weapon("shotgun")

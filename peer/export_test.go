@@ -13,3 +13,6 @@ func (g *Game) Invent(m wire.Message) {
 		g.engine.send(r.id, &m, combat.Reliable)
 	}
 }
+
+// State returns the state in force. What a test changes in a host's goes out with its next epoch.
+func (g *Game) State() *wire.State { return g.engine.room.State() }

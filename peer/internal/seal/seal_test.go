@@ -2,7 +2,6 @@ package seal
 
 import (
 	"bytes"
-	"encoding/hex"
 	"errors"
 	"math/rand/v2"
 	"testing"
@@ -29,23 +28,6 @@ func wantOpen(t *testing.T, r *Receiver, packet []byte, want error) {
 	t.Helper()
 	if _, _, err := r.Open(bytes.Clone(packet)); !errors.Is(err, want) {
 		t.Fatalf("Open(%x) = %v, want %v", packet, err, want)
-	}
-}
-
-// These are the examples in docs/transport.md.
-func TestBytesArePinned(t *testing.T) {
-	for counter, want := range map[uint64]string{
-		0:         "01b1b2b3b40000000f6af63e9218b68cc02b6f29c7d209fedc6aba",
-		1<<32 + 5: "01b1b2b3b400000532d51e01b15fd0e89fc65de8b60515bb7abd13",
-	} {
-		sender, _ := aliceToBob(t, counter)
-		if got := hex.EncodeToString(sender.Seal(nil, []byte("hit"))); got != want {
-			t.Errorf("counter %d:\n got %s\nwant %s", counter, got, want)
-		}
-	}
-	encoded := alice.Append(nil)
-	if hex.EncodeToString(encoded[:6]) != "a1a2a3a41111" || DecodeOffer([OfferSize]byte(encoded)) != alice {
-		t.Errorf("offer encodes as %x", encoded)
 	}
 }
 

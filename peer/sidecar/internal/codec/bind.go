@@ -195,7 +195,7 @@ func bindObject(v *Value, to reflect.Value) *fault {
 		}
 	}
 	for n, f := range fields {
-		if f.required && !given[n] {
+		if f.Required && !given[n] {
 			return invalid("is missing").under("." + f.Key)
 		}
 	}

@@ -27,7 +27,7 @@ type Field struct {
 	Key      string
 	Type     reflect.Type
 	index    []int
-	required bool
+	Required bool
 }
 
 var knownFields sync.Map // reflect.Type to []Field

@@ -1,0 +1,32 @@
+package room
+
+import (
+	"crypto/ed25519"
+	"testing"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/internal/golden"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+)
+
+// adopter is an Env that only takes terms.
+type adopter struct {
+	Env
+	terms *claim.Terms
+}
+
+func (a *adopter) Adopted(_ *wire.State, terms *claim.Terms) { a.terms = terms }
+
+func TestGoldenSignedStateIsAdopted(t *testing.T) {
+	pinned, codec, env := golden.Bytes(t, "state.hex"), wire.NewCodec(), new(adopter)
+	r := New(env, codec, Config{Key: ed25519.NewKeyFromSeed(pinned["joiner's seed"])})
+	r.id, r.self, r.joining = claim.RoomID{1}, 9, joining{id: 9, hostID: 8, host: claim.Key(pinned["host's key"])}
+	m := wire.Message{Kind: wire.KindState, Signature: [ed25519.SignatureSize]byte(pinned["signature"])}
+	m.Data = append(append(pinned["before the rules"], golden.Read(t, "rules.toml")...), pinned["after the rules"]...)
+	if err := r.Receive(0, 8, &m); err != nil || env.terms == nil {
+		t.Fatalf("it was not adopted: %v", err)
+	}
+	if got := env.terms; got.Host().Name != "ana" || got.Weapon(9, 0).Damage != 14 {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -1,0 +1,188 @@
+package wire
+
+import (
+	"bytes"
+	"fmt"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/internal/golden"
+	"github.com/hitclaim/hitclaim/peer/internal/ledger"
+)
+
+var (
+	epoch   = claim.Epoch{Number: 3, Host: 70000}
+	body    = claim.Body{Position: geom.Vec{X: 1.5, Z: -2}, Orientation: geom.Quat{W: 1}, Stance: 1}
+	pose    = claim.Pose{Number: 300, Time: 5_000_000, Life: 1, Breaks: 2, Alive: true, Shots: 7, Body: body, Yaw: 0.5}
+	shot    = claim.Shot{Number: 7, Time: 9, Epoch: epoch, Life: 1, Slot: 2, Direction: geom.Vec{Z: -1}, Tag: 5}
+	contact = claim.Contact{Key: claim.Key{1}, Addrs: []string{"/a"}}
+	hit     = claim.Claim{
+		Number: 6, Shot: 7, Frame: 4, Flight: 5, Origin: geom.Vec{Z: -1}, Target: 9, Life: 1, Time: 8, From: 2, To: 3,
+		Body: body, Parts: claim.Parts{0, 2},
+	}
+	entry = claim.Entry{
+		Target: 9, Number: 4, Authority: 9, Tenure: 2, Kind: claim.EntryVerdict, Life: 1,
+		Vitals: claim.Vitals{Health: 94.4, Armour: 91.6},
+		Verdict: claim.Verdict{
+			Shooter: 8, Shot: 7, Claim: 6, Frame: 4, Epoch: epoch, Digest: claim.Digest{1}, Age: 150_000,
+			Outcome: claim.Rejudged, Reason: claim.ReasonExactView, Parts: claim.Parts{2}, Damage: 14,
+		},
+	}
+	book = ledger.Book{
+		Entries: 4, Life: 1, Deaths: 2, Taken: 1,
+		Credits: []ledger.Credit{{Shooter: 8, Answered: 6, Kills: 2, Damage: 1}},
+	}
+)
+
+// meanings says what each entry of messages.hex stands for.
+var meanings = map[string]Message{
+	"pose":   {Kind: KindPose, Pose: pose, Held: Held{Newest: 5, Earlier: 0xfffe}},
+	"status": {Kind: KindStatus, Epoch: epoch, Stamps: Stamps{Sent: 1000, Hold: -1}},
+	"break":  {Kind: KindBreak, Epoch: epoch, Pose: pose},
+	"shot":   {Kind: KindShot, Shot: shot},
+	"claim":  {Kind: KindClaim, Claim: hit},
+	"entry":  {Kind: KindEntry, Entry: entry},
+	"spawn entry": {Kind: KindEntry, Entry: claim.Entry{
+		Target: 9, Number: 5, Authority: 8, Tenure: 2, Kind: claim.EntrySpawn, Life: 3, Vitals: claim.Vitals{Health: 1},
+	}},
+	"adjust entry": {Kind: KindEntry, Entry: claim.Entry{
+		Target: 9, Number: 6, Authority: 8, Tenure: 2, Kind: claim.EntryAdjust, Life: 3, Died: true, Cause: "a",
+	}},
+	"reload": {Kind: KindReload, Epoch: epoch, Time: 9, Slot: 2},
+	"supply": {
+		Kind: KindSupply, Epoch: epoch, Time: 9, Slot: 2, Rounds: -3, Change: claim.Vitals{Health: -1}, Cause: "a",
+	},
+	"book":      {Kind: KindBook, Member: 9, Tenure: 2, Book: book},
+	"fence":     {Kind: KindFence, Epoch: epoch, Final: true},
+	"forward":   {Kind: KindForward, Member: 8, Claim: claim.Claim{Target: 9, Number: 6}},
+	"unheard":   {Kind: KindUnheard, Member: 8, Claim: claim.Claim{Target: 9, Number: 6}},
+	"suspicion": {Kind: KindSuspicion, Suspicion: claim.Suspicion{Member: 9, Flag: claim.FlagSpeed, Bad: 8, Of: 20}},
+	"state":     {Kind: KindState, Data: []byte{7}},
+	"leave":     {Kind: KindLeave},
+	"data":      {Kind: KindData, Data: []byte("hi")},
+	"join":      {Kind: KindJoin, Join: Join{ID: 9, Name: "a", Role: claim.Spectator, Addrs: contact.Addrs, Level: "b"}},
+	"answer":    {Kind: KindAnswer, Answer: Answer{Joiner: 9, Reply: AskHost, Contact: contact}},
+	"beacon": {Kind: KindBeacon, Beacon: Beacon{
+		Sender: 7, Dropped: 9, Why: claim.Kicked, Weight: 3, Host: 8, Joined: 1, Contact: contact,
+	}},
+	"invite": {Kind: KindInvite, Invite: Invite{Contacts: []claim.Contact{contact}}},
+}
+
+func sampleState() State {
+	seat := Seat{
+		Member: claim.Member{
+			ID: 9, Contact: contact, Name: "é", Role: claim.Player, Team: 2, Loadout: []string{"rifle"}, Joined: 1,
+		},
+		Carried: claim.Tally{Kills: 1, Deaths: 2, Dealt: 3.5, Taken: 4},
+	}
+	return State{
+		Room: claim.RoomID{1}, Epoch: epoch, Round: 2, Secret: Secret{3}, Rules: []byte("x"), Members: []Seat{seat},
+		Former: []Former{{Seat: seat, Why: claim.Left, Cut: 4, Seen: 2}}, Banned: []claim.Key{{5}},
+		Settled: []claim.Entry{entry}, Tenure: 3, Cuts: []Cut{{Member: 9, Book: book}}, Warming: true,
+	}
+}
+
+// holdBytes checks a layout that may grow at its end: what is written starts as pinned, and what is pinned is read
+// with or without a field after it.
+func holdBytes[T any](t *testing.T, pinned []byte, want T, encode func([]byte, *T) []byte,
+	decode func([]byte, *T) error,
+) {
+	t.Helper()
+	if got := encode(nil, &want); !bytes.HasPrefix(got, pinned) {
+		t.Errorf("\n got %x\nwant %x", got, pinned)
+	}
+	for _, data := range [][]byte{pinned, append(encode(nil, &want), 0xc0)} {
+		var got T
+		if err := decode(data, &got); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%x: %v\n got %+v\nwant %+v", data, err, got, want)
+		}
+	}
+	for n := range len(pinned) {
+		if decode(pinned[:n], new(T)) == nil {
+			t.Errorf("it was read from its first %d bytes", n)
+		}
+	}
+}
+
+func TestGoldenMessages(t *testing.T) {
+	c, pinned := NewCodec(), golden.Bytes(t, "messages.hex")
+	if len(pinned) != len(meanings) {
+		t.Errorf("%d messages are pinned, and %d have a meaning", len(pinned), len(meanings))
+	}
+	for name, data := range pinned {
+		t.Run(name, func(t *testing.T) { holdBytes(t, data, meanings[name], c.Encode, c.Decode) })
+	}
+}
+
+func TestGoldenState(t *testing.T) {
+	c := NewCodec()
+	holdBytes(t, golden.Bytes(t, "parts.hex")["state"], sampleState(), c.EncodeState, c.DecodeState)
+}
+
+func TestGoldenDigest(t *testing.T) {
+	if got := NewCodec().Digest(&shot, &hit); !bytes.Equal(got[:], golden.Bytes(t, "parts.hex")["digest"]) {
+		t.Errorf("got %x", got[:])
+	}
+}
+
+func TestGoldenPacket(t *testing.T) {
+	c, pinned := NewCodec(), golden.Bytes(t, "parts.hex")["packet"]
+	want := Packet{Header{Tag: 70009, Ack: 2, AckBits: 5}, []Frame{
+		{Loose, 0, []byte{1}}, {Once, 7, []byte{2}}, {Reliable, 300, []byte{0x11}}, {Fragment, 301, []byte{3}},
+		{Skip, 9, []byte{}},
+	}}
+	data := c.AppendHeader(nil, want.Header)
+	for _, f := range want.Frames {
+		data = c.AppendFrame(data, f)
+	}
+	if !bytes.Equal(data, pinned) {
+		t.Errorf("\n got %x\nwant %x", data, pinned)
+	}
+	for _, data := range [][]byte{pinned, c.AppendFrame(data, Frame{Class: 200, Data: []byte("later")})} {
+		var got Packet
+		if err := c.DecodePacket(data, &got); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%x: got %+v, %v", data, got, err)
+		}
+	}
+}
+
+func numbered[T ~string](list string, names []T) (lines []string) {
+	for i, name := range names {
+		lines = append(lines, fmt.Sprintf("%s %d %q", list, i, name))
+	}
+	return lines
+}
+
+func TestGoldenEnumerations(t *testing.T) {
+	replies := []string{
+		Admitted: "admitted", AskHost: "ask host", WrongSecret: "wrong secret", Full: "full", Banned: "banned",
+		NeedLevel: "need level",
+	}
+	golden.Hold(t, "enumerations.txt", slices.Concat(
+		numbered("entry", entryKinds), numbered("outcome", outcomes), numbered("reason", reasons),
+		numbered("flag", flags), numbered("role", roles), numbered("departure", departures), numbered("reply", replies),
+	))
+}
+
+func TestValuesOfANewerVersion(t *testing.T) {
+	c, pinned := NewCodec(), golden.Bytes(t, "messages.hex")
+	verdict := meanings["entry"]
+	verdict.Entry.Verdict.Reason = unknownReason
+	for name, later := range map[string]struct {
+		data []byte
+		want Message
+	}{
+		"kind":           {unhex(t, "7f 01 02"), Message{Kind: 0x7f}},
+		"reason":         {bytes.Replace(pinned["entry"], []byte{2, 0x10}, []byte{2, 0x7f}, 1), verdict},
+		"reason sent on": {c.Encode(nil, &verdict), verdict},
+		"flag":           {unhex(t, "0d 09 7f 08 14"), Message{}},
+	} {
+		var got Message
+		if err := c.Decode(later.data, &got); err != nil || !reflect.DeepEqual(got, later.want) {
+			t.Errorf("%s: got %+v, %v", name, got, err)
+		}
+	}
+}
