@@ -9,7 +9,6 @@ import (
 	"crypto/ed25519"
 	"crypto/sha256"
 	"math/rand/v2"
-	"slices"
 	"unicode/utf8"
 
 	"github.com/hitclaim/hitclaim/claim"
@@ -127,7 +126,8 @@ func (e *Engine) Present() error { return e.room.Present() }
 // room's members when those that the invite names have gone.
 func (e *Engine) Rendezvous() [32]byte {
 	id, secret := e.room.ID(), e.room.Secret()
-	return sha256.Sum256(slices.Concat([]byte("hitclaim rendezvous 1"), id[:], secret[:]))
+	var space [128]byte // a driver may ask often, and on the way from a packet to its verdict
+	return sha256.Sum256(append(append(append(space[:0], "hitclaim rendezvous 1"...), id[:]...), secret[:]...))
 }
 
 // Suggest names a member that the driver has found, for an Engine that is still joining to ask.

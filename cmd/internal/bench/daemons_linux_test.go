@@ -15,6 +15,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/child"
 	"github.com/hitclaim/hitclaim/cmd/internal/client"
+	"github.com/hitclaim/hitclaim/cmd/internal/summary"
 )
 
 var (
@@ -52,12 +53,8 @@ type cost struct {
 }
 
 func (l load) measure(b *testing.B, executable string) (c cost) {
-	daemons := l.start(b, executable)
-	defer func() {
-		for _, d := range daemons {
-			d.Kill()
-		}
-	}()
+	dir := b.TempDir()
+	daemons := l.start(b, executable, dir)
 	time.Sleep(warmUp)
 	before := sample(b, daemons)
 	time.Sleep(*span)
@@ -73,19 +70,35 @@ func (l load) measure(b *testing.B, executable string) (c cost) {
 		c.upstream = max(c.upstream, 8*(bytes+headers*packets))
 		c.resident = max(c.resident, peakResident(b, daemons[i].PID))
 	}
+	for _, d := range daemons {
+		d.Kill()
+	}
 	if c.verdicts == 0 {
 		b.Fatalf("%+v: there was no combat", l)
 	}
+	l.warnIfStarved(b, dir)
 	return c
 }
 
+// warnIfStarved guards against figures that look good because the daemons did not get to do all their work.
+func (l load) warnIfStarved(b *testing.B, dir string) {
+	if l.rooms > 1 {
+		return // a summary is of one room
+	}
+	s, err := summary.Dir(filepath.Join(dir, "logs"), "")
+	if check(b, err); s.Tick.SlowestPct < 95 {
+		fmt.Printf("\nTOO BUSY: with %d members, one sent only %.0f%% of its poses. Do not trust those figures.\n",
+			l.members, s.Tick.SlowestPct)
+	}
+}
+
 // start gives each daemon what it has beside a game: a log, and a connection that reads every event.
-func (l load) start(b *testing.B, executable string) []*child.Daemon {
-	ctx, dir, daemons := b.Context(), b.TempDir(), make([]*child.Daemon, l.members)
+func (l load) start(b *testing.B, executable, dir string) []*child.Daemon {
+	ctx, daemons := b.Context(), make([]*child.Daemon, l.members)
 	for i := range daemons {
 		name := fmt.Sprint("bot", i+1)
 		d, err := child.Start(ctx, child.Config{
-			Executable: executable, Name: name, StateDir: filepath.Join(dir, name), LogDir: dir,
+			Executable: executable, Name: name, StateDir: filepath.Join(dir, name), LogDir: filepath.Join(dir, "logs"),
 			Flags: []string{"--bot", "--bot-seed", fmt.Sprint(i + 1), "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0"},
 		})
 		check(b, err)

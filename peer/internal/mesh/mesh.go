@@ -135,7 +135,7 @@ func (m *Mesh) Close() error {
 	if again {
 		return nil
 	}
-	for _, g := range m.openGroups() {
+	for _, g := range m.openGroups(nil) {
 		g.Close()
 	}
 	m.cancel()
@@ -149,10 +149,10 @@ func (m *Mesh) group(room claim.RoomID) *Group {
 	return m.groups[room]
 }
 
-func (m *Mesh) openGroups() []*Group {
+func (m *Mesh) openGroups(dst []*Group) []*Group {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
-	return slices.Collect(maps.Values(m.groups))
+	return slices.AppendSeq(dst, maps.Values(m.groups))
 }
 
 func (m *Mesh) every(interval time.Duration, do func(now time.Time)) {
@@ -169,7 +169,8 @@ func (m *Mesh) every(interval time.Duration, do func(now time.Time)) {
 }
 
 func (m *Mesh) maintain(now time.Time) {
-	groups := m.openGroups()
+	var space [8]*Group
+	groups := m.openGroups(space[:0])
 	for _, g := range groups {
 		g.maintain(now)
 	}
@@ -180,7 +181,7 @@ func (m *Mesh) allows(r rank) bool { return m.only == "" || m.only == routes[r] 
 
 // hangUpUnused closes old connections to daemons that no room has a link to. libp2p would keep them alive for ever.
 func (m *Mesh) hangUpUnused(now time.Time) {
-	groups, relays := m.openGroups(), m.usedRelays()
+	groups, relays := m.openGroups(nil), m.usedRelays()
 	for _, conn := range m.host.Network().Conns() {
 		key, ok := remoteKey(conn)
 		used := ok && slices.ContainsFunc(groups, func(g *Group) bool { return g.has(key) })
