@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// maxLine is the most bytes in a line that is read. The longest records, terms, are far shorter.
-	maxLine = 1 << 20
+	// MaxLine is the most bytes in a line that is read. The longest records, terms, are far shorter.
+	MaxLine = 1 << 20
 	// maxWarnings is how many skipped lines are named. The rest are counted.
 	maxWarnings = 10
 
@@ -23,7 +23,7 @@ const (
 var ErrNoHeader = errors.New("not a hitclaim log: the first line is not a header")
 
 var (
-	errLongLine = fmt.Errorf("it is longer than %d bytes", maxLine)
+	errLongLine = fmt.Errorf("it is longer than %d bytes", MaxLine)
 
 	byteOrderMark = []byte("\xef\xbb\xbf")
 	knownTypes    = []Type{
@@ -134,14 +134,14 @@ func (r *Reader) readLine() (line []byte, ended bool, err error) {
 	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
 		var part []byte
 		part, err = r.in.ReadSlice('\n')
-		if size += len(part); size <= maxLine {
+		if size += len(part); size <= MaxLine {
 			r.line = append(r.line, part...)
 		}
 	}
 	if err != nil && (size == 0 || !errors.Is(err, io.EOF)) {
 		return nil, false, err
 	}
-	if r.number++; size > maxLine {
+	if r.number++; size > MaxLine {
 		return nil, err == nil, errLongLine
 	}
 	return bytes.TrimSpace(r.line), err == nil, nil
