@@ -32,12 +32,12 @@ func TestANewerHostsStateSaysToUpgrade(t *testing.T) {
 	} {
 		t.Run(cause, func(t *testing.T) {
 			s, host, member := duel(t, steady)
-			began := s.Now()
 			change(host.State())
 			joiner := s.ask(sim.Config{Name: "joiner"})
 			wantUpgrade(t, joiner.closed(), cause)
 			wantUpgrade(t, member.closed(), cause)
-			s.await(began+3*second-s.Now(), "both seats are free", func() bool { return len(host.State().Members) == 1 })
+			s.Run(2 * second) // far less than the silence after which a member is removed
+			equal(t, "members", len(host.State().Members), 1)
 		})
 	}
 }
@@ -65,7 +65,8 @@ func TestANewerMembersMessagesArePassedOver(t *testing.T) {
 	for _, kind := range []wire.Kind{15, 31, 200} {
 		shooter.Invent(wire.Message{Kind: kind})
 	}
-	shooter.Invent(wire.Message{Kind: wire.KindSuspicion, Suspicion: claim.Suspicion{Member: target.id(), Flag: "later"}})
+	later := claim.Suspicion{Member: target.id(), Flag: "later"}
+	shooter.Invent(wire.Message{Kind: wire.KindSuspicion, Suspicion: later})
 	shooter.expect(shooter.shoot(revolver, target, torso), claim.Accepted, "", 20)
 	equal(t, "malformed", target.Stats().Malformed, 0)
 	s.agree(shooter, target)

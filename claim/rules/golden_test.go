@@ -7,7 +7,7 @@ import (
 	"github.com/hitclaim/hitclaim/internal/golden"
 )
 
-// A member of version 1 refuses a key that it does not know, so rules that it could state must be sent as it sends them.
+// Version 1 refuses a key that it does not know, so rules that it could state must be sent as it sends them.
 func TestGoldenRules(t *testing.T) {
 	for file, wire := range map[string]string{
 		"default.toml": "default.wire.toml",

@@ -16,8 +16,10 @@ import (
 	"github.com/hitclaim/hitclaim/peer/sidecar/internal/codec"
 )
 
+// shape has nothing to say of a reply that comes later. That of a join is the same as that of a show, and the
+// transcript has the others.
 func shape(path string, of reflect.Type) []string {
-	if of == reflect.TypeFor[none]() {
+	if of == reflect.TypeFor[none]() || of == reflect.TypeFor[later]() {
 		return nil
 	}
 	return golden.Shape(path, of, func(of reflect.Type) (fields []golden.Field) {
@@ -46,8 +48,11 @@ func optionalShape(path string, of reflect.Type) (lines []string) {
 }
 
 func TestGoldenSurface(t *testing.T) {
-	facts := slices.Concat(shape("request", reflect.TypeFor[requestHead]()), shape("reply", reflect.TypeFor[replyHead]()),
-		shape("event", reflect.TypeFor[eventHead]()))
+	facts := slices.Concat(
+		shape("request", reflect.TypeFor[requestHead]()),
+		shape("reply", reflect.TypeFor[replyHead]()),
+		shape("event", reflect.TypeFor[eventHead]()),
+	)
 	for _, name := range slices.Sorted(maps.Keys(ops)) {
 		o := ops[name]
 		facts = slices.Concat(facts, []string{"op " + name},

@@ -63,8 +63,10 @@ var meanings = map[string]Message{
 	"state":     {Kind: KindState, Data: []byte{7}},
 	"leave":     {Kind: KindLeave},
 	"data":      {Kind: KindData, Data: []byte("hi")},
-	"join":      {Kind: KindJoin, Join: Join{ID: 9, Name: "a", Role: claim.Spectator, Addrs: contact.Addrs, Level: "b"}},
-	"answer":    {Kind: KindAnswer, Answer: Answer{Joiner: 9, Reply: AskHost, Contact: contact}},
+	"join": {Kind: KindJoin, Join: Join{
+		ID: 9, Name: "a", Role: claim.Spectator, Addrs: contact.Addrs, Level: "b",
+	}},
+	"answer": {Kind: KindAnswer, Answer: Answer{Joiner: 9, Reply: AskHost, Contact: contact}},
 	"beacon": {Kind: KindBeacon, Beacon: Beacon{
 		Sender: 7, Dropped: 9, Why: claim.Kicked, Weight: 3, Host: 8, Joined: 1, Contact: contact,
 	}},
