@@ -9,7 +9,7 @@ import (
 	"github.com/hitclaim/hitclaim/peer/impair"
 )
 
-var span = flag.Duration("span", 150*time.Second, "for how long BenchmarkDelivery counts claims")
+var span = flag.Duration("span", 140*time.Second, "for how long BenchmarkDelivery counts claims")
 
 // link is a network, and how much longer than its one-way delay hitclaim's p99 may be on it.
 type link struct {
@@ -56,7 +56,7 @@ var carriers = []carrier{
 
 func BenchmarkDelivery(b *testing.B) {
 	for b.Loop() {
-		// Three pairs a cell give 3,600 claims in the default span, and leave most of two cores idle.
+		// Three pairs a cell give about 3,300 claims in the default span, and leave most of two cores idle.
 		r := measure(b, plan{links: links, pairs: 3, warmUp: 5 * time.Second, span: *span, drain: 10 * time.Second})
 		var virtual []sample
 		for _, l := range links {

@@ -55,12 +55,12 @@ func (d *duel) fire(number uint64) error {
 	return nil
 }
 
-// read drains an end's events, and passes on the target's verdicts. A refused claim did not land, so it stays missing.
-func (d *duel) read(end int, events []peer.Event, arrived func(number uint64)) []peer.Event {
+// read drains an end's events, and passes on the target's verdicts.
+func (d *duel) read(end int, events []peer.Event, judged func(*claim.Verdict)) []peer.Event {
 	events = d.games[end].Events(events[:0])
 	for i := range events {
-		if e := &events[i]; end == target && e.Kind == peer.EventVerdict && e.Entry.Verdict.Outcome != claim.Refused {
-			arrived(e.Entry.Verdict.Claim)
+		if e := &events[i]; end == target && e.Kind == peer.EventVerdict {
+			judged(&e.Entry.Verdict)
 		}
 	}
 	return events

@@ -43,13 +43,18 @@ func openNodes(tb testing.TB, s setting, route claim.Route, relays []string) pai
 	must(tb, err)
 
 	d := &duel{games: [2]*peer.Game{host.Game, guest.Game}}
+	judged := func(v *claim.Verdict) {
+		if s.arrived(v.Claim); v.Outcome == claim.Refused {
+			s.refused(v.Reason)
+		}
+	}
 	for end, room := range [2]*node.Room{host, guest} {
 		go func() {
 			var events []peer.Event
 			for {
 				select {
 				case <-room.Ready():
-					events = d.read(end, events, s.arrived)
+					events = d.read(end, events, judged)
 				case <-room.Done():
 					return
 				}

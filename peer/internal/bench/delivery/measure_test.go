@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/peer/impair"
 )
 
@@ -40,6 +41,7 @@ type setting struct {
 	lines   [2]*impair.Line // of what each end sends
 	sizes   sizes
 	arrived func(number uint64) // called once the target's game has the claim
+	refused func(claim.Reason)  // called as well if the verdict refuses it
 }
 
 // plan describes a run. Claims fired in the warm-up are not counted: it lets each carrier learn the link.
@@ -52,8 +54,9 @@ type plan struct {
 type results struct {
 	links    []link
 	sizes    sizes
-	cells    [][]sample // by carrier, then link
-	lateness sample     // of the shooters' timers, which is the machine's noise
+	cells    [][]sample           // by carrier, then link
+	lateness sample               // of the shooters' timers, which is the machine's noise
+	refusals map[claim.Reason]int // by hitclaim's targets, in the warm-up too
 }
 
 // trial is one pair in a run.
@@ -74,7 +77,7 @@ func must(tb testing.TB, err error) {
 
 // measure runs every carrier on every link at once.
 func measure(tb testing.TB, p plan) results {
-	r := results{links: p.links, sizes: simulate(tb, p.links[0].Profile, 100).sizes}
+	r := results{links: p.links, sizes: simulate(tb, p.links[0].Profile, 100).sizes, refusals: map[claim.Reason]int{}}
 	var trials []*trial
 	for c := range carriers {
 		r.cells = append(r.cells, make([]sample, len(p.links)))
@@ -107,6 +110,9 @@ func measure(tb testing.TB, p plan) results {
 	for _, t := range trials {
 		r.cells[t.carrier][t.link] = append(r.cells[t.carrier][t.link], t.sample()...)
 		r.lateness = append(r.lateness, t.lateness...)
+		for _, reason := range t.refusals() {
+			r.refusals[reason]++
+		}
 	}
 	return r
 }
@@ -120,7 +126,7 @@ func openAll(tb testing.TB, trials []*trial, links []link, sizes sizes) {
 			t.lines[end] = impair.New(impair.Profile{Delay: links[t.link].Delay}, rand.Uint64())
 		}
 		arrived := func(number uint64) { t.stop(number, time.Now()) }
-		opening.Go(func() { t.pair = carriers[t.carrier].open(tb, setting{t.lines, sizes, arrived}) })
+		opening.Go(func() { t.pair = carriers[t.carrier].open(tb, setting{t.lines, sizes, arrived, t.refuse}) })
 	}
 	if opening.Wait(); tb.Failed() {
 		tb.FailNow() // a failure above ended only its own goroutine

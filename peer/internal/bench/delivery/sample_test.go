@@ -6,6 +6,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/hitclaim/hitclaim/claim"
 )
 
 // never is the time taken by a claim that did not arrive.
@@ -37,6 +39,7 @@ type stopwatch struct {
 	fired   []time.Time
 	took    sample
 	skipped int // how many at the start are not counted
+	refused []claim.Reason
 }
 
 // start returns the claim's number.
@@ -54,6 +57,18 @@ func (w *stopwatch) stop(number uint64, now time.Time) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.took[number-1] = min(w.took[number-1], now.Sub(w.fired[number-1]))
+}
+
+func (w *stopwatch) refuse(reason claim.Reason) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.refused = append(w.refused, reason)
+}
+
+func (w *stopwatch) refusals() []claim.Reason {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Clone(w.refused)
 }
 
 func (w *stopwatch) sample() sample {

@@ -2,6 +2,7 @@ package delivery
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -51,8 +52,11 @@ func (r results) table(virtual []sample) string {
 		millis(r.lateness.percentile(50)), millis(r.lateness.percentile(99)))
 	for c, cells := range r.cells {
 		if all := slices.Concat(cells...); all.missing() > 0 {
-			fmt.Fprintf(&out, "%s: %d of %d never arrived or were refused.\n", carriers[c].name, all.missing(), len(all))
+			fmt.Fprintf(&out, "%s: %d of %d never arrived.\n", carriers[c].name, all.missing(), len(all))
 		}
+	}
+	for _, reason := range slices.Sorted(maps.Keys(r.refusals)) {
+		fmt.Fprintf(&out, "hitclaim: %d arrived and were refused as %s.\n", r.refusals[reason], reason)
 	}
 	return out.String()
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/impair"
@@ -46,11 +47,11 @@ func simulate(tb testing.TB, profile impair.Profile, claims int) simulation {
 	guest.Every(clock.Of(frame), func() { must(tb, d.pose(target)) })
 	world.Run(5 * clock.Second)
 	newest := noteSizes(tb, world)
-	arrived := func(number uint64) { watch.stop(number, now()) }
+	judged := func(v *claim.Verdict) { watch.stop(v.Claim, now()) }
 	run := func(span time.Duration) {
 		world.RunUntil(clock.Of(span), func() bool {
-			events = d.read(shooter, events, arrived)
-			events = d.read(target, events, arrived)
+			events = d.read(shooter, events, judged)
+			events = d.read(target, events, judged)
 			return false
 		})
 	}
