@@ -1,8 +1,6 @@
 package claim
 
 import (
-	"math"
-
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
@@ -43,7 +41,7 @@ func AppendPellets(dst []geom.Vec, room RoomID, s *Shot, w *rules.Weapon) []geom
 	aim := s.Direction.Unit()
 	right, up := geom.Across(aim)
 	spread := newSpread(room, s.Shooter, s.Number)
-	radius := math.Tan(w.Cone)
+	radius := tangent(w.Cone)
 	for range w.Pellets {
 		x, y := spread.inDisc()
 		dst = append(dst, aim.Add(right.Scale(x*radius)).Add(up.Scale(y*radius)).Unit())

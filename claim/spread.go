@@ -32,3 +32,13 @@ func (s *spread) inDisc() (x, y float64) {
 		}
 	}
 }
+
+// tangent is math.Tan for angles up to 1.5, but gives the same last bit on every CPU: Lambert's continued fraction has
+// no product that could be fused with a sum.
+func tangent(angle float64) float64 {
+	square, tail := angle*angle, 25.0
+	for odd := 23.0; odd > 0; odd -= 2 {
+		tail = odd - square/tail
+	}
+	return angle / tail
+}

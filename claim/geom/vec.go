@@ -10,7 +10,8 @@ import (
 	"math"
 )
 
-// Vec is a point or a direction. In JSON it is [x, y, z].
+// Vec is a point or a direction. In JSON it is [x, y, z]. Its methods round each product with a conversion, which
+// forbids fused multiply-add, so every CPU gets the same bits.
 type Vec struct{ X, Y, Z float64 }
 
 // Add returns v + w.
@@ -20,14 +21,18 @@ func (v Vec) Add(w Vec) Vec { return Vec{v.X + w.X, v.Y + w.Y, v.Z + w.Z} }
 func (v Vec) Sub(w Vec) Vec { return Vec{v.X - w.X, v.Y - w.Y, v.Z - w.Z} }
 
 // Scale returns v times k.
-func (v Vec) Scale(k float64) Vec { return Vec{v.X * k, v.Y * k, v.Z * k} }
+func (v Vec) Scale(k float64) Vec { return Vec{float64(v.X * k), float64(v.Y * k), float64(v.Z * k)} }
 
 // Dot returns the dot product.
-func (v Vec) Dot(w Vec) float64 { return v.X*w.X + v.Y*w.Y + v.Z*w.Z }
+func (v Vec) Dot(w Vec) float64 { return float64(v.X*w.X) + float64(v.Y*w.Y) + float64(v.Z*w.Z) }
 
 // Cross returns the cross product.
 func (v Vec) Cross(w Vec) Vec {
-	return Vec{v.Y*w.Z - v.Z*w.Y, v.Z*w.X - v.X*w.Z, v.X*w.Y - v.Y*w.X}
+	return Vec{
+		float64(v.Y*w.Z) - float64(v.Z*w.Y),
+		float64(v.Z*w.X) - float64(v.X*w.Z),
+		float64(v.X*w.Y) - float64(v.Y*w.X),
+	}
 }
 
 // Len returns the length.
