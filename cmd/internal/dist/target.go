@@ -57,7 +57,9 @@ func (t target) build() (*program, error) {
 	}
 	built := filepath.Join(outDir, p.name)
 	defer func() { _ = os.Remove(built) }() // it may not have been made
-	if _, err := t.goTool("build", "-trimpath", "-ldflags=-s -w", "-o", built, mainPackage); err != nil {
+	// GOFLAGS may turn the stamp off, and the version comes from it.
+	_, err := t.goTool("build", "-trimpath", "-buildvcs=auto", "-ldflags=-s -w", "-o", built, mainPackage)
+	if err != nil {
 		return nil, err
 	}
 	info, err := buildinfo.ReadFile(built)
