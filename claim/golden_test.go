@@ -6,7 +6,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
-	"github.com/hitclaim/hitclaim/internal/golden"
+	"github.com/hitclaim/hitclaim/docs/golden"
 )
 
 // The first three points are the example in docs/protocol.md.

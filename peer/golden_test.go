@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/hitclaim/hitclaim/claim"
-	"github.com/hitclaim/hitclaim/internal/golden"
+	"github.com/hitclaim/hitclaim/docs/golden"
 	"github.com/hitclaim/hitclaim/peer"
 )
 

@@ -20,7 +20,7 @@ import (
 	"github.com/hitclaim/hitclaim/cmd/internal/match"
 	"github.com/hitclaim/hitclaim/cmd/internal/soak"
 	"github.com/hitclaim/hitclaim/cmd/internal/tune"
-	"github.com/hitclaim/hitclaim/internal/golden"
+	"github.com/hitclaim/hitclaim/docs/golden"
 	"github.com/hitclaim/hitclaim/peer/impair"
 )
 

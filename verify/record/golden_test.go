@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hitclaim/hitclaim/internal/golden"
+	"github.com/hitclaim/hitclaim/docs/golden"
 )
 
 func readAfterHeader(t *testing.T, log []byte) (records []Record, warnings []string) {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/hitclaim/hitclaim/internal/golden"
+	"github.com/hitclaim/hitclaim/docs/golden"
 )
 
 func TestGoldenSealedPackets(t *testing.T) {

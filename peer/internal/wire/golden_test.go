@@ -9,7 +9,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/geom"
-	"github.com/hitclaim/hitclaim/internal/golden"
+	"github.com/hitclaim/hitclaim/docs/golden"
 	"github.com/hitclaim/hitclaim/peer/internal/ledger"
 )
 

@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hitclaim/hitclaim/claim"
-	"github.com/hitclaim/hitclaim/internal/golden"
+	"github.com/hitclaim/hitclaim/docs/golden"
 )
 
 func unhex(t testing.TB, text string) []byte {

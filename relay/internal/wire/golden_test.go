@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/hitclaim/hitclaim/claim"
-	"github.com/hitclaim/hitclaim/internal/golden"
+	"github.com/hitclaim/hitclaim/docs/golden"
 )
 
 // samples says what each entry of control.hex stands for.
