@@ -3,6 +3,6 @@
 //
 //	go test -run '^$' -bench Delivery ./peer/internal/bench/delivery
 //
-// Every carrier runs at every link at the same time, so all meet the same noise from the machine. A run takes under three
-// minutes; -span shortens it. A missed target is printed, and fails nothing.
+// Every carrier runs at every link at the same time, so all meet the same noise from the machine. A run takes under
+// three minutes; -span shortens it. A missed target is printed, and fails nothing.
 package delivery

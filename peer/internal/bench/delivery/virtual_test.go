@@ -61,7 +61,8 @@ func simulate(tb testing.TB, profile impair.Profile, claims int) simulation {
 	}
 	run(time.Second)
 	return simulation{watch.sample(), sizes{
-		pose: newest[wire.KindPose], claim: newest[wire.KindShot] + newest[wire.KindClaim], verdict: newest[wire.KindEntry],
+		pose: newest[wire.KindPose], claim: newest[wire.KindShot] + newest[wire.KindClaim],
+		verdict: newest[wire.KindEntry],
 	}}
 }
 
