@@ -50,7 +50,7 @@ func checkContracts(c *cli.Context) error {
 		return usageError("--svg takes the name of the picture, as in --svg failed.svg, not %q", c.String("svg"))
 	}
 	report := contractReport{Failures: contract.Failures{}}
-	if err := report.check(c.Args().Slice(), c.StringSlice("expect")); err != nil {
+	if err := report.check(expandPatterns(c.Args().Slice()), c.StringSlice("expect")); err != nil {
 		return badUsage{err}
 	}
 	report.OK = len(report.Failures) == 0
