@@ -17,6 +17,9 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 )
 
+// windowsAddrInUse is WSAEADDRINUSE, which Go does not equate with EADDRINUSE.
+const windowsAddrInUse = syscall.Errno(10048)
+
 // listen takes the addresses one by one, because libp2p is content if any one of a list works.
 func (m *Mesh) listen(addrs []string) error {
 	if len(addrs) == 0 {
@@ -34,7 +37,7 @@ func (m *Mesh) listen(addrs []string) error {
 			}
 		}
 		switch err := m.listenUDP(addr); {
-		case errors.Is(err, syscall.EADDRINUSE):
+		case errors.Is(err, syscall.EADDRINUSE), errors.Is(err, windowsAddrInUse):
 			return fmt.Errorf("cannot listen on %s: UDP port %d is taken; choose another, or 0 for any: %w",
 				text, addr.Port, syscall.EADDRINUSE)
 		case err != nil:
