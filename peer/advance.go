@@ -56,7 +56,7 @@ func (e *Engine) Advance(now clock.Micros, out *Output) {
 		slot.To, slot.Data = p.To, append(slot.Data, p.Data...)
 	}
 	e.told = e.told[:0]
-	if tick || e.hurried {
+	if tick || e.hurried || now >= e.flushAt {
 		e.flush(now, tick, out)
 	}
 	if tick && e.leaveBy != clock.Never && (now >= e.leaveBy || !slices.ContainsFunc(e.remotes, (*remote).awaited)) {
@@ -69,7 +69,7 @@ func (e *Engine) Advance(now clock.Micros, out *Output) {
 	if out.Contacts, out.NewContacts = nil, version != e.contacts; out.NewContacts {
 		out.Contacts, e.contacts = e.room.Contacts(), version
 	}
-	out.Events, out.Closed, out.Next = len(e.events) > 0, e.closed, e.nextTick
+	out.Events, out.Closed, out.Next = len(e.events) > 0, e.closed, min(e.nextTick, e.flushAt)
 	if e.closed {
 		out.Next = clock.Never
 	}
@@ -84,9 +84,9 @@ func (o *Output) nextPacket() *Packet {
 }
 
 func (e *Engine) flush(now clock.Micros, tick bool, out *Output) {
-	e.hurried = false
+	e.hurried, e.flushAt = false, clock.Never
 	for _, r := range e.remotes {
-		for tick || r.link.Hurried() {
+		for tick || r.link.Due() <= now {
 			p := out.nextPacket()
 			if p.To, p.Data = r.key, r.link.Packet(p.Data, now, tick); len(p.Data) == 0 {
 				out.Packets = out.Packets[:len(out.Packets)-1]
@@ -94,6 +94,7 @@ func (e *Engine) flush(now clock.Micros, tick bool, out *Output) {
 			}
 		}
 		e.stats.Resent += r.link.Resent()
+		e.flushAt = min(e.flushAt, r.link.Due())
 	}
 }
 

@@ -55,6 +55,7 @@ type Engine struct {
 	nextTick clock.Micros
 	posed    bool         // the game has just given a pose, which starts a tick
 	hurried  bool         // some link has something that should not wait for one
+	flushAt  clock.Micros // when one next will
 	leaveBy  clock.Micros // while leaving
 	leftFor  error
 	closed   bool

@@ -71,7 +71,7 @@ func (g *game) untilHit(i int) {
 	g.RunUntil(minute, func() bool {
 		return slices.ContainsFunc(g.logs[:], func(log []record.Record) bool {
 			last := &log[len(log)-1]
-			return last.Type == record.TypeHit && last.Claim.Target == status.ID
+			return last.Type == record.TypeHit && last.Claim.Target == status.ID && last.Damage > 0 // not on a guard
 		})
 	})
 }

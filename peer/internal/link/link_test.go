@@ -102,14 +102,15 @@ func TestSchedule(t *testing.T) {
 		urgent bool
 		want   []clock.Micros // when copies leave, in ms
 	}{
-		{true, []clock.Micros{0, 16, 32, 48, 80, 112, 144, 176, 208, 240, 272, 304}},
+		{true, []clock.Micros{0, 5, 16, 32, 48, 80, 112, 144, 176, 208, 240, 272, 304}},
 		{false, []clock.Micros{16, 256}},
 	} {
 		p := newPair()
 		p.from.Send([]byte{1}, c.urgent)
 		var got []clock.Micros
-		for ; p.now < 320*ms; p.now += tick {
-			if len(p.packets(p.from, p.now > 0)) > 0 {
+		for ; p.now < 320*ms; p.now += ms {
+			ticks := p.now > 0 && p.now%tick == 0
+			if (ticks || p.from.Due() <= p.now) && len(p.packets(p.from, ticks)) > 0 {
 				got = append(got, p.now/ms)
 			}
 		}

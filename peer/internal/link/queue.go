@@ -25,7 +25,8 @@ type sender struct {
 	spare      [][]byte // buffers to reuse
 	skipping   bool     // the other end has yet to learn that the frames before first were given up
 	overflowed bool
-	hurry      bool // something should not wait for the tick
+	hurry      bool         // something should not wait for the tick
+	echoAt     clock.Micros // when the last urgent frame is due again
 
 	budget   int // bytes
 	budgetAt clock.Micros

@@ -9,7 +9,10 @@ import (
 
 // The schedule of resends.
 const (
-	// rides is how many ticks repeat an urgent frame. Three more copies put all but 0.2% through at 20% loss.
+	// echoGap is how long after its first copy an urgent frame has its second, if no tick comes sooner. So one lost
+	// packet costs a claim little, whatever the pose rate.
+	echoGap = 5 * clock.Millisecond
+	// rides is how many ticks then repeat it. Those copies are far enough apart to outlast a short burst of loss.
 	rides = 3
 	// urgentGap is the least time between later copies; the tick that follows makes it about 40 ms.
 	urgentGap = 32 * clock.Millisecond
@@ -31,8 +34,13 @@ const (
 	floorUrgent = -burst
 )
 
-// Hurried reports whether something is queued that should not wait for the tick.
-func (l *Link) Hurried() bool { return l.hurry }
+// Due returns when something must leave without waiting for the tick. It is clock.Never if nothing must.
+func (l *Link) Due() clock.Micros {
+	if l.hurry {
+		return -clock.Never
+	}
+	return l.echoAt
+}
 
 // Resent returns the number of further copies of reliable frames sent since the last call.
 func (l *Link) Resent() uint64 {
@@ -56,7 +64,9 @@ func (l *Link) Packet(dst []byte, now clock.Micros, tick bool) []byte {
 	l.addUnreliable(&p)
 	l.addReliable(&p, now, tick)
 	if p.frames == empty && (!tick || !l.ackIsDue) {
-		l.hurry = false
+		if l.hurry = false; l.echoAt <= now {
+			l.echoAt = clock.Never
+		}
 		return dst
 	}
 	l.ackIsDue = false
@@ -97,14 +107,18 @@ func (l *Link) addReliable(p *packet, now clock.Micros, tick bool) {
 		if !p.add(q.Frame) {
 			return
 		}
-		if q.due != -clock.Never && q.rides > 0 {
+		gap := l.gap(now, urgent)
+		switch first := q.due == -clock.Never; {
+		case first && urgent && l.Silence(now) <= quiet:
+			gap, l.echoAt = echoGap, now+echoGap
+		case !first && riding:
 			q.rides--
 		}
 		if q.copies++; q.copies > 1 {
 			l.resent++
 		}
 		l.unsent = max(l.unsent, q.Number+1)
-		q.sent, q.due = now, now+l.gap(now, urgent)
+		q.sent, q.due = now, now+gap
 	}
 }
 
