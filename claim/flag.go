@@ -17,6 +17,10 @@ const (
 	FlagUnanswered    Flag = "unanswered"     // it leaves claims without a verdict
 )
 
+// FlagFlood is for a member that sends more than an honest one can. Each receiver raises it on its own evidence, since
+// nobody else's word could add to that.
+const FlagFlood Flag = "flood"
+
 // Suspicion is one member's evidence for a flag against another.
 type Suspicion struct {
 	Member MemberID `json:"member"`

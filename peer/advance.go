@@ -127,6 +127,7 @@ func (e *Engine) tick(now clock.Micros) {
 func (e *Engine) tend(now clock.Micros, r *remote) {
 	if r.link.Overflowed() {
 		e.stats.Overflows++
+		r.unacknowledged = 0
 		e.combat.Introduce(r.id)
 	}
 	if now < r.stampAt {

@@ -63,6 +63,9 @@ func (v roomEnv) Adopted(state *wire.State, terms *claim.Terms) {
 			e.events.push(Event{Kind: EventJoined, Member: m.ID, Terms: terms})
 		}
 	}
+	for _, r := range e.remotes {
+		r.setLimits(terms, r.id)
+	}
 	e.combat.Adopt(e.now, terms, state.Cuts)
 }
 
@@ -81,6 +84,7 @@ func (e *Engine) remove(id claim.MemberID, state *wire.State) {
 type combatEnv struct{ e *Engine }
 
 func (v combatEnv) Terms(epoch claim.Epoch) *claim.Terms { return v.e.room.TermsOf(epoch) }
+func (v combatEnv) Knows(id claim.MemberID) bool         { return v.e.room.Knows(id) }
 func (v combatEnv) Log(r record.Record)                  { v.e.log(r) }
 func (v combatEnv) Repeat()                              { v.e.stats.Repeats++ }
 func (v combatEnv) Stray()                               { v.e.stats.Stray++ }

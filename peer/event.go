@@ -39,7 +39,7 @@ const (
 	// EventCap: claims over the link to Member have begun (PastCap) or ceased to arrive past the rewind cap.
 	EventCap EventKind = "cap"
 	// EventFlag: two members, or the referee, have seen Member cheat in the way that Flag names; Grounds has their
-	// evidence. It comes once for each flag, and nothing follows unless the host kicks.
+	// evidence. A flood needs only this member's own. It comes once for each flag, and nothing follows unless the host kicks.
 	EventFlag EventKind = "flag"
 	// EventSettled: the round that Epoch ended, by a reset or by turning damage off, has had its last claim answered.
 	// Ledger has the scores at that moment. If damage is off, every member has the same kills, deaths and damage in

@@ -155,7 +155,8 @@ func (g *Game) Adjust(a Adjustment) error {
 const MaxMessage = wire.MaxData
 
 // Send delivers bytes of the game's own to one member, or with to = 0 to all the others, reliably and in order. It
-// fails with ErrLimit, sending to nobody, while a link that it needs is more than 64 KiB behind.
+// fails with ErrLimit, sending to nobody, while a link that it needs is more than 64 KiB or 256 messages behind, or
+// beyond 128 messages a second in bursts of 256; each 512 bytes count as one message more.
 func (g *Game) Send(to claim.MemberID, data []byte) error {
 	return g.inRoom(func(e *Engine, _ clock.Micros) error { return e.sendData(to, data) })
 }

@@ -199,7 +199,7 @@ func TestGameThatReadsNoEventsIsToldHowManyItMissed(t *testing.T) {
 	for i := range peer.MaxEvents + 100 {
 		must(t, sender.Send(0, nil))
 		if i%100 == 0 {
-			s.Run(100 * ms)
+			s.Run(second)
 		}
 	}
 	s.Run(second)

@@ -12,6 +12,9 @@ import (
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
+// maxUnread is how many messages can wait for a member's first epoch.
+const maxUnread = 1024
+
 // maxDataBacklog is how far behind a link may be and still take a game's own bytes.
 const maxDataBacklog = 64 << 10
 
@@ -23,8 +26,13 @@ type remote struct {
 	route   claim.Route
 	pastCap bool
 	leaving bool
+	// unread is what came before this member's first epoch. A link to a host starts with that epoch, but not if the host
+	// has taken over since it opened the link.
+	unread []link.Delivery
 
 	stampAt, logAt clock.Micros
+	intake
+	outlet
 }
 
 // awaited reports whether a member has yet to acknowledge something, and is still there to do so.
@@ -40,7 +48,8 @@ func (e *Engine) remote(id claim.MemberID) *remote {
 func (e *Engine) open(id claim.MemberID, key claim.Key) {
 	if e.remote(id) == nil {
 		l := link.New(e.now, link.Tag(e.room.Self(), id), e.codec)
-		e.remotes = append(e.remotes, &remote{id: id, key: key, link: l, stampAt: e.now, logAt: e.now})
+		r := &remote{id: id, key: key, link: l, stampAt: e.now, logAt: e.now, intake: intake{mutedUntil: -clock.Never}}
+		e.remotes = append(e.remotes, r)
 	}
 }
 
@@ -51,6 +60,11 @@ func (e *Engine) Receive(now clock.Micros, from claim.Key, data []byte) {
 	}
 	e.now = now
 	e.stats.PacketsIn++
+	for _, r := range e.remotes {
+		if r.key == from && !e.admit(r, len(data)) {
+			return
+		}
+	}
 	p := &e.packet
 	if e.codec.DecodePacket(data, p) != nil {
 		e.stats.Malformed++
@@ -73,6 +87,10 @@ func (e *Engine) Receive(now clock.Micros, from claim.Key, data []byte) {
 	r := e.remotes[i]
 	r.link.Receive(now, p, func(d link.Delivery) { e.deliver(r, d) })
 	for _, receipt := range r.link.Receipts() {
+		if receipt.Mark == dataMark {
+			r.unacknowledged--
+			continue
+		}
 		resend := record.Record{Type: record.TypeResend, At: now, Member: r.id, Copies: receipt.Copies}
 		if receipt.Mark&shotMark != 0 {
 			resend.Shot.Number = receipt.Mark &^ shotMark
@@ -83,12 +101,19 @@ func (e *Engine) Receive(now clock.Micros, from claim.Key, data []byte) {
 	}
 }
 
-// shotMark tells a shot's number from a claim's in a link's receipts.
-const shotMark = 1 << 63
+// In a link's receipts, shotMark tells a shot's number from a claim's. No shot has the number 0, so that stands for data.
+const (
+	shotMark = 1 << 63
+	dataMark = shotMark
+)
 
 func (e *Engine) deliver(from *remote, d link.Delivery) {
 	m := &e.in
-	if e.codec.Decode(d.Data, m) != nil {
+	err := e.codec.Decode(d.Data, m)
+	if d.Class != wire.Loose {
+		from.messages.Charge(e.now, from.messageCost)
+	}
+	if err != nil {
 		e.stats.Malformed++
 		return
 	}
@@ -104,13 +129,25 @@ func (e *Engine) deliver(from *remote, d link.Delivery) {
 	case wire.KindShot:
 		from.link.Timing.Begin(d.Arrival, m.Shot.Time)
 	case wire.KindData:
-		if e.room.Present() == nil {
+		if e.room.Present() == nil && e.admitData(from, len(m.Data)) {
 			e.events.push(Event{Kind: EventMessage, Member: from.id, Data: slices.Clone(m.Data)})
 		}
 	default:
 	}
-	if m.Kind < wire.KindState && e.room.Present() == nil {
+	switch {
+	case e.room.Present() != nil:
+		if e.combat == nil && m.Kind < wire.KindState && d.Class == wire.Reliable && len(from.unread) < maxUnread {
+			d.Data = slices.Clone(d.Data)
+			from.unread = append(from.unread, d)
+		}
+	case m.Kind < wire.KindState:
 		e.combat.Receive(e.now, d.Arrival, from.id, m, d.Class)
+	case m.Kind == wire.KindState:
+		unread := from.unread
+		from.unread = nil
+		for _, d := range unread {
+			e.deliver(from, d)
+		}
 	}
 }
 
@@ -174,13 +211,16 @@ func (e *Engine) sendData(to claim.MemberID, data []byte) error {
 		return claim.Errorf(claim.ErrLimit, "data", "a message holds at most %d bytes, not %d", MaxMessage, len(data))
 	}
 	for _, r := range targets {
-		if r.link.Backlog() > maxDataBacklog {
-			return claim.Errorf(claim.ErrLimit, "", "the link to member %d is too far behind; try again later", r.id)
+		if !r.takes(e.now, len(data)) {
+			return claim.Errorf(claim.ErrLimit, "", "the link to member %d can take no more for now; try again later", r.id)
 		}
 	}
 	encoded := e.encode(&wire.Message{Kind: wire.KindData, Data: data})
 	for _, r := range targets {
 		r.link.Send(encoded, false)
+		r.link.Mark(dataMark)
+		r.sent.Charge(e.now, dataUnits(len(data))*sendCost)
+		r.unacknowledged++
 	}
 	return nil
 }

@@ -24,8 +24,9 @@ func (c *Combat) Books() (books []wire.Cut) {
 // A book that its own member has kept may say anything. What the next authority takes over must not leave it stuck.
 const (
 	mostEntries = 1 << 40
-	// claimsInFlight is how many of a shooter's claims can have been answered before they reach the host.
-	claimsInFlight = 32
+	// claimsInFlight is how many of a shooter's claims can have been answered before they reach this member. One
+	// that has had none of them, as after joining, cannot tell at all.
+	claimsInFlight = maxWitnessed
 )
 
 func (c *Combat) credible(m *member) ledger.Book {
@@ -35,7 +36,7 @@ func (c *Combat) credible(m *member) ledger.Book {
 	}
 	b.Health, b.Armour = min(b.Health, full.Health), min(b.Armour, full.Armour)
 	for i := range b.Credits {
-		if shooter := c.member(b.Credits[i].Shooter); shooter != nil {
+		if shooter := c.member(b.Credits[i].Shooter); shooter != nil && shooter.LastClaim() > 0 {
 			b.Credits[i].Answered = min(b.Credits[i].Answered, shooter.LastClaim()+claimsInFlight)
 		}
 	}
@@ -47,7 +48,7 @@ func (c *Combat) credible(m *member) ledger.Book {
 // member missed the epoch that had them; the new authority's own book then stands.
 func (c *Combat) handOver(now clock.Micros, cuts []wire.Cut) {
 	for m := range c.everyone {
-		known := c.credible(m)
+		known, before := c.credible(m), m.account
 		m.account = account{book: m.book, voided: known.Outdo(&m.voided), provisional: true}
 		if c.terms.Tenure == c.terms.Epoch.Number {
 			cut := wire.Cut{}
@@ -58,6 +59,7 @@ func (c *Combat) handOver(now clock.Micros, cuts []wire.Cut) {
 			}
 			c.replaceBook(now, m, &cut.Book)
 		}
+		m.blows = before.blowsUpTo(m.book.Entries, c.terms.Tenure)
 		c.env.Log(record.Record{
 			Type: record.TypeHandover, At: now, Member: m.id, Cut: m.book.Entries, Tenure: c.terms.Tenure,
 			Authority: c.terms.Authority(m.id),
@@ -76,7 +78,7 @@ func (c *Combat) handOver(now clock.Micros, cuts []wire.Cut) {
 }
 
 func (c *Combat) takeOver(now clock.Micros, m *member) {
-	m.provisional, m.repaired = false, m.book.Entries
+	m.provisional, m.repaired, m.inherited = false, m.book.Entries, m.book.Clone()
 	c.broadcast(c.bookMessage(m), Reliable)
 	for i := range m.witnessed {
 		if w := &m.witnessed[i]; !w.answered {

@@ -15,6 +15,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/ledger"
+	"github.com/hitclaim/hitclaim/peer/internal/meter"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/evidence"
@@ -39,6 +40,8 @@ type News struct{ Verdict, Health, Death bool }
 type Env interface {
 	// Terms returns the terms of an epoch, or nil if they are not known or no longer kept.
 	Terms(claim.Epoch) *claim.Terms
+	// Knows reports whether a member is in the room, or has lately left it.
+	Knows(claim.MemberID) bool
 	// Link returns what has been measured of the link to a member.
 	Link(claim.MemberID) verify.Link
 	// Silence returns how long that link has had no packet.
@@ -107,7 +110,10 @@ type member struct {
 	judged [256]uint64 // numbers of its latest shots that were judged without a claim
 	fence  fence
 
-	wasted, healed allowance
+	firstClaim uint64 // the first that reached this member
+
+	wasted, misfired, healed meter.Meter
+	mutedUntil               clock.Micros
 
 	lastBreak  claim.Pose
 	breakRound uint64 // the round that it was announced in
@@ -131,7 +137,7 @@ func New(env Env, codec *wire.Codec, self claim.MemberID) *Combat {
 }
 
 func newMember(id claim.MemberID) *member {
-	return &member{id: id, drawnAt: -clock.Never, wasted: allowance(-clock.Never), healed: allowance(-clock.Never)}
+	return &member{id: id, drawnAt: -clock.Never, mutedUntil: -clock.Never}
 }
 
 // Adopt brings an epoch into force. Members that it lacks must have been removed first. cuts are the host's, if

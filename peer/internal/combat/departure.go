@@ -51,13 +51,10 @@ func (c *Combat) Remove(now clock.Micros, id claim.MemberID, cut uint64, settled
 			c.logEntry(now, e)
 		default:
 			c.report(now, m, e, true)
-			if w := m.findWitnessed(e.Verdict.Shooter, e.Verdict.Claim); w != nil {
-				w.answered = true
-			}
 		}
 	}
-	for w := range m.open {
-		if w.Shooter == c.self.id && !w.answered && !m.told(w.Shooter, w.Claim) {
+	for i := range m.witnessed {
+		if w := &m.witnessed[i]; w.Shooter == c.self.id && !w.told {
 			c.giveUp(m, w, claim.ReasonWrongLife)
 		}
 	}

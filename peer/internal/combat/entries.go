@@ -30,6 +30,8 @@ type account struct {
 	// After a change of authority.
 	provisional bool        // until the new one has sent its book
 	voided      ledger.Book // as it was before, with the verdicts that the game has had
+	inherited   ledger.Book // as the new one took it over, if that is this member
+	blows       blows
 }
 
 // keeps reports whether this member is another's authority, or its own.
@@ -110,6 +112,8 @@ func (c *Combat) bookOf(target claim.MemberID, from *member, tenure uint64) *mem
 func (c *Combat) receiveEntry(now clock.Micros, from *member, e *claim.Entry) {
 	if e.Authority != from.id {
 		c.env.Stray()
+	} else if e.Tenure < c.terms.Tenure {
+		c.receiveLateVerdict(from, e)
 	} else if m := c.bookOf(e.Target, from, e.Tenure); m != nil && c.takeEntry(now, m, e) {
 		c.heedDeath(now, e)
 	}
@@ -123,7 +127,9 @@ func (c *Combat) takeEntry(now clock.Micros, m *member, e *claim.Entry) bool {
 	}
 	m.recent[e.Number%recentEntries] = *e
 	m.newest = max(m.newest, e.Number)
-	c.report(now, m, e, e.Number == m.newest)
+	if !c.muffles(now, m, e) {
+		c.report(now, m, e, e.Number == m.newest)
+	}
 	if e.Died && m != c.self {
 		m.Killed(e.Life, now+c.env.Link(m.id).Offset+c.terms.Rules.MaxRewind)
 	}
@@ -169,18 +175,31 @@ func (c *Combat) replaceBook(now clock.Micros, m *member, book *ledger.Book) {
 // void verdict brings only its health: the game has had its answer.
 func (c *Combat) report(now clock.Micros, m *member, e *claim.Entry, newest bool) {
 	c.logEntry(now, e)
-	v, verdict := &e.Verdict, e.Kind == claim.EntryVerdict
-	c.env.Entry(*e, News{
-		Verdict: verdict && !m.told(v.Shooter, v.Claim),
+	v, verdict, shown := &e.Verdict, e.Kind == claim.EntryVerdict, *e
+	if v.Shooter == c.self.id && v.Shot == 0 { // see refuseUnheard
+		if w := m.findWitnessed(v.Shooter, v.Claim); w != nil {
+			shown.Verdict.Shot = w.Shot
+		}
+	}
+	c.env.Entry(shown, News{
+		Verdict: verdict && c.tell(m, v),
 		Health:  newest && (!verdict || v.Damage > 0),
 		Death:   e.Died && (m.voided.Life < e.Life || (m.voided.Life == e.Life && m.voided.Health > 0)),
 	})
 }
 
-// told reports whether the game had a verdict on a claim before the last change of authority.
-func (m *member) told(shooter claim.MemberID, number uint64) bool {
-	w := m.findWitnessed(shooter, number)
-	return number != 0 && m.voided.Answered(shooter, number) && (w == nil || w.early)
+// tell reports whether a verdict is the first that the game gets on its claim, and notes that it now has one.
+func (c *Combat) tell(m *member, v *claim.Verdict) (first bool) {
+	if v.Claim == 0 {
+		return true
+	}
+	w, void := m.findWitnessed(v.Shooter, v.Claim), m.voided.Answered(v.Shooter, v.Claim)
+	if w == nil {
+		return !void
+	}
+	// Another's claim can come after its verdict. This member's own is always witnessed first.
+	first, w.told = !w.told && (w.Shooter == c.self.id || !void || !w.early), true
+	return first
 }
 
 func (c *Combat) logEntry(now clock.Micros, e *claim.Entry) {

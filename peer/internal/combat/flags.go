@@ -21,7 +21,9 @@ func (c *Combat) observe(r record.Record) {
 }
 
 func (c *Combat) doubt(now clock.Micros, about claim.MemberID, d record.Doubt) {
-	c.observe(record.Record{Type: record.TypeDoubt, At: now, Member: about, Doubt: d})
+	if m := c.member(about); m == nil || now >= m.mutedUntil {
+		c.observe(record.Record{Type: record.TypeDoubt, At: now, Member: about, Doubt: d})
+	}
 }
 
 func (c *Combat) hear(now clock.Micros, by *member, s claim.Suspicion) {

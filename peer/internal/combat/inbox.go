@@ -1,6 +1,7 @@
 package combat
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
@@ -12,7 +13,9 @@ import (
 // shot, and a shot its spawn and reload. Only an epoch comes from someone else, the host, and may have to be waited for.
 const (
 	epochWait = 3 * clock.Second // no longer, or the poses that a claim cites would have left the history
-	maxInbox  = 512              // when it is full, the first message waits no longer
+	// ledgerWait outlasts any silence of the host that a member can come back from.
+	ledgerWait = 15 * clock.Second
+	maxInbox   = 512 // when it is full, the first message waits no longer
 	// epochGrace is how long after acknowledging new terms a member's shots may still name older ones.
 	epochGrace = clock.Second
 )
@@ -49,21 +52,37 @@ func (c *Combat) Receive(now, arrival clock.Micros, sender claim.MemberID, m *wi
 	}
 }
 
-// early reports whether a message names an epoch that has not reached this member yet.
+// early reports whether a message names an epoch, or a member, that this one has not heard of yet.
 func (c *Combat) early(m *wire.Message) bool {
-	return max(m.Epoch.Number, m.Shot.Epoch.Number, m.Tenure, m.Entry.Tenure) > c.terms.Epoch.Number
+	about := cmp.Or(m.Claim.Target, m.Entry.Target, m.Member)
+	return max(m.Epoch.Number, m.Shot.Epoch.Number, m.Tenure, m.Entry.Tenure) > c.terms.Epoch.Number ||
+		(about != 0 && !c.env.Knows(about))
 }
 
+// ofLedger reports whether a letter belongs to the order of its sender's books.
+func (l *letter) ofLedger() bool {
+	return l.Kind == wire.KindEntry || l.Kind == wire.KindBook || l.Kind == wire.KindFence
+}
+
+// readInbox reads what need wait no longer. Nothing would replace a letter of the ledger that was read too soon, so those
+// wait on, in their order, after the rest have gone by.
 func (c *Combat) readInbox(now clock.Micros, from *member) {
-	done := 0
-	for ; done < len(from.inbox); done++ {
-		l := &from.inbox[done]
-		if c.early(&l.Message) && now < l.arrival+epochWait && len(from.inbox)-done < maxInbox {
+	kept, i := 0, 0
+	for ; i < len(from.inbox); i++ {
+		l := &from.inbox[i]
+		fits := kept+len(from.inbox)-i < maxInbox
+		early := fits && c.early(&l.Message)
+		if early && now < l.arrival+epochWait {
 			break
 		}
-		c.read(now, l.arrival, from, &l.Message, l.once)
+		if l.ofLedger() && (kept > 0 || (early && now < l.arrival+ledgerWait)) {
+			from.inbox[kept] = *l
+			kept++
+		} else {
+			c.read(now, l.arrival, from, &l.Message, l.once)
+		}
 	}
-	from.inbox = slices.Delete(from.inbox, 0, done)
+	from.inbox = slices.Delete(from.inbox, kept, i)
 }
 
 func (c *Combat) read(now, arrival clock.Micros, from *member, m *wire.Message, once bool) {

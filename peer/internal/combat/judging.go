@@ -123,6 +123,9 @@ func (c *Combat) openCase(arrival clock.Micros, from, target *member, k *verify.
 
 // apply logs a ruling that no claim asked for. Only damage is entered in the ledger.
 func (c *Combat) apply(now, arrival clock.Micros, target *member, ruling verify.Ruling) {
+	if k := c.current.Shot; ruling.Damage > 0 && k.Terms.Tenure < c.terms.Tenure && target.blows.mayHave(k) {
+		return
+	}
 	c.logRuling(arrival, record.Authority, &c.current, &ruling)
 	if ruling.Damage > 0 {
 		e := c.judged(target.id, &target.book, ruling.Verdict, ruling.Piercing)

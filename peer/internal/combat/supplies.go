@@ -129,7 +129,8 @@ func (c *Combat) supply(now clock.Micros, to *member, terms *claim.Terms, m *wir
 	arsenal.Drop(w, m.Slot, max(0, -m.Rounds))
 	// Stamps can be saved up, so a referee holds gains of health to the interval on its own clock too.
 	heals := m.Change.Health > 0 || m.Change.Armour > 0
-	if c.keeps(to) && (to == c.self || (to.mayWaste(now) && (!heals || to.healed.take(now, bounds.Interval, 2)))) {
+	if c.keeps(to) &&
+		(to == c.self || (to.mayWaste(now) && (!heals || to.healed.Take(now, bounds.Interval, 2*bounds.Interval)))) {
 		c.enterAdjust(now, to, m.Change, m.Cause)
 	}
 }

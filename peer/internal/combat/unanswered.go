@@ -1,11 +1,13 @@
 package combat
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -32,13 +34,23 @@ func (c *Combat) askAfter(now clock.Micros, m *member) {
 		old++
 	}
 	if old > 0 {
-		open := slices.DeleteFunc(m.witnessed[:old], func(w witnessed) bool { return w.spent(c.self.id) })
+		open := slices.DeleteFunc(m.witnessed[:old], func(w witnessed) bool {
+			return w.spent(c.self.id) && (w.answered || w.at+openLife < now)
+		})
 		m.witnessed = slices.Delete(m.witnessed, len(open), old)
 	}
 	authority := c.terms.Authority(m.id)
-	quiet := authority == c.self.id || c.env.Silence(authority) > quietLink
+	quiet := authority == c.self.id || c.env.Silence(authority) > quietLink ||
+		c.member(authority).epochs[1].number < c.terms.Tenure // it does not know yet that it is the authority
 	for i := range m.witnessed {
 		switch w := &m.witnessed[i]; {
+		case w.Shooter == c.self.id && !w.told && (w.answered || w.due == clock.Never) &&
+			m.book.Answered(w.Shooter, w.Claim):
+			// A whole book has taken the place of the entry, which may yet come; see receiveLateVerdict.
+			if w.giveUpAt = cmp.Or(w.giveUpAt, now+unansweredAfter); now >= w.giveUpAt {
+				w.answered = true
+				c.giveUp(m, w, claim.ReasonTooOld)
+			}
 		case w.answered || w.due == clock.Never:
 		case quiet:
 			w.due = now + unansweredAfter
@@ -68,19 +80,48 @@ func (c *Combat) doubtAnswer(now clock.Micros, m *member, w *witnessed, excused 
 // it, and it is too old by now. One that did come has its verdict on the way.
 func (c *Combat) receiveForward(now clock.Micros, from *member, message *wire.Message) {
 	m, shooter, number := c.member(message.Claim.Target), message.Member, message.Claim.Number
-	if m != nil && c.keeps(m) && m.findWitnessed(shooter, number) == nil && from.mayWaste(now) {
+	switch {
+	case m == nil || !c.keeps(m) || m.findWitnessed(shooter, number) != nil || !from.mayWaste(now):
+	case m != c.self && shooter == from.id && (from.firstClaim == 0 || number < from.firstClaim) &&
+		!m.inherited.Answered(shooter, number):
+		c.refuseUnheard(now, m, shooter, number)
+	default:
 		c.env.Send(from.id, c.message(reference(wire.KindUnheard, m, shooter, number)), Reliable)
+	}
+}
+
+// refuseUnheard answers a claim that was made before this referee joined, and was still open when it took over.
+func (c *Combat) refuseUnheard(now clock.Micros, m *member, shooter claim.MemberID, number uint64) {
+	v := claim.Verdict{
+		Shooter: shooter, Claim: number, Epoch: c.terms.Epoch, Outcome: claim.Refused, Reason: claim.ReasonTooOld,
+	}
+	if m.witness(witnessed{Testimony: verify.Testimony{Verdict: v}, at: now, due: clock.Never}, c.self.id) {
+		c.enter(now, m, c.judged(m.id, &m.book, v, 0), false)
 	}
 }
 
 // giveUp refuses one of this member's claims that no authority will answer, since the game is still showing its number.
 // The refusal is for the game alone, and not in the ledger.
 func (c *Combat) giveUp(m *member, w *witnessed, reason claim.Reason) {
+	w.told = true
 	v := claim.Verdict{
 		Shooter: w.Shooter, Shot: w.Shot, Claim: w.Claim, Frame: w.Frame, Epoch: w.Epoch, Digest: w.Digest,
 		Outcome: claim.Refused, Reason: reason,
 	}
 	c.env.Entry(claim.Entry{Target: m.id, Kind: claim.EntryVerdict, Life: w.life, Verdict: v}, News{Verdict: true})
+}
+
+// receiveLateVerdict takes an entry that a change of authority has overtaken. If the host had it, it is in the book
+// already, but the game that made the claim is still waiting for it.
+func (c *Combat) receiveLateVerdict(from *member, e *claim.Entry) {
+	m, v := c.member(e.Target), &e.Verdict
+	if m == nil || v.Shooter != c.self.id || (from != m && c.terms.Member(from.id).Role != claim.Referee) {
+		return
+	}
+	if w := m.findWitnessed(v.Shooter, v.Claim); w != nil && w.answered && !w.told {
+		w.told = true
+		c.env.Entry(*e, News{Verdict: true})
+	}
 }
 
 func (c *Combat) receiveUnheard(now clock.Micros, from *member, message *wire.Message) {
@@ -92,7 +133,7 @@ func (c *Combat) receiveUnheard(now clock.Micros, from *member, message *wire.Me
 		w.due = clock.Never
 		c.doubtAnswer(now, m, w, true)
 		// This member's own claim would have come before its question, so it is from before the authority joined.
-		if w.Shooter == c.self.id && !w.answered && !m.told(w.Shooter, w.Claim) {
+		if w.Shooter == c.self.id && !w.told {
 			w.answered = true
 			c.giveUp(m, w, claim.ReasonTooOld)
 		}

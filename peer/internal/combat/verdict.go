@@ -1,6 +1,7 @@
 package combat
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
@@ -14,28 +15,6 @@ const (
 	poseWait   = 100 * clock.Millisecond
 	maxWaiting = 256
 )
-
-// Each refusal is an entry that goes to every member, so a stream of junk claims could fill its target's links. Past this
-// rate, unfounded claims are dropped without one.
-const (
-	wasteInterval = 25 * clock.Millisecond
-	wasteBurst    = 128
-)
-
-func (m *member) mayWaste(now clock.Micros) bool {
-	return m.wasted.take(now, wasteInterval, wasteBurst)
-}
-
-// allowance is the time up to which a rate has been used.
-type allowance clock.Micros
-
-func (a *allowance) take(now, interval, burst clock.Micros) bool {
-	next := max(clock.Micros(*a), now-burst*interval) + interval
-	if next <= now {
-		*a = allowance(next)
-	}
-	return next <= now
-}
 
 type waiting struct {
 	verify.Case
@@ -51,6 +30,10 @@ func (c *Combat) receiveShot(now, arrival clock.Micros, from *member, shot *clai
 		return
 	}
 	c.checkRound(from, known)
+	if known.Fault != "" && !from.mayMisfire(now) {
+		c.env.Stray()
+		return
+	}
 	if !repeat {
 		c.observe(record.Record{Type: record.TypeShot, At: arrival, Shot: *shot, Fault: known.Fault})
 		if known.Fault == "" {
@@ -81,7 +64,7 @@ func (c *Combat) receiveClaim(now, arrival clock.Micros, from *member, cl *claim
 		}
 		return
 	}
-	if k.Shot != nil {
+	if from.firstClaim = cmp.Or(from.firstClaim, cl.Number); k.Shot != nil {
 		c.checkRound(from, k.Shot)
 	}
 	switch {

@@ -19,7 +19,10 @@ const (
 	maxWitnessed = 1024
 	// witnessLife is how long an answered one is kept. A cut can void its answer for as long as a silence lasts.
 	witnessLife = 12 * clock.Second
-	// overtaking is how long after a book a claim can come that the book already answers.
+	// openLife is how long an open one that does no damage is kept. Its refusal is owed through several such silences.
+	openLife = 60 * clock.Second
+	// overtaking is how long after a book a claim can come that the book already answers. One from an earlier tenure can
+	// come at any time.
 	overtaking = clock.Second
 	// forwardAfter is how long a claim may lack its verdict before it is forwarded, and unansweredAfter how long after
 	// that. Both start afresh whenever the authority has been silent for quietLink.
@@ -35,11 +38,13 @@ type witnessed struct {
 	life     uint32
 	at       clock.Micros
 	answered bool
+	told     bool   // the game has had a verdict
 	entry    uint64 // the number of the answer, which may be ahead of the book
 	early    bool   // it came before the last change of authority, or just after
 
 	due                 clock.Micros // of the next step, if it stays open; clock.Never once there is none
 	forwarded, disputed bool
+	giveUpAt            clock.Micros // set once the book has an answer to an own claim, and the game has not
 }
 
 // verdictIn returns the verdict as it must be entered in a book, whose life may have ended since.
@@ -54,7 +59,10 @@ func (w *witnessed) verdictIn(book *ledger.Book) claim.Verdict {
 
 // spent reports whether nothing hangs on the verdict any more.
 func (w *witnessed) spent(self claim.MemberID) bool {
-	return w.answered || (w.Damage == 0 && w.Shooter != self)
+	if w.Shooter == self {
+		return w.answered && w.told
+	}
+	return w.answered || w.Damage == 0
 }
 
 // keepWitnessed reports whether the claim has had its verdict already.
@@ -63,16 +71,11 @@ func (c *Combat) keepWitnessed(now clock.Micros, m *member, k *verify.Case, ruli
 	if w.Sure || w.Shooter == c.self.id {
 		w.due = now + forwardAfter
 	}
-	w.early = now < m.replacedAt+overtaking
+	w.early = now < m.replacedAt+overtaking || k.Shot == nil || k.Shot.Epoch.Number < c.terms.Tenure
 	w.answered = w.early && m.book.Answered(w.Shooter, w.Claim)
-	if len(m.witnessed) == maxWitnessed {
-		i := slices.IndexFunc(m.witnessed, func(w witnessed) bool { return w.spent(c.self.id) })
-		if i < 0 {
-			return w.answered
-		}
-		m.witnessed = slices.Delete(m.witnessed, i, i+1)
+	if !m.witness(w, c.self.id) {
+		return w.answered
 	}
-	m.witnessed = append(m.witnessed, w)
 	for n := m.newest; n > 0 && n+recentEntries > m.newest; n-- { // the verdict may have come first
 		if e := m.entry(n); e != nil && e.Verdict.Shooter == w.Shooter && e.Verdict.Claim == w.Claim {
 			c.noteAnswer(now, m, e)
@@ -80,6 +83,19 @@ func (c *Combat) keepWitnessed(now clock.Micros, m *member, k *verify.Case, ruli
 		}
 	}
 	return w.answered
+}
+
+// witness keeps a verdict, and reports whether there was room for it.
+func (m *member) witness(w witnessed, self claim.MemberID) bool {
+	if len(m.witnessed) == maxWitnessed {
+		i := slices.IndexFunc(m.witnessed, func(w witnessed) bool { return w.spent(self) })
+		if i < 0 {
+			return false
+		}
+		m.witnessed = slices.Delete(m.witnessed, i, i+1)
+	}
+	m.witnessed = append(m.witnessed, w)
+	return true
 }
 
 func (m *member) findWitnessed(shooter claim.MemberID, number uint64) *witnessed {

@@ -21,6 +21,8 @@ const (
 	maxPending = 16
 	// lagLimit is how long a member may go without progress towards the epoch in force before it is sent what it lacks.
 	lagLimit = 1500 * clock.Millisecond
+	// astrayLimit gives a member that has been silent for as long as it can the time to catch up afterwards.
+	astrayLimit = 2 * silenceLimit
 )
 
 // signingContext keeps a signature of a state from being valid for anything else that the same key signs.
@@ -179,14 +181,25 @@ func (r *Room) expire(now clock.Micros) {
 
 // noteEpoch takes a member's word for the epoch that it has. One that is stuck behind, because the host died before its
 // copy got through or cannot reach it, is sent what it lacks.
-func (r *Room) noteEpoch(now clock.Micros, id claim.MemberID, number uint64) {
-	w := r.watched[id]
+func (r *Room) noteEpoch(now clock.Micros, id claim.MemberID, reported claim.Epoch) {
+	w, number := r.watched[id], reported.Number
+	// A host that took over while cut off can come back to members who went on under the old one. They will never take its
+	// epochs. Removing them makes a partition of it, which heals like any other.
+	if !r.hosting() || r.TermsOf(reported) != nil {
+		w.alignedAt = now
+	}
+	w.astray = now >= w.alignedAt+astrayLimit
 	if number > w.epoch || w.epoch >= r.state.Epoch.Number {
 		w.epoch, w.progressAt = max(w.epoch, number), now
 	}
-	if now < w.progressAt+lagLimit || r.hosting() {
-		return
+	if now >= w.progressAt+lagLimit && !r.hosting() {
+		r.passOn(id)
 	}
+}
+
+// passOn sends a member the epochs that it has not reported, each once.
+func (r *Room) passOn(id claim.MemberID) {
+	w := r.watched[id]
 	for i := range r.epochs {
 		if e := &r.epochs[i]; e.terms.Epoch.Number > max(w.epoch, w.forwarded) {
 			w.forwarded = e.terms.Epoch.Number

@@ -23,6 +23,8 @@ type watch struct {
 	epoch      uint64 // the latest that it has reported
 	progressAt clock.Micros
 	forwarded  uint64
+	astray     bool         // it has long been in epochs that the host never had
+	alignedAt  clock.Micros // when it last reported an epoch that this member knows, or this one was not the host
 }
 
 // Receive takes a message about the room from a member, or from the host that has admitted this one.
@@ -33,7 +35,7 @@ func (r *Room) Receive(now clock.Micros, from claim.MemberID, m *wire.Message) e
 		return r.receiveState(now, m)
 	case r.watched[from] == nil:
 	case m.Kind == wire.KindStatus:
-		r.noteEpoch(now, from, m.Epoch.Number)
+		r.noteEpoch(now, from, m.Epoch)
 	case m.Kind == wire.KindLeave:
 		r.markGone(now, from, claim.Left)
 	}
@@ -57,7 +59,7 @@ func (r *Room) departure(now clock.Micros, id claim.MemberID) claim.Departure {
 	case w == nil:
 	case w.gone != "" && now >= w.goneAt+goneGrace:
 		return w.gone
-	case r.env.Silence(id) >= silenceLimit:
+	case r.env.Silence(id) >= silenceLimit || w.astray:
 		return claim.Silent
 	}
 	return ""
@@ -82,8 +84,14 @@ func (r *Room) removeGone(now clock.Micros) {
 		return
 	}
 	s := r.draft()
-	if !r.hosting() && !r.catchUp(now, s) {
-		return
+	if !r.hosting() {
+		if !r.catchUp(now, s) {
+			return
+		}
+		// The old host will not resend its last epochs, and a member that skipped one would miss the cuts in it.
+		for id := range r.others {
+			r.passOn(id)
+		}
 	}
 	for _, id := range gone {
 		r.remove(now, s, id, r.departure(now, id), wire.MaxSettled/len(gone))
@@ -125,7 +133,7 @@ func (r *Room) updateWatched(now clock.Micros) {
 	}
 	for id := range r.others {
 		if r.watched[id] == nil {
-			r.watched[id] = &watch{since: now, epoch: r.seat(id).Joined, progressAt: now}
+			r.watched[id] = &watch{since: now, epoch: r.seat(id).Joined, progressAt: now, alignedAt: now}
 		}
 	}
 }
