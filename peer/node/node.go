@@ -90,7 +90,8 @@ func New(config Config) (*Node, error) {
 	n := &Node{config: config, mesh: m, started: time.Now(), rooms: map[claim.RoomID]*Room{}}
 	n.origin = clock.Second + mathrand.N(clock.Of(30*24*time.Hour))
 	if config.LogDir != "" {
-		n.logs, err = openLogStore(config.LogDir, m.Contact().Key, cmp.Or(config.LogLimit, defaultLogLimit))
+		limit := cmp.Or(config.LogLimit, defaultLogLimit)
+		n.logs, err = openLogStore(config.LogDir, m.Contact().Key, limit, config.Logger)
 		if err != nil {
 			return nil, errors.Join(err, m.Close())
 		}

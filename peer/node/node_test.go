@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/ed25519"
 	"errors"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -134,7 +135,7 @@ func TestLogsStayWithinTheirLimitAndSpareOtherFiles(t *testing.T) {
 	other := filepath.Join(dir, "0-notes.jsonl")
 	must(t, os.WriteFile(other, make([]byte, 500), 0o600))
 	write := func(room byte, size int) (*logFile, error) {
-		store, err := openLogStore(dir, claim.Key{1}, 100) // as after a restart
+		store, err := openLogStore(dir, claim.Key{1}, 100, slog.New(slog.DiscardHandler)) // as after a restart
 		must(t, err)
 		f, err := store.create(claim.RoomID{room})
 		must(t, err)
