@@ -43,6 +43,7 @@ type Member struct {
 	key      claim.Key
 	engine   *peer.Engine
 	out      peer.Output
+	setAt    clock.Micros // when, in the world's time, its clock read config.Origin
 	wakeAt   clock.Micros // in the world's time
 	alarm    func()       // wake, bound once because binding allocates
 	stopped  bool
@@ -139,8 +140,14 @@ func (m *Member) Inject(from *Member, packet []byte) {
 	}
 }
 
+// SetDrift changes the speed of the member's clock from now on; see Config.Drift.
+func (m *Member) SetDrift(drift float64) {
+	m.config.Origin, m.setAt, m.config.Drift = m.clock(), m.world.now, drift
+}
+
 func (m *Member) clock() clock.Micros {
-	return m.config.Origin + m.world.now + clock.Micros(float64(m.world.now)*m.config.Drift)
+	elapsed := m.world.now - m.setAt
+	return m.config.Origin + elapsed + clock.Micros(float64(elapsed)*m.config.Drift)
 }
 
 // inWorld converts a span of the member's clock, rounding up so that it has surely passed.

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"crypto/sha256"
+	"strings"
+	"testing"
+)
+
+func TestQuickSlice(t *testing.T) {
+	var out strings.Builder
+	if !(campaign{seed: 1, faults: sliceFaults, failures: 3}).run(&out) {
+		t.Fatal(out.String())
+	}
+	// A slice that had stopped trying something would pass too.
+	want := []string{
+		"claims owed a verdict in the ledger", "claims past the cap on a covered target, judged by its target",
+		"claims without a known shot", "damage traced to a shot: hitscan", "damage traced to a shot: melee",
+		"damage traced to a shot: projectile", "engines weighed", "entries voided by a cut", "ledgers compared",
+	}
+	for _, f := range faults {
+		want = append(want, f.name)
+	}
+	for _, line := range want {
+		if !strings.Contains(out.String(), "  "+line+"\n") {
+			t.Errorf("no %q in:\n%s", line, out.String())
+		}
+	}
+}
+
+func TestSeedReplaysExactly(t *testing.T) {
+	digest := func(seed uint64) string {
+		trace := sha256.New()
+		play(seed, newTotals(), trace)
+		return string(trace.Sum(nil))
+	}
+	seen := map[string]bool{}
+	for _, seed := range []uint64{2, 46} {
+		first := digest(seed)
+		if digest(seed) != first || seen[first] {
+			t.Errorf("seed %d gives another room each time, or that of another seed", seed)
+		}
+		seen[first] = true
+	}
+}

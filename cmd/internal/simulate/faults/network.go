@@ -1,0 +1,84 @@
+package main
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/sim"
+)
+
+// afterglow is how long after a spell its link still counts as disturbed: packets are late, and estimates are off.
+const afterglow = 1500 * clock.Millisecond
+
+// spell is a fault of the network that is under way. Spells on one line add up.
+type spell struct {
+	from, to []claim.Key
+	bothWays bool
+	until    clock.Micros
+
+	loss          float64
+	delay, jitter time.Duration
+	doubling      float64 // the share of packets that arrive more than once
+}
+
+func (s *spell) covers(from, to claim.Key) bool {
+	if s.to == nil { // a partition, which also parts those who join during it from s.from
+		return slices.Contains(s.from, from) != slices.Contains(s.from, to)
+	}
+	return (slices.Contains(s.from, from) && slices.Contains(s.to, to)) ||
+		(s.bothWays && slices.Contains(s.from, to) && slices.Contains(s.to, from))
+}
+
+// cast starts a spell.
+func (r *room) cast(s *spell, span time.Duration) {
+	s.until = r.Now() + clock.Of(span)
+	r.spells = slices.DeleteFunc(r.spells, func(old *spell) bool { return r.Now() > old.until+afterglow })
+	r.spells = append(r.spells, s)
+	r.retune()
+	r.undo(span, r.retune)
+}
+
+// undo plans the end of a fault.
+func (r *room) undo(span time.Duration, end func()) {
+	r.calmAt = max(r.calmAt, r.Now()+clock.Of(span))
+	r.After(clock.Of(span), end)
+}
+
+// retune sets every line to what the spells under way make of it.
+func (r *room) retune() {
+	for _, from := range r.players {
+		for _, to := range r.players {
+			if from == to {
+				continue
+			}
+			profile := r.base
+			for _, s := range r.spells {
+				if r.Now() < s.until && s.covers(from.key, to.key) {
+					profile.Loss, profile.Jitter = max(profile.Loss, s.loss), max(profile.Jitter, s.jitter)
+					profile.Delay += s.delay
+				}
+			}
+			r.Line(from.Member, to.Member).Set(profile)
+		}
+	}
+}
+
+func (r *room) copies(from, to *sim.Member, _ []byte) int {
+	for _, s := range r.spells {
+		if s.doubling > 0 && r.Now() < s.until && s.covers(keyOf(from), keyOf(to)) && r.chance(s.doubling) {
+			return 2 + r.random.IntN(2)
+		}
+	}
+	return 1
+}
+
+// clear reports whether nothing has lately held up the packets on a line.
+func (r *room) clear(from, to claim.Key) bool {
+	return !slices.ContainsFunc(r.spells, func(s *spell) bool {
+		return s.doubling == 0 && r.Now() <= s.until+afterglow && s.covers(from, to)
+	})
+}
+
+func keyOf(m *sim.Member) claim.Key { return claim.Key(m.Key()[len(claim.Key{}):]) }

@@ -1,0 +1,5 @@
+//go:build race
+
+package main
+
+const sliceFaults = 2000

@@ -1,0 +1,74 @@
+//go:build sabotage
+
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/hitclaim/hitclaim/cmd/internal/simulate/invariant"
+)
+
+// Each sabotage replaces some of the product's source, in a build of its own. The checkout is not touched.
+var sabotages = []struct {
+	name, file, sound, broken string
+	breaks                    invariant.Name
+}{
+	{
+		"duplicate check", "verify/admit.go",
+		"if c.Claim.Number <= s.lastClaim {", "if false {", invariant.AtMostOnce,
+	}, {
+		"resend", "peer/internal/link/send.go",
+		"q.acked ||", "q.acked || q.copies > 0 ||", invariant.ExactlyOnce,
+	}, {
+		"covered check", "verify/claim.go",
+		"case q.covered():", "case false:", invariant.Cover,
+	}, {
+		"check of a claim's shot", "verify/admit.go",
+		"k := s.Known(c.Claim.Shot)", "k := s.Known(min(c.Claim.Shot, s.newestShot))",
+		invariant.KnownShot,
+	}, {
+		"fold", "peer/internal/ledger/book.go",
+		"credit.Kills++", "credit.Kills += 2", invariant.Convergence,
+	}, {
+		"emptying of a queue", "peer/event.go",
+		"dst = append(dst, *q...)\n\tclear(*q)\n\t*q = (*q)[:0]",
+		"dst = append(dst, *q...)\n\t*q = make([]Event, 0, cap(*q)+8*len(*q))", invariant.Memory,
+	},
+}
+
+func TestCheckerObjectsToSabotage(t *testing.T) {
+	root, err := filepath.Abs("../../../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range sabotages {
+		t.Run(s.name, func(t *testing.T) {
+			dir, path := t.TempDir(), filepath.Join(root, s.file)
+			source, err := os.ReadFile(path)
+			if err != nil || strings.Count(string(source), s.sound) != 1 {
+				t.Fatalf("%s should hold %q once: %v", s.file, s.sound, err)
+			}
+			broken, overlay := filepath.Join(dir, "broken.go"), filepath.Join(dir, "overlay.json")
+			replace, _ := json.Marshal(map[string]map[string]string{"Replace": {path: broken}}) // strings always can be
+			for name, text := range map[string]string{
+				broken: strings.Replace(string(source), s.sound, s.broken, 1), overlay: string(replace),
+			} {
+				if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+					t.Fatal(err)
+				}
+			}
+			out, err := exec.Command("go", "run", "-overlay", overlay, ".", "-faults", "20000", "-failures", "3").CombinedOutput()
+			objection := regexp.MustCompile(`FAIL seed \d+: ` + string(s.breaks) + ".*").Find(out)
+			if err == nil || objection == nil {
+				t.Fatalf("no objection under %q: %v\n%s", s.breaks, err, out)
+			}
+			t.Logf("%.200s", objection)
+		})
+	}
+}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/level"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/simulate/invariant"
+	"github.com/hitclaim/hitclaim/peer/impair"
+)
+
+// yard is how far from the middle players go, in centimetres. It is small, so that swords reach.
+const yard = 600
+
+var modes = []rules.Mode{
+	rules.Shooter, rules.Shooter, rules.Shooter, rules.Shooter, rules.Lead, rules.Victim, rules.Shadow, rules.Server,
+}
+
+func pick[T any](r *room, options ...T) T { return options[r.random.IntN(len(options))] }
+
+func (r *room) chance(p float64) bool { return r.random.Float64() < p }
+
+func (r *room) between(lo, hi float64) float64 { return lo + (hi-lo)*r.random.Float64() }
+
+func (r *room) milliseconds(lo, hi float64) time.Duration {
+	return time.Duration(r.between(lo, hi) * float64(time.Millisecond))
+}
+
+// drawSize favours small rooms, since a room's cost grows with the square of its size.
+func (r *room) drawSize() int {
+	if r.chance(0.005) {
+		return 7 + r.random.IntN(10)
+	}
+	return pick(r, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 6)
+}
+
+func (r *room) drawLink() impair.Profile {
+	return impair.Profile{
+		Delay:  pick[time.Duration](r, 5, 20, 50, 50, 75, 110, 160) * time.Millisecond,
+		Jitter: pick[time.Duration](r, 0, 2, 10) * time.Millisecond,
+		Loss:   pick(r, 0, 0, 0.01, 0.05),
+	}
+}
+
+func (r *room) drawWalls() (walls []invariant.Wall) {
+	for range pick(r, 0, 1, 2, 3, 4) {
+		x, z := r.between(-yard, yard)*0.7, r.between(-yard, yard)*0.7
+		dz, dx := math.Sincos(r.between(0, math.Pi))
+		half := r.between(100, 250)
+		walls = append(walls, invariant.Wall{
+			A: invariant.Point{X: x - dx*half, Z: z - dz*half}, B: invariant.Point{X: x + dx*half, Z: z + dz*half},
+		})
+	}
+	return walls
+}
+
+// drawRules returns the room's first rules, and puts their level in its library.
+func (r *room) drawRules(walls []invariant.Wall) (*rules.Rules, error) {
+	first, err := rules.Default().With(
+		fmt.Sprint("pose_rate=", pick(r, 10, 10, 15, 15, 20, 20, 30, 60)),
+		fmt.Sprint("past_cap=", pick(r, rules.Rejudge, rules.Exposed)),
+		fmt.Sprint("rewind_cap=", pick(r, "120ms", "250ms")),
+		fmt.Sprint("exact_view=", r.chance(0.8)),
+		fmt.Sprint("health=", pick(r, 100, 400)),
+		fmt.Sprint("respawn=", pick(r, "300ms", "1s")),
+		fmt.Sprint("mode=", pick(r, modes[:len(modes)-1]...)),
+	)
+	if err != nil || len(walls) == 0 {
+		return first, err
+	}
+	var triangles []level.Triangle
+	corner := func(p invariant.Point, y float64) geom.Vec { return geom.Vec{X: p.X / 100, Y: y, Z: p.Z / 100} }
+	for _, w := range walls {
+		a, b, c, d := corner(w.A, -100), corner(w.B, -100), corner(w.B, 100), corner(w.A, 100)
+		triangles = append(triangles, level.Triangle{a, b, c}, level.Triangle{a, c, d})
+	}
+	ground, err := level.New("yard", []level.Mesh{{Name: "walls", Triangles: triangles}})
+	if err != nil {
+		return nil, err
+	}
+	if err := r.levels.Add(ground); err != nil {
+		return nil, err
+	}
+	return level.Pin(first, ground)
+}

@@ -1,0 +1,98 @@
+package invariant
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+)
+
+// Survivor is a member that is in the room at the end, after the network has been sound for long enough.
+type Survivor struct {
+	ID     claim.MemberID
+	Terms  *claim.Terms
+	Ledger []claim.Score
+}
+
+// WouldPass reports whether Finish would object to nothing more, and changes nothing.
+func (c *Checker) WouldPass(survivors []Survivor) bool {
+	trial := *c
+	trial.counts, trial.violations = Counts{}, nil
+	trial.Finish(survivors)
+	return len(trial.violations) == 0
+}
+
+// Finish checks all that can be known only at the end.
+func (c *Checker) Finish(survivors []Survivor) {
+	var sides []*Survivor
+	for i := range survivors {
+		s := &survivors[i]
+		c.counts["ledgers compared"]++
+		if j := slices.IndexFunc(sides, func(t *Survivor) bool { return t.Terms.Epoch == s.Terms.Epoch }); j < 0 {
+			sides = append(sides, s)
+		} else if !slices.Equal(s.Ledger, sides[j].Ledger) {
+			c.object(Convergence, "%d has %s, and %d has %s", s.ID, brief(s.Ledger), sides[j].ID, brief(sides[j].Ledger))
+		}
+	}
+	if len(sides) > 1 {
+		c.counts["rooms that ended as strangers' sides"]++
+	}
+	for i, s := range sides {
+		for _, other := range sides[:i] {
+			if knows(s, other) && knows(other, s) {
+				c.object(Convergence, "%d ends in epoch %v, and %d in %v", s.ID, s.Terms.Epoch, other.ID, other.Terms.Epoch)
+			}
+		}
+		books := c.books(c.lineage(s.Terms.Epoch))
+		c.checkDebts(s.Terms, c.checkOnce(books))
+		c.checkSums(s, books)
+	}
+}
+
+func brief(ledger []claim.Score) (text string) {
+	for _, s := range ledger {
+		text += fmt.Sprintf("[%s: %d entries, %v]", s.Name, s.Entries, s.Tally)
+	}
+	return text
+}
+
+// knows reports whether one side of a room has ever heard of a daemon on another. Sides that have not cannot meet.
+func knows(s, other *Survivor) bool {
+	return slices.ContainsFunc(other.Terms.Members, func(m claim.Member) bool {
+		return slices.ContainsFunc(s.Ledger, func(score claim.Score) bool { return score.Key == m.Key })
+	})
+}
+
+// checkSums adds up the entries that count, so that ledgers cannot pass by agreeing on something else.
+func (c *Checker) checkSums(s *Survivor, books []book) {
+	sums := map[claim.Key]*claim.Tally{}
+	byID := map[claim.MemberID]*claim.Tally{}
+	for _, b := range books {
+		if sums[b.member.Key] == nil {
+			sums[b.member.Key] = new(claim.Tally)
+		}
+		byID[b.member.ID] = sums[b.member.Key]
+	}
+	for _, b := range books {
+		for _, e := range b.entries {
+			var died uint64
+			if e.Died {
+				died = 1
+			}
+			target := byID[e.Target]
+			target.Deaths, target.Taken = target.Deaths+died, target.Taken+e.Verdict.Damage
+			if shooter := byID[e.Verdict.Shooter]; shooter != nil {
+				shooter.Kills, shooter.Dealt = shooter.Kills+died, shooter.Dealt+e.Verdict.Damage
+			}
+		}
+	}
+	for _, score := range s.Ledger {
+		sum := sums[score.Key]
+		c.counts["scores added up from entries"]++
+		if sum == nil || sum.Kills != score.Kills || sum.Deaths != score.Deaths ||
+			math.Abs(sum.Dealt-score.Dealt) > 0.1 || math.Abs(sum.Taken-score.Taken) > 0.1 {
+			c.object(Convergence, "%d has %+v for %d, but the entries add up to %+v", s.ID, score.Tally, score.Member, sum)
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package invariant
+
+import (
+	"reflect"
+
+	"github.com/hitclaim/hitclaim/peer"
+)
+
+// An Engine may hold so many bytes, and so many more for each member of the largest room that it has been in.
+const (
+	baseBytes   = 1 << 20
+	memberBytes = 512 << 10
+)
+
+// Weigh checks the memory of the Engine behind a game, and returns it in bytes.
+func (c *Checker) Weigh(game *peer.Game, members int) int {
+	size := Footprint(game)
+	if c.counts["engines weighed"]++; size > baseBytes+members*memberBytes {
+		c.object(Memory, "an engine holds %d bytes in a room of %d", size, members)
+	}
+	return size
+}
+
+// Footprint returns the bytes that the Engine behind a game keeps alive. It walks the Engine itself, so it finds a queue
+// that nobody thought to count. Interfaces and functions lead out to the driver, and are not followed.
+func Footprint(game *peer.Game) int {
+	s := scales{seen: map[uintptr]bool{}, flat: map[reflect.Type]bool{}}
+	return s.behind(reflect.ValueOf(game))
+}
+
+type scales struct {
+	seen map[uintptr]bool
+	flat map[reflect.Type]bool
+}
+
+// behind returns the bytes that a value points to.
+func (s scales) behind(v reflect.Value) (size int) {
+	switch v.Kind() {
+	case reflect.Pointer:
+		if !v.IsNil() && !s.seen[v.Pointer()] {
+			s.seen[v.Pointer()] = true
+			size = int(v.Type().Elem().Size()) + s.behind(v.Elem())
+		}
+	case reflect.Slice:
+		size = v.Cap() * int(v.Type().Elem().Size())
+		fallthrough
+	case reflect.Array:
+		if !s.isFlat(v.Type().Elem()) {
+			for i := range v.Len() {
+				size += s.behind(v.Index(i))
+			}
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			size += s.behind(v.Field(i))
+		}
+	case reflect.Map:
+		size = v.Len() * int(v.Type().Key().Size()+v.Type().Elem().Size())
+		for item := v.MapRange(); item.Next(); {
+			size += s.behind(item.Value())
+		}
+	default:
+	}
+	return size
+}
+
+// isFlat reports whether a type has nothing to follow.
+func (s scales) isFlat(t reflect.Type) bool {
+	flat, known := s.flat[t]
+	if known {
+		return flat
+	}
+	switch flat = true; t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Map:
+		flat = false
+	case reflect.Array:
+		flat = s.isFlat(t.Elem())
+	case reflect.Struct:
+		for i := range t.NumField() {
+			flat = flat && s.isFlat(t.Field(i).Type)
+		}
+	default:
+	}
+	s.flat[t] = flat
+	return flat
+}
