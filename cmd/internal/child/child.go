@@ -53,8 +53,17 @@ func Start(ctx context.Context, config Config) (*Daemon, error) {
 	return d, nil
 }
 
-// Events is the client's, connected from within the daemon's network.
+// Events is the client's, connected from within the daemon's network. They end with the process, because Wine can leave
+// the socket of a killed one open.
 func (d *Daemon) Events(ctx context.Context) (events <-chan client.Event, err error) {
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		defer cancel()
+		select {
+		case <-d.exited:
+		case <-ctx.Done():
+		}
+	}()
 	err = d.Network.Do(func() (err error) {
 		events, err = d.Client.Events(ctx)
 		return err
@@ -68,9 +77,9 @@ func (d *Daemon) Stop(ctx context.Context) error {
 	defer d.Kill()
 	ctx, cancel := context.WithTimeout(ctx, stopLimit)
 	defer cancel()
-	left := d.Leave(ctx, "") // it may be in no room
-	if d.Signal(syscall.SIGTERM) != nil && left == nil {
-		return nil // Windows has no such signal, and nothing is left to lose
+	_ = d.Leave(ctx, "") // it may be in no room
+	if d.Signal(syscall.SIGTERM) != nil {
+		_ = d.Shutdown(ctx) // Windows has no such signal; the exit shows whether this worked
 	}
 	select {
 	case <-ctx.Done():

@@ -107,6 +107,9 @@ func refusal(line []byte) error {
 	return nil
 }
 
+// Shutdown asks the daemon to leave its rooms and exit, and does not wait for that.
+func (c *Client) Shutdown(ctx context.Context) error { return do(ctx, c, &header{Op: "shutdown"}) }
+
 // Close ends the connection. The daemon stays in its rooms.
 func (c *Client) Close() {
 	_ = c.conn.Close() // the daemon may have been first
