@@ -193,3 +193,19 @@ func TestHarmlessClaimIsStillAnsweredAfterARefereesSilence(t *testing.T) {
 	s.Run(12 * second)
 	equal(t, "the target's entries", p[2].entered(p[1], hit), 1)
 }
+
+func TestVerdictOnAnOldClaimIsEnteredAgainAfterASecondCut(t *testing.T) {
+	s, p := crowd(t, 3)
+	referee := s.addReferee(p[0])
+	s.Run(second)
+	s.deafen([2]*player{p[1], referee})
+	hit := p[1].shoot(revolver, p[2], torso)
+	s.Run(13 * second)
+	s.deafen([2]*player{p[1], referee}, [2]*player{p[2], p[0]})
+	must(t, p[0].Set("referee="))
+	s.Run(300 * ms)
+	s.appoint(p[0], referee)
+	must(t, p[0].Set("referee="))
+	s.Run(second)
+	equal(t, "the target's entries", p[2].entered(p[1], hit), 2)
+}

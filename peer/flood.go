@@ -18,8 +18,8 @@ const (
 	baseMessageRate = 400
 	messageBurst    = 8192 + 256
 
-	// A game's own bytes. A message is one unit, and one more for each dataUnit bytes. The sender holds itself to the rate,
-	// to sendBurst, and to as many again on their way; so the receiver's limits are never met.
+	// A game's own bytes. A message is one unit, and one more for each dataUnit bytes. The sender holds itself to the
+	// rate, to sendBurst, and to as many again on their way; so the receiver's limits are never met.
 	dataUnit     = 512
 	sendCost     = clock.Second / 128
 	sendBurst    = 256

@@ -101,7 +101,7 @@ func (e *Engine) Receive(now clock.Micros, from claim.Key, data []byte) {
 	}
 }
 
-// In a link's receipts, shotMark tells a shot's number from a claim's. No shot has the number 0, so that stands for data.
+// In a link's receipts, shotMark tells a shot's number from a claim's. No shot has the number 0, which so marks data.
 const (
 	shotMark = 1 << 63
 	dataMark = shotMark

@@ -8,7 +8,7 @@ import (
 )
 
 // blows is the shots that earlier authorities have entered in a book, in modes without claims. A shot that is under way
-// at a change of authority reaches both the old and the new one, and a book's totals do not say which shots they include.
+// at a change of authority reaches both the old and the new one, and a book's totals do not name the shots.
 type blows struct {
 	shots []blow
 	// blindBefore is the latest tenure that began at a cut with entries which this member never had. Any shot from before

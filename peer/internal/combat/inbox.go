@@ -64,8 +64,8 @@ func (l *letter) ofLedger() bool {
 	return l.Kind == wire.KindEntry || l.Kind == wire.KindBook || l.Kind == wire.KindFence
 }
 
-// readInbox reads what need wait no longer. Nothing would replace a letter of the ledger that was read too soon, so those
-// wait on, in their order, after the rest have gone by.
+// readInbox reads what need wait no longer. Nothing would replace a letter of the ledger that was read too soon, so
+// those wait on, in their order, after the rest have gone by.
 func (c *Combat) readInbox(now clock.Micros, from *member) {
 	kept, i := 0, 0
 	for ; i < len(from.inbox); i++ {

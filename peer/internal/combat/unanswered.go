@@ -26,16 +26,21 @@ func (m *member) reopen(now clock.Micros, self claim.MemberID) {
 	}
 }
 
-// askAfter forwards the claims that have waited too long, since their shooter may have kept them from the authority. One
-// that is then neither answered nor disowned, by an authority that is on the line all the while, is unanswered.
+// askAfter forwards the claims that have waited too long, since their shooter may have kept them from the authority.
+// One that is then neither answered nor disowned, by an authority that is on the line all the while, is unanswered.
 func (c *Combat) askAfter(now clock.Micros, m *member) {
 	old := 0
 	for old < len(m.witnessed) && m.witnessed[old].at+witnessLife < now {
 		old++
 	}
 	if old > 0 {
+		life := witnessLife
+		if m == c.self || c.terms.Member(c.self.id).Role == claim.Referee {
+			life = heirLife
+		}
 		open := slices.DeleteFunc(m.witnessed[:old], func(w witnessed) bool {
-			return w.spent(c.self.id) && (w.answered || w.at+openLife < now)
+			return w.spent(c.self.id) &&
+				((w.answered && w.answeredAt+life < now) || (!w.answered && w.at+openLife < now))
 		})
 		m.witnessed = slices.Delete(m.witnessed, len(open), old)
 	}
@@ -95,7 +100,7 @@ func (c *Combat) refuseUnheard(now clock.Micros, m *member, shooter claim.Member
 	v := claim.Verdict{
 		Shooter: shooter, Claim: number, Epoch: c.terms.Epoch, Outcome: claim.Refused, Reason: claim.ReasonTooOld,
 	}
-	if m.witness(witnessed{Testimony: verify.Testimony{Verdict: v}, at: now, due: clock.Never}, c.self.id) {
+	if m.witness(witnessed{Testimony: verify.Testimony{Verdict: v}, at: now, early: true, due: clock.Never}, c.self.id) {
 		c.enter(now, m, c.judged(m.id, &m.book, v, 0), false)
 	}
 }

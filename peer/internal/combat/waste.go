@@ -6,8 +6,8 @@ import (
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
-// The rules limit sound shots and their claims, but nothing limits the rest. Each refusal is a record, and an entry that
-// goes to every member, so a stream of junk could fill logs and links. Past this rate it is dropped without either.
+// The rules limit sound shots and their claims, but nothing limits the rest. Each refusal is a record, and an entry
+// that goes to every member, so a stream of junk could fill logs and links. Past this rate it is dropped without either.
 const (
 	wasteInterval = 25 * clock.Millisecond
 	wasteBurst    = 128 * wasteInterval
@@ -23,8 +23,8 @@ func (m *member) mayMisfire(now clock.Micros) bool {
 	return now >= m.mutedUntil && m.misfired.Take(now, wasteInterval, wasteBurst)
 }
 
-// muffles reports whether an entry is to be folded without a record or an event: its authority is flooding the room, and
-// it answers no claim that this member has seen.
+// muffles reports whether an entry is to be folded without a record or an event: its authority is flooding the room,
+// and it answers no claim that this member has seen.
 func (c *Combat) muffles(now clock.Micros, m *member, e *claim.Entry) bool {
 	authority := c.member(e.Authority)
 	return m != c.self && authority != nil && now < authority.mutedUntil &&

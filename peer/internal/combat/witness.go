@@ -19,6 +19,8 @@ const (
 	maxWitnessed = 1024
 	// witnessLife is how long an answered one is kept. A cut can void its answer for as long as a silence lasts.
 	witnessLife = 12 * clock.Second
+	// heirLife is that for a member that could become the authority. The cut can take as long again to reach it.
+	heirLife = 2 * witnessLife
 	// openLife is how long an open one that does no damage is kept. Its refusal is owed through several such silences.
 	openLife = 60 * clock.Second
 	// overtaking is how long after a book a claim can come that the book already answers. One from an earlier tenure can
@@ -42,6 +44,7 @@ type witnessed struct {
 	entry    uint64 // the number of the answer, which may be ahead of the book
 	early    bool   // it came before the last change of authority, or just after
 
+	answeredAt          clock.Micros
 	due                 clock.Micros // of the next step, if it stays open; clock.Never once there is none
 	forwarded, disputed bool
 	giveUpAt            clock.Micros // set once the book has an answer to an own claim, and the game has not
@@ -67,10 +70,11 @@ func (w *witnessed) spent(self claim.MemberID) bool {
 
 // keepWitnessed reports whether the claim has had its verdict already.
 func (c *Combat) keepWitnessed(now clock.Micros, m *member, k *verify.Case, ruling *verify.Ruling) (answered bool) {
-	w := witnessed{Testimony: k.Testimony(ruling), piercing: ruling.Piercing, life: k.Claim.Life, at: now, due: clock.Never}
-	if w.Sure || w.Shooter == c.self.id {
+	w := witnessed{Testimony: k.Testimony(ruling), piercing: ruling.Piercing, life: k.Claim.Life, at: now}
+	if w.due = clock.Never; w.Sure || w.Shooter == c.self.id {
 		w.due = now + forwardAfter
 	}
+	w.answeredAt = now
 	w.early = now < m.replacedAt+overtaking || k.Shot == nil || k.Shot.Epoch.Number < c.terms.Tenure
 	w.answered = w.early && m.book.Answered(w.Shooter, w.Claim)
 	if !m.witness(w, c.self.id) {
@@ -113,7 +117,7 @@ func (c *Combat) noteAnswer(now clock.Micros, m *member, e *claim.Entry) {
 	if w == nil {
 		return
 	}
-	w.answered, w.entry = true, e.Number
+	w.answered, w.entry, w.answeredAt = true, e.Number, now
 	if w.Sure && !w.disputed && e.Authority != c.self.id && e.Verdict.Digest != w.Digest {
 		w.disputed = true // either the shooter told them different things, or the authority pretends so
 		c.doubtAnswer(now, m, w, false)

@@ -24,7 +24,9 @@ var faults = []fault{
 	{"burst", 22, false, func(r *room) string { return r.onLine(spell{loss: 1}, 100, 500) }},
 	{"duplication", 14, false, func(r *room) string { return r.onLine(spell{doubling: r.between(0.3, 1)}, 200, 1000) }},
 	{"reordering", 14, false, func(r *room) string { return r.onLine(spell{jitter: r.milliseconds(30, 150)}, 200, 1000) }},
-	{"one-way delay", 14, false, func(r *room) string { return r.onLine(spell{delay: r.milliseconds(40, 450)}, 200, 1200) }},
+	{"one-way delay", 14, false, func(r *room) string {
+		return r.onLine(spell{delay: r.milliseconds(40, 450)}, 200, 1200)
+	}},
 	{"clock drift", 6, false, (*room).drift},
 	{"pause", 3, false, func(r *room) string { return r.pause(r.milliseconds(50, 1200)) }},
 	{"partition", 1.5, false, func(r *room) string { return r.partition(r.milliseconds(300, 2500)) }},

@@ -63,7 +63,8 @@ func TestCheckerObjectsToSabotage(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			out, err := exec.Command("go", "run", "-overlay", overlay, ".", "-faults", "20000", "-failures", "3").CombinedOutput()
+			run := exec.Command("go", "run", "-overlay", overlay, ".", "-faults", "20000", "-failures", "3")
+			out, err := run.CombinedOutput()
 			objection := regexp.MustCompile(`FAIL seed \d+: ` + string(s.breaks) + ".*").Find(out)
 			if err == nil || objection == nil {
 				t.Fatalf("no objection under %q: %v\n%s", s.breaks, err, out)

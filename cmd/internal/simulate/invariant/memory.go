@@ -21,8 +21,8 @@ func (c *Checker) Weigh(game *peer.Game, members int) int {
 	return size
 }
 
-// Footprint returns the bytes that the Engine behind a game keeps alive. It walks the Engine itself, so it finds a queue
-// that nobody thought to count. Interfaces and functions lead out to the driver, and are not followed.
+// Footprint returns the bytes that the Engine behind a game keeps alive. It walks the Engine itself, so it finds a
+// queue that nobody thought to count. Interfaces and functions lead out to the driver, and are not followed.
 func Footprint(game *peer.Game) int {
 	s := scales{seen: map[uintptr]bool{}, flat: map[reflect.Type]bool{}}
 	return s.behind(reflect.ValueOf(game))
