@@ -40,11 +40,13 @@ func TestCompletionCandidates(t *testing.T) {
 
 func TestEachShellHasAScript(t *testing.T) {
 	for _, shell := range shells {
-		if status, script, _ := runLine(t, "completion "+shell); status != 0 || !strings.Contains(script, completeRequest) {
+		status, script, _ := runLine(t, "completion "+shell)
+		if status != 0 || !strings.Contains(script, completeRequest) {
 			t.Errorf("%s: status %d, script %q", shell, status, script)
 		}
 	}
-	if status, _, stderr := runLine(t, "completion csh"); status != exitUsage || !strings.Contains(stderr, "bash, zsh") {
+	status, _, stderr := runLine(t, "completion csh")
+	if status != exitUsage || !strings.Contains(stderr, "bash, zsh") {
 		t.Errorf("status %d, stderr %q", status, stderr)
 	}
 }

@@ -49,7 +49,8 @@ func TestExamplesParse(t *testing.T) {
 				}
 			})
 			var out strings.Builder
-			if status := dispatch(t.Context(), root, args, &out, &out); status != 0 || !strings.HasPrefix(reached, path) {
+			status := dispatch(t.Context(), root, args, &out, &out)
+			if status != 0 || !strings.HasPrefix(reached, path) {
 				t.Errorf("%q reached %s with status %d: %s", e.line, reached, status, &out)
 			}
 		}

@@ -12,7 +12,8 @@ func TestVersion(t *testing.T) {
 		status, stdout, _ := runLine(t, line)
 		var got build
 		err := json.Unmarshal([]byte(stdout), &got)
-		if err != nil || status != 0 || got.Version == "" || got.OS != runtime.GOOS || got.Formats != (formats{1, 1, 1}) {
+		if err != nil || status != 0 || got.Version == "" || got.OS != runtime.GOOS ||
+			got.Formats != (formats{1, 1, 1}) {
 			t.Errorf("%q: status %d, stdout %q, %v", line, status, stdout, err)
 		}
 	}

@@ -48,7 +48,8 @@ func TestArchivesKeepAProgramExecutable(t *testing.T) {
 func TestPapersLeaveOutBuildProducts(t *testing.T) {
 	want := []string{"LICENSE", "README.md", "docs/api.md", "docs/examples/duel.py"}
 	repository := fstest.MapFS{}
-	for _, name := range append([]string{"go.mod", "docs/a_test.go", "docs/.godot/a", "docs/artifacts/a.dll"}, want...) {
+	unwanted := []string{"go.mod", "docs/a_test.go", "docs/.godot/a", "docs/artifacts/a.dll"}
+	for _, name := range append(unwanted, want...) {
 		repository[name] = &fstest.MapFile{}
 	}
 	papers, err := readPapers(repository)
@@ -65,10 +66,11 @@ func TestNoticesFollowThePackagesInUse(t *testing.T) {
 	var p goPackage
 	p.Module.Path, p.Module.Version, p.Module.Dir = "example.com/m", "v1.0.0", t.TempDir()
 	p.Dir = p.Module.Dir
-	if _, err := notices([]goPackage{p}); err == nil || !strings.Contains(err.Error(), "example.com/m@v1.0.0: no licence") {
+	_, err := notices([]goPackage{p})
+	if err == nil || !strings.Contains(err.Error(), "example.com/m@v1.0.0: no licence") {
 		t.Errorf("a module without a licence gave %v", err)
 	}
-	err := os.CopyFS(p.Dir, fstest.MapFS{
+	err = os.CopyFS(p.Dir, fstest.MapFS{
 		"LICENSE-MIT": {Data: []byte("top")}, "used/NOTICE": {Data: []byte("nested")},
 		"used/deep/license.go": {}, "idle/LICENSE": {},
 	})

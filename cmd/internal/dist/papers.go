@@ -13,7 +13,8 @@ func readPapers(repository fs.FS) (papers []file, err error) {
 			return err
 		}
 		base := entry.Name()
-		unwanted := strings.HasPrefix(base, ".") || base == "artifacts" || base == "__pycache__" || path.Ext(base) == ".go"
+		unwanted := strings.HasPrefix(base, ".") || base == "artifacts" || base == "__pycache__" ||
+			path.Ext(base) == ".go"
 		if unwanted && entry.IsDir() {
 			return fs.SkipDir
 		}
