@@ -209,3 +209,19 @@ func TestVerdictOnAnOldClaimIsEnteredAgainAfterASecondCut(t *testing.T) {
 	s.Run(second)
 	equal(t, "the target's entries", p[2].entered(p[1], hit), 2)
 }
+
+func TestRefereeAnswersAClaimOnAMemberThatItHearsOfLate(t *testing.T) {
+	s, p := crowd(t, 2)
+	referee := s.addReferee(p[0])
+	// It reports no epoch to the others, so they pass none on.
+	s.deafen([2]*player{p[0], referee}, [2]*player{referee, p[1]})
+	invite, err := p[0].Invite()
+	must(t, err)
+	late := s.askWith(sim.Config{Name: "late"}, invite)
+	s.Run(second)
+	hit := p[1].shoot(revolver, late, torso)
+	s.Run(4 * second)
+	s.drop = nil
+	s.Run(second)
+	equal(t, "the referee's entries", referee.entered(p[1], hit), 1)
+}

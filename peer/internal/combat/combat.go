@@ -111,6 +111,7 @@ type member struct {
 	fence  fence
 
 	firstClaim uint64 // the first that reached this member
+	premature  []premature
 
 	wasted, misfired, healed meter.Meter
 	mutedUntil               clock.Micros
@@ -158,6 +159,7 @@ func (c *Combat) Adopt(now clock.Micros, terms *claim.Terms, cuts []wire.Cut) {
 	}
 	for _, m := range c.others[known:] {
 		c.Introduce(m.id)
+		c.refusePremature(now, m)
 	}
 	if previous == nil {
 		return

@@ -176,7 +176,7 @@ func (c *Combat) replaceBook(now clock.Micros, m *member, book *ledger.Book) {
 func (c *Combat) report(now clock.Micros, m *member, e *claim.Entry, newest bool) {
 	c.logEntry(now, e)
 	v, verdict, shown := &e.Verdict, e.Kind == claim.EntryVerdict, *e
-	if v.Shooter == c.self.id && v.Shot == 0 { // see refuseUnheard
+	if v.Shooter == c.self.id && v.Shot == 0 { // see receiveForward
 		if w := m.findWitnessed(v.Shooter, v.Claim); w != nil {
 			shown.Verdict.Shot = w.Shot
 		}

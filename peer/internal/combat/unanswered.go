@@ -89,19 +89,37 @@ func (c *Combat) receiveForward(now clock.Micros, from *member, message *wire.Me
 	case m == nil || !c.keeps(m) || m.findWitnessed(shooter, number) != nil || !from.mayWaste(now):
 	case m != c.self && shooter == from.id && (from.firstClaim == 0 || number < from.firstClaim) &&
 		!m.inherited.Answered(shooter, number):
-		c.refuseUnheard(now, m, shooter, number)
+		// It was made before this referee joined, and was still open when it took over.
+		c.refuseUnheard(now, m, claim.Verdict{Shooter: shooter, Claim: number})
 	default:
 		c.env.Send(from.id, c.message(reference(wire.KindUnheard, m, shooter, number)), Reliable)
 	}
 }
 
-// refuseUnheard answers a claim that was made before this referee joined, and was still open when it took over.
-func (c *Combat) refuseUnheard(now clock.Micros, m *member, shooter claim.MemberID, number uint64) {
-	v := claim.Verdict{
-		Shooter: shooter, Claim: number, Epoch: c.terms.Epoch, Outcome: claim.Refused, Reason: claim.ReasonTooOld,
-	}
-	if m.witness(witnessed{Testimony: verify.Testimony{Verdict: v}, at: now, early: true, due: clock.Never}, c.self.id) {
+// refuseUnheard answers a claim that this member could not judge when it was made.
+func (c *Combat) refuseUnheard(now clock.Micros, m *member, v claim.Verdict) {
+	v.Epoch, v.Outcome, v.Reason = c.terms.Epoch, claim.Refused, claim.ReasonTooOld
+	w := witnessed{Testimony: verify.Testimony{Verdict: v}, at: now, early: true, due: clock.Never}
+	if m.witness(w, c.self.id) && c.keeps(m) {
 		c.enter(now, m, c.judged(m.id, &m.book, v, 0), false)
+	}
+}
+
+// premature is a claim that waited in vain for the epoch that admits its target.
+type premature struct {
+	target      claim.MemberID
+	claim, shot uint64
+}
+
+// refusePremature answers those on a member that is known at last.
+func (c *Combat) refusePremature(now clock.Micros, target *member) {
+	for _, shooter := range c.others {
+		shooter.premature = slices.DeleteFunc(shooter.premature, func(p premature) bool {
+			if p.target == target.id && !target.book.Answered(shooter.id, p.claim) {
+				c.refuseUnheard(now, target, claim.Verdict{Shooter: shooter.id, Claim: p.claim, Shot: p.shot})
+			}
+			return p.target == target.id
+		})
 	}
 }
 

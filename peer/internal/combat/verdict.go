@@ -69,6 +69,9 @@ func (c *Combat) receiveClaim(now, arrival clock.Micros, from *member, cl *claim
 	}
 	switch {
 	case target == nil:
+		if !c.env.Knows(cl.Target) && len(from.premature) < maxInbox {
+			from.premature = append(from.premature, premature{cl.Target, cl.Number, cl.Shot})
+		}
 	case !modeOf(k.Shot).claims, k.Unfounded() && !from.mayWaste(now):
 		c.env.Stray()
 	default:

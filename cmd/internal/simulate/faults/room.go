@@ -111,14 +111,12 @@ func (r *room) storm(span clock.Micros) {
 func (r *room) calm() {
 	r.ceasefire = true
 	r.Run(max(r.calmAt-r.Now(), rules.Default().Lasts(rules.Default().Weapon("rocket"))))
-	end := r.Now() + calmLimit
-	for since := r.Now(); r.Now() < since+steady; r.Run(250 * clock.Millisecond) {
-		switch {
-		case r.agreed():
-		case r.Now() > end:
-			return // the checker says what is wrong
-		default:
-			since = r.Now() + 250*clock.Millisecond
+	// Past the limit, the checker says what is wrong.
+	for since, end := r.Now(), r.Now()+calmLimit; r.Now() < end; r.Run(steady / 4) {
+		if !r.agreed() {
+			since = r.Now()
+		} else if r.Now() > since+steady {
+			return
 		}
 	}
 }
