@@ -160,6 +160,20 @@ func TestRefereeAnswersAClaimFromBeforeItJoined(t *testing.T) {
 	equal(t, "the verdict's authority", p[1].eventsOf(peer.EventVerdict)[0].Entry.Authority, referee.id())
 }
 
+func TestClaimFromBeforeARefereeJoinedOutlivesItsShortTenure(t *testing.T) {
+	s, p := crowd(t, 3)
+	s.deafen([2]*player{p[1], p[2]})
+	hit := p[1].shoot(revolver, p[2], torso)
+	referee := s.addReferee(p[0])
+	p[1].shoot(revolver, p[2], torso) // its verdict must not pass for that of the first
+	s.Run(300 * ms)
+	must(t, p[0].Set("referee="))
+	s.drop = nil
+	s.Run(5 * second)
+	equal(t, "the verdict's authority", p[1].eventsOf(peer.EventVerdict)[0].Entry.Authority, referee.id())
+	equal(t, "the first claim answered", p[1].verdicts()[0].Claim, hit.Number)
+}
+
 func TestJoinerHearsOneVerdictOnAClaimThatComesAfterACut(t *testing.T) {
 	s, p := crowd(t, 3)
 	must(t, p[0].Reset("health=100000"))

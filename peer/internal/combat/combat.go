@@ -159,7 +159,9 @@ func (c *Combat) Adopt(now clock.Micros, terms *claim.Terms, cuts []wire.Cut) {
 	}
 	for _, m := range c.others[known:] {
 		c.Introduce(m.id)
-		c.refusePremature(now, m)
+		if c.refusePremature(now, m); terms.Member(m.id).Role == claim.Referee {
+			c.brief(m.id)
+		}
 	}
 	if previous == nil {
 		return

@@ -85,14 +85,28 @@ func (c *Combat) doubtAnswer(now clock.Micros, m *member, w *witnessed, excused 
 // it, and it is too old by now. One that did come has its verdict on the way.
 func (c *Combat) receiveForward(now clock.Micros, from *member, message *wire.Message) {
 	m, shooter, number := c.member(message.Claim.Target), message.Member, message.Claim.Number
+	if m == nil || m.findWitnessed(shooter, number) != nil {
+		return
+	}
+	beforeJoining := c.terms.Member(c.self.id).Role == claim.Referee && shooter == from.id &&
+		(from.firstClaim == 0 || number < from.firstClaim)
 	switch {
-	case m == nil || !c.keeps(m) || m.findWitnessed(shooter, number) != nil || !from.mayWaste(now):
-	case m != c.self && shooter == from.id && (from.firstClaim == 0 || number < from.firstClaim) &&
-		!m.inherited.Answered(shooter, number):
-		// It was made before this referee joined, and was still open when it took over.
+	case beforeJoining && !m.inherited.Answered(shooter, number) && from.mayWaste(now):
 		c.refuseUnheard(now, m, claim.Verdict{Shooter: shooter, Claim: number})
-	default:
+	case c.keeps(m) && from.mayWaste(now):
 		c.env.Send(from.id, c.message(reference(wire.KindUnheard, m, shooter, number)), Reliable)
+	}
+}
+
+// brief names this member's latest claims to a referee that has just joined. A book only counts how far a shooter's
+// claims have been answered, so the referee must know of those that are open before it answers any later one.
+func (c *Combat) brief(referee claim.MemberID) {
+	for _, m := range c.others {
+		for i := range m.witnessed {
+			if w := &m.witnessed[i]; w.Shooter == c.self.id {
+				c.env.Send(referee, c.message(reference(wire.KindForward, m, w.Shooter, w.Claim)), Reliable)
+			}
+		}
 	}
 }
 
