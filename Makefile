@@ -1,4 +1,4 @@
-.PHONY: build match test fuzz bench dist
+.PHONY: build match test fuzz bench simulate dist cross
 
 build:
 	go build -o hitclaim ./cmd/hitclaim
@@ -7,9 +7,16 @@ build:
 match: build
 	./hitclaim match --peers 4 --duration 20s --ping 100ms --jitter 15ms --loss 5% $(ARGS)
 
-# CI adds TESTFLAGS=-race.
+# With RACE=1, as in CI, the race detector is on. It stays off for the packages that play in virtual time on one
+# goroutine, where it has nothing to find and takes ten times as long.
+VIRTUAL = hitclaim/(peer|claim/level|cmd/internal/(audit|bot.*|cheat|explain|replay|simulate.*|summary|tune))$$
 test:
-	go test $(TESTFLAGS) ./...
+ifdef RACE
+	go test $$(go list ./... | grep -E '$(VIRTUAL)')
+	go test -race $$(go list ./... | grep -Ev '$(VIRTUAL)')
+else
+	go test ./...
+endif
 
 # Runs each fuzzer in turn. `make test` runs only their seeds.
 FUZZTIME ?= 20s
@@ -20,9 +27,20 @@ fuzz:
 		done; \
 	done
 
+# Measures hitclaim beside QUIC, KCP and bare UDP, for about ten minutes. Leave the machine idle meanwhile.
 bench:
-	go test -p 1 -run '^$$' -bench . ./...
+	go test -p 1 -run '^$$' -bench . -timeout 30m ./peer/internal/bench/delivery ./cmd/internal/bench ./peer/node
+
+# Plays seeded rooms under faults, in virtual time. For the long run: make simulate FAULTS=1000000
+SEED ?= 1
+FAULTS ?= 50000
+simulate:
+	go run ./cmd/internal/simulate/faults -seed $(SEED) -faults $(FAULTS)
 
 # Builds the release archives in dist/. For just one: make dist TARGETS=windows/amd64
 dist:
 	go run ./cmd/internal/dist $(TARGETS)
+
+# Shows that the other systems compile. It does not optimise, which saves a third of the time.
+cross:
+	for os in windows darwin; do CGO_ENABLED=0 GOOS=$$os go build -gcflags='all=-N -l -dwarf=false' ./... || exit; done
