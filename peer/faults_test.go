@@ -239,3 +239,26 @@ func TestRefereeAnswersAClaimOnAMemberThatItHearsOfLate(t *testing.T) {
 	s.Run(second)
 	equal(t, "the referee's entries", referee.entered(p[1], hit), 1)
 }
+
+func TestMemberDoesNotFollowANewHostBackToAnEarlierTenure(t *testing.T) {
+	s, p := crowd(t, 3)
+	referee := s.addReferee(p[0])
+	s.Run(second)
+	s.deafen([2]*player{p[0], p[1]})
+	s.Run(9 * second)
+	s.deafen([2]*player{p[0], p[1]}, [2]*player{p[2], p[1]}, [2]*player{referee, p[1]})
+	must(t, p[0].Set("referee="))
+	s.Run(300 * ms)
+	p[0].Crash()
+	s.Run(second)
+	must(t, p[1].Reset()) // it has taken over, and now numbers its epochs above the others'
+	s.drop = nil
+	s.Run(30 * second)
+	s.agree(p[1], p[2], referee)
+	terms := p[2].eventsOf(peer.EventTerms)
+	for i, e := range terms[1:] {
+		if before := terms[i]; e.Member == before.Member && e.Terms.Tenure < before.Terms.Tenure {
+			t.Errorf("it went from tenure %d to %d", before.Terms.Tenure, e.Terms.Tenure)
+		}
+	}
+}

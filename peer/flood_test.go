@@ -1,6 +1,7 @@
 package peer_test
 
 import (
+	"runtime"
 	"slices"
 	"testing"
 
@@ -90,6 +91,7 @@ func TestFloodCostsTheOthersNothingAndIsReported(t *testing.T) {
 			s, p := crowd(t, 4)
 			must(t, p[0].Reset("health=100000"))
 			s.Run(second)
+			heap := liveHeap()
 			flood(s, p)
 			hits, stop := p[0].fireAtWill(p[1].id)
 			s.Run(10 * second)
@@ -117,8 +119,27 @@ func TestFloodCostsTheOthersNothingAndIsReported(t *testing.T) {
 				equal(t, "missed events", len(member.eventsOf(peer.EventMissed)), 0)
 			}
 			s.agreeOn(p[1], p[0], p[1], p[2])
+
+			// What is left without the flooder's own queues, and what the test has kept, is the others' Engines.
+			p[3].Crash()
+			s.Run(second)
+			*p[3].Member = sim.Member{}
+			for _, member := range p {
+				member.events, member.records = nil, nil
+			}
+			if grown := liveHeap() - heap; grown > 2<<20 {
+				t.Errorf("three Engines grew by %d bytes", grown)
+			}
+			runtime.KeepAlive(s)
 		})
 	}
+}
+
+func liveHeap() int64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
 }
 
 // agreeOn fails unless the players have the same vitals for a member.

@@ -44,21 +44,19 @@ func (c *Combat) credible(m *member) ledger.Book {
 }
 
 // handOver begins a tenure. Every book goes back to the host's cut, whatever else has reached this member, and the new
-// authority answers the claims that are open there with the verdicts that it reached as a witness. cuts is nil if this
-// member missed the epoch that had them; the new authority's own book then stands.
+// authority answers the claims that are open there with the verdicts that it reached as a witness. The room adopts no
+// later epoch of a tenure without the one that has the cuts.
 func (c *Combat) handOver(now clock.Micros, cuts []wire.Cut) {
 	for m := range c.everyone {
 		known, before := c.credible(m), m.account
 		m.account = account{book: m.book, voided: known.Outdo(&m.voided), provisional: true}
-		if c.terms.Tenure == c.terms.Epoch.Number {
-			cut := wire.Cut{}
-			for _, given := range cuts {
-				if given.Member == m.id {
-					cut = given
-				}
+		cut := wire.Cut{}
+		for _, given := range cuts {
+			if given.Member == m.id {
+				cut = given
 			}
-			c.replaceBook(now, m, &cut.Book)
 		}
+		c.replaceBook(now, m, &cut.Book)
 		m.blows = before.blowsUpTo(m.book.Entries, c.terms.Tenure)
 		c.env.Log(record.Record{
 			Type: record.TypeHandover, At: now, Member: m.id, Cut: m.book.Entries, Tenure: c.terms.Tenure,

@@ -154,7 +154,7 @@ func (c *Combat) Adopt(now clock.Micros, terms *claim.Terms, cuts []wire.Cut) {
 			c.others = append(c.others, newMember(m.ID))
 		}
 	}
-	if (previous != nil && terms.Tenure != previous.Tenure) || terms.Tenure == terms.Epoch.Number {
+	if terms.Tenure == terms.Epoch.Number {
 		c.handOver(now, cuts)
 	}
 	for _, m := range c.others[known:] {

@@ -71,16 +71,17 @@ func (c *Combat) readInbox(now clock.Micros, from *member) {
 	for ; i < len(from.inbox); i++ {
 		l := &from.inbox[i]
 		fits := kept+len(from.inbox)-i < maxInbox
-		early := fits && c.early(&l.Message)
-		if early && now < l.arrival+epochWait {
+		if fits && now < l.arrival+epochWait && c.early(&l.Message) {
 			break
 		}
-		if l.ofLedger() && (kept > 0 || (early && now < l.arrival+ledgerWait)) {
-			from.inbox[kept] = *l
-			kept++
-		} else {
+		if !l.ofLedger() || (kept == 0 && (!fits || now >= l.arrival+ledgerWait || !c.early(&l.Message))) {
 			c.read(now, l.arrival, from, &l.Message, l.once)
+			continue
 		}
+		if kept < i { // a letter is large, and a flood can keep hundreds waiting
+			from.inbox[kept] = *l
+		}
+		kept++
 	}
 	from.inbox = slices.Delete(from.inbox, kept, i)
 }

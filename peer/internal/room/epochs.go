@@ -72,7 +72,7 @@ func (r *Room) reconsider(now clock.Micros) {
 		o := r.pending[i]
 		key, rightful := r.issuer(o.state)
 		stale := now > o.arrival+silenceLimit || (r.state != nil && o.state.Epoch.Number <= r.state.Epoch.Number)
-		if !stale && !rightful {
+		if !stale && (!rightful || !r.leadsTo(o.state)) {
 			continue
 		}
 		r.pending = slices.Delete(r.pending, i, i+1)
@@ -102,6 +102,13 @@ func (r *Room) reconsider(now clock.Micros) {
 		r.adopt(now, o, parsed, scene)
 		i = -1 // it may have made another's issuer the host
 	}
+}
+
+// leadsTo reports whether this member's books can carry on into a state. They cannot across a change of authority whose
+// cuts it has not had, or into a branch that lacks one which it has; nor can it take back a member that it has removed.
+func (r *Room) leadsTo(s *wire.State) bool {
+	return r.state == nil || ((s.Tenure == r.state.Tenure || s.Tenure == s.Epoch.Number) &&
+		!slices.ContainsFunc(s.Members, func(m wire.Seat) bool { return r.former(m.ID) != nil }))
 }
 
 // issuer returns the key of the member that a state names as its host, and whether that member may issue states now. It

@@ -14,16 +14,16 @@ const (
 
 // Weigh checks the memory of the Engine behind a game, and returns it in bytes.
 func (c *Checker) Weigh(game *peer.Game, members int) int {
-	size := Footprint(game)
+	size := footprint(game)
 	if c.counts["engines weighed"]++; size > baseBytes+members*memberBytes {
 		c.object(Memory, "an engine holds %d bytes in a room of %d", size, members)
 	}
 	return size
 }
 
-// Footprint returns the bytes that the Engine behind a game keeps alive. It walks the Engine itself, so it finds a
+// footprint returns the bytes that the Engine behind a game keeps alive. It walks the Engine itself, so it finds a
 // queue that nobody thought to count. Interfaces and functions lead out to the driver, and are not followed.
-func Footprint(game *peer.Game) int {
+func footprint(game *peer.Game) int {
 	s := scales{seen: map[uintptr]bool{}, flat: map[reflect.Type]bool{}}
 	return s.behind(reflect.ValueOf(game))
 }
