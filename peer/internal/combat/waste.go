@@ -7,7 +7,7 @@ import (
 )
 
 // The rules limit sound shots and their claims, but nothing limits the rest. Each refusal is a record, and an entry
-// that goes to every member, so a stream of junk could fill logs and links. Past this rate it is dropped without either.
+// that goes to every member, so a stream of junk could fill logs and links. Past this rate it gets neither.
 const (
 	wasteInterval = 25 * clock.Millisecond
 	wasteBurst    = 128 * wasteInterval
