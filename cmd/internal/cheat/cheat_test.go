@@ -62,8 +62,8 @@ func insideBacktrackSlack(f *forged) bool {
 	return f.By <= (defaults.BacktrackSlack + 2*15*clock.Millisecond + defaults.PoseInterval()).Millis()
 }
 
-// Shots are refused from four quarters of a second in eight. The receiver's quarters are not in step with the cheat's.
-func inABurst(f *forged) bool { return f.By < 6 }
+// Shots are refused from four quarters of a second in eight. A lost pose shifts the receiver's, which can hide one.
+func inABurst(f *forged) bool { return f.By < 5 }
 
 func TestCheats(t *testing.T) {
 	var setups []setup
