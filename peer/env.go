@@ -64,7 +64,7 @@ func (v roomEnv) Adopted(state *wire.State, terms *claim.Terms) {
 		}
 	}
 	for _, r := range e.remotes {
-		r.setLimits(terms, r.id)
+		r.setLimits(e.now, terms, r.id)
 	}
 	e.combat.Adopt(e.now, terms, state.Cuts)
 }
@@ -101,6 +101,7 @@ func (v combatEnv) Link(id claim.MemberID) verify.Link {
 }
 
 func (v combatEnv) Silence(id claim.MemberID) clock.Micros { return roomEnv(v).Silence(id) }
+func (v combatEnv) Stall(id claim.MemberID) clock.Micros   { return v.e.remote(id).link.Stall(v.e.now) }
 
 func (v combatEnv) Flag(grounds []claim.Suspicion) {
 	v.e.events.push(Event{Kind: EventFlag, Member: grounds[0].Member, Flag: grounds[0].Flag, Grounds: grounds})

@@ -1,16 +1,29 @@
 package peer
 
 import (
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/combat"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
 
-// Invent sends everyone a message that the Engine itself never would.
-func (g *Game) Invent(m wire.Message) {
+// Invent sends a message that the Engine itself never would, to everyone but those spared.
+func (g *Game) Invent(m wire.Message, spared ...claim.MemberID) {
 	g.driver.Enter()
 	defer g.driver.Exit()
 	for _, r := range g.engine.remotes {
-		g.engine.send(r.id, &m, combat.Reliable)
+		if !slices.Contains(spared, r.id) {
+			g.engine.send(r.id, &m, combat.Reliable)
+		}
+	}
+}
+
+// StopStamps keeps the member from ever telling which epoch it has.
+func (g *Game) StopStamps() {
+	for _, r := range g.engine.remotes {
+		r.stampAt = clock.Never
 	}
 }
 

@@ -53,9 +53,11 @@ func messageRate(terms *claim.Terms, from claim.MemberID) clock.Micros {
 }
 
 // setLimits follows a change of terms. A limit only ever loosens, since a link may still hold what older terms allowed.
-func (in *intake) setLimits(terms *claim.Terms, from claim.MemberID) {
+func (in *intake) setLimits(now clock.Micros, terms *claim.Terms, from claim.MemberID) {
 	if cost := max(1, clock.Second/messageRate(terms, from)); in.messageCost == 0 || cost < in.messageCost {
-		in.messageCost = cost
+		owed := in.messages.Owed(now) / max(1, in.messageCost)
+		in.messages, in.messageCost = meter.Meter{}, cost
+		in.messages.Charge(now, owed*cost)
 	}
 }
 

@@ -76,13 +76,12 @@ var floods = map[string]func(*scene, []*player){
 	"data": invented(func(peer.Status, claim.MemberID, uint64) wire.Message {
 		return wire.Message{Kind: wire.KindData, Data: []byte("spam")}
 	}),
-	"entries": func(_ *scene, p []*player) {
-		p[3].Every(frame, func() {
-			for range 20 {
-				_ = p[3].Adjust(peer.Adjustment{Armour: -0.001, Cause: "spam"}) // it is never dead
-			}
-		})
-	},
+	"entries": invented(func(self peer.Status, _ claim.MemberID, n uint64) wire.Message {
+		return wire.Message{Kind: wire.KindEntry, Entry: claim.Entry{
+			Kind: claim.EntryAdjust, Target: self.ID, Authority: self.ID, Tenure: self.Terms.Tenure, Number: n,
+			Life: self.Life, Vitals: self.Vitals, Cause: "spam",
+		}}
+	}),
 }
 
 func TestFloodCostsTheOthersNothingAndIsReported(t *testing.T) {
@@ -188,5 +187,71 @@ func TestBusiestHonestMemberIsNoFloodAfterAnyOutage(t *testing.T) {
 			}
 			equal(t, "messages", len(p[2].eventsOf(peer.EventMessage)), sent)
 		})
+	}
+}
+
+// chatter floods everyone but those spared with a game's bytes, until they have all muted it.
+func (s *scene) chatter(p *player, spared ...claim.MemberID) {
+	p.Every(frame, func() {
+		for range 5 {
+			p.Invent(wire.Message{Kind: wire.KindData, Data: []byte("x")}, spared...)
+		}
+	})
+	s.Run(8 * second)
+}
+
+func TestFloodHidesNoOtherCheatFromTheHost(t *testing.T) {
+	s, p := crowd(t, 4)
+	s.chatter(p[3], p[0].id())
+	p[3].move = zigzag(6000, 1)
+	s.Run(20 * second)
+	equal(t, "the host has the flag", p[0].flagged(p[3], claim.FlagSpeed), true)
+}
+
+func TestShotsAtAFlooderKeepTheirVerdictsWithoutClaims(t *testing.T) {
+	s, p := crowd(t, 3, "mode=victim")
+	s.chatter(p[2])
+	_, stop := p[0].fireAtWill(p[2].id)
+	s.Run(10 * second)
+	stop()
+	s.Run(3 * second)
+	kills := int(s.agree(p[0], p[1])["host"].Kills)
+	if verdicts := len(p[0].verdicts()); kills == 0 || verdicts < 10*kills {
+		t.Errorf("%d verdicts for %d kills", verdicts, kills)
+	}
+	for _, member := range p[:2] {
+		equal(t, member.name+"'s deaths seen", len(member.eventsOf(peer.EventDeath)), kills)
+	}
+}
+
+func TestEveryAdjustmentThatIsTakenCountsAndIsNoFlood(t *testing.T) {
+	for _, referee := range []bool{false, true} {
+		s, p := crowd(t, 2)
+		if referee {
+			s.addReferee(p[0])
+		}
+		must(t, p[0].Reset("health=10000"))
+		s.Run(2 * second)
+		taken, burning := 0.0, true
+		p[1].Every(second/360, func() {
+			if !burning {
+				return
+			}
+			if err := p[1].Adjust(peer.Adjustment{Health: -1, Cause: "fire"}); err == nil {
+				taken++
+			} else {
+				equal(t, "error", code(err), claim.ErrLimit)
+				equal(t, "a teleport's error", code(p[1].Teleport(claim.Pose{})), claim.ErrLimit)
+			}
+		})
+		s.cut(p[1])
+		s.Run(9 * second)
+		s.drop = nil
+		s.Run(51 * second)
+		burning = false
+		s.Run(second)
+		equal(t, "calls taken", taken > 60*32, true)
+		equal(t, "health", p[1].status().Vitals.Health, 10000-taken)
+		equal(t, "flags", len(p[0].eventsOf(peer.EventFlag)), 0)
 	}
 }

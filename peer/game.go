@@ -144,7 +144,8 @@ type Adjustment struct {
 // MaxCause is the most bytes in the cause of an Adjustment.
 const MaxCause = wire.MaxCause
 
-// Adjust changes the member's own health, armour or ammunition. It is entered in the ledger.
+// Adjust changes the member's own health, armour or ammunition. It is entered in the ledger. It fails with ErrLimit
+// beyond 32 calls a second, in bursts of 64, counted together with Teleport.
 func (g *Game) Adjust(a Adjustment) error {
 	return g.inRoom(func(e *Engine, now clock.Micros) error {
 		return e.combat.Adjust(now, claim.Vitals{Health: a.Health, Armour: a.Armour}, a.Slot, a.Rounds, a.Cause)

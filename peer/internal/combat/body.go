@@ -83,6 +83,8 @@ func (c *Combat) Teleport(now clock.Micros, given claim.Pose) error {
 		return errDead
 	case !c.terms.Rules.Movement.Teleport:
 		return claim.Errorf(claim.ErrForbidden, "", "the rules have movement.teleport = false")
+	case !c.mayAnnounce(now):
+		return errTooOften
 	}
 	c.announceBreak(now, p)
 	return nil

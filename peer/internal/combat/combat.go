@@ -46,6 +46,8 @@ type Env interface {
 	Link(claim.MemberID) verify.Link
 	// Silence returns how long that link has had no packet.
 	Silence(claim.MemberID) clock.Micros
+	// Stall returns how long it has waited for an acknowledgement.
+	Stall(claim.MemberID) clock.Micros
 	Send(to claim.MemberID, m *wire.Message, how Delivery)
 	Log(record.Record)
 
@@ -79,6 +81,9 @@ type Combat struct {
 	ending   ending
 	observer evidence.Observer
 
+	tenureAt  clock.Micros // when authority last changed hands
+	announced meter.Meter
+
 	own            []lasting
 	incoming       []incoming
 	claimableUntil clock.Micros // see LeaveToGame
@@ -110,11 +115,12 @@ type member struct {
 	judged [256]uint64 // numbers of its latest shots that were judged without a claim
 	fence  fence
 
+	wasReferee bool
 	firstClaim uint64 // the first that reached this member
 	premature  []premature
 
-	wasted, misfired, healed meter.Meter
-	mutedUntil               clock.Micros
+	wasted, misfired, backlog, trickled, healed meter.Meter
+	mutedUntil                                  clock.Micros
 
 	lastBreak  claim.Pose
 	breakRound uint64 // the round that it was announced in
@@ -155,7 +161,11 @@ func (c *Combat) Adopt(now clock.Micros, terms *claim.Terms, cuts []wire.Cut) {
 		}
 	}
 	if terms.Tenure == terms.Epoch.Number {
+		c.tenureAt = now
 		c.handOver(now, cuts)
+	}
+	if referee := c.member(terms.Referee()); referee != nil {
+		referee.wasReferee = true
 	}
 	for _, m := range c.others[known:] {
 		c.Introduce(m.id)

@@ -13,6 +13,10 @@ import (
 // observe logs a record that may be evidence.
 func (c *Combat) observe(r record.Record) {
 	c.env.Log(r)
+	c.weigh(r)
+}
+
+func (c *Combat) weigh(r record.Record) {
 	c.observed = r
 	for _, s := range c.observer.Add(&c.observed) {
 		c.broadcast(wire.Message{Kind: wire.KindSuspicion, Suspicion: s}, Reliable)
@@ -20,10 +24,13 @@ func (c *Combat) observe(r record.Record) {
 	}
 }
 
+// doubt weighs every doubt, so that a flood hides no other cheat.
 func (c *Combat) doubt(now clock.Micros, about claim.MemberID, d record.Doubt) {
-	if m := c.member(about); m == nil || now >= m.mutedUntil {
-		c.observe(record.Record{Type: record.TypeDoubt, At: now, Member: about, Doubt: d})
+	r := record.Record{Type: record.TypeDoubt, At: now, Member: about, Doubt: d}
+	if m := c.member(about); m == nil || m.mayTrickle(now) {
+		c.env.Log(r)
 	}
+	c.weigh(r)
 }
 
 func (c *Combat) hear(now clock.Micros, by *member, s claim.Suspicion) {

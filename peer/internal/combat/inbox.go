@@ -65,16 +65,21 @@ func (l *letter) ofLedger() bool {
 }
 
 // readInbox reads what need wait no longer. Nothing would replace a letter of the ledger that was read too soon, so
-// those wait on, in their order, after the rest have gone by.
+// those wait on, in their order, after the rest have gone by. What was held behind a wait in vain counts as arriving
+// now, or a shooter could name a stranger to have its hits land seconds late.
 func (c *Combat) readInbox(now clock.Micros, from *member) {
-	kept, i := 0, 0
+	kept, i, inVain := 0, 0, false
 	for ; i < len(from.inbox); i++ {
 		l := &from.inbox[i]
 		fits := kept+len(from.inbox)-i < maxInbox
-		if fits && now < l.arrival+epochWait && c.early(&l.Message) {
+		early := c.early(&l.Message)
+		if fits && now < l.arrival+epochWait && early {
 			break
 		}
-		if !l.ofLedger() || (kept == 0 && (!fits || now >= l.arrival+ledgerWait || !c.early(&l.Message))) {
+		if inVain = inVain || early; inVain && !l.ofLedger() {
+			l.arrival = now
+		}
+		if !l.ofLedger() || (kept == 0 && (!fits || now >= l.arrival+ledgerWait || !early)) {
 			c.read(now, l.arrival, from, &l.Message, l.once)
 			continue
 		}

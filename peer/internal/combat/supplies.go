@@ -97,6 +97,8 @@ func (c *Combat) checkAdjust(now clock.Micros, change claim.Vitals, slot uint8, 
 		return tooMuch("rounds", float64(bounds.Rounds))
 	case (change.Health > 0 || change.Armour > 0 || rounds > 0) && !c.self.Arsenal.MayGain(now):
 		return claim.Errorf(claim.ErrTooSoon, "", "gains must be adjust.interval = %v apart", bounds.Interval)
+	case !c.mayAnnounce(now):
+		return errTooOften
 	}
 	return nil
 }
@@ -130,7 +132,7 @@ func (c *Combat) supply(now clock.Micros, to *member, terms *claim.Terms, m *wir
 	// Stamps can be saved up, so a referee holds gains of health to the interval on its own clock too.
 	heals := m.Change.Health > 0 || m.Change.Armour > 0
 	if c.keeps(to) &&
-		(to == c.self || (to.mayWaste(now) && (!heals || to.healed.Take(now, bounds.Interval, 2*bounds.Interval)))) {
+		(to == c.self || (to.mayCatchUp(now) && (!heals || to.healed.Take(now, bounds.Interval, 2*bounds.Interval)))) {
 		c.enterAdjust(now, to, m.Change, m.Cause)
 	}
 }

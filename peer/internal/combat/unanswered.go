@@ -46,7 +46,8 @@ func (c *Combat) askAfter(now clock.Micros, m *member) {
 	}
 	authority := c.terms.Authority(m.id)
 	quiet := authority == c.self.id || c.env.Silence(authority) > quietLink ||
-		c.member(authority).epochs[1].number < c.terms.Tenure // it does not know yet that it is the authority
+		(c.member(authority).epochs[1].number < c.terms.Tenure && now < c.tenureAt+excuseLife)
+	deaf := !quiet && c.env.Stall(authority) > deafLink
 	for i := range m.witnessed {
 		switch w := &m.witnessed[i]; {
 		case w.Shooter == c.self.id && !w.told && (w.answered || w.due == clock.Never) &&
@@ -57,7 +58,7 @@ func (c *Combat) askAfter(now clock.Micros, m *member) {
 				c.giveUp(m, w, claim.ReasonTooOld)
 			}
 		case w.answered || w.due == clock.Never:
-		case quiet:
+		case quiet, deaf && now < w.at+excuseLife:
 			w.due = now + unansweredAfter
 		case now < w.due:
 		case !w.forwarded:
@@ -91,7 +92,7 @@ func (c *Combat) receiveForward(now clock.Micros, from *member, message *wire.Me
 	beforeJoining := c.terms.Member(c.self.id).Role == claim.Referee && shooter == from.id &&
 		(from.firstClaim == 0 || number < from.firstClaim)
 	switch {
-	case beforeJoining && !m.inherited.Answered(shooter, number) && from.mayWaste(now):
+	case beforeJoining && !m.inherited.Answered(shooter, number) && from.mayCatchUp(now):
 		c.refuseUnheard(now, m, claim.Verdict{Shooter: shooter, Claim: number})
 	case c.keeps(m) && from.mayWaste(now):
 		c.env.Send(from.id, c.message(reference(wire.KindUnheard, m, shooter, number)), Reliable)
@@ -152,7 +153,7 @@ func (c *Combat) giveUp(m *member, w *witnessed, reason claim.Reason) {
 // already, but the game that made the claim is still waiting for it.
 func (c *Combat) receiveLateVerdict(from *member, e *claim.Entry) {
 	m, v := c.member(e.Target), &e.Verdict
-	if m == nil || v.Shooter != c.self.id || (from != m && c.terms.Member(from.id).Role != claim.Referee) {
+	if m == nil || v.Shooter != c.self.id || (from != m && !from.wasReferee) {
 		return
 	}
 	if w := m.findWitnessed(v.Shooter, v.Claim); w != nil && w.answered && !w.told {

@@ -30,7 +30,7 @@ func (c *Combat) receiveShot(now, arrival clock.Micros, from *member, shot *clai
 		return
 	}
 	c.checkRound(from, known)
-	if known.Fault != "" && !from.mayMisfire(now) {
+	if known.Fault != "" && !from.mayMisfire(now, known) {
 		c.env.Stray()
 		return
 	}
@@ -72,7 +72,7 @@ func (c *Combat) receiveClaim(now, arrival clock.Micros, from *member, cl *claim
 		if !c.env.Knows(cl.Target) && len(from.premature) < maxInbox {
 			from.premature = append(from.premature, premature{cl.Target, cl.Number, cl.Shot})
 		}
-	case !modeOf(k.Shot).claims, k.Unfounded() && !from.mayWaste(now):
+	case !modeOf(k.Shot).claims, !from.mayClaim(now, k):
 		c.env.Stray()
 	default:
 		w := waiting{Case: *k, shooter: from, target: target, arrival: arrival}

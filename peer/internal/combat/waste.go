@@ -3,6 +3,7 @@ package combat
 import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -11,6 +12,9 @@ import (
 const (
 	wasteInterval = 25 * clock.Millisecond
 	wasteBurst    = 128 * wasteInterval
+	// backlogBurst is for what an honest member goes on sending during an outage, which then comes all at once. It is
+	// half of a link's queue, so the entries that answer it cannot fill one.
+	backlogBurst = 4096 * wasteInterval
 )
 
 // mayWaste reports whether to answer a message that the rules do not limit.
@@ -18,17 +22,41 @@ func (m *member) mayWaste(now clock.Micros) bool {
 	return now >= m.mutedUntil && m.wasted.Take(now, wasteInterval, wasteBurst)
 }
 
+// mayCatchUp is mayWaste for a message that an outage may have held back.
+func (m *member) mayCatchUp(now clock.Micros) bool {
+	return now >= m.mutedUntil && m.backlog.Take(now, wasteInterval, backlogBurst)
+}
+
 // mayMisfire is mayWaste for a shot that failed a check. It is counted apart, so as not to crowd out its own claims.
-func (m *member) mayMisfire(now clock.Micros) bool {
+func (m *member) mayMisfire(now clock.Micros, shot *verify.KnownShot) bool {
+	if shot.Fault == claim.ReasonTooOld {
+		return m.mayCatchUp(now)
+	}
 	return now >= m.mutedUntil && m.misfired.Take(now, wasteInterval, wasteBurst)
 }
 
-// muffles reports whether an entry is to be folded without a record or an event: its authority is flooding the room,
-// and it answers no claim that this member has seen.
+// mayClaim reports whether to answer a claim.
+func (m *member) mayClaim(now clock.Micros, k *verify.Case) bool {
+	if k.Shot != nil && k.Shot.Fault == claim.ReasonTooOld {
+		return m.mayCatchUp(now)
+	}
+	return !k.Unfounded() || m.mayWaste(now)
+}
+
+// mayTrickle reports whether to pass on something that matters even when it comes from a flooder.
+func (m *member) mayTrickle(now clock.Micros) bool {
+	return now >= m.mutedUntil || m.trickled.Take(now, wasteInterval, wasteBurst)
+}
+
+// muffles reports whether an entry is to be folded without a record or an event, because its authority is flooding the
+// room. The game still needs verdicts on the claims that it has seen and the shots that it has fired, deaths and spawns.
 func (c *Combat) muffles(now clock.Micros, m *member, e *claim.Entry) bool {
-	authority := c.member(e.Authority)
-	return m != c.self && authority != nil && now < authority.mutedUntil &&
-		m.findWitnessed(e.Verdict.Shooter, e.Verdict.Claim) == nil
+	authority, v := c.member(e.Authority), &e.Verdict
+	if m == c.self || authority == nil || now >= authority.mutedUntil || m.findWitnessed(v.Shooter, v.Claim) != nil {
+		return false
+	}
+	needed := e.Died || e.Kind == claim.EntrySpawn || (v.Shooter == c.self.id && v.Claim == 0 && v.Shot <= c.shots)
+	return !needed || !authority.mayTrickle(now)
 }
 
 // Mute takes note that a member is flooding this one. Until the given time only what is sound in its messages has any
@@ -44,4 +72,17 @@ func (c *Combat) Mute(now, until clock.Micros, id claim.MemberID) {
 		c.env.Flag(grounds)
 	}
 	m.mutedUntil = until
+}
+
+// A game's adjustments and teleports are held below the rate at which they are believed.
+const (
+	announceInterval = clock.Second / 32
+	announceBurst    = 64 * announceInterval
+)
+
+var errTooOften = claim.Errorf(claim.ErrLimit, "",
+	"at most 32 adjustments and teleports a second: add up damage over time, and give it less often")
+
+func (c *Combat) mayAnnounce(now clock.Micros) bool {
+	return c.announced.Take(now, announceInterval, announceBurst)
 }

@@ -31,6 +31,10 @@ const (
 	forwardAfter    = 1500 * clock.Millisecond
 	unansweredAfter = 3 * clock.Second
 	quietLink       = 300 * clock.Millisecond
+	// An authority is also excused while it has acknowledged nothing for deafLink, or has yet to hear that it is the
+	// authority. Both rest on its own word, so neither lasts beyond excuseLife.
+	deafLink   = clock.Second
+	excuseLife = 30 * clock.Second
 )
 
 // witnessed is this member's own verdict on a claim.

@@ -38,8 +38,9 @@ type queued struct {
 	wire.Frame
 	acked  bool
 	urgent bool
-	rides  int // ticks that it still goes in, whether due or not
-	sent   clock.Micros
+	rides  int          // ticks that it still goes in, whether due or not
+	since  clock.Micros // the first copy
+	sent   clock.Micros // the last
 	due    clock.Micros // -clock.Never: at the first chance
 	copies int
 	mark   uint64
@@ -100,6 +101,14 @@ func (l *Link) Attach(message []byte) {
 
 // Backlog returns the bytes of reliable messages that have not been acknowledged.
 func (l *Link) Backlog() int { return l.bytes }
+
+// Stall returns how long the oldest frame that was sent has waited for its acknowledgement.
+func (l *Link) Stall(now clock.Micros) clock.Micros {
+	if len(l.queue) == 0 || l.queue[0].copies == 0 {
+		return 0
+	}
+	return now - l.queue[0].since
+}
 
 // Overflowed reports, once, that the queue filled and everything in it was given up.
 func (l *Link) Overflowed() bool {

@@ -116,6 +116,8 @@ func (l *Link) addReliable(p *packet, now clock.Micros, tick bool) {
 		}
 		if q.copies++; q.copies > 1 {
 			l.resent++
+		} else {
+			q.since = now
 		}
 		l.unsent = max(l.unsent, q.Number+1)
 		q.sent, q.due = now, now+gap

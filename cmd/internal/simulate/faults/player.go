@@ -18,8 +18,6 @@ const (
 	slots     = 6 // of the default loadout
 	swordSlot = 4
 	reach     = 230
-	// triggerGap is the least time between attempts to fire: the rifle's interval.
-	triggerGap = 100 * clock.Millisecond
 )
 
 // player is one process and its game. It runs between random spots, and shoots whomever it draws with every weapon.
@@ -92,7 +90,7 @@ func (p *player) play() {
 	_ = p.Pose(claim.Pose{Body: claim.Body{Position: p.spot, Stance: p.stance}, Velocity: heading.Scale(runSpeed)})
 	p.view = p.View(p.view[:0])
 	if !r.ceasefire && len(p.view) > 0 && r.Now() >= p.fireAt {
-		p.fireAt = r.Now() + triggerGap
+		p.fireAt = r.Now() + p.terms.Rules.Weapon("rifle").Interval
 		p.attack(&p.view[r.random.IntN(len(p.view))])
 	}
 }

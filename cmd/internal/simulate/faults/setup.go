@@ -66,6 +66,7 @@ func (r *room) drawRules(walls []invariant.Wall) (*rules.Rules, error) {
 		fmt.Sprint("exact_view=", r.chance(0.8)),
 		fmt.Sprint("health=", pick(r, 100, 400)),
 		fmt.Sprint("respawn=", pick(r, "300ms", "1s")),
+		fmt.Sprint("weapons.rifle.interval=", pick(r, "100ms", "100ms", "100ms", "33ms")),
 		fmt.Sprint("mode=", pick(r, modes[:len(modes)-1]...)),
 	)
 	if err != nil || len(walls) == 0 {

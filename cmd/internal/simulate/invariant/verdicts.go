@@ -47,7 +47,7 @@ func (c *Checker) checkOnce(books []book) map[numbered]bool {
 }
 
 // checkDebts looks for the verdict on each claim whose shooter has stayed: in its game always, and in the ledger if the
-// target has stayed too, with whoever was its authority.
+// target has stayed too, whatever became of its authority.
 func (c *Checker) checkDebts(last *claim.Terms, answered map[numbered]bool) {
 	for _, d := range c.owed {
 		if last.Member(d.shooter) == nil {
@@ -56,7 +56,7 @@ func (c *Checker) checkDebts(last *claim.Terms, answered map[numbered]bool) {
 		if c.counts["claims owed a verdict in the shooter's game"]++; !c.members[d.shooter].told[d.numbered] {
 			c.object(ExactlyOnce, "the game of %d had no verdict on its claim %d on %d", d.shooter, d.number, d.target)
 		}
-		if last.Member(d.target) == nil || last.Member(d.terms.Authority(d.target)) == nil {
+		if last.Member(d.target) == nil {
 			continue
 		}
 		if c.counts["claims owed a verdict in the ledger"]++; !answered[d.numbered] {
