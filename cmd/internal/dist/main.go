@@ -40,6 +40,7 @@ func run(args []string) error {
 		if len(args) > 0 && !slices.Contains(args, string(t)) {
 			continue
 		}
+		_, _ = fmt.Fprintln(os.Stderr, "building", t, "(a few minutes, the first time)")
 		name, archive, err := release(t, papers)
 		if err != nil {
 			return fmt.Errorf("%s: %w", t, err)

@@ -38,9 +38,13 @@ func (e *evidence) countHits(b *books, s *Summary) {
 		// A departure excuses only the shots that it cut off, not those that later ones got past.
 		due := (b.remains(h.shooter) && b.remains(h.target)) || e.heard[hearing{h.shooter, h.target}] > h.shot
 		f := h.fate(entries, rulings, damage, due, b.remains(h.target))
+		withCheat := e.isCheat(h.shooter) || e.isCheat(h.target)
+		if withCheat && (f == lost || f == mismatched) {
+			s.cheatSpoiled++
+		}
 		if fates[f]++; f == lost {
 			s.LostByMode[e.modeOf(h.shotID)]++
-			if e.modeOf(h.shotID) == rules.Shooter && !e.isCheat(h.shooter) && !e.isCheat(h.target) {
+			if e.modeOf(h.shotID) == rules.Shooter && !withCheat {
 				s.lostClaims++
 			}
 		}
@@ -53,7 +57,10 @@ func (e *evidence) countHits(b *books, s *Summary) {
 	}
 	for q, entries := range b.verdicts {
 		for _, en := range entries {
-			s.countVerdict(&en.Verdict)
+			v := &en.Verdict
+			if s.countVerdict(v); e.isCheat(v.Shooter) && v.Outcome == claim.Refused && v.Reason != claim.ReasonWrongLife {
+				s.cheatRefusals[v.Reason]++
+			}
 		}
 		if damage, _ := applied(entries); damage > 0 && !seen[q] {
 			s.UnseenHits++

@@ -52,7 +52,9 @@ type Summary struct {
 	Broken   []string `json:"broken"`          // the guarantees that did not hold, in words
 	Warnings []string `json:"warnings"`        // what is missing from the evidence; names in them are quoted
 
-	lostClaims int // in shooter mode, between members that are not known to cheat
+	lostClaims    int                  // in shooter mode, between members that are not known to cheat
+	cheatSpoiled  int                  // lost and mismatched hits by the cheat, or on it
+	cheatRefusals map[claim.Reason]int // of its claims, but for those on the dead
 }
 
 // Percentiles describes a distribution. Both are 0 if it is empty.
@@ -95,6 +97,7 @@ func (e *evidence) summarise() *Summary {
 	s := &Summary{
 		Outcomes: map[claim.Outcome]int{}, Reasons: map[claim.Reason]int{}, Modes: map[rules.Mode]int{},
 		LostByMode: map[rules.Mode]int{}, Weapons: map[string]int{}, Broken: []string{}, Cheat: e.cheat,
+		cheatRefusals: map[claim.Reason]int{},
 	}
 	for _, l := range e.logs {
 		if l.missed > 0 {

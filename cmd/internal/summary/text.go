@@ -57,8 +57,9 @@ func (s *Summary) Text() string {
 		line("No hit was applied twice, and all ledgers agree.")
 	}
 	if s.Cheat != "" {
-		line("%s was a modified client. Its forgeries, and claims that it refused or ignored, are in these counts.",
-			terminal.Escape(s.Cheat))
+		line("%s was a modified client. Of the %d mismatched and lost hits, %d were its own or on it.",
+			terminal.Escape(s.Cheat), s.Mismatched+s.Lost, s.cheatSpoiled)
+		line("Its claims that were refused, and did no damage: %s.", Listed(s.cheatRefusals))
 	}
 	for _, p := range s.Players {
 		if len(p.Flags) > 0 {

@@ -16,7 +16,10 @@ RIFLE, MUZZLE, CHEST = 3, 170, 130  # a slot and heights, in the default rules
 
 class Daemon:
     def __init__(self, state_dir: str) -> None:
-        ready = json.loads(Path(state_dir, "daemon.json").read_text())
+        try:
+            ready = json.loads(Path(state_dir, "daemon.json").read_text())
+        except FileNotFoundError:
+            sys.exit(f"no daemon is running in {state_dir}")
         host, port = ready["api"].rsplit(":", 1)
         self.socket = socket.create_connection((host.strip("[]"), int(port)))
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -41,7 +44,8 @@ class Daemon:
 def play(daemon: Daemon, invite: str) -> None:
     me = daemon.call("join", invite=invite, name="python")["self"]
     dealt = taken = 0.0
-    while not (dealt and taken):
+    waiting: set[int] = set()  # claims that have no verdict yet
+    while waiting or not (dealt and taken):
         frame = daemon.call("frame", position=[0, 0, 0])
         living = [pose for pose in frame["poses"] if pose["alive"]]
         rifle = frame["status"]["slots"][RIFLE]
@@ -51,10 +55,13 @@ def play(daemon: Daemon, invite: str) -> None:
             shot = daemon.call("fire", slot=RIFLE, direction=aim)
             for hit in shot.get("hits", []):
                 print(f"shown {hit['damage']} on {hit['part_names'][0]}")
+                waiting.add(hit["claim"])
         elif frame["status"]["alive"] and rifle["magazine"] == 0:
             daemon.call("reload", slot=RIFLE)
         for verdict in (e for e in daemon.events if e["event"] == "verdict"):
-            dealt += verdict["damage"] * (verdict["shooter"] == me)
+            if verdict["shooter"] == me:
+                dealt += verdict["damage"]
+                waiting.discard(verdict["claim"])
             taken += verdict["damage"] * (verdict["target"] == me)
         daemon.events.clear()
         time.sleep(1 / 60)
