@@ -8,6 +8,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/peer/sim"
 )
 
 // What an outage excuses, and that a liar cannot borrow the excuse.
@@ -103,4 +104,22 @@ func TestHitHeldBehindAStrangersNameDoesNotLand(t *testing.T) {
 	_, p := crowd(t, 3)
 	p[1].Invent(wire.Message{Kind: wire.KindForward, Member: 12345, Claim: claim.Claim{Target: 12345, Number: 1}})
 	p[1].expect(p[1].shoot(revolver, p[2], torso), claim.Refused, claim.ReasonTooOld, 0)
+}
+
+func TestSidesHealThoughOneHasMembersThatTheOtherNeverHeardOf(t *testing.T) {
+	s, p := crowd(t, 2)
+	behind := p[1]
+	// The first to join gets its own epoch and the next together. So it starts to listen in the later one.
+	first := s.ask(sim.Config{Name: "first"})
+	s.drop = func(_, to *sim.Member) bool { return to == behind.Member || to == first.Member }
+	s.Run(second)
+	other := s.join("other")
+	s.drop = func(_, to *sim.Member) bool { return to == behind.Member }
+	s.await(2*second, "the first is in", first.present)
+	p[0].Crash()
+	s.Run(20 * second)
+	s.drop = nil
+	s.Run(30 * second)
+	equal(t, "members", len(names(first)), 3)
+	s.agree(behind, first, other)
 }

@@ -73,6 +73,13 @@ func (r *Room) call(now clock.Micros, f *wire.Former, interval clock.Micros) {
 	}
 }
 
+// lastSeen returns the last epoch that a member is known to have had. If it were a later one, this side would count for
+// weight members that the other has never heard of, and each might wait for the other to yield. A member's word cannot put
+// it further back than the epochs that are kept.
+func (r *Room) lastSeen(now clock.Micros, id claim.MemberID) uint64 {
+	return max(min(r.watched[id].epoch, r.epochAt(now-r.env.Silence(id))), r.epochs[0].terms.Epoch.Number)
+}
+
 // beacon describes this side to a member that last had the given epoch. Only members that it knew count for weight, so
 // both sides compare the same two numbers.
 func (r *Room) beacon(seen uint64) wire.Beacon {

@@ -114,7 +114,7 @@ func (r *Room) remove(now clock.Micros, s *wire.State, id claim.MemberID, why cl
 	s.Settled = append(s.Settled, entries...)
 
 	i := slices.IndexFunc(s.Members, func(m wire.Seat) bool { return m.ID == id })
-	seen := max(r.epochAt(now-r.env.Silence(id)), s.Members[i].Joined)
+	seen := max(r.lastSeen(now, id), s.Members[i].Joined)
 	s.Former = append(s.Former, wire.Former{Seat: s.Members[i], Why: why, Cut: cut, Seen: seen})
 	s.Members = slices.Delete(s.Members, i, i+1)
 	for seat := range s.Seats {

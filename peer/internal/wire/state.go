@@ -51,7 +51,7 @@ type Former struct {
 	Seat
 	Why  claim.Departure
 	Cut  uint64 // its last entry that counts
-	Seen uint64 // number of the epoch in force when the host last heard from it
+	Seen uint64 // number of the last epoch that the host knows it to have had
 }
 
 // EncodeState appends a state.
