@@ -29,3 +29,10 @@ func (g *Game) StopStamps() {
 
 // State returns the state in force. What a test changes in a host's goes out with its next epoch.
 func (g *Game) State() *wire.State { return g.engine.room.State() }
+
+// Tell sends a message outside any link.
+func (g *Game) Tell(to claim.Key, m wire.Message) {
+	g.driver.Enter()
+	defer g.driver.Exit()
+	roomEnv{g.engine}.Tell(to, &m)
+}

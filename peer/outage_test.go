@@ -123,3 +123,24 @@ func TestSidesHealThoughOneHasMembersThatTheOtherNeverHeardOf(t *testing.T) {
 	equal(t, "members", len(names(first)), 3)
 	s.agree(behind, first, other)
 }
+
+func TestSidesHealThoughEachTakesTheOtherForTheHeavier(t *testing.T) {
+	s, p := crowd(t, 3)
+	seats := p[0].status().Terms.Members
+	p[2].Crash() // so each has lost two, and believes a weight of two
+	s.cut(p[0])
+	s.Run(15 * second)
+	for i, host := range p[:2] {
+		own, other := seats[i], seats[1-i]
+		beacon := wire.Beacon{Sender: own.ID, Host: own.ID, Joined: own.Joined, Contact: own.Contact, Weight: 2}
+		host.Every(frame, func() {
+			if host.present() && len(names(host)) == 1 {
+				host.Tell(other.Key, wire.Message{Kind: wire.KindBeacon, Beacon: beacon})
+			}
+		})
+	}
+	s.drop = nil
+	s.Run(10 * second)
+	equal(t, "members", len(names(p[0])), 2)
+	s.agree(p[0], p[1])
+}

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"bytes"
 	"cmp"
 
 	"github.com/hitclaim/hitclaim/claim"
@@ -137,9 +138,23 @@ func (r *Room) outweighed(sender *wire.Former, theirs *wire.Beacon, missing uint
 
 // yield asks to join the other side. This member plays on where it is until it has been admitted.
 func (r *Room) yield(now clock.Micros, host claim.Contact) {
+	if r.seatOf(host.Key) != nil {
+		return // it has come over to this side
+	}
 	if r.joining.id == 0 {
 		r.joining = joining{id: r.newID(), secret: r.state.Secret, askAt: now}
 	}
 	r.joining.deadline = now + rejoinLimit
 	r.addContact(host)
+}
+
+func (r *Room) stopYielding() {
+	r.joining = joining{}
+	r.contacts++
+}
+
+// breaksTie reports whether this host, which is asking to join another, should admit that one instead. After several
+// partitions each of two sides can take the other for the heavier. The lower key then stays.
+func (r *Room) breaksTie(other claim.Key) bool {
+	return r.joining.asks(other) && bytes.Compare(r.key[:], other[:]) < 0
 }

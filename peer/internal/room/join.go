@@ -30,6 +30,10 @@ type joining struct {
 	host   claim.Key
 }
 
+func (j *joining) asks(key claim.Key) bool {
+	return slices.ContainsFunc(j.contacts, func(c claim.Contact) bool { return c.Key == key })
+}
+
 // Join starts to ask the members that an invite names.
 func (r *Room) Join(now clock.Micros, invite wire.Invite) {
 	r.id = invite.Room
@@ -68,8 +72,7 @@ func (r *Room) ask(now clock.Micros) {
 	switch j := &r.joining; {
 	case j.id == 0 || now < j.askAt:
 	case now >= j.deadline && r.state != nil:
-		r.joining = joining{} // the other side has gone quiet again, and this one plays on
-		r.contacts++
+		r.stopYielding() // the other side has gone quiet again
 	case now >= j.deadline:
 		r.close(claim.Errorf(claim.ErrUnreachable, "", "the room's host did not answer within %v", joinLimit))
 	case j.hostID == 0:
@@ -119,12 +122,15 @@ func (r *Room) consider(now clock.Micros, key claim.Key, j *wire.Join) (answer w
 		return answer, false
 	case !r.hosting():
 		return wire.Answer{Reply: wire.AskHost, Contact: host.Contact}, true
-	case r.joining.id != 0:
+	case r.joining.id != 0 && !r.breaksTie(key):
 		return answer, false // two sides that each joined the other would both be gone
 	case len(r.state.Members) == claim.MaxMembers:
 		return wire.Answer{Reply: wire.Full}, true
 	case pinned != "" && j.Level != pinned:
 		return wire.Answer{Reply: wire.NeedLevel, Level: pinned}, true
+	}
+	if r.joining.id != 0 {
+		r.stopYielding()
 	}
 	s := r.draft()
 	member := claim.Member{
@@ -143,8 +149,7 @@ func (r *Room) consider(now clock.Micros, key claim.Key, j *wire.Join) (answer w
 
 func (r *Room) receiveAnswer(now clock.Micros, from claim.Key, a *wire.Answer) {
 	j := &r.joining
-	asked := slices.ContainsFunc(j.contacts, func(c claim.Contact) bool { return c.Key == from })
-	if !asked || a.Joiner != j.id || j.hostID != 0 {
+	if !j.asks(from) || a.Joiner != j.id || j.hostID != 0 {
 		return
 	}
 	if a.Reply == wire.NeedLevel && r.held(a.Level) != nil {
