@@ -251,7 +251,7 @@ func TestEveryAdjustmentThatIsTakenCountsAndIsNoFlood(t *testing.T) {
 		burning = false
 		s.Run(second)
 		equal(t, "calls taken", taken > 60*32, true)
-		equal(t, "health", p[1].status().Vitals.Health, 10000-taken)
+		equal(t, "health", p[1].status().Health, 10000-taken)
 		equal(t, "flags", len(p[0].eventsOf(peer.EventFlag)), 0)
 	}
 }
