@@ -1,7 +1,9 @@
 using System;
 using System.Collections.Generic;
 using System.Diagnostics;
+using System.IO;
 using System.Linq;
+using System.Threading;
 using Hitclaim;
 using static Harness;
 
@@ -280,6 +282,15 @@ static class Checks
 
     static HitclaimException Trouble(Client client) => First(Heard<HitclaimException>(h => Polled(client).Gone += h));
 
-    static void Signal(string name, Options options) =>
-        Process.Start("sh", new[] { "-c", $"kill -{name} {DaemonOf(options).Id}" }).WaitForExit();
+    // A process goes on for a moment after STOP, until each of its threads has taken the signal.
+    static void Signal(string name, Options options)
+    {
+        int pid = DaemonOf(options).Id;
+        Process.Start("sh", new[] { "-c", $"kill -{name} {pid}" }).WaitForExit();
+        if (name == "STOP" && OperatingSystem.IsLinux())
+        {
+            static bool Stopped(string thread) => File.ReadAllText($"{thread}/stat").Contains(") T ");
+            Same(SpinWait.SpinUntil(() => Directory.GetDirectories($"/proc/{pid}/task").All(Stopped), 30_000), true);
+        }
+    }
 }
