@@ -63,7 +63,7 @@ func TestCheckerObjectsToSabotage(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			run := exec.Command("go", "run", "-overlay", overlay, ".", "-faults", "20000", "-failures", "3")
+			run := exec.Command("go", "run", "-overlay", overlay, ".", "-faults", "20000", "-failures", "20") // one break can trip several invariants
 			out, err := run.CombinedOutput()
 			objection := regexp.MustCompile(`FAIL seed \d+: ` + string(s.breaks) + ".*").Find(out)
 			if err == nil || objection == nil {
