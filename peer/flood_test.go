@@ -205,7 +205,7 @@ func TestFloodHidesNoOtherCheatFromTheHost(t *testing.T) {
 	s.chatter(p[3], p[0].id())
 	p[3].move = zigzag(6000, 1)
 	s.Run(20 * second)
-	equal(t, "the host has the flag", p[0].flagged(p[3], claim.FlagSpeed), true)
+	equal(t, "the host has the flag", slices.Contains(p[0].flags(), p[3].name+" speed"), true)
 }
 
 func TestShotsAtAFlooderKeepTheirVerdictsWithoutClaims(t *testing.T) {

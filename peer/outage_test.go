@@ -13,12 +13,6 @@ import (
 
 // What an outage excuses, and that a liar cannot borrow the excuse.
 
-func (p *player) flagged(member *player, flag claim.Flag) bool {
-	return slices.ContainsFunc(p.eventsOf(peer.EventFlag), func(e peer.Event) bool {
-		return e.Member == member.id() && e.Flag == flag
-	})
-}
-
 // fastRifles returns a room in which nobody dies or reloads.
 func fastRifles(t *testing.T, members int) (*scene, []*player) {
 	t.Helper()
@@ -97,7 +91,7 @@ func TestSilentTargetCannotPretendForEverThatItHasAReferee(t *testing.T) {
 	p[1].fireAtWill(p[3].id)
 	p[2].fireAtWill(p[3].id)
 	s.Run(40 * second)
-	equal(t, "flagged", p[0].flagged(p[3], claim.FlagUnanswered), true)
+	equal(t, "flagged", slices.Contains(p[0].flags(), p[3].name+" unanswered"), true)
 }
 
 func TestHitHeldBehindAStrangersNameDoesNotLand(t *testing.T) {

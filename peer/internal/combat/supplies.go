@@ -68,6 +68,9 @@ func (c *Combat) Adjust(now clock.Micros, change claim.Vitals, slot uint8, round
 	if err := c.checkAdjust(now, change, slot, rounds, cause); err != nil {
 		return err
 	}
+	if !c.mayAnnounce(now) {
+		return errTooOften
+	}
 	c.announceSupply(now, wire.Message{Kind: wire.KindSupply, Slot: slot, Rounds: rounds, Change: change, Cause: cause})
 	return nil
 }
@@ -97,8 +100,6 @@ func (c *Combat) checkAdjust(now clock.Micros, change claim.Vitals, slot uint8, 
 		return tooMuch("rounds", float64(bounds.Rounds))
 	case (change.Health > 0 || change.Armour > 0 || rounds > 0) && !c.self.Arsenal.MayGain(now):
 		return claim.Errorf(claim.ErrTooSoon, "", "gains must be adjust.interval = %v apart", bounds.Interval)
-	case !c.mayAnnounce(now):
-		return errTooOften
 	}
 	return nil
 }
@@ -135,4 +136,17 @@ func (c *Combat) supply(now clock.Micros, to *member, terms *claim.Terms, m *wir
 		(to == c.self || (to.mayCatchUp(now) && (!heals || to.healed.Take(now, bounds.Interval, 2*bounds.Interval)))) {
 		c.enterAdjust(now, to, m.Change, m.Cause)
 	}
+}
+
+// A game's adjustments and teleports are held below the rate at which they are believed.
+const (
+	announceInterval = clock.Second / 32
+	announceBurst    = 64 * announceInterval
+)
+
+var errTooOften = claim.Errorf(claim.ErrLimit, "",
+	"at most 32 adjustments and teleports a second: add up damage over time, and give it less often")
+
+func (c *Combat) mayAnnounce(now clock.Micros) bool {
+	return c.announced.Take(now, announceInterval, announceBurst)
 }

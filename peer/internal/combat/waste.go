@@ -73,16 +73,3 @@ func (c *Combat) Mute(now, until clock.Micros, id claim.MemberID) {
 	}
 	m.mutedUntil = until
 }
-
-// A game's adjustments and teleports are held below the rate at which they are believed.
-const (
-	announceInterval = clock.Second / 32
-	announceBurst    = 64 * announceInterval
-)
-
-var errTooOften = claim.Errorf(claim.ErrLimit, "",
-	"at most 32 adjustments and teleports a second: add up damage over time, and give it less often")
-
-func (c *Combat) mayAnnounce(now clock.Micros) bool {
-	return c.announced.Take(now, announceInterval, announceBurst)
-}
