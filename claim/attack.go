@@ -58,6 +58,8 @@ func (a *Attack) kind() kind {
 	}
 }
 
+func (a *Attack) line() geom.Ray { return geom.Ray{Origin: a.Origin, Direction: a.Direction} }
+
 // Moment is how far an attack has come.
 type Moment struct {
 	Elapsed clock.Micros // since the shot

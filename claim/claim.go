@@ -39,6 +39,12 @@ func (c Claim) Rounded() Claim {
 	return c
 }
 
+// Given is a claim as a game makes it. It says whether Origin and Flight were given, since either can be zero.
+type Given struct {
+	Claim
+	HasOrigin, HasFlight bool
+}
+
 // Hit is a claim as the shooter's screen shows it.
 type Hit struct {
 	Claim

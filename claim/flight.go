@@ -27,7 +27,7 @@ func (a *Attack) Direct(c *Claim) bool {
 	var h hurtboxes
 	h.place(a, &c.Body)
 	for i := range h.all {
-		if (projectile{}).beyond(a, c, &h.parts[i], h.shapes[i]) == 0 {
+		if (projectile{}).beyond(a, c, &h.parts[i], h.shapes[i]) == 0 && h.faces(a.line(), i) {
 			return true
 		}
 	}

@@ -18,7 +18,7 @@ func (h *History) Add(p *Pose) bool {
 	if p.Number < h.oldest() || h.Numbered(p.Number) != nil {
 		return false
 	}
-	if before := h.previous(p.Number); before != nil && before.Time >= p.Time {
+	if before := h.Previous(p.Number); before != nil && before.Time >= p.Time {
 		return false
 	}
 	if after := h.next(p.Number); after != nil && after.Time <= p.Time {
@@ -42,7 +42,7 @@ func (h *History) Newest() *Pose { return h.Numbered(h.newest) }
 
 // Around returns the last pose at or before t, and the first after it. Either may be nil.
 func (h *History) Around(t clock.Micros) (before, after *Pose) {
-	for before = h.Newest(); before != nil && before.Time > t; before = h.previous(before.Number) {
+	for before = h.Newest(); before != nil && before.Time > t; before = h.Previous(before.Number) {
 		after = before
 	}
 	return before, after
@@ -65,7 +65,8 @@ func (h *History) Draw(t, interval clock.Micros) (d Drawn, ok bool) {
 
 func (h *History) oldest() uint64 { return max(h.newest, HistorySize) - HistorySize + 1 }
 
-func (h *History) previous(number uint64) *Pose {
+// Previous returns the latest pose with a lower number, or nil.
+func (h *History) Previous(number uint64) *Pose {
 	for n := min(number-1, h.newest); n >= h.oldest(); n-- {
 		if p := h.Numbered(n); p != nil {
 			return p

@@ -21,7 +21,7 @@ func (hitscan) judge(a *Attack, dst []Hit, _ Moment, view View) ([]Hit, error) {
 		var found touches
 		for d := range view.living {
 			h.place(a, &d.Body)
-			if part, distance := h.first(ray, 0); distance <= probe.Length {
+			if part, distance := h.struck(ray, ray, 0); distance <= probe.Length {
 				found.add(touch{drawn: d, order: distance, part: part})
 			}
 		}
@@ -68,11 +68,11 @@ func (hitscan) fits(a *Attack, c *Claim) bool {
 		}
 		ray := geom.Ray{Origin: a.Origin, Direction: direction}
 		reached := h.slackened(named, 1).Hit(ray)
-		if reached > a.Weapon.Range {
+		if reached > a.Weapon.Range || !h.faces(ray, named) {
 			return false
 		}
 		for i := range h.all {
-			if i != named && h.slackened(i, -1).Hit(ray) < reached {
+			if i != named && h.slackened(i, -1).Hit(ray) < reached && h.faces(ray, i) {
 				return false
 			}
 		}
@@ -97,7 +97,7 @@ func (hitscan) retest(a *Attack, _ *Claim, b *Body) (parts Parts) {
 	h.place(a, b)
 	for p, direction := range a.Pellets {
 		ray := geom.Ray{Origin: a.Origin, Direction: direction}
-		if part, d := h.first(ray, 0); d <= a.Weapon.Range && !a.Level.Blocked(a.Origin, ray.At(d)) {
+		if part, d := h.struck(ray, ray, 0); d <= a.Weapon.Range && !a.Level.Blocked(a.Origin, ray.At(d)) {
 			parts.Set(p, part)
 		}
 	}

@@ -48,6 +48,24 @@ func (h *hurtboxes) first(r geom.Ray, radius float64) (part int, distance float6
 	return part, distance
 }
 
+// struck is first for a stretch of a shot's line of fire. It passes over the parts that the shot leaves behind.
+func (h *hurtboxes) struck(line, stretch geom.Ray, radius float64) (part int, distance float64) {
+	distance = math.Inf(1)
+	for i := range h.all {
+		if d := h.shapes[i].Grown(radius).Hit(stretch); d < distance && h.faces(line, i) {
+			part, distance = i, d
+		}
+	}
+	return part, distance
+}
+
+// faces reports whether a line of fire starts by closing on a part's axis. Every line that meets a part from outside
+// does. One that starts inside, as when bodies overlap, hits the part only if it points inwards. The part's radius has
+// no say in this, so a receiver that allows for slack comes to the same answer as the shooter.
+func (h *hurtboxes) faces(line geom.Ray, part int) bool {
+	return h.shapes[part].Nearest(line.Origin).Sub(line.Origin).Dot(line.Direction) > 0
+}
+
 // approaches yields the ways in which a blow with no set direction can reach a part unhindered by the level: towards
 // the nearest point of its axis, or either end. Each comes with its length.
 func (h *hurtboxes) approaches(from geom.Vec, part int, scene *level.Scene, yield func(geom.Ray, float64) bool) {

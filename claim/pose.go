@@ -48,6 +48,8 @@ type Pose struct {
 	Breaks uint32       `json:"breaks"` // spawns, deaths and teleports so far; nothing is blended across one
 	Alive  bool         `json:"alive"`
 	Shots  uint64       `json:"shots"` // shots fired so far
+	// Held marks a pose that the daemon repeated, at rest, because its game had stopped giving frames.
+	Held bool `json:"held,omitempty"`
 	Body
 	Velocity geom.Vec `json:"velocity"`
 	Yaw      float64  `json:"yaw"` // of the aim; see geom.Direction

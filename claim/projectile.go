@@ -17,7 +17,7 @@ type projectile struct{}
 const standOff = 0.01
 
 func (k projectile) judge(a *Attack, dst []Hit, now Moment, view View) ([]Hit, error) {
-	w, path := a.Weapon, geom.Ray{Origin: a.Origin, Direction: a.Direction}
+	w, path := a.Weapon, a.line()
 	for a.frame = max(a.frame, 1); a.Rules.FrameTime(a.frame) <= now.Elapsed; a.frame++ {
 		flown := w.Speed * a.Rules.FrameTime(a.frame-1).Seconds()
 		ray := geom.Ray{Origin: path.At(flown), Direction: a.Direction}
@@ -31,7 +31,7 @@ func (k projectile) judge(a *Attack, dst []Hit, now Moment, view View) ([]Hit, e
 		for d := range view.living {
 			h.place(a, &d.Body)
 			// A wide projectile must not be stopped by a body on the other side of a wall.
-			if part, distance := h.first(ray, w.Radius); distance < min(stop, step+w.Radius) &&
+			if part, distance := h.struck(path, ray, w.Radius); distance < min(stop, step+w.Radius) &&
 				k.sees(a, &h, &Claim{Origin: ray.At(distance)}, part) {
 				stop = distance
 			}
@@ -101,7 +101,7 @@ func (k projectile) nearest(a *Attack, h *hurtboxes, c *Claim) (part int, gap fl
 func (k projectile) parried(a *Attack, h *hurtboxes, c *Claim) int {
 	back := min(c.Origin.Dist(a.Origin), a.Weapon.Speed*a.Rules.FrameTime(1).Seconds()+a.Rules.UnitsPerMetre)
 	ray := geom.Ray{Origin: c.Origin.Sub(a.Direction.Scale(back)), Direction: a.Direction}
-	if part, distance := h.first(ray, 0); distance < back && h.parts[part].Multiplier.Projectile == 0 &&
+	if part, distance := h.struck(a.line(), ray, 0); distance < back && h.parts[part].Multiplier.Projectile == 0 &&
 		k.within(a, h, c, part) && k.sees(a, h, c, part) {
 		return part
 	}

@@ -11,6 +11,8 @@ type Drawn struct {
 	Pose
 	From uint64 `json:"from"` // numbers of the two poses that were blended; equal if one was carried on
 	To   uint64 `json:"to"`
+	// Damageable is false if an attack made now would pass through the member, because no claim on it could land.
+	Damageable bool `json:"damageable"`
 }
 
 // View is the poses of the others that a shooter drew in one frame. It includes the dead, who cannot be hit.

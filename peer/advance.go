@@ -35,6 +35,8 @@ type Packet struct {
 type Output struct {
 	Packets []Packet
 	Records []record.Record
+	// Warnings repeats each new EventBeyondRules, for the developer of a game that does not read them.
+	Warnings []BeyondRules
 	// Contacts is everyone that the Engine wants to reach. It is set only when NewContacts is.
 	Contacts    []claim.Contact
 	NewContacts bool
@@ -65,6 +67,7 @@ func (e *Engine) Advance(now clock.Micros, out *Output) {
 	e.stats.PacketsOut += uint64(len(out.Packets))
 
 	out.Records, e.records = e.records, out.Records[:0]
+	out.Warnings, e.warned = e.warned, out.Warnings[:0]
 	version := e.room.ContactsVersion()
 	if out.Contacts, out.NewContacts = nil, version != e.contacts; out.NewContacts {
 		out.Contacts, e.contacts = e.room.Contacts(), version
@@ -112,7 +115,6 @@ func (e *Engine) tick(now clock.Micros) {
 	if e.lastTick, e.nextTick = now, now+interval; e.posed {
 		e.nextTick += interval / 2
 	}
-	e.posed = false
 
 	e.room.Advance(now)
 	if e.room.Present() == nil {
@@ -121,6 +123,7 @@ func (e *Engine) tick(now clock.Micros) {
 			e.tend(now, r)
 		}
 	}
+	e.posed = false // a pose that combat has just repeated leaves with this tick
 }
 
 // tend measures a link, and reports on it.

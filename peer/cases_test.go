@@ -82,7 +82,7 @@ func TestShotThatOvertakesItsEpoch(t *testing.T) {
 }
 
 func TestMidpointOfATeleportDoesNotExist(t *testing.T) {
-	s, shooter, target := duel(t, steady, "exact_view=false")
+	s, shooter, target := duel(t, steady, "exact_view=false", "movement.teleport=true")
 	target.pose.Position.X = 1000
 	must(t, target.Teleport(target.pose))
 	at := target.Now()

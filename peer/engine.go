@@ -37,6 +37,9 @@ type Config struct {
 	// Filter, if set, sees each outgoing message of combat, and may change it add to it, or return false to drop it.
 	// It exists to test receivers against modified clients.
 	Filter func(*Outgoing) bool
+	// Modified makes the Engine claim whatever its game gives it, even what it can tell will be refused. It exists for
+	// the same purpose.
+	Modified bool
 }
 
 // Engine is one member of one room. It is not safe for concurrent use, and the times given to it must never decrease.
@@ -63,6 +66,7 @@ type Engine struct {
 
 	events  eventQueue
 	records []record.Record
+	warned  []BeyondRules
 	told    []Packet // to strangers
 	stats   Stats
 

@@ -47,7 +47,7 @@ func (v roomEnv) Adopted(state *wire.State, terms *claim.Terms) {
 	previous := e.terms
 	if previous == nil {
 		previous = new(claim.Terms)
-		e.combat = combat.New(combatEnv{e}, e.codec, self)
+		e.combat = combat.New(combatEnv{e}, e.codec, self, e.config.Modified)
 	}
 	for _, m := range previous.Members {
 		if terms.Member(m.ID) == nil {
@@ -55,7 +55,7 @@ func (v roomEnv) Adopted(state *wire.State, terms *claim.Terms) {
 		}
 	}
 	e.terms = terms
-	e.log(record.Record{Type: record.TypeTerms, At: e.now, Member: self, Terms: terms})
+	e.log(record.Record{Type: record.TypeTerms, At: e.now, Member: self, Terms: withoutAddresses(terms)})
 	e.events.push(Event{Kind: EventTerms, Member: self, Terms: terms})
 	for _, m := range terms.Members {
 		if m.ID != self && previous.Member(m.ID) == nil {
@@ -67,6 +67,16 @@ func (v roomEnv) Adopted(state *wire.State, terms *claim.Terms) {
 		r.setLimits(e.now, terms, r.id)
 	}
 	e.combat.Adopt(e.now, terms, state.Cuts)
+}
+
+// withoutAddresses returns terms as they are logged. Players send their logs to others.
+func withoutAddresses(terms *claim.Terms) *claim.Terms {
+	logged := *terms
+	logged.Members = slices.Clone(terms.Members)
+	for i := range logged.Members {
+		logged.Members[i].Addrs = nil
+	}
+	return &logged
 }
 
 func (e *Engine) remove(id claim.MemberID, state *wire.State) {
@@ -105,6 +115,12 @@ func (v combatEnv) Stall(id claim.MemberID) clock.Micros   { return v.e.remote(i
 
 func (v combatEnv) Flag(grounds []claim.Suspicion) {
 	v.e.events.push(Event{Kind: EventFlag, Member: grounds[0].Member, Flag: grounds[0].Flag, Grounds: grounds})
+}
+
+func (v combatEnv) BeyondRules(t verify.Trespass) {
+	beyond := BeyondRules{Key: t.Key, Seen: t.Measured, Limit: t.Limit}
+	v.e.warned = append(v.e.warned, beyond)
+	v.e.events.push(Event{Kind: EventBeyondRules, Member: v.e.room.Self(), Beyond: beyond})
 }
 
 func (v combatEnv) Watcher(shot uint64, w *rules.Weapon) claim.Watcher {

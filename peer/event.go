@@ -20,8 +20,8 @@ const (
 	EventLeft EventKind = "left"
 	// EventShot: Member fired Shot, and the shot passed its checks. A projectile is to be drawn as having Flown that long.
 	EventShot EventKind = "shot"
-	// EventHit: this member's Shot, a swing or a projectile, has made Hit on Member in the view just taken. It has been
-	// claimed, and its damage is to be shown at once.
+	// EventHit: this member's Shot, a swing or a projectile, has made Hit on Member, in the view just taken or in a
+	// frame that the game missed. It has been claimed, and its damage is to be shown at once.
 	EventHit EventKind = "hit"
 	// EventBurst: this member's Shot, a projectile, has burst at Point, having Flown that long.
 	EventBurst EventKind = "burst"
@@ -38,6 +38,8 @@ const (
 	EventRoute EventKind = "route"
 	// EventCap: claims over the link to Member have begun (PastCap) or ceased to arrive past the rewind cap.
 	EventCap EventKind = "cap"
+	// EventBeyondRules: this member's own movement has broken the rule in Beyond. It hits nothing while that lasts.
+	EventBeyondRules EventKind = "beyond_rules"
 	// EventFlag: two members, or the referee, have seen Member cheat in the way that Flag names; Grounds has their
 	// evidence. A flood needs only this member's own. It comes once for each flag, and nothing follows unless the host kicks.
 	EventFlag EventKind = "flag"
@@ -69,8 +71,17 @@ type Event struct {
 	Ledger  []claim.Score
 	Flag    claim.Flag
 	Grounds []claim.Suspicion
+	Beyond  BeyondRules
 	Missed  uint64
 	Err     error
+}
+
+// BeyondRules is movement that a rule does not allow.
+type BeyondRules struct {
+	Key string // of the rule to change, such as "movement.dash"
+	// Seen and Limit are in the key's own units, with times in milliseconds. For movement.teleport they are how far the
+	// body went in one step, and how far it could have gone without a teleport.
+	Seen, Limit float64
 }
 
 // MaxEvents is how many events wait for a game before later ones are dropped, and counted in an EventMissed.

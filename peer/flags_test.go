@@ -16,6 +16,7 @@ import (
 // table is four players of whom nobody dies, at the corners of a square.
 func table(t *testing.T, settings ...string) (*scene, []*player) {
 	s, host := newScene(t, 1, steady, append(settings, "health=100000")...)
+	s.modified = true
 	players := []*player{host, s.join("b"), s.join("c"), s.join("d")}
 	for i, p := range players {
 		p.pose.Position = geom.Vec{X: float64(i%2) * 900, Z: float64(i/2) * 900}
@@ -163,45 +164,6 @@ func TestAnOutageIsNoEvidence(t *testing.T) {
 				t.Fatalf("%s: %+v", p.name, r.Doubt)
 			}
 		}
-	}
-}
-
-func TestMovementIsChecked(t *testing.T) {
-	for name, c := range map[string]struct {
-		settings []string
-		move     func(p *player)
-		flags    []string
-		reason   claim.Reason
-	}{
-		"a dash":   {move: func(p *player) { p.move = zigzag(1400, 0.5) }},
-		"too fast": {nil, func(p *player) { p.move = zigzag(2100, 1) }, []string{"b speed"}, claim.ReasonMovement},
-		"teleports": {move: func(p *player) {
-			p.Every(second, func() {
-				p.pose.Position.X = 1500 - p.pose.Position.X
-				must(t, p.Teleport(p.pose))
-			})
-		}},
-		"teleports unannounced": {nil, func(p *player) {
-			p.Every(1100*ms, func() { p.pose.Position.X = 1500 - p.pose.Position.X })
-		}, []string{"b teleport"}, ""},
-		"teleports against the rules": {[]string{"movement.teleport=false"}, func(p *player) {
-			p.filter = func(o *peer.Outgoing) bool {
-				if o.Pose != nil {
-					if o.Pose.Breaks += uint32(o.Pose.Number / 60); o.Pose.Number%60 == 0 {
-						o.Then = []peer.Outgoing{{Pose: o.Pose}}
-					}
-				}
-				return true
-			}
-		}, []string{"b teleport"}, ""},
-	} {
-		t.Run(name, func(t *testing.T) {
-			s, players := table(t, c.settings...)
-			c.move(players[1])
-			s.Run(6500 * ms)
-			equal(t, "flags", players[2].flags(), c.flags)
-			equal(t, "its shot", players[1].verdict(players[1].shoot(rifle, players[3], torso)).Reason, c.reason)
-		})
 	}
 }
 

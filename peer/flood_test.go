@@ -230,7 +230,7 @@ func TestEveryAdjustmentThatIsTakenCountsAndIsNoFlood(t *testing.T) {
 		if referee {
 			s.addReferee(p[0])
 		}
-		must(t, p[0].Reset("health=10000"))
+		must(t, p[0].Reset("health=10000", "movement.teleport=true"))
 		s.Run(2 * second)
 		taken, burning := 0.0, true
 		p[1].Every(second/360, func() {

@@ -125,7 +125,7 @@ func TestOldViewIsRejudgedAtTheEstimate(t *testing.T) {
 		{30 * ms, claim.Accepted, "", 20},
 		{120 * ms, claim.Rejudged, claim.ReasonBacktrack, 0},
 	} {
-		s, shooter, target := duel(t, link(20e6, 0, 0))
+		s, shooter, target := forgersDuel(t, link(20e6, 0, 0))
 		target.move = zigzag(700, 10)
 		s.Run(second)
 		old := *shooter.drawn(target.id())
@@ -135,7 +135,7 @@ func TestOldViewIsRejudgedAtTheEstimate(t *testing.T) {
 }
 
 func TestCitedTimeNeverRunsBackwards(t *testing.T) {
-	s, shooter, target := duel(t, steady, "weapons.revolver.interval=10ms", "backtrack_slack=200ms")
+	s, shooter, target := forgersDuel(t, steady, "weapons.revolver.interval=10ms", "backtrack_slack=200ms")
 	older := *shooter.drawn(target.id())
 	s.Run(20 * ms)
 	first := missAndClaim(t, shooter, *shooter.drawn(target.id()), 0)

@@ -39,7 +39,8 @@ func (g *Game) inRoom(call func(e *Engine, now clock.Micros) error) error {
 
 // Pose gives the member's pose for this frame. p.Time is on the member's clock (see Now), or 0 for the present. A zero
 // Orientation stands upright and faces along Yaw. Call it every frame, at any rate: poses go out at pose_rate. Unless
-// the rules say manual_respawn, a pose given when the member may spawn starts a new life there.
+// the rules say manual_respawn, a pose given when the member may spawn starts a new life there. While a game gives no
+// poses, its last one is repeated for it.
 func (g *Game) Pose(p claim.Pose) error {
 	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.combat.Pose(now, p) })
 }
@@ -49,13 +50,14 @@ func (g *Game) Spawn(p claim.Pose) error {
 	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.combat.Spawn(now, p) })
 }
 
-// Teleport moves the member to a pose without passing through the space between.
+// Teleport moves the member to a pose without passing through the space between. The rules must allow it. The member
+// hits nothing until the others have had time to draw it there.
 func (g *Game) Teleport(p claim.Pose) error {
 	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.combat.Teleport(now, p) })
 }
 
 // View appends the poses to draw in this frame. This member's swings and projectiles are judged against them, and what
-// they hit comes as EventHit; so give the frame's pose first. One that gets no view for max_rewind is dropped.
+// they hit comes as EventHit; so give the frame's pose first. They fly on through frames that the game misses.
 func (g *Game) View(dst claim.View) claim.View {
 	_ = g.inRoom(func(e *Engine, now clock.Micros) error { // outside a room there is nobody to draw
 		dst = e.combat.View(now, dst)
@@ -112,8 +114,19 @@ func (g *Game) Fire(f Fire, result *Fired) error {
 // its last frame or the end of its range.
 //
 // A blade's claim needs its Frame, and may give the hand as Origin. A projectile's needs its impact as Origin, or its
-// Flight, or both; claim a direct hit before the splash.
+// Flight, or both; claim a direct hit before the splash. A zero Origin or Flight is worked out from the other, and with
+// both zero the projectile burst as it left the muzzle.
 func (g *Game) Claim(shot uint64, claims []claim.Claim, dst []claim.Hit) ([]claim.Hit, error) {
+	given := make([]claim.Given, 0, 4) // stays on the stack for the usual few
+	for _, c := range claims {
+		placed := c.Origin != geom.Vec{}
+		given = append(given, claim.Given{Claim: c, HasOrigin: placed, HasFlight: c.Flight != 0 || !placed})
+	}
+	return g.ClaimAsGiven(shot, given, dst)
+}
+
+// ClaimAsGiven is Claim for a caller that tells a zero from a field that was left out.
+func (g *Game) ClaimAsGiven(shot uint64, claims []claim.Given, dst []claim.Hit) ([]claim.Hit, error) {
 	err := g.inRoom(func(e *Engine, now clock.Micros) (err error) {
 		dst, err = e.combat.Claim(now, shot, claims, dst)
 		return err

@@ -43,6 +43,8 @@ type scene struct {
 	t       *testing.T
 	players []*player
 	levels  level.Library // of each player that has none of its own
+	// modified makes each who joins a modified client, which claims what it can tell will be refused.
+	modified bool
 	// drop, if set, loses the packets that it returns true for.
 	drop func(from, to *sim.Member) bool
 }
@@ -55,6 +57,7 @@ type player struct {
 	pose    claim.Pose
 	move    func(seconds float64, p *claim.Pose)
 	filter  func(*peer.Outgoing) bool
+	frozen  bool // its game gives no frames of its own accord
 	view    claim.View
 	events  []peer.Event
 	records []record.Record
@@ -62,6 +65,11 @@ type player struct {
 
 // newScene makes a room with a host, who stands at the origin.
 func newScene(t *testing.T, seed uint64, profile impair.Profile, settings ...string) (*scene, *player) {
+	t.Helper()
+	return newSceneAs(t, sim.Config{Name: "host"}, seed, profile, settings...)
+}
+
+func newSceneAs(t *testing.T, host sim.Config, seed uint64, profile impair.Profile, settings ...string) (*scene, *player) {
 	t.Helper()
 	s := &scene{World: sim.New(seed, profile), t: t}
 	s.Fault = func(from, to *sim.Member, _ []byte) int {
@@ -72,13 +80,22 @@ func newScene(t *testing.T, seed uint64, profile impair.Profile, settings ...str
 	}
 	r, err := rules.Default().With(settings...)
 	must(t, err)
-	return s, s.start(sim.Config{Name: "host"}, func(c sim.Config) (*sim.Member, error) { return s.Create(c, r) })
+	return s, s.start(host, func(c sim.Config) (*sim.Member, error) { return s.Create(c, r) })
 }
 
 // duel is a shooter who hosts, and a target 1,000 units ahead of it, both warmed up.
 func duel(t *testing.T, profile impair.Profile, settings ...string) (s *scene, shooter, target *player) {
 	t.Helper()
 	s, shooter = newScene(t, 1, profile, settings...)
+	target = s.join("target")
+	s.Run(3 * second)
+	return s, shooter, target
+}
+
+// forgersDuel is duel with a shooter whose Engine claims whatever it is given.
+func forgersDuel(t *testing.T, profile impair.Profile, settings ...string) (s *scene, shooter, target *player) {
+	t.Helper()
+	s, shooter = newSceneAs(t, sim.Config{Name: "host", Modified: true}, 1, profile, settings...)
 	target = s.join("target")
 	s.Run(3 * second)
 	return s, shooter, target
@@ -95,12 +112,17 @@ func (s *scene) start(config sim.Config, add func(sim.Config) (*sim.Member, erro
 			p.records = append(p.records, *r)
 		}
 	}
+	config.Modified = config.Modified || s.modified
 	config.Levels = cmp.Or(config.Levels, &s.levels)
 	config.Filter = func(o *peer.Outgoing) bool { return p.filter == nil || p.filter(o) }
 	var err error
 	p.Member, err = add(config)
 	must(s.t, err)
-	p.Every(frame, p.frame)
+	p.Every(frame, func() {
+		if !p.frozen {
+			p.frame()
+		}
+	})
 	s.players = append(s.players, p)
 	return p
 }
@@ -312,6 +334,15 @@ func zigzag(speed, interval float64) func(float64, *claim.Pose) {
 		phase := math.Mod(t, 2*interval) - interval
 		p.Position.X = (math.Abs(phase) - interval/2) * speed
 		p.Velocity.X = math.Copysign(speed, phase)
+	}
+}
+
+// sway has the player zigzag from where it stands.
+func (p *player) sway(speed, interval float64) {
+	start, move, x := p.scene.Now().Seconds(), zigzag(speed, interval), p.pose.Position.X
+	p.move = func(t float64, pose *claim.Pose) {
+		move(t-start+interval/2, pose)
+		pose.Position.X += x
 	}
 }
 

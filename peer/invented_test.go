@@ -89,7 +89,7 @@ func TestStampsCannotFallAsNumbersRise(t *testing.T) {
 }
 
 func TestInflatedPingDoesNotRewindPastMaxRewind(t *testing.T) {
-	s, shooter, target := duel(t, steady)
+	s, shooter, target := forgersDuel(t, steady)
 	shooter.Every(frame, func() {
 		stamps := wire.Stamps{Sent: shooter.Now(), Echo: target.Now() - 3*second}
 		shooter.Invent(wire.Message{Kind: wire.KindStatus, Stamps: stamps})
@@ -100,7 +100,7 @@ func TestInflatedPingDoesNotRewindPastMaxRewind(t *testing.T) {
 	for range 5 {
 		s.Run(600 * ms)
 		old.Time = shooter.drawn(target.id()).Time - 200*ms
-		shooter.expect(missAndClaim(t, shooter, old, 0), claim.Rejudged, claim.ReasonRewindCap, 0)
+		shooter.expect(missAndClaim(t, shooter, old, 0), claim.Refused, claim.ReasonTooOld, 0)
 	}
 }
 

@@ -17,14 +17,20 @@ func sheet(name string, x1, z1, x2, z2 float64) level.Mesh {
 	return level.Mesh{Name: name, Triangles: []level.Triangle{{a, b, b.Add(up)}, {a, b.Add(up), a.Add(up)}}}
 }
 
+// build puts the room on a level.
+func (s *scene) build(host *player, meshes ...level.Mesh) {
+	s.t.Helper()
+	l, err := level.New("yard.obj", meshes)
+	must(s.t, err)
+	must(s.t, s.levels.Add(l))
+	must(s.t, host.Set("level.hash="+l.Hash()))
+}
+
 // walledDuel is a duel with a door half-way between the two, and a wall behind the target.
 func walledDuel(t *testing.T, settings ...string) (s *scene, shooter, target *player) {
 	t.Helper()
-	l, err := level.New("yard.obj", []level.Mesh{sheet("door", -1, -5, 1, -5), sheet("back", -9, -12, 9, -12)})
-	must(t, err)
 	s, shooter, target = duel(t, steady, settings...)
-	must(t, s.levels.Add(l))
-	must(t, shooter.Set("level.hash="+l.Hash()))
+	s.build(shooter, sheet("door", -1, -5, 1, -5), sheet("back", -9, -12, 9, -12))
 	s.Run(second)
 	return s, shooter, target
 }

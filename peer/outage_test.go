@@ -27,7 +27,10 @@ func TestEveryClaimMadeInAnOutageIsEntered(t *testing.T) {
 		9 * second:  func(s *scene, p []*player) { s.cut(p[1]) },
 		30 * second: func(s *scene, p []*player) { s.deafen([2]*player{p[1], p[2]}) },
 	} {
-		s, p := fastRifles(t, 3)
+		s, p := fastRifles(t, 1)
+		s.modified = true // or it would soon stop claiming
+		p = append(p, s.join("p1"), s.join("p2"))
+		s.Run(2 * second)
 		hits, stop := p[1].fireAtWill(p[2].id)
 		s.Run(second)
 		begin(s, p)

@@ -227,7 +227,7 @@ func TestServerModeKeepsItsLimits(t *testing.T) {
 		equal(t, "rewound by", last(referee).Age, 250*ms)
 	})
 	t.Run("a teleport", func(t *testing.T) {
-		s, shooter, target, referee := refereed(t, steady, "mode=server")
+		s, shooter, target, referee := refereed(t, steady, "mode=server", "movement.teleport=true")
 		target.pose.Position.X = 500
 		must(t, target.Teleport(target.pose))
 		s.Run(2 * frame)

@@ -14,6 +14,7 @@ type Report struct {
 	Shooter claim.MemberID // 0: this member
 	Shot    uint64         // its number; or 0, to name it by Tag
 	Tag     uint32
+	ByTag   bool           // needed only if Tag is 0
 	Target  claim.MemberID // 0: the shot hit nobody
 	Damage  float64        // before armour
 }
@@ -24,7 +25,7 @@ func (g *Game) Report(r Report) error {
 	return g.inRoom(func(e *Engine, now clock.Micros) error {
 		shooter := cmp.Or(r.Shooter, e.room.Self())
 		switch {
-		case (r.Shot == 0) == (r.Tag == 0):
+		case (r.Shot == 0) == (r.Tag == 0 && !r.ByTag):
 			return claim.Errorf(claim.ErrInvalid, "shot", "give either the shot's number or the tag that it was fired with")
 		case !e.room.Knows(shooter):
 			return room.NoMember("shooter", shooter)

@@ -41,9 +41,9 @@ func (g *Game) Status(s *Status) error {
 		arsenal := e.combat.Arsenal()
 		for i, name := range terms.Loadout(id) {
 			w, n := terms.Rules.Weapon(name), uint8(i)
-			slot := Slot{Weapon: name, Reloading: arsenal.Reloading(n, now)}
+			slot := Slot{Weapon: name, Reloading: arsenal.Reloading(w, n, now)}
 			slot.Magazine, slot.Reserve = arsenal.Rounds(w, n)
-			slot.Ready = s.Alive && !arsenal.Empty(w, n, now) && !arsenal.TooSoon(terms.Rules, w, n, now)
+			slot.Ready = s.Alive && !arsenal.Empty(w, n, now) && !e.combat.TooSoon(now, w, n)
 			s.Slots = append(s.Slots, slot)
 		}
 		return nil

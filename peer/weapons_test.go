@@ -202,7 +202,7 @@ func TestGameJudgesSwingsAndImpactsItself(t *testing.T) {
 	must(t, shooter.Fire(peer.Fire{Slot: rocket, Direction: geom.Vec{Y: -20, Z: -2670}, GameJudges: true}, &fired))
 	must(t, shooter.Set("damage=false"))
 	s.Run(second)
-	_, err = submit(fired.Shot, func(*claim.Claim) {})
+	_, err = shooter.ClaimAsGiven(fired.Shot.Number, []claim.Given{{Claim: claim.Cite(shooter.drawn(target.id()), claim.Parts{1})}}, nil)
 	equal(t, "an impact at no place", code(err), claim.ErrInvalid)
 	_, err = submit(fired.Shot, func(c *claim.Claim) { c.Flight = 2 * second })
 	equal(t, "an impact to come", code(err), claim.ErrInvalid)

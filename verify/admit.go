@@ -10,9 +10,11 @@ import (
 type admission struct {
 	overclaimed bool
 	notBefore   clock.Micros
-	placement   placement // of the shot or, for a blade, of the hand
-	dead        bool      // at a blade's frame
-	struck      bool      // an earlier claim has the projectile meet a body that was there
+	slowness    clock.Micros // of the shooter's frames, at the hit or since
+	placement   placement    // of the shot or, for a blade, of the hand
+	dead        bool         // at a blade's frame
+	misplaced   bool         // the same
+	struck      bool         // an earlier claim has the projectile meet a body that was there
 }
 
 // Admit takes a claim's place in the shooter's order. It must see every claim once, as it comes: it reports a repeat,
@@ -23,19 +25,34 @@ func (s *Shooter) Admit(c *Case) (repeat bool) {
 		return true
 	}
 	s.lastClaim = c.Claim.Number
-	k := s.Known(c.Claim.Shot)
-	if c.Shot = k; k == nil || k.Weapon == nil {
-		return false
-	}
-	c.overclaimed, c.notBefore, c.placement = !k.Toll.Take(k.Weapon, &c.Claim), s.cite(c), k.placement
-	switch k.Weapon.Kind {
-	case rules.Melee:
-		c.placement, c.dead = s.place(k.Terms, c.moment(), c.Claim.Origin), s.shooterDead(k.Life, c.moment())
-	case rules.Projectile:
-		c.struck, k.struck = k.struck, k.struck || (!c.overclaimed && c.stops())
-	case rules.Hitscan:
+	if c.Shot = s.Known(c.Claim.Shot); c.Shot != nil && c.Shot.Weapon != nil {
+		s.Try(c)
+		s.cite(c)
 	}
 	return false
+}
+
+// Try is Admit for a claim that may never be made. It changes only the case and its Shot, which should be a copy.
+func (s *Shooter) Try(c *Case) {
+	k, moment := c.Shot, c.moment()
+	c.admission = admission{
+		overclaimed: !k.Toll.Take(k.Weapon, &c.Claim), notBefore: s.NotBefore(c.Claim.Target, moment),
+		slowness: k.slowness, placement: k.placement,
+	}
+	if newest := s.History.Newest(); newest != nil && k.Weapon.Kind != rules.Hitscan {
+		// A game that judges for itself reports a blow only once the frame that it fell in is over.
+		c.slowness = max(s.Slowness(k.Terms.Rules, moment), s.Slowness(k.Terms.Rules, newest.Time))
+	}
+	switch k.Weapon.Kind {
+	case rules.Melee:
+		c.placement = s.place(k.Terms, moment, c.Claim.Origin)
+		c.dead = s.shooterDead(k.Life, moment)
+		c.misplaced = s.Misplaced(k.Terms, moment, k.Number)
+	case rules.Projectile:
+		c.struck = k.struck
+		k.struck = k.struck || (!c.overclaimed && c.stops())
+	case rules.Hitscan:
+	}
 }
 
 // LastClaim returns the number of the last claim admitted.
@@ -49,15 +66,18 @@ func (c *Case) stops() bool {
 		return false
 	}
 	was, ok := c.Target.Draw(c.Claim.Time, r.PoseInterval())
-	unknown := (c.Claim.Time - was.Time).Seconds() * max(r.Movement.Run, r.Movement.Dash, r.Movement.Fall)
+	unknown := (c.Claim.Time - was.Time).Seconds() * max(r.Movement.Ground(), r.Movement.Fall)
 	return ok && (c.Arrival-c.Claim.Time).Abs() <= 2*r.MaxRewind && c.Claim.Time <= c.Arrival+r.PoseInterval() &&
 		was.Position.Dist(c.Claim.Position) <= max(r.Tolerance, r.MaxTolerance)+unknown
 }
 
-// moment returns when a claim's hit happened, on the shooter's clock: at the shot, the frame or the impact.
-func (c *Case) moment() clock.Micros {
-	return c.Shot.Time + c.Shot.Terms.Rules.FrameTime(int(c.Claim.Frame)) + c.Claim.Flight
+// Moment returns when the hit of one of the shot's claims happened, on the shooter's clock: at the shot, the frame or
+// the impact.
+func (k *KnownShot) Moment(c *claim.Claim) clock.Micros {
+	return k.Time + k.Terms.Rules.FrameTime(int(c.Frame)) + c.Flight
 }
+
+func (c *Case) moment() clock.Micros { return c.Shot.Moment(&c.Claim) }
 
 // citation is the latest time that the shooter has cited for one target.
 type citation struct {
@@ -65,29 +85,33 @@ type citation struct {
 	moment, time clock.Micros
 }
 
-// cite records a cited time, and returns the latest that an earlier hit cited for the same target.
-func (s *Shooter) cite(c *Case) (notBefore clock.Micros) {
-	last := &s.cited[0]
+// NotBefore returns the earliest time that a hit at a moment may cite for a target, since a view never runs backwards.
+func (s *Shooter) NotBefore(target claim.MemberID, moment clock.Micros) clock.Micros {
+	if last := s.citation(target); last.target == target && moment >= last.moment {
+		return last.time
+	}
+	return -clock.Never
+}
+
+// cite records a cited time. It is kept as cited, not as a running maximum, so one wild claim spoils at most the next.
+// A swing or a flight is judged against a view that may not be on the screen yet, and so sets no bound for a shot.
+func (s *Shooter) cite(c *Case) {
+	k, last := c.Shot, s.citation(c.Claim.Target)
+	if k.Weapon.Kind == rules.Hitscan && k.Fault == "" && (last.target != c.Claim.Target || k.Time >= last.moment) {
+		*last = citation{target: c.Claim.Target, moment: k.Time, time: c.Claim.Time}
+	}
+}
+
+// citation returns a target's or, if it has none, the one that should make way for it.
+func (s *Shooter) citation(target claim.MemberID) *citation {
+	stalest := &s.cited[0]
 	for i := range s.cited {
-		if s.cited[i].target == c.Claim.Target {
-			last = &s.cited[i]
-			break
-		}
-		if last.target != 0 && (s.cited[i].target == 0 || s.cited[i].moment < last.moment) {
-			last = &s.cited[i]
+		switch one := &s.cited[i]; {
+		case one.target == target:
+			return one
+		case stalest.target != 0 && (one.target == 0 || one.moment < stalest.moment):
+			stalest = one
 		}
 	}
-	notBefore = -clock.Never
-	if last.target == c.Claim.Target {
-		if c.moment() < last.moment {
-			return notBefore
-		}
-		notBefore = last.time
-	}
-	// The time is kept as cited, not as a running maximum, so one wild claim spoils at most the next. A swing or a flight
-	// is judged against a view that may not be on the screen yet, and so sets no bound for a shot.
-	if c.Shot.Weapon.Kind == rules.Hitscan && c.Shot.Fault == "" {
-		*last = citation{target: c.Claim.Target, moment: c.Shot.Time, time: c.Claim.Time}
-	}
-	return notBefore
+	return stalest
 }

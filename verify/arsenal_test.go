@@ -5,18 +5,22 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
 // The checks themselves are tested through whole Engines, in package peer.
 
+// fire numbers a shot by its time.
 func fire(a *Arsenal, r *rules.Rules, slot uint8, t clock.Micros) bool {
-	w := r.Weapon(r.Loadout[slot])
-	ok := !a.TooSoon(r, w, slot, t) && !a.Empty(w, slot, t)
+	return pull(a, r, Pull{Number: uint64(t) + 1, Slot: slot, Time: t})
+}
+
+func pull(a *Arsenal, r *rules.Rules, p Pull) bool {
+	w := r.Weapon(r.Loadout[p.Slot])
+	ok := !a.TooSoon(r, w, p) && !a.Empty(w, p.Slot, p.Time)
 	if ok {
-		a.fire(w, &claim.Shot{Slot: slot, Time: t}, true)
+		a.fire(r, w, p, true)
 	}
 	return ok
 }
@@ -38,25 +42,50 @@ func TestFiringEarlyGainsNothingOverTime(t *testing.T) {
 	}
 }
 
+func TestFeignedSlowFramesGainOneBurstAndNoMore(t *testing.T) {
+	r, err := rules.Default().With("weapons.rifle.magazine=0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, backwards := range []bool{false, true} {
+		var a Arsenal
+		shots := 0
+		for i := range uint64(2000) {
+			if backwards {
+				i = 1999 - i
+			}
+			if pull(&a, r, Pull{Number: i + 1, Slot: 3, Time: clock.Micros(i) * clock.Millisecond, Slowness: r.MaxRewind}) {
+				shots++
+			}
+		}
+		// Two seconds are 20 intervals, and half a second of slowness is five more.
+		if shots > 26 || (!backwards && shots < 25) {
+			t.Errorf("backwards %v: %d shots in two seconds at 100 ms apart", backwards, shots)
+		}
+	}
+}
+
 func TestReceiverPassesWhatTheShooterDidWhateverIsLostOrSwapped(t *testing.T) {
 	r := rules.Default()
 	rapid.Check(t, func(t *rapid.T) {
 		var own, receiver Arsenal
-		var late []claim.Shot
-		deliver := func(s claim.Shot) {
-			if !fire(&receiver, r, s.Slot, s.Time) {
+		var late []Pull
+		deliver := func(s Pull) {
+			s.Slowness += clock.Micros(rapid.IntRange(0, 1).Draw(t, "lost poses")) * 50 * clock.Millisecond
+			if !pull(&receiver, r, s) {
 				t.Fatalf("refused the shot from slot %d at %v", s.Slot, s.Time)
 			}
 		}
 		now := clock.Micros(0)
-		for range 150 {
+		for n := range uint64(150) {
 			now += clock.Micros(rapid.IntRange(0, 400).Draw(t, "gap")) * clock.Millisecond
 			slot := rapid.Uint8Range(1, 3).Draw(t, "slot")
-			if w := r.Weapon(r.Loadout[slot]); rapid.IntRange(0, 9).Draw(t, "reload") == 9 && !own.Reloading(slot, now) {
+			slowness := clock.Micros(rapid.IntRange(0, 3).Draw(t, "slowness")) * 100 * clock.Millisecond
+			shot := Pull{Number: n + 1, Slot: slot, Time: now, Slowness: slowness}
+			if w := r.Weapon(r.Loadout[slot]); rapid.IntRange(0, 9).Draw(t, "reload") == 9 && !own.Reloading(w, slot, now) {
 				own.Reload(w, slot, now)
 				receiver.Reload(w, slot, now)
-			} else if fire(&own, r, slot, now) {
-				shot := claim.Shot{Slot: slot, Time: now}
+			} else if pull(&own, r, shot) {
 				switch rapid.IntRange(0, 4).Draw(t, "fate") {
 				case 3: // lost
 				case 4:

@@ -60,8 +60,9 @@ func (v *Verifier) Claim(c *Case) Ruling {
 		return q.refuse(reason)
 	}
 	// These are all measured whatever the verdict, so that a log can be replayed under other limits.
-	backtrack, ahead, tolerance := q.backtrack(), q.ahead(), q.tolerance()
+	backtrack, ahead := q.backtrack(), q.ahead()
 	rebuilt, inexact := q.exactView()
+	tolerance := q.tolerance(inexact)
 	if q.rules.Mode == rules.Shadow {
 		q.ruling.Figures.Hidden = q.hidden()
 	}
@@ -99,6 +100,8 @@ func (q *inquiry) refusal() claim.Reason {
 		return claim.ReasonWindow
 	case q.dead:
 		return claim.ReasonShooterDead
+	case q.misplaced:
+		return claim.ReasonMovement
 	case q.placement.origin(q.Shot.Terms):
 		return claim.ReasonOrigin
 	case q.path():

@@ -20,18 +20,37 @@ const (
 	rounding = 1.0 / (1 << 20)
 )
 
-// rewindCap: the claim was older than the cap on arrival, and the room has such claims rejudged. Age is taken on
-// arrival because a liar could dress any older claim as a resend. A projectile's flight cannot be played again, so past
-// the cap it is always treated as exposed. So it is by a witness, which has no estimate to rejudge at.
+// rewindCap: the claim was older than the cap on arrival, and either the room has such claims rejudged, or the link does
+// not explain its age. Age is taken on arrival because a liar could dress any older claim as a resend. A projectile's
+// flight cannot be played again, so past the cap it is always treated as exposed. So it is by a witness, which has no
+// estimate to rejudge at.
 func (q *inquiry) rewindCap() bool {
-	return q.ruling.Age > q.ruling.Figures.RewindCap && q.rules.PastCap == rules.Rejudge &&
-		q.Shot.Weapon.Kind != rules.Projectile && (q.Acks != nil || q.Referee != nil)
+	if q.ruling.Age <= q.ruling.Figures.RewindCap || q.Shot.Weapon.Kind == rules.Projectile ||
+		(q.Acks == nil && q.Referee == nil) {
+		return false
+	}
+	return q.rules.Rejudges() || q.stale()
 }
+
+// stale reports whether a claim is old because of its view, and not its link. Slow frames excuse that only up to the
+// cap, since a cheat can feign them.
+func (q *inquiry) stale() bool {
+	f := &q.ruling.Figures
+	if q.Referee != nil {
+		overdue := max(0, q.Heard-(q.moment()-q.Link.Offset))
+		return q.ruling.Age-overdue > q.Referee.MostDelay+q.slack()
+	}
+	return f.Backtrack > q.slack() && f.Backtrack <= f.BacktrackLimit // further back, it is backtracking
+}
+
+// slack returns how far a steady game's view may be from the estimate.
+func (q *inquiry) slack() clock.Micros { return q.rules.BacktrackSlack + 2*q.Link.Jitter }
 
 // backtrack: the claim cites an older time than the shooter can have been drawing, or than an earlier shot of its did.
 func (q *inquiry) backtrack() bool {
 	f := &q.ruling.Figures
-	f.Backtrack, f.BacktrackLimit = q.estimate()-q.Claim.Time, q.rules.BacktrackSlack+2*q.Link.Jitter
+	f.Slowness = q.slowness
+	f.Backtrack, f.BacktrackLimit = q.estimate()-q.Claim.Time, q.slack()+q.slowness
 	f.Reversed = q.Claim.Time < q.notBefore
 	return f.Backtrack > f.BacktrackLimit || f.Reversed
 }
@@ -69,11 +88,15 @@ func (q *inquiry) estimate() clock.Micros {
 	return min(q.moment()-lag-q.rules.ViewDelay, newest.Time+q.rules.PoseInterval())
 }
 
-// tolerance: the cited pose is too far from where the target was at that time, or in a stance that it did not hold.
-func (q *inquiry) tolerance() bool {
+// tolerance: the cited pose is too far from where the target was at that time, or in a stance that it did not hold. A
+// pose that was carried on exactly from one of the target's own is the target's word, wherever it then went.
+func (q *inquiry) tolerance(inexact bool) bool {
 	f, r := &q.ruling.Figures, q.rules
 	share := min(1, q.Link.Jitter.Seconds()/fullJitter.Seconds())
 	f.Tolerance = r.Tolerance + max(0, r.MaxTolerance-r.Tolerance)*share
+	if !inexact && q.Ready() && q.Claim.From == q.Claim.To {
+		return false
+	}
 
 	was, ok := q.Target.Draw(q.Claim.Time, r.PoseInterval())
 	if f.Unheld = !ok || !was.Alive || was.Life != q.Claim.Life; f.Unheld {
@@ -82,7 +105,7 @@ func (q *inquiry) tolerance() bool {
 	// Where a copy of the history has run out, the target may have gone anywhere that it can.
 	var unknown float64
 	if q.Acks == nil && !q.Ready() && was.From == was.To {
-		unknown = (q.Claim.Time - was.Time).Seconds() * max(r.Movement.Run, r.Movement.Dash, r.Movement.Fall)
+		unknown = (q.Claim.Time - was.Time).Seconds() * max(r.Movement.Ground(), r.Movement.Fall)
 	}
 	f.Deviation = max(0, q.distance(&was.Body)-unknown)
 	f.Unheld = !q.heldStance() && (q.Acks != nil || q.Ready())
@@ -148,14 +171,14 @@ func (q *inquiry) drawable(from, to *claim.Pose) bool {
 	}
 }
 
-// skipped reports whether the shooter had acknowledged a pose between the two. A view may be backtrack_slack older
-// than its shot, so only acknowledgements from before that count.
+// skipped reports whether the shooter had acknowledged a pose between the two. A view may be backtrack_slack and
+// some slow frames older than its shot, so only acknowledgements from before that count.
 func (q *inquiry) skipped(from, to *claim.Pose) bool {
 	if q.Acks == nil {
 		return to.Number-from.Number > widestBlend
 	}
 	for n := from.Number + 1; n < to.Number; n++ {
-		if q.Acks.held(n, q.moment()-q.rules.BacktrackSlack) {
+		if q.Acks.held(n, q.moment()-q.rules.BacktrackSlack-q.slowness) {
 			return true
 		}
 	}

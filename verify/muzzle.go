@@ -22,7 +22,8 @@ func (p placement) origin(terms *claim.Terms) bool {
 }
 
 // place measures a point against the poses on either side of a time. They may be some way off if others were lost, so
-// each is allowed what the fastest legal movement covers in between, round a corner if need be.
+// each is allowed what the fastest legal movement covers in between, round a corner if need be. Slow frames widen that
+// gap, since the body then stands still in its poses while the game moves on.
 func (s *Shooter) place(terms *claim.Terms, t clock.Micros, point geom.Vec) (p placement) {
 	r := terms.Rules
 	before, after := s.History.Around(t)
@@ -30,17 +31,19 @@ func (s *Shooter) place(terms *claim.Terms, t clock.Micros, point geom.Vec) (p p
 		after = nil
 	}
 	p.walled = before != nil || after != nil
+	slowness := s.Slowness(r, t)
 	for _, pose := range [...]*claim.Pose{before, after} {
 		if pose == nil {
 			continue
 		}
-		off, gap := point.Sub(pose.Muzzle(r)), (pose.Time - t).Abs().Seconds()
-		across := math.Hypot(off.X, off.Z) - gap*max(r.Movement.Run, r.Movement.Dash)
-		up := math.Abs(off.Y) - gap*r.Movement.Fall
+		off, apart := point.Sub(pose.Muzzle(r)), (pose.Time - t).Abs()
+		gap := max(apart, min(apart+slowness, r.MaxRewind)).Seconds()
+		across := math.Hypot(off.X, off.Z) - gap*r.Movement.Ground()
+		up := math.Abs(off.Y) - gap*s.fallSpeed(r, pose)
 		p.off = max(p.off, math.Hypot(max(0, across), max(0, up)))
 		chest := pose.Chest(r)
 		p.walled = p.walled && terms.Level.Blocked(chest, point) &&
-			!roundCorner(terms.Level, chest, point, gap*max(r.Movement.Run, r.Movement.Dash))
+			!roundCorner(terms.Level, chest, point, gap*r.Movement.Ground())
 		if pose == before || before == nil {
 			p.chest = chest
 		}

@@ -11,6 +11,8 @@ type Refereed struct {
 	Life  uint32 // in the ledger
 	Alive bool
 	Delay clock.Micros // see ViewDelay
+	// MostDelay is Delay if the target's poses reach the shooter no faster than they would by way of the referee.
+	MostDelay clock.Micros
 }
 
 // ViewDelay is a referee's estimate of how old the shooter's view of a target is when the shot arrives. It rests on no
@@ -18,6 +20,11 @@ type Refereed struct {
 // a link that the referee cannot measure and takes to be the mean of its own two.
 func ViewDelay(r *rules.Rules, shooter, target *Link) clock.Micros {
 	return shooter.RoundTrip/2 + (shooter.RoundTrip+min(target.RoundTrip, r.RewindCap))/4 + r.ViewDelay
+}
+
+// MostViewDelay returns Refereed.MostDelay.
+func MostViewDelay(r *rules.Rules, shooter, target *Link) clock.Micros {
+	return shooter.RoundTrip + target.RoundTrip/2 + r.ViewDelay
 }
 
 // Rewind returns a target as it was a delay before now, which is on the target's clock. It goes back no further than the

@@ -79,7 +79,10 @@ func (q *inquiry) geometry() bool {
 func (q *inquiry) lineOfSight() bool { return !q.attack.Sighted(&q.Claim) }
 
 // tooOld: the claim took longer than anything is rewound. It is the network's fault, and no evidence against anyone.
-func (q *inquiry) tooOld() bool { return q.ruling.Age > q.rules.MaxRewind }
+// A target makes no claims on a member whose link is too long for any, so it takes none from that member either.
+func (q *inquiry) tooOld() bool {
+	return q.ruling.Age > q.rules.MaxRewind || (q.Acks != nil && q.Link.OutOfReach(q.rules))
+}
 
 // covered: the claim is older than the cap, and the target was out of sight by the time that the cap reaches back to.
 // The cap exists so that nobody is hit long after reaching cover; this keeps that promise without punishing distance.

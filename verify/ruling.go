@@ -3,6 +3,7 @@ package verify
 import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
 // Link is what a receiver has measured of its link to a shooter.
@@ -13,12 +14,17 @@ type Link struct {
 	LastPing clock.Micros `json:"last_ping_us"`
 	// RoundTrip is the smoothed round trip.
 	RoundTrip clock.Micros `json:"round_trip_us"`
+	// ShortTrip is about the shortest of the recent round trips. Unlike RoundTrip, it recovers at once from a stall.
+	ShortTrip clock.Micros `json:"-"`
 	// Jitter estimates the standard deviation of the delay from the shooter.
 	Jitter clock.Micros `json:"jitter_us"`
 	// ClockLimit is the latest that the shooter's clock can read now, if it runs no faster than the receiver's. It is
 	// clock.Never before the first stamp.
 	ClockLimit clock.Micros `json:"-"`
 }
+
+// OutOfReach reports whether the link is so long that every claim across it is older than max_rewind.
+func (l *Link) OutOfReach(r *rules.Rules) bool { return l.ShortTrip+r.ViewDelay > r.MaxRewind }
 
 // Figures are the measurements behind a verdict, each beside its limit. A claim that is refused for anything
 // but its age leaves those from Deviation on at zero.
@@ -43,7 +49,8 @@ type Figures struct {
 
 	Backtrack      clock.Micros `json:"backtrack_us"` // how much older than the estimate the cited time is
 	BacktrackLimit clock.Micros `json:"backtrack_limit_us"`
-	Reversed       bool         `json:"reversed,omitempty"` // it is older than an earlier shot's: no slack would do
+	Slowness       clock.Micros `json:"slowness_us,omitempty"` // the share of that limit which the shooter's slow frames add
+	Reversed       bool         `json:"reversed,omitempty"`    // it is older than an earlier shot's: no slack would do
 
 	Ahead      clock.Micros `json:"ahead_us,omitempty"` // how much newer than the estimate a blow is
 	AheadLimit clock.Micros `json:"ahead_limit_us,omitempty"`

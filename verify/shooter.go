@@ -13,6 +13,7 @@ const keptShots = 256
 type Shooter struct {
 	History claim.History
 	Arsenal Arsenal
+	Gains   Gains
 
 	lives      [2]life // the present one, and the one before it for shots that arrive late
 	shots      [keptShots]KnownShot
@@ -41,14 +42,16 @@ type KnownShot struct {
 	Toll claim.Toll // of its claims so far
 
 	placement placement
-	struck    bool // one of those has its projectile meet a body
+	slowness  clock.Micros // of its shooter's frames
+	struck    bool         // one of those has its projectile meet a body
 }
 
-// Break takes note of a spawn, a death or a teleport; the pose is the first after it.
+// Break takes note of a spawn, a death or a teleport; the pose is the first after it. It reports a teleport that the
+// rules forbid.
 //
 // A spawn that comes too soon is not ignored, which would leave the two sides out of step for good. The life counts,
 // but its shots do not until the respawn time has passed.
-func (s *Shooter) Break(terms *claim.Terms, p *claim.Pose, link *Link) {
+func (s *Shooter) Break(terms *claim.Terms, p *claim.Pose, link *Link) (trespass Trespass, found bool) {
 	s.History.Add(p)
 	present, t := &s.lives[0], s.Believe(p.Time, link)
 	s.stamp, s.stamped = t, true
@@ -65,7 +68,12 @@ func (s *Shooter) Break(terms *claim.Terms, p *claim.Pose, link *Link) {
 		}
 		s.lives = [2]life{next, *present}
 		s.Arsenal.restock()
+		s.gait.summit = p.Position.Y
+		s.gait.teleports = teleports{}
+	default:
+		return s.teleport(terms.Rules, p.Number)
 	}
+	return trespass, false
 }
 
 // Believe returns the time that an announcement is taken to have, whatever its stamp says: no earlier than the last
@@ -85,6 +93,11 @@ func (s *Shooter) Killed(number uint32, deadline clock.Micros) {
 			l.until = min(l.until, deadline)
 		}
 	}
+}
+
+// Ending reports whether the shooter's present life has that number, and a death or a deadline.
+func (s *Shooter) Ending(life uint32) bool {
+	return s.lives[0].number == life && s.lives[0].until != clock.Never
 }
 
 // Known returns the shot with that number, or nil. The pointer is good until keptShots more have been announced.

@@ -17,15 +17,25 @@ func (s *Shooter) Shot(shot *claim.Shot, terms *claim.Terms, link *Link) (known 
 	*k = KnownShot{Shot: *shot, Terms: terms}
 	if terms != nil {
 		k.Weapon = terms.Weapon(shot.Shooter, shot.Slot)
+		k.slowness = s.Slowness(terms.Rules, shot.Time)
 	}
-	if k.Fault = s.check(k, link); k.Fault == "" {
-		s.Arsenal.fire(k.Weapon, &k.Shot, k.Life == s.lives[0].number)
+	if k.Fault = s.checkTrigger(k, link); k.Fault != "" {
+		return k, false
+	}
+	// Members can differ on where a shot was fired from, but must not differ on the rounds that are left.
+	s.Arsenal.fire(k.Terms.Rules, k.Weapon, k.pull(), k.Life == s.lives[0].number)
+	if k.Fault = s.checkPlace(k); k.Fault == "" {
 		s.stamp, s.stamped = s.Believe(k.Time, link), true
 	}
 	return k, false
 }
 
-func (s *Shooter) check(k *KnownShot, link *Link) claim.Reason {
+func (k *KnownShot) pull() Pull {
+	return Pull{Number: k.Number, Slot: k.Slot, Time: k.Time, Slowness: k.slowness}
+}
+
+// checkTrigger runs the checks on whether the weapon could fire.
+func (s *Shooter) checkTrigger(k *KnownShot, link *Link) claim.Reason {
 	switch {
 	case s.unknownShot(k):
 		return claim.ReasonUnknownShot
@@ -39,9 +49,16 @@ func (s *Shooter) check(k *KnownShot, link *Link) claim.Reason {
 		return claim.ReasonAmmo
 	case s.shooterDead(k.Life, k.Time):
 		return claim.ReasonShooterDead
+	}
+	return ""
+}
+
+// checkPlace runs the checks on where it was fired from.
+func (s *Shooter) checkPlace(k *KnownShot) claim.Reason {
+	switch {
 	case s.unseen(k):
 		return claim.ReasonTooOld
-	case s.movement():
+	case s.Misplaced(k.Terms, k.Time, k.Number):
 		return claim.ReasonMovement
 	}
 	if k.placement = s.place(k.Terms, k.Time, k.Origin); k.placement.origin(k.Terms) {
@@ -66,7 +83,7 @@ func (s *Shooter) unknownShot(k *KnownShot) bool {
 // fireRate: the shot comes too soon after another. That is judged on the shooter's stamps, so that packets bunched by
 // a stall pass; the stamps themselves fail only by running ahead of the receiver's clock.
 func (s *Shooter) fireRate(k *KnownShot, link *Link) bool {
-	return k.Time > link.ClockLimit || s.Arsenal.TooSoon(k.Terms.Rules, k.Weapon, k.Slot, k.Time) || s.skipsAhead(k)
+	return k.Time > link.ClockLimit || s.Arsenal.TooSoon(k.Terms.Rules, k.Weapon, k.pull()) || s.skipsAhead(k)
 }
 
 // skipsAhead reports whether more numbers have passed since the last sound shot than could have been fired. A number
@@ -81,7 +98,8 @@ func (s *Shooter) skipsAhead(k *KnownShot) bool {
 	for _, name := range k.Terms.Loadout(k.Shooter) {
 		least = min(least, r.Weapon(name).Interval)
 	}
-	return k.Time-previous.Time < clock.Micros(k.Number-previous.Number)*(least-earlyGrace(least))
+	had := k.Time - previous.Time + r.PoseInterval() + previous.slowness // the earlier shot may have been due that long
+	return had < clock.Micros(k.Number-previous.Number)*(least-earlyGrace(least))
 }
 
 // ammo: the magazine was empty or being changed. A straggler from the previous life is spared, since that life's
@@ -110,7 +128,3 @@ func (s *Shooter) unseen(k *KnownShot) bool {
 	before, after := s.History.Around(k.Time)
 	return (before == nil || k.Time-before.Time > limit) && (after == nil || after.Time-k.Time > limit)
 }
-
-// earlyGrace is how far ahead of its due time a shot may be, because games fire on frames and frames are uneven. The
-// next shot is due no sooner for it, so it gains nothing over time.
-func earlyGrace(interval clock.Micros) clock.Micros { return min(interval/4, 20*clock.Millisecond) }

@@ -98,7 +98,7 @@ func (e *editor) fill(s section, t *value, nested ...string) error {
 	}
 	for _, k := range s.keys {
 		_, given := e.given[dotted(s.path, k.name)]
-		if _, spare := k.field.(optional); e.complete && !given && !spare {
+		if _, spare := k.field.(optional); e.complete && !given && !spare && slices.Contains(firstKeys, k.name) {
 			return t.at.Errorf("%s is missing", dotted(s.path, k.name))
 		}
 	}
@@ -110,6 +110,11 @@ func (e *editor) set(s section, name string, v *value, nested []string) error {
 	if ok {
 		path := dotted(s.path, name)
 		e.given[path] = v.at
+		if time, isTime := k.field.(span); isTime && time.ambiguous(v) {
+			n, _ := unitless(v)
+			return v.at.Errorf(`%s = %s needs a unit; write "%[2]ss" for seconds, or "%[2]sms" for milliseconds`,
+				path, decimal(n))
+		}
 		if !k.field.read(v) || !k.field.valid() {
 			return v.at.Errorf("%s cannot be %s; write %s%s", path, v, k.field.want(), advice(k.field, v))
 		}
@@ -137,7 +142,7 @@ func (e *editor) set(s section, name string, v *value, nested []string) error {
 // advice adds what a field's limits do not make plain.
 func advice(f field, v *value) string {
 	if _, isTime := f.(span); isTime {
-		return " (a number with no unit is milliseconds, and must be 0 or at least 1)"
+		return " (a number with no unit is milliseconds)"
 	}
 	_, isNumber := parseNumber(v.text)
 	if v.kind == quoted && (isNumber || v.text == "true" || v.text == "false") && !f.read(v) {

@@ -23,7 +23,7 @@ func Default() *Rules {
 
 		RewindCap:       250 * ms,
 		MaxRewind:       500 * ms,
-		PastCap:         Rejudge,
+		PastCap:         Auto,
 		Tolerance:       30,
 		MaxTolerance:    60,
 		OriginTolerance: 80,
@@ -37,11 +37,13 @@ func Default() *Rules {
 		SwapTime: 150 * ms,
 		Loadout:  []string{"shotgun", "shotgun", "revolver", "rifle", "sword", "rocket"},
 
-		Level:    Level{Scale: centimetres, Up: YUp},
-		Movement: Movement{Run: 700, Dash: 1400, Fall: 3000, Teleport: true},
-		Adjust:   Adjust{Health: 50, Armour: 50, Rounds: 60, Interval: clock.Second},
-		Weapons:  defaultWeapons(),
-		Stances:  defaultStances(),
+		Level: Level{Scale: centimetres, Up: YUp},
+		Movement: Movement{
+			Run: 700, Dash: 1400, Fall: 3000, Gravity: 4000, TeleportRange: 10000, TeleportInterval: clock.Second,
+		},
+		Adjust:  Adjust{Health: 50, Armour: 50, Rounds: 60, Interval: clock.Second},
+		Weapons: defaultWeapons(),
+		Stances: defaultStances(),
 	}
 }
 

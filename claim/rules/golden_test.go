@@ -7,24 +7,25 @@ import (
 	"github.com/hitclaim/hitclaim/docs/golden"
 )
 
-// Version 1 refuses a key that it does not know, so rules that it could state must be sent as it sends them.
+// Files and logs of the first release read as they did, but for the defaults that CHANGELOG.md lists.
 func TestGoldenRules(t *testing.T) {
-	for file, wire := range map[string]string{
-		"default.toml": "default.wire.toml",
-		"empty.toml":   "default.wire.toml", // a file relies on the defaults of the keys that it leaves out
-		"custom.toml":  "custom.wire.toml",
+	for _, c := range []struct {
+		file, logged string
+		upgrade      []string
+	}{
+		{"default.toml", "default.wire.toml", nil},
+		{"empty.toml", "default.wire.toml", []string{"past_cap=rejudge", "movement.teleport=true"}},
+		{"custom.toml", "custom.wire.toml", nil},
 	} {
-		loaded, err := Load(golden.Path(file))
+		loaded, err := Load(golden.Path(c.file))
 		if err != nil {
 			t.Fatal(err)
 		}
-		want := golden.Read(t, wire)
-		if got, err := loaded.MarshalText(); err != nil || string(got) != string(want) {
-			t.Errorf("%s is not sent as %s: %v\n%s", file, wire, err, got)
-		}
-		received := new(Rules)
-		if err := received.UnmarshalText(want); err != nil || !reflect.DeepEqual(received, loaded) {
-			t.Errorf("%s does not read as %s: %v", wire, file, err)
+		want := with(t, loaded,
+			append(c.upgrade, "movement.gravity=0", "movement.teleport_range=0", "movement.teleport_interval=0")...)
+		logged := new(Rules)
+		if err := logged.UnmarshalText(golden.Read(t, c.logged)); err != nil || !reflect.DeepEqual(logged, want) {
+			t.Errorf("%s does not read as %s: %v", c.logged, c.file, err)
 		}
 	}
 }

@@ -1,6 +1,11 @@
 package rules
 
-import "github.com/hitclaim/hitclaim/claim/clock"
+import (
+	"slices"
+	"strings"
+
+	"github.com/hitclaim/hitclaim/claim/clock"
+)
 
 // This file is the one list of keys. Reading, printing, validation and scaling all walk it, so a new key needs a
 // field, a default, a row here and a row in docs/rules.md.
@@ -15,6 +20,16 @@ const (
 	keyDigits  = 64
 	maxAge     = 1500 * ms // histories are sized by it
 	maxWait    = 3600 * clock.Second
+)
+
+// The least that a number with no unit can sensibly be, for each kind of time. See span.leastBare.
+const (
+	leastDelay   = 1 * ms   // its limit is under a second, so it cannot have been meant as seconds
+	leastCadence = 8 * ms   // 125 shots a second
+	leastAge     = 10 * ms  // less than any real link takes
+	leastWait    = 16 * ms  // a frame
+	leastGain    = 32 * ms  // no member may adjust itself more often
+	leastPause   = 100 * ms // too short for a player to notice
 )
 
 // A key binds a name in the file to a field of one particular set of rules.
@@ -33,21 +48,21 @@ func (r *Rules) keys() []key {
 			"The game's scale. It converts the default lengths and speeds, and none written in this file."},
 		{"pose_rate", count{&r.PoseRate, 1, 128}, "Poses that each member sends a second."},
 		{"frame_rate", count{&r.FrameRate, 1, 1000}, "Fixed steps a second, in which swings and projectiles move."},
-		{"view_delay", span{&r.ViewDelay, 0, 500 * ms},
+		{"view_delay", span{&r.ViewDelay, 0, 500 * ms, leastDelay},
 			"How far behind the mean arrival of their poses others are drawn."},
 
-		{"rewind_cap", span{&r.RewindCap, 0, maxAge}, "A claim older than this on arrival falls under past_cap."},
-		{"max_rewind", span{&r.MaxRewind, ms, maxAge},
+		{"rewind_cap", span{&r.RewindCap, 0, maxAge, leastAge}, "A claim older than this on arrival falls under past_cap."},
+		{"max_rewind", span{&r.MaxRewind, ms, maxAge, leastAge},
 			"A claim older than this on arrival is refused. At least rewind_cap."},
-		{"past_cap", choice[PastCap]{&r.PastCap, []PastCap{Rejudge, Exposed}},
-			"Whether the target judges a claim past the cap for itself, or verifies it as usual."},
+		{"past_cap", choice[PastCap]{&r.PastCap, []PastCap{Auto, Rejudge, Exposed}},
+			"Whether a claim past the cap is rejudged, or verified as usual. Auto verifies it if there is a level."},
 		{"tolerance", length{&r.Tolerance, 0},
 			"How far a cited pose may lie from the target's history, on a steady link."},
 		{"max_tolerance", length{&r.MaxTolerance, 0}, "How far jitter may raise the tolerance. It never lowers it."},
 		{"origin_tolerance", length{&r.OriginTolerance, 0}, "How far a shot may start from the shooter's muzzle."},
 		{"exact_view", flag{&r.ExactView},
 			"A cited pose must be the one that the named poses give. Off for games that smooth poses their own way."},
-		{"backtrack_slack", span{&r.BacktrackSlack, 0, maxAge},
+		{"backtrack_slack", span{&r.BacktrackSlack, 0, maxAge, 2 * leastDelay},
 			"How much older than the receiver's estimate a cited time may be."},
 
 		{"damage", flag{&r.Damage}, "Whether hits do damage. Off in a lobby, and between rounds."},
@@ -55,10 +70,10 @@ func (r *Rules) keys() []key {
 		{"game_health", flag{&r.GameHealth}, "Verdicts change no health or armour, because the game keeps its own."},
 		{"health", number{&r.Health, 0.001, maxAmount}, "Health at each spawn."},
 		{"armour", number{&r.Armour, 0, maxAmount}, "Armour at each spawn."},
-		{"respawn", span{&r.Respawn, 0, maxWait}, "Least time from a death to the next spawn."},
+		{"respawn", span{&r.Respawn, 0, maxWait, leastPause}, "Least time from a death to the next spawn."},
 		{"manual_respawn", flag{&r.ManualRespawn},
 			"Only a call to spawn starts a life. Otherwise the first pose after the respawn time does."},
-		{"swap_time", span{&r.SwapTime, 0, maxWait}, "Least time between shots from different slots."},
+		{"swap_time", span{&r.SwapTime, 0, maxWait, leastWait}, "Least time between shots from different slots."},
 		{"loadout", slots{&r.Loadout}, "The weapon in each slot, for a member that has no loadout of its own."},
 	}
 }
@@ -77,8 +92,12 @@ func (m *Movement) keys() []key {
 	return []key{
 		{"run", length{&m.Run, 0}, "Speed of a run, a second."},
 		{"dash", length{&m.Dash, 0}, "Speed of a dash, a second."},
-		{"fall", length{&m.Fall, 0}, "Greatest speed of a fall, a second."},
+		{"fall", length{&m.Fall, 0}, "Greatest speed up or down, a second, before gravity adds to it."},
+		{"gravity", length{&m.Gravity, 0}, "Most speed that a fall gains each second."},
 		{"teleport", flag{&m.Teleport}, "Whether a member may teleport."},
+		{"teleport_range", length{&m.TeleportRange, 0}, "How far one teleport may go. With 0, any distance."},
+		{"teleport_interval", span{&m.TeleportInterval, 0, maxWait, leastPause},
+			"Least time between two teleports in one life."},
 	}
 }
 
@@ -87,7 +106,8 @@ func (a *Adjust) keys() []key {
 		{"health", number{&a.Health, 0, maxAmount}, "Most health that a member may give itself at one time."},
 		{"armour", number{&a.Armour, 0, maxAmount}, "Most armour that a member may give itself at one time."},
 		{"rounds", count{&a.Rounds, 0, maxRounds}, "Most rounds that a member may give itself at one time."},
-		{"interval", span{&a.Interval, 0, maxWait}, "Least time between two gains."},
+		{"interval", span{&a.Interval, 0, maxWait, leastGain},
+			"Least time between two gains of health, of armour, or of rounds for one slot."},
 	}
 }
 
@@ -97,13 +117,13 @@ func (w *Weapon) keys() []key {
 		{"kind", choice[Kind]{&w.Kind, kinds}, "How the weapon reaches its target."},
 		{"damage", number{&w.Damage, 0, maxAmount}, "Damage of one pellet, blow or direct hit."},
 		{"range", length{&w.Range, minLength}, "How far a pellet or a projectile goes, or a blade reaches."},
-		{"interval", span{&w.Interval, ms, maxWait}, "Least time between shots from one slot."},
+		{"interval", span{&w.Interval, ms, maxWait, leastCadence}, "Least time between shots from one slot."},
 		{"magazine", count{&w.Magazine, 0, maxRounds}, "Shots between reloads. With 0 the weapon needs no ammunition."},
 		{"reserve", count{&w.Reserve, 0, maxRounds}, "Spare rounds at each spawn."},
-		{"reload", span{&w.Reload, 0, maxWait}, "How long a reload takes."},
+		{"reload", span{&w.Reload, 0, maxWait, leastPause}, "How long a reload takes."},
 		{"pierce", number{&w.Pierce, 0, 1}, "Share of the damage that goes to health rather than armour."},
 		{"head_pierce", number{&w.HeadPierce, 0, 1}, "The same share, in a part that is a head."},
-		{"rewind_cap", span{&w.RewindCap, 0, maxAge},
+		{"rewind_cap", span{&w.RewindCap, 0, maxAge, leastAge},
 			"This weapon's own cap, at most max_rewind. With 0 it has the room's."},
 		{"targets", count{&w.Targets, 0, MaxTargets},
 			"Most bodies that a pellet, a swing or a burst hits, nearest first. With 0, one for a pellet and else all."},
@@ -173,3 +193,18 @@ var (
 	stanceNeeds = []string{"muzzle"}
 	partNeeds   = []string{"from", "radius"}
 )
+
+// firstKeys are those that rules in a log always have. The list never grows: logs that were written before a key was
+// added lack it, and it then reads as zero. So the zero of a new key must mean what the rules did without it.
+var firstKeys = strings.Fields(`
+	mode referee units_per_metre pose_rate frame_rate view_delay rewind_cap max_rewind past_cap tolerance max_tolerance
+	origin_tolerance exact_view backtrack_slack damage friendly_fire game_health health armour respawn manual_respawn
+	swap_time loadout hash scale up off run dash fall teleport rounds interval kind range magazine reserve reload
+	head_pierce targets mask first_frame last_frame rehit arc tilt points shape radius speed splash splash_edge launch
+	airburst pellets cone muzzle name from head slack multiplier.hitscan multiplier.melee multiplier.projectile layer
+	damageable pierce`)
+
+// implied reports whether a key reads the same if a log leaves it out.
+func (k key) implied() bool {
+	return slices.Contains([]string{"0", `"0ms"`, "false"}, k.field.String()) && !slices.Contains(firstKeys, k.name)
+}

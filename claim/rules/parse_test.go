@@ -36,7 +36,7 @@ func TestFileLiesOverTheDefaults(t *testing.T) {
 func TestUnitsScaleOnlyTheDefaults(t *testing.T) {
 	r := parse(t, sample)
 	same(t, []float64{r.Tolerance, r.MaxTolerance, r.OriginTolerance, r.Health}, []float64{0.45, 0.6, 0.8, 100})
-	same(t, r.Movement, Movement{Run: 5.5, Dash: 14, Fall: 30, Teleport: true})
+	same(t, r.Movement, Movement{Run: 5.5, Dash: 14, Fall: 30, Gravity: 40, TeleportRange: 100, TeleportInterval: 1000 * ms})
 	same(t, []float64{r.Weapons[0].Range, r.Weapons[0].Cone}, []float64{40, 0.085})
 	same(t, r.Stances[0].Muzzle, geom.Vec{Y: 1.7})
 	same(t, r.Stances[0].Parts[1].Shape, geom.Capsule{A: geom.Vec{Y: 1.15}, B: geom.Vec{Y: 1.5}, Radius: 0.3})
@@ -100,7 +100,7 @@ var badFiles = map[string]string{
 	`tolerance = -1`:                     `1: tolerance cannot be -1; write a number from 0 to`,
 	`pose_rate = 59.5`:                   `1: pose_rate cannot be 59.5; write a whole number from 1 to 128`,
 	`damage = 1`:                         `1: damage cannot be 1; write true or false`,
-	`rewind_cap = 0.25`:                  `1: rewind_cap cannot be 0.25; write a time from "0ms" to "1500ms" (a number`,
+	`rewind_cap = 0.25`:                  `1: rewind_cap = 0.25 needs a unit; write "0.25s" for seconds, or "0.25ms" for`,
 	`rewind_cap = "2 5ms"`:               `1: rewind_cap cannot be the string "2 5ms"`,
 	`|rewind_cap = 600`:                  `2: rewind_cap ("600ms") is more than max_rewind ("500ms"); lower it`,
 	`|max_rewind = 100`:                  `2: rewind_cap ("250ms") is more than max_rewind ("100ms")`,

@@ -35,6 +35,7 @@ type PastCap string
 
 // The policies past the cap.
 const (
+	Auto    PastCap = "auto"    // Exposed in a room with a level, where cover can be checked, and otherwise Rejudge
 	Rejudge PastCap = "rejudge" // the target judges the shot as in Victim mode
 	Exposed PastCap = "exposed" // the claim is verified as usual
 )
@@ -78,14 +79,21 @@ type Rules struct {
 // Movement bounds how a body moves.
 type Movement struct {
 	Run, Dash, Fall float64
-	Teleport        bool
+	Gravity         float64 // units a second squared, by which a fall may gain on Fall
+
+	Teleport         bool
+	TeleportRange    float64      // 0: any distance
+	TeleportInterval clock.Micros // least time between two teleports in one life
 }
+
+// Ground returns the greatest level speed.
+func (m *Movement) Ground() float64 { return max(m.Run, m.Dash) }
 
 // Adjust bounds what a member may give itself at one time. Losses have no bound.
 type Adjust struct {
 	Health, Armour float64
 	Rounds         int
-	Interval       clock.Micros // least time between two gains
+	Interval       clock.Micros // least time between two gains of one kind
 }
 
 // Stance is one shape of the body. Its points are relative to the pose's position, before the pose's orientation.
@@ -120,6 +128,11 @@ func (m *Multiplier) For(kind Kind) float64 {
 	default:
 		return m.Hitscan
 	}
+}
+
+// Rejudges reports whether a claim past the cap is rejudged, rather than verified as usual.
+func (r *Rules) Rejudges() bool {
+	return r.PastCap == Rejudge || (r.PastCap == Auto && r.Level.Hash == "")
 }
 
 // PoseInterval returns the time between two poses.

@@ -12,6 +12,9 @@ import (
 type span struct {
 	at       *clock.Micros
 	min, max clock.Micros
+	// leastBare is the least time, other than 0, that may be written without a unit. A smaller number was probably
+	// meant as seconds.
+	leastBare clock.Micros
 }
 
 func (f span) valid() bool    { return *f.at >= f.min && *f.at <= f.max }
@@ -19,21 +22,31 @@ func (f span) want() string   { return "a time from " + spanText(f.min) + " to "
 func (f span) String() string { return spanText(*f.at) }
 
 func (f span) read(v *value) bool {
-	millis, ok := v.number()
-	if !ok && v.is(quoted) {
-		text := strings.TrimSpace(v.text)
-		if d, err := time.ParseDuration(strings.Replace(text, " ", "", 1)); err == nil && oneNumber(text) {
-			*f.at = clock.Of(d.Round(time.Microsecond))
-			return true
+	if millis, ok := unitless(v); ok {
+		if millis < 0 || millis > clock.Max.Millis() || f.ambiguous(v) {
+			return false
 		}
-		millis, ok = parseNumber(text)
+		*f.at = clock.Micros(math.Round(millis * float64(ms)))
+		return true
 	}
-	// A number below 1 was probably meant as seconds, so it must have its unit.
-	if !ok || millis < 0 || millis > clock.Max.Millis() || millis > 0 && millis < 1 {
-		return false
+	text := strings.TrimSpace(v.text)
+	d, err := time.ParseDuration(strings.Replace(text, " ", "", 1))
+	*f.at = clock.Of(d.Round(time.Microsecond))
+	return v.is(quoted) && err == nil && oneNumber(text)
+}
+
+// ambiguous reports whether the value is a number that makes no sense as milliseconds.
+func (f span) ambiguous(v *value) bool {
+	millis, ok := unitless(v)
+	return ok && millis > 0 && millis < f.leastBare.Millis()
+}
+
+// unitless returns a value that is only a number, in quotes or not.
+func unitless(v *value) (float64, bool) {
+	if v.is(quoted) {
+		return parseNumber(strings.TrimSpace(v.text))
 	}
-	*f.at = clock.Micros(math.Round(millis * float64(ms)))
-	return true
+	return v.number()
 }
 
 // oneNumber reports whether the space in a time, if it has one, stands before the unit and not between digits.

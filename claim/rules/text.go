@@ -39,7 +39,7 @@ func (r *Rules) Text() string {
 	return b.String()
 }
 
-// MarshalText returns valid rules as compact TOML of at most 48 KiB that holds every key. Equal rules give equal
+// MarshalText returns valid rules as compact TOML of at most 48 KiB that relies on no default. Equal rules give equal
 // bytes.
 func (r *Rules) MarshalText() ([]byte, error) {
 	if err := r.Validate(); err != nil {
@@ -55,7 +55,7 @@ func (r *Rules) compact() []byte {
 			text = fmt.Appendf(text, "%s\n", s.header)
 		}
 		for _, k := range s.keys {
-			if !absent(k.field) {
+			if !absent(k.field) && !k.implied() {
 				text = fmt.Appendf(text, "%s=%s\n", k.name, k.field)
 			}
 		}
@@ -63,7 +63,7 @@ func (r *Rules) compact() []byte {
 	return text
 }
 
-// UnmarshalText reads and validates what MarshalText wrote. It uses no default, so a missing key is an error and
+// UnmarshalText reads and validates what MarshalText wrote, in this release or an earlier one. It uses no default, so
 // members whose defaults differ still agree. The text need not be trusted. After an error r is unchanged.
 func (r *Rules) UnmarshalText(text []byte) error {
 	var read Rules

@@ -1,4 +1,4 @@
-// Package golden holds tests to the files in their package's testdata/v1, which say what a release has promised.
+// Package golden holds tests to the files in their package's testdata/vN, which say what a release has promised.
 //
 // Nothing here changes or removes a line of such a file. docs/compatibility.md lists them. The package is for this
 // project's tests alone; it is here because those of every top-level folder must be able to import it.
@@ -13,8 +13,11 @@ import (
 	"testing"
 )
 
-// Path returns where a golden file is.
-func Path(name string) string { return filepath.Join("testdata", "v1", name) }
+// Path returns where a golden file is, in the newest version that its package has.
+func Path(name string) string {
+	versions, _ := filepath.Glob(filepath.Join("testdata", "v[0-9]")) // the pattern is well formed
+	return filepath.Join(slices.Max(append(versions, filepath.Join("testdata", "v1"))), name)
+}
 
 // Read returns a golden file.
 func Read(t testing.TB, name string) []byte {

@@ -54,8 +54,9 @@ type Config struct {
 	Impair *impair.Line
 	// Logger hears of rooms coming and going, and of trouble. It may be nil.
 	Logger *slog.Logger
-	// Filter is passed to each room's Engine; see peer.Config.
-	Filter func(*peer.Outgoing) bool
+	// Filter and Modified are passed to each room's Engine; see peer.Config.
+	Filter   func(*peer.Outgoing) bool
+	Modified bool
 }
 
 // Node is one daemon's presence on the network.

@@ -1,6 +1,7 @@
 package node
 
 import (
+	"math"
 	"os"
 	"sync"
 	"time"
@@ -169,6 +170,10 @@ func (r *Room) advance() {
 	}
 	if len(out.Records) > 0 {
 		r.log.Write(out.Records)
+	}
+	for _, w := range out.Warnings {
+		r.node.config.Logger.Warn("the game moves beyond its rules, and hits nothing meanwhile; change the key",
+			"room", r.id, "key", w.Key, "seen", math.Round(w.Seen*100)/100, "limit", math.Round(w.Limit*100)/100)
 	}
 	if out.Events {
 		select {

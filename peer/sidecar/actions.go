@@ -11,7 +11,21 @@ func (*conn) reload(r *room, q *reloadRequest) (none, error) { return none{}, r.
 
 func (*conn) adjust(r *room, q *peer.Adjustment) (none, error) { return none{}, r.Adjust(*q) }
 
-func (*conn) report(r *room, q *peer.Report) (none, error) { return none{}, r.Report(*q) }
+type reportRequest struct {
+	Shooter claim.MemberID
+	Shot    uint64
+	Tag     *uint32
+	Target  claim.MemberID
+	Damage  float64
+}
+
+func (*conn) report(r *room, q *reportRequest) (none, error) {
+	report := peer.Report{Shooter: q.Shooter, Shot: q.Shot, Target: q.Target, Damage: q.Damage}
+	if q.Tag != nil {
+		report.Tag, report.ByTag = *q.Tag, q.Shot == 0
+	}
+	return none{}, r.Report(report)
+}
 
 type sendRequest struct {
 	To   claim.MemberID

@@ -22,9 +22,9 @@ type claimed struct {
 	Target claim.MemberID `api:"required"`
 	Parts  []*codec.Label `api:"required"`
 	Pose   *citedPose
-	Frame  uint16
-	Flight clock.Micros
-	Origin geom.Vec
+	Frame  *uint16
+	Flight *clock.Micros
+	Origin *geom.Vec
 }
 
 // citedPose takes every field of a view's pose, so that a game can change one and send it back.
@@ -46,7 +46,7 @@ func (c *conn) claim(r *room, q *claimRequest) (*claimReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	claims := make([]claim.Claim, len(q.Claims))
+	claims := make([]claim.Given, len(q.Claims))
 	for i, given := range q.Claims {
 		field := fmt.Sprintf("claims[%d]", i)
 		var d claim.Drawn
@@ -62,11 +62,31 @@ func (c *conn) claim(r *room, q *claimRequest) (*claimReply, error) {
 		if err != nil {
 			return nil, err
 		}
-		claims[i] = claim.Cite(&d, parts)
-		claims[i].Frame, claims[i].Flight, claims[i].Origin = given.Frame, given.Flight, given.Origin
+		claims[i] = given.complete(claim.Cite(&d, parts))
 	}
-	hits, err := r.Claim(q.Shot, claims, nil)
+	hits, err := r.ClaimAsGiven(q.Shot, claims, nil)
 	return &claimReply{q.Shot, describeHits(s.Terms.Rules, hits)}, err
+}
+
+// complete adds what the game gave of the blow or the impact.
+func (given *claimed) complete(cited claim.Claim) claim.Given {
+	c := claim.Given{Claim: cited, HasOrigin: given.Origin != nil, HasFlight: given.Flight != nil}
+	if given.Frame != nil {
+		c.Frame = *given.Frame
+	}
+	if c.HasFlight {
+		c.Flight = *given.Flight
+	}
+	if c.HasOrigin {
+		c.Origin = *given.Origin
+	}
+	return c
+}
+
+// later reports whether the hit came after the frame in which its shot was fired.
+func (given *claimed) later() bool {
+	c := given.complete(claim.Claim{})
+	return c.Frame != 0 || c.Flight != 0 || (c.HasOrigin && !c.HasFlight)
 }
 
 func (p *citedPose) of(target claim.MemberID, r *rules.Rules, field string) (d claim.Drawn, err error) {
@@ -79,7 +99,7 @@ func (p *citedPose) of(target claim.MemberID, r *rules.Rules, field string) (d c
 
 func (v *views) drawn(r *room, q *claimRequest, given *claimed, field string) (claim.Drawn, error) {
 	view, err := v.cited(r, q.Shot, q.View)
-	if given.Frame != 0 || given.Flight != 0 || given.Origin != (geom.Vec{}) { // it hit later than it was fired
+	if given.later() {
 		view, _, err = v.find(r, q.View)
 	}
 	if err != nil {

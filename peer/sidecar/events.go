@@ -149,11 +149,12 @@ var eventBodies = map[peer.EventKind]func(*room, *peer.Event) codec.Message{
 		}
 		return m
 	},
-	peer.EventRoute:   func(_ *room, e *peer.Event) codec.Message { return &routeEvent{e.Member, e.Route} },
-	peer.EventCap:     func(_ *room, e *peer.Event) codec.Message { return &capEvent{e.Member, e.PastCap} },
-	peer.EventFlag:    func(_ *room, e *peer.Event) codec.Message { return &flagEvent{e.Member, e.Flag, e.Grounds} },
-	peer.EventSettled: func(_ *room, e *peer.Event) codec.Message { return &settledEvent{e.Epoch, e.Member, e.Ledger} },
-	peer.EventMissed:  func(_ *room, e *peer.Event) codec.Message { return &missedEvent{e.Missed} },
+	peer.EventRoute:       func(_ *room, e *peer.Event) codec.Message { return &routeEvent{e.Member, e.Route} },
+	peer.EventCap:         func(_ *room, e *peer.Event) codec.Message { return &capEvent{e.Member, e.PastCap} },
+	peer.EventBeyondRules: func(_ *room, e *peer.Event) codec.Message { return &e.Beyond },
+	peer.EventFlag:        func(_ *room, e *peer.Event) codec.Message { return &flagEvent{e.Member, e.Flag, e.Grounds} },
+	peer.EventSettled:     func(_ *room, e *peer.Event) codec.Message { return &settledEvent{e.Epoch, e.Member, e.Ledger} },
+	peer.EventMissed:      func(_ *room, e *peer.Event) codec.Message { return &missedEvent{e.Missed} },
 	peer.EventClosed: func(_ *room, e *peer.Event) codec.Message {
 		if why := coded(e.Err); why != nil {
 			return &closedEvent{why.Code, why.Message}

@@ -54,7 +54,6 @@ func (c *conn) frame(r *room, q *poseRequest) (*viewReply, error) {
 type drawn struct {
 	claim.Drawn
 	StanceName string
-	Damageable bool
 }
 
 type viewReply struct {
@@ -71,7 +70,7 @@ func (c *conn) view(r *room, _ *none) (*viewReply, error) {
 	view := c.views.take(r)
 	poses := c.views.described[:0]
 	for _, d := range view {
-		poses = append(poses, drawn{d, s.Terms.Rules.Stance(d.Stance).Name, d.Alive && s.Terms.MayDamage(s.ID, d.Member)})
+		poses = append(poses, drawn{d, s.Terms.Rules.Stance(d.Stance).Name})
 	}
 	c.views.described = poses
 	return &viewReply{c.views.last, poses, describeStatus(&s)}, nil

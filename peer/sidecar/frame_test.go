@@ -45,7 +45,7 @@ func BenchmarkPrintView(b *testing.B) {
 	reply := &viewReply{View: 1}
 	for i := range benchMembers - 1 {
 		d := claim.Drawn{Member: claim.MemberID(1<<30 + i), Pose: circling(float64(i) + 0.123)}
-		reply.Poses = append(reply.Poses, drawn{d, "stand", true})
+		reply.Poses = append(reply.Poses, drawn{d, "stand"})
 	}
 	for name, encoding := range map[string]codec.Encoding{"json": codec.JSON, "msgpack": codec.Msgpack} {
 		b.Run(name, func(b *testing.B) {

@@ -118,6 +118,9 @@ func TestTheRestOfAGame(t *testing.T) {
 	host.ok("fire", object{"slot": 3, "direction": []int{0, 1, 0}, "time_us": 1 << 50})
 	host.ok("reload", object{"slot": 3})
 	expect(t, host.ok("status", nil), object{"status.slots.3.magazine": 30, "status.slots.3.reserve": 239})
+	host.refused("teleport", object{"position": origin}, "forbidden", "")
+	expect(t, host.await(object{"event": "beyond_rules"}), object{"key": "movement.teleport", "limit": 0})
+	host.ok("set", object{"set": []string{"movement.teleport=true"}})
 	host.ok("teleport", object{"position": origin, "time_us": 0})
 	host.refused("spawn", object{"position": origin}, "alive", "")
 	host.refused("pose", object{"position": origin, "stance": "prone"}, "invalid", "stance")
@@ -254,4 +257,18 @@ func TestAViewSaysWhoCanBeDamaged(t *testing.T) {
 	d.shooter.ok("set_member", object{"member": d.shooterID, "team": 1})
 	d.shooter.ok("set_member", object{"member": d.targetID, "team": 1})
 	expect(t, d.frame(), object{"poses.0.damageable": false})
+}
+
+func TestAZeroInARequestIsAZero(t *testing.T) {
+	d := newDuel(t, "json")
+	d.shooter.ok("set", object{"set": []string{"weapons.rocket.interval=10ms", "weapons.rocket.splash=5000"}})
+	for _, impact := range []object{{"flight_us": 0}, {"flight_us": 0, "origin": []int{0, 170, -20}}} {
+		eventually(t, "the rocket", func() bool { return d.frame().has(object{"status.slots.5.ready": true}) })
+		shot := d.shooter.ok("fire", object{"slot": 5, "judge": "game", "tag": 0})["shot"]
+		impact["target"], impact["parts"] = d.targetID, []string{"torso"}
+		expect(t, d.shooter.ok("claim", object{"shot": shot, "claims": []object{impact}}), object{"hits.0.flight_us": 0})
+		expect(t, d.shooter.await(object{"event": "verdict", "shot": shot}), object{"outcome": "accepted"})
+	}
+	d.shooter.refused("report", object{"tag": 0}, "forbidden", "") // it names a shot, but this daemon keeps no log
+	d.shooter.refused("record", object{"attacks": 1, "samples_each": 0}, "invalid", "samples_each")
 }

@@ -16,12 +16,15 @@ const (
 
 type recordRequest struct {
 	Attacks     uint16 `api:"required"`
-	SamplesEach uint16
+	SamplesEach *uint16
 }
 
 func (*conn) record(r *room, q *recordRequest) (_ none, err error) {
 	var recorder *contract.Recorder
-	attacks, each := int(q.Attacks), cmp.Or(int(q.SamplesEach), defaultSamples)
+	attacks, each := int(q.Attacks), int(*cmp.Or(q.SamplesEach, new(uint16(defaultSamples))))
+	if attacks > 0 && each == 0 {
+		return none{}, invalid("samples_each", "samples_each must be at least 1")
+	}
 	if attacks*each > maxRecorded {
 		return none{}, claim.Errorf(claim.ErrLimit, "attacks",
 			"attacks times samples_each is %d, and the limit is %d", attacks*each, maxRecorded)

@@ -21,6 +21,8 @@ const maxBuffered = 512
 type Config struct {
 	Name string
 	Role claim.Role
+	// Addrs is what it tells the others of its addresses. No packet goes by them.
+	Addrs []string
 	// Levels holds the levels that it can play on, besides the built-in arena.
 	Levels *level.Library
 	// Key is nil for a new daemon, or another Member's Key to be that daemon again.
@@ -30,8 +32,10 @@ type Config struct {
 	// Drift is how much faster than the world's its clock runs: 0.5 is one and a half times the speed.
 	Drift float64
 	// Log, if set, gets each record of its log, from the header on.
-	Log    func(*record.Record)
-	Filter func(*peer.Outgoing) bool
+	Log func(*record.Record)
+	// Filter and Modified are as in peer.Config.
+	Filter   func(*peer.Outgoing) bool
+	Modified bool
 }
 
 // Member is one Engine in a World.
@@ -74,8 +78,8 @@ func (w *World) add(config Config, start func(clock.Micros, peer.Config) (*peer.
 	m := &Member{world: w, config: config, wakeAt: clock.Never}
 	m.alarm = m.wake
 	engine, err := start(m.clock(), peer.Config{
-		Key: config.Key, Name: config.Name, Role: config.Role, Levels: config.Levels, Seed: seed,
-		Log: config.Log != nil, Filter: config.Filter,
+		Key: config.Key, Name: config.Name, Role: config.Role, Addrs: config.Addrs, Levels: config.Levels, Seed: seed,
+		Log: config.Log != nil, Filter: config.Filter, Modified: config.Modified,
 	})
 	if err != nil {
 		return nil, err

@@ -88,7 +88,7 @@ func (o *Observer) addRuling(r *record.Record) {
 	if v.Claim == 0 {
 		return
 	}
-	o.sample(v.Shooter, claim.FlagForgedClaims, 0, forgedClaim(v.Reason) && !v.Figures.Uncaused)
+	o.sample(v.Shooter, claim.FlagForgedClaims, 0, Forged(v.Reason) && !v.Figures.Uncaused)
 	o.sample(v.Shooter, claim.FlagReplay, 0, false)
 	if v.Outcome == claim.Refused {
 		return
@@ -114,14 +114,15 @@ func (o *Observer) awaitVerdict(shooter, target claim.MemberID) {
 	}
 }
 
-// forgedShot and forgedClaim pick the reasons that the shooter's own messages decide, and that no network causes.
+// forgedShot picks the reasons that the shooter's own messages decide, and that no network causes.
 func forgedShot(fault claim.Reason) bool {
 	return slices.Contains([]claim.Reason{
 		claim.ReasonUnknownShot, claim.ReasonWeapon, claim.ReasonFireRate, claim.ReasonAmmo, claim.ReasonOrigin,
 	}, fault)
 }
 
-func forgedClaim(reason claim.Reason) bool {
+// Forged reports whether a claim that is refused for a reason is false in itself, whatever the network did.
+func Forged(reason claim.Reason) bool {
 	return forgedShot(reason) || slices.Contains([]claim.Reason{
 		claim.ReasonGeometry, claim.ReasonLineOfSight, claim.ReasonWindow, claim.ReasonPath,
 	}, reason)

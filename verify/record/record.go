@@ -29,6 +29,9 @@ const (
 	TypeShot Type = "shot"
 	// TypeHit is a seen hit, in any mode: Claim, and the Damage that the writer showed for it.
 	TypeHit Type = "hit"
+	// TypeWithheld is a hit on the writer's screen that it neither showed nor claimed: Claim, with no number, and in
+	// Fault the reason for which it would have been refused.
+	TypeWithheld Type = "withheld"
 	// TypeResend says that Member, an authority, has acknowledged the writer's claim with the Number of Claim or, in
 	// server mode, its shot with that of Shot; and how many Copies had been sent by then.
 	TypeResend Type = "resend"
@@ -113,9 +116,10 @@ type Record struct {
 //	unanswered      a claim that got no verdict           0, and the writer's damage
 //	replay          a claim that came again
 //	speed           a stretch of movement                 units a second
-//	teleport        a step                                units
+//	teleport        a step, or a forbidden teleport       units; for one that came too soon, milliseconds
 type Doubt struct {
 	Flag     claim.Flag     `json:"flag"`
+	Key      string         `json:"key,omitempty"`     // of the rule that movement broke
 	Shooter  claim.MemberID `json:"shooter,omitempty"` // where the doubt is of an authority
 	Shot     uint64         `json:"shot,omitempty"`
 	Claim    uint64         `json:"claim,omitempty"`

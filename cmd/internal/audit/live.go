@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/evidence"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
@@ -95,6 +96,8 @@ func (w *witness) example(r *record.Record) Example {
 		switch {
 		case d.Flag == claim.FlagSpeed:
 			return e.measuring(d.Measured, d.Limit, "units/s")
+		case d.Key == verify.KeyTeleportInterval:
+			return e.measuring(d.Measured, d.Limit, "ms apart")
 		case d.Flag == claim.FlagTeleport:
 			return e.measuring(d.Measured, d.Limit, "units")
 		case d.Flag == claim.FlagFalseVerdicts && d.Shooter == 0:

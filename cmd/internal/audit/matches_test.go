@@ -32,7 +32,7 @@ var flagOf = map[cheat.Kind]claim.Flag{
 	cheat.RapidFire: claim.FlagForgedShots, cheat.FarOrigin: claim.FlagForgedShots, cheat.Nudge: claim.FlagMovedTargets,
 	cheat.Backtrack: claim.FlagBacktrack, cheat.Replay: claim.FlagReplay, cheat.LagSwitch: FlagLagSwitch,
 	cheat.Speed: claim.FlagSpeed, cheat.Deny: claim.FlagFalseVerdicts, cheat.Silent: claim.FlagUnanswered,
-	cheat.Aimbot: FlagInhumanAim, cheat.Wallshot: claim.FlagForgedClaims,
+	cheat.Aimbot: FlagInhumanAim, cheat.Wallshot: claim.FlagForgedClaims, cheat.Blink: claim.FlagTeleport,
 }
 
 func TestEveryCheatIsFlagged(t *testing.T) {

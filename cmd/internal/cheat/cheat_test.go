@@ -18,6 +18,11 @@ var (
 	matches  = flag.Int("matches", 2, "check each cheat over `N` matches of a minute")
 )
 
+// One and a half round trips, view_delay, the slack and twice the jitter; and a claim may itself be that much late.
+var refereeBound = 150*clock.Millisecond + defaults.ViewDelay + defaults.BacktrackSlack + 2*2*15*clock.Millisecond
+
+var anyTeleport = []string{"movement.teleport=true", "movement.teleport_range=0", "movement.teleport_interval=0"}
+
 var cases = []struct {
 	setup
 	flag claim.Flag // empty: none may be raised
@@ -37,9 +42,17 @@ var cases = []struct {
 		setup{name: "short-backtrack", kind: cheat.Backtrack, options: cheat.Options{Reach: defaults.BacktrackSlack}},
 		"", insideBacktrackSlack,
 	},
+	{
+		setup{name: "slow-backtrack", kind: cheat.Backtrack, options: cheat.Options{Frame: 90 * clock.Millisecond}},
+		"", insideCap,
+	},
+	{setup{name: "capped-backtrack", kind: cheat.Backtrack, settings: []string{"past_cap=rejudge"}}, "", insideBacktrackSlack},
 	{setup{kind: cheat.Replay}, claim.FlagReplay, nil},
 	{setup{kind: cheat.LagSwitch}, "", insideMaxRewind},
 	{setup{kind: cheat.Speed}, claim.FlagSpeed, inABurst},
+	{setup{kind: cheat.Blink}, claim.FlagTeleport, nil},
+	{setup{name: "allowed-blink", kind: cheat.Blink, settings: anyTeleport}, "", nil},
+	{setup{name: "unannounced-blink", kind: cheat.Blink, options: cheat.Options{Unannounced: true}}, claim.FlagTeleport, nil},
 	{setup{kind: cheat.Deny}, claim.FlagFalseVerdicts, nil},
 	// No witness can check this reason in any one verdict, but the rate gives it away.
 	{
@@ -60,6 +73,11 @@ func insideFireRate(f *forged) bool { return f.sinceLast >= f.weapon.Interval-20
 // The limit is the slack and twice the jitter. The receiver's estimate is itself good to about a pose.
 func insideBacktrackSlack(f *forged) bool {
 	return f.By <= (defaults.BacktrackSlack + 2*15*clock.Millisecond + defaults.PoseInterval()).Millis()
+}
+
+// Feigned frames widen the slack, but only up to the cap.
+func insideCap(f *forged) bool {
+	return f.Age <= defaults.RewindCap || insideBacktrackSlack(f)
 }
 
 // Shots are refused from four quarters of a second in eight. A lost pose shifts the receiver's, which can hide one.
@@ -84,8 +102,13 @@ func TestCheats(t *testing.T) {
 			t.Error(wrong)
 		}
 		for _, f := range r.forged {
-			// Past the cap the cited time is not used. A referee does not know what the shooter drew, and has only the cap.
-			if c.kind == cheat.Backtrack && (f.Reason == claim.ReasonRewindCap || (referee && f.Age <= defaults.RewindCap)) {
+			// A rejudged claim's cited time is not used. A referee does not know what the shooter drew, and has only the
+			// cap or, where claims past it count, the longest that the links explain.
+			most := refereeBound
+			if slices.Contains(c.settings, "past_cap=rejudge") {
+				most = defaults.RewindCap
+			}
+			if c.kind == cheat.Backtrack && (f.Outcome == claim.Rejudged || (referee && f.Age <= most)) {
 				continue
 			}
 			if f.gain() > 0 && (c.bound == nil || !c.bound(&f)) {

@@ -15,8 +15,12 @@ const ms = clock.Millisecond
 
 // Options vary a cheat, for measuring it. The zero value is what --cheat runs.
 type Options struct {
-	Reach  clock.Micros // how far backtrack goes back; 0: 200 ms
-	Excuse claim.Reason // that deny gives; empty: geometry
+	Reach clock.Micros // how far backtrack goes back; 0: 200 ms
+	// Frame is how long backtrack makes its frames seem, by giving few poses; 0: as long as they are.
+	Frame clock.Micros
+	// Unannounced has blink move by a plain pose, and not by a teleport.
+	Unannounced bool
+	Excuse      claim.Reason // that deny gives; empty: geometry
 	// Forged, if set, is told of each claim that an honest client would not have sent so. It must not call the Game.
 	Forged func(Forgery)
 }
@@ -50,8 +54,10 @@ type Client struct {
 	status  peer.Status
 	now     clock.Micros // of this frame
 	pose    claim.Pose
-	posed   bool // in this frame
+	posed   bool         // in this frame
+	givenAt clock.Micros // when the Engine last had a pose
 	firedAt clock.Micros
+	blinked *claim.Drawn // beside whom this frame's pose stands
 	past    []memory
 	hold    hold
 	legs    legs
@@ -108,9 +114,19 @@ func (c *Client) Pose(p claim.Pose) error {
 		c.setTaint(c.legs.note(c.terms.Rules, &p))
 	case !c.status.Alive && c.status.RespawnIn == 0: // its death was hidden, so the next life starts where it stands
 		return c.Spawn(p)
+	case c.kind == Blink && c.options.Unannounced:
+		c.blinked = c.ambush(&p)
 	}
-	err := c.Game.Pose(p)
-	c.pose, c.posed = p, err == nil
+	c.pose, c.posed = p, true
+	if c.now < c.givenAt+c.options.Frame {
+		return nil
+	}
+	return c.givePose()
+}
+
+func (c *Client) givePose() error {
+	err := c.Game.Pose(c.pose)
+	c.givenAt, c.posed = c.now, err == nil
 	return err
 }
 
@@ -132,6 +148,8 @@ func (c *Client) View(dst claim.View) claim.View {
 		c.shootOnSight()
 	case c.kind == Wallshot && c.posed:
 		c.shootThroughWalls()
+	case c.kind == Blink && c.posed:
+		c.blink()
 	}
 	return dst
 }

@@ -24,6 +24,11 @@ var forgers = map[Kind]forger{
 
 // Fire announces a shot, and claims what the cheat makes of it.
 func (c *Client) Fire(f peer.Fire, result *peer.Fired) error {
+	if c.givenAt < c.now && c.posed { // the shot needs this frame's aim
+		if err := c.givePose(); err != nil {
+			return err
+		}
+	}
 	w := c.terms.Weapon(c.id, f.Slot)
 	forge, judges := forgers[c.kind]
 	f.GameJudges = judges && w != nil && w.Kind == rules.Hitscan

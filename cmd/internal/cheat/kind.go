@@ -1,6 +1,7 @@
 // Package cheat makes a bot a modified client, to show in local matches that verification holds.
 //
-// A cheat has only what a game has: the calls on its Game, and the filter over its outgoing messages.
+// A cheat has only what a game has: the calls on its Game, and the filter over its outgoing messages. Its Engine is
+// Modified, and so claims whatever it is given.
 package cheat
 
 import (
@@ -24,6 +25,7 @@ const (
 	Replay    Kind = "replay"     // sends its claims again
 	LagSwitch Kind = "lag-switch" // holds back what it sends while it attacks
 	Speed     Kind = "speed"      // moves faster than a dash
+	Blink     Kind = "blink"      // appears beside its target, fires, and is back before anyone has drawn it
 	Deny      Kind = "deny"       // refuses valid claims
 	Silent    Kind = "silent"     // sends no verdicts
 	Aimbot    Kind = "aimbot"     // true hits, with inhuman aim
@@ -33,7 +35,7 @@ const (
 func Kinds() []Kind {
 	return []Kind{
 		Phantom, Inflate, RapidFire, FarOrigin, Wallshot, Nudge, Backtrack, Replay,
-		LagSwitch, Speed, Deny, Silent, Aimbot,
+		LagSwitch, Speed, Blink, Deny, Silent, Aimbot,
 	}
 }
 

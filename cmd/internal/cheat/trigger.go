@@ -28,13 +28,16 @@ func (c *Client) shootThroughWalls() {
 	}
 }
 
-// shootHead fires at the nearest head that is behind a wall, or is not, with the tightest gun that is ready.
+// shootHead fires at the nearest head that is behind a wall, or is not.
 func (c *Client) shootHead(walled bool) {
 	muzzle := c.pose.Muzzle(c.terms.Rules)
-	d := c.nearest(muzzle, walled)
-	if d == nil {
-		return
+	if d := c.nearest(muzzle, walled); d != nil {
+		c.shootFrom(muzzle, d)
 	}
+}
+
+// shootFrom fires at a head with the tightest gun that is ready.
+func (c *Client) shootFrom(muzzle geom.Vec, d *claim.Drawn) {
 	_, head := c.head(d)
 	var gun *rules.Weapon
 	f := peer.Fire{Direction: head.Sub(muzzle), View: c.enemies}

@@ -131,7 +131,7 @@ func newNode(config Config, stateDir string, b *bots, logger *slog.Logger) (*nod
 	}
 	return node.New(node.Config{
 		Key: key, Listen: config.Listen, LogDir: cmp.Or(config.LogDir, filepath.Join(stateDir, logDir)),
-		LogLimit: config.LogLimit, Impair: b.line, Filter: filter, Logger: logger,
+		LogLimit: config.LogLimit, Impair: b.line, Filter: filter, Modified: filter != nil, Logger: logger,
 		Relays: config.Relays, RelayToken: config.RelayToken, Route: config.Route,
 	})
 }

@@ -88,7 +88,7 @@ func (t *table) seat(i int) error {
 	var client *cheat.Client
 	if i == 0 && t.Cheat != "" {
 		client = cheat.New(t.Cheat, t.Options, cheat.Uplink{Usual: t.Link, Set: t.setUplink})
-		config.Filter = client.Filter
+		config.Filter, config.Modified = client.Filter, true
 	}
 	member, err := t.enter(config)
 	if err != nil {

@@ -77,7 +77,7 @@ func TestACrash(t *testing.T) {
 		s := l.summary(t)
 		keepsGuarantees(t, s)
 		settledByHost := l.count(func(r *record.Record) bool { return r.Entry.Authority != r.Entry.Target })
-		if settledByHost == 0 || s.Moot <= s.Reasons[claim.ReasonWrongLife] || s.Routes[claim.Direct] != 3 {
+		if settledByHost == 0 || s.Mismatched > 0 || s.Routes[claim.Direct] != 3 {
 			t.Errorf("%d entries of the host, in %+v", settledByHost, s)
 		}
 		for i, p := range s.Players {

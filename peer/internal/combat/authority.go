@@ -104,10 +104,10 @@ func (c *Combat) takeBreak(now clock.Micros, m *member, terms *claim.Terms, p *c
 		return
 	}
 	link := c.env.Link(m.id)
-	m.Break(terms, p, &link)
+	trespass, forbidden := m.Break(terms, p, &link)
 	m.lastBreak, m.breakRound, m.aheadSince = *p, max(lastRound, terms.Round), 0
-	if m != c.self {
-		c.checkMovement(now, m, p)
+	if forbidden && m != c.self {
+		c.doubtMovement(now, m, trespass)
 	}
 	if !c.keeps(m) {
 		return

@@ -13,7 +13,8 @@ const maxStampError = clock.Second
 
 // body is this member's own.
 type body struct {
-	pose     claim.Pose // the latest, sent or not
+	pose     claim.Pose   // the latest, sent or not
+	givenAt  clock.Micros // when the game last gave one
 	stamped  bool
 	stamp    clock.Micros // the latest on any pose or shot
 	nextSend clock.Micros
@@ -30,22 +31,47 @@ func (c *Combat) Pose(now clock.Micros, given claim.Pose) error {
 		c.spawn(now, p)
 		return nil
 	}
-	c.body.pose = p
+	c.body.pose, c.body.givenAt = p, now
 
 	// The game's frames drive the ticks, so that a pose leaves the moment it is given. A frame may be up to half an
-	// interval early, or a game that runs at just the pose rate would have every other frame held back.
-	interval := c.terms.Rules.PoseInterval()
-	if last := c.self.History.Newest(); last != nil && (now < c.body.nextSend-interval/2 || p.Time <= last.Time) {
+	// interval early, or a game that runs at just the pose rate would have every other frame kept back.
+	switch last := c.self.History.Newest(); {
+	case last == nil:
+	case last.Held:
+		c.body.pose.Time, c.body.nextSend = max(p.Time, last.Time+1), now
+	case now < c.body.nextSend-c.terms.Rules.PoseInterval()/2 || p.Time <= last.Time:
 		return nil
 	}
+	c.sendPose(now)
+	return nil
+}
+
+// holdAfter is how long a game may give no frame before its last pose is repeated. Any sooner, and a slow game's body
+// would stop and start between its frames.
+const holdAfter = 100 * clock.Millisecond
+
+// hold keeps a living body's poses coming while its game gives none. Otherwise every claim on it would soon be too old.
+func (c *Combat) hold(now clock.Micros) {
+	b, interval := &c.body, c.terms.Rules.PoseInterval()
+	if !b.pose.Alive || now <= b.stamp || now < b.givenAt+holdAfter || now < b.nextSend-interval/4 {
+		return
+	}
+	b.pose.Time = now
+	b.pose.Velocity = geom.Vec{}
+	b.pose.Held = true
+	c.sendPose(now)
+}
+
+func (c *Combat) sendPose(now clock.Micros) {
+	interval := c.terms.Rules.PoseInterval()
 	c.body.nextSend = max(c.body.nextSend, now-interval/4) + interval
 	out := c.message(wire.Message{Kind: wire.KindPose, Pose: *c.publish(now)})
 	for _, m := range c.others {
-		out.Held = held(&m.History)
+		out.Acked = acked(&m.History)
 		c.env.Send(m.id, out, Tick)
 	}
 	c.repeatPoses()
-	return nil
+	c.checkOwnMovement(now)
 }
 
 // poseCopies is how many ticks carry each pose to a referee, which must be able to rebuild any view.
@@ -81,9 +107,11 @@ func (c *Combat) Teleport(now clock.Micros, given claim.Pose) error {
 		return err
 	case !p.Alive:
 		return errDead
-	case !c.terms.Rules.Movement.Teleport:
-		return claim.Errorf(claim.ErrForbidden, "", "the rules have movement.teleport = false")
-	case !c.mayAnnounce(now):
+	}
+	if err := c.checkOwnTeleport(now, &p); err != nil {
+		return err
+	}
+	if !c.mayAnnounce(now) {
 		return errTooOften
 	}
 	c.announceBreak(now, p)
@@ -126,7 +154,8 @@ func (c *Combat) takePose(now clock.Micros, p claim.Pose) (claim.Pose, error) {
 		q = geom.Yaw(p.Yaw)
 	}
 	last := &c.body.pose
-	p.Orientation, p.Life, p.Breaks, p.Alive = q.Unit(), last.Life, last.Breaks, last.Alive
+	p.Orientation, p.Held = q.Unit(), false
+	p.Life, p.Breaks, p.Alive = last.Life, last.Breaks, last.Alive
 	var err error
 	p.Time, err = c.takeTime(now, p.Time)
 	return p.Rounded(), err
@@ -179,7 +208,8 @@ func (c *Combat) announceBreak(now clock.Micros, p claim.Pose) {
 	if last := c.self.History.Newest(); last != nil {
 		p.Time = max(p.Time, last.Time+1)
 	}
-	c.body.pose = p
+	p.Held = false
+	c.body.pose, c.body.givenAt = p, now
 	c.broadcast(wire.Message{Kind: wire.KindBreak, Epoch: c.terms.Epoch, Pose: *c.publish(now)}, Reliable)
 	c.takeBreak(now, c.self, c.terms, &c.body.pose)
 }

@@ -60,6 +60,7 @@ type Env interface {
 	Burst(claim.Shot, claim.Burst)
 	Entry(claim.Entry, News)
 	Flag(grounds []claim.Suspicion)
+	BeyondRules(verify.Trespass)
 	Settled(epoch claim.Epoch, unheard claim.MemberID)
 	// Repeat and Stray count messages that were dropped: as repeats, and as not the sender's to send.
 	Repeat()
@@ -74,7 +75,9 @@ type Combat struct {
 	self   *member
 	others []*member
 
+	modified bool // a cheat, which does not hold its own game to the rules
 	body     body
+	warnings warnings
 	shots    uint64
 	claims   uint64
 	waiting  []waiting
@@ -95,6 +98,8 @@ type Combat struct {
 	attack   claim.Attack
 	pellets  [rules.MaxPellets]geom.Vec
 	enemies  claim.View
+	missed   claim.View
+	trial    verify.KnownShot
 	hits     []claim.Hit
 	attacker claim.Pose
 	refereed verify.Refereed
@@ -119,8 +124,9 @@ type member struct {
 	firstClaim uint64 // the first that reached this member
 	premature  []premature
 
-	wasted, misfired, backlog, trickled, healed meter.Meter
-	mutedUntil                                  clock.Micros
+	wasted, misfired, backlog, trickled meter.Meter
+	healed, armoured                    meter.Meter
+	mutedUntil                          clock.Micros
 
 	lastBreak  claim.Pose
 	breakRound uint64 // the round that it was announced in
@@ -137,9 +143,10 @@ type member struct {
 var ownLink = verify.Link{ClockLimit: clock.Never}
 
 // New returns the state of a member that has just entered a room. Adopt must be called next.
-func New(env Env, codec *wire.Codec, self claim.MemberID) *Combat {
+func New(env Env, codec *wire.Codec, self claim.MemberID, modified bool) *Combat {
 	return &Combat{
-		env: env, codec: codec, self: newMember(self), body: body{nextSend: -clock.Never}, claimableUntil: -clock.Never,
+		env: env, codec: codec, self: newMember(self), modified: modified,
+		body: body{nextSend: -clock.Never}, claimableUntil: -clock.Never,
 	}
 }
 
@@ -152,6 +159,7 @@ func newMember(id claim.MemberID) *member {
 func (c *Combat) Adopt(now clock.Micros, terms *claim.Terms, cuts []wire.Cut) {
 	previous := c.terms
 	c.terms = terms
+	c.warnings = warnings{} // new rules may still be too tight
 	c.observed = record.Record{Type: record.TypeTerms, Member: c.self.id, Terms: terms}
 	c.observer.Add(&c.observed)
 	known := len(c.others)
@@ -212,7 +220,8 @@ func (c *Combat) Advance(now clock.Micros) {
 	}
 	c.resumeWaiting(now)
 	c.playOthers(now)
-	c.own = slices.DeleteFunc(c.own, func(l lasting) bool { return c.ongoing(now, &l, &c.body.pose) == nil })
+	c.hold(now)
+	c.playOwn(now, nil)
 	for m := range c.everyone {
 		c.askAfter(now, m)
 	}

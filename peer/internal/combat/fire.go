@@ -4,6 +4,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/record"
@@ -62,11 +63,11 @@ func (c *Combat) aim(now clock.Micros, shot *claim.Shot, origin, at *geom.Vec) e
 	case shot.Origin.Dist(muzzle) > r.OriginTolerance:
 		return claim.Errorf(claim.ErrInvalid, "origin", "the origin is %.4g from the muzzle of the last pose, and "+
 			"origin_tolerance is %.4g; give this frame's pose first", shot.Origin.Dist(muzzle), r.OriginTolerance)
-	case arsenal.Empty(w, shot.Slot, shot.Time) && arsenal.Reloading(shot.Slot, shot.Time):
+	case arsenal.Empty(w, shot.Slot, shot.Time) && arsenal.Reloading(w, shot.Slot, shot.Time):
 		return errReloading
 	case arsenal.Empty(w, shot.Slot, shot.Time):
 		return errEmpty
-	case arsenal.TooSoon(r, w, shot.Slot, shot.Time):
+	case c.TooSoon(shot.Time, w, shot.Slot):
 		return errTooSoon
 	}
 	shot.Origin = unwalled(c.terms, &pose.Body, shot.Rounded().Origin)
@@ -80,46 +81,57 @@ func (c *Combat) aim(now clock.Micros, shot *claim.Shot, origin, at *geom.Vec) e
 	return nil
 }
 
+// TooSoon reports whether the next shot, fired from a slot at t, would fail the fire rate.
+func (c *Combat) TooSoon(t clock.Micros, w *rules.Weapon, slot uint8) bool {
+	r := c.terms.Rules
+	return c.self.Arsenal.TooSoon(r, w, verify.Pull{Number: c.shots + 1, Slot: slot, Time: t, Slowness: c.self.Slowness(r, t)})
+}
+
 // Judge tests the shot just fired against the view that was drawn, claims what it hit, and appends the hits. A swing or
-// a flight goes on with each later View.
+// a flight goes on from frame to frame.
 func (c *Combat) Judge(now clock.Micros, view claim.View, dst []claim.Hit) []claim.Hit {
 	k := c.self.Known(c.shots)
 	c.attack.Watcher = c.env.Watcher(k.Number, k.Weapon)
-	c.own = append(c.own, lasting{attack: c.attack, shooter: c.self, shot: k.Number, start: launched(k, k.Time, now)})
+	c.own = append(c.own, lasting{attack: c.attack, shooter: c.self, shot: k.Number, start: k.Time})
 	l := &c.own[len(c.own)-1]
-	if dst = c.judgeOwn(now, l, k, view, dst); l.attack.Over() {
+	if dst = c.judgeOwn(now, k.Time, l, k, view, dst); l.attack.Over() {
 		c.own = c.own[:len(c.own)-1]
 	}
 	return dst
 }
 
-// judgeOwn plays an attack on to now. It passes through those whom it may not damage.
-func (c *Combat) judgeOwn(now clock.Micros, l *lasting, k *verify.KnownShot, view claim.View, dst []claim.Hit) []claim.Hit {
+// judgeOwn plays an attack on to a moment, which is now or a frame that the game missed. The attack passes through those
+// whom it cannot hurt.
+func (c *Combat) judgeOwn(now, moment clock.Micros, l *lasting, k *verify.KnownShot, view claim.View,
+	dst []claim.Hit,
+) []claim.Hit {
 	c.enemies = c.enemies[:0]
 	for _, d := range view {
 		// A pose that no claim could carry is nowhere that an attack reaches. It is no error, or a member could disarm
 		// the others by announcing one.
 		cited := claim.Cite(&d, claim.Parts{})
-		if field, _ := unsendable(&cited); field == "" && c.mayClaim(k, d.Member) {
+		if field, _ := unsendable(&cited); field == "" && c.honour(now, moment, k, &d) {
 			d.Body = tidy(d.Body)
 			c.enemies = append(c.enemies, d)
 		}
 	}
-	first := len(dst)
-	l.judgedAt = now
-	moment := claim.Moment{Elapsed: now - l.start, Muzzle: c.hand(k)}
-	dst, _ = l.attack.Judge(dst, moment, c.enemies) // a view fits the buffer
-	for i := first; i < len(dst); i++ {
-		c.announce(now, k.Number, &dst[i])
+	l.judgedAt = moment
+	shown := len(dst)
+	dst, _ = l.attack.Judge(dst, claim.Moment{Elapsed: moment - l.start, Muzzle: c.hand(k)}, c.enemies) // a view fits
+	for _, hit := range dst[shown:] {
+		hit.Shot = k.Number
+		if refusal := c.foresee(now, k, &hit); refusal != "" {
+			c.env.Log(record.Record{Type: record.TypeWithheld, At: now, Claim: hit.Claim, Fault: refusal})
+			continue
+		}
+		dst[shown] = hit
+		c.announce(now, k.Number, &dst[shown])
+		shown++
 	}
 	if burst, ended := l.attack.Burst(); ended {
 		c.env.Burst(k.Shot, burst)
 	}
-	return dst
-}
-
-func (c *Combat) mayClaim(k *verify.KnownShot, target claim.MemberID) bool {
-	return k.Terms.MayDamage(c.self.id, target) && c.member(target) != nil
+	return dst[:shown]
 }
 
 // hand returns where this member's blade is held now.

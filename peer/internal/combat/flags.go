@@ -4,6 +4,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -44,10 +45,18 @@ func (c *Combat) hear(now clock.Micros, by *member, s claim.Suspicion) {
 	}
 }
 
-// checkMovement logs at most one trespass in a stretch.
 func (c *Combat) checkMovement(now clock.Micros, m *member, p *claim.Pose) {
-	if t, found := m.Move(c.terms.Rules, p); found && (t.Stretch >= m.nextTrespass || t.Flag == claim.FlagSpeed) {
+	if t, found := m.Move(c.terms.Rules, p); found {
+		c.doubtMovement(now, m, t)
+	}
+}
+
+// doubtMovement logs at most one trespass in a stretch.
+func (c *Combat) doubtMovement(now clock.Micros, m *member, t verify.Trespass) {
+	if t.Stretch >= m.nextTrespass {
 		m.nextTrespass = t.Stretch + 1
-		c.doubt(now, m.id, record.Doubt{Flag: t.Flag, Measured: t.Measured, Limit: t.Limit, Stretch: t.Stretch})
+		c.doubt(now, m.id, record.Doubt{
+			Flag: t.Flag, Key: t.Key, Measured: t.Measured, Limit: t.Limit, Stretch: t.Stretch,
+		})
 	}
 }

@@ -9,10 +9,11 @@ import (
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/verify"
+	"github.com/hitclaim/hitclaim/verify/evidence"
+	"github.com/hitclaim/hitclaim/verify/record"
 )
 
-// A game may judge hits with its own physics. What it hands in must be fit to send. Whether it is true is for receivers
-// to say.
+// A game may judge hits with its own physics. What it hands in must be fit to send.
 
 // earlyClaim is how far a game's frame may run ahead of the clock. Receivers allow more.
 const earlyClaim = 50 * clock.Millisecond
@@ -26,9 +27,10 @@ func claimableUntil(k *verify.KnownShot) clock.Micros {
 	return k.Time + k.Terms.Rules.Lasts(k.Weapon) + k.Terms.Rules.MaxRewind
 }
 
-// Claim announces hits that the game judged itself, and appends them. Those on members that have left or may not be
-// damaged are left out, as Judge would leave them.
-func (c *Combat) Claim(now clock.Micros, shot uint64, claims []claim.Claim, dst []claim.Hit) ([]claim.Hit, error) {
+// Claim announces hits that the game judged itself, and appends them. Those on members that cannot be hurt are left out,
+// as Judge would leave them. One that is false is sent all the same, so that its verdict names the fault, but it is
+// shown as doing no damage.
+func (c *Combat) Claim(now clock.Micros, shot uint64, claims []claim.Given, dst []claim.Hit) ([]claim.Hit, error) {
 	known := c.self.Known(shot)
 	switch {
 	case shot == 0 || shot > c.shots:
@@ -41,40 +43,70 @@ func (c *Combat) Claim(now clock.Micros, shot uint64, claims []claim.Claim, dst 
 	case slices.ContainsFunc(c.own, func(l lasting) bool { return l.shot == shot }):
 		return dst, claim.Errorf(claim.ErrInvalid, "shot", "shot %d was not fired as one that the game judges", shot)
 	}
-	trial, first := *known, len(dst)
+	trial, shown := *known, len(dst)
 	for i, cl := range claims {
 		field, why := c.complete(now, known, &cl)
 		if field == "" {
-			field, why = flaw(&trial, &cl)
+			field, why = flaw(&trial, &cl.Claim)
 		}
 		if field != "" {
-			return dst[:first], claim.Errorf(claim.ErrInvalid, fmt.Sprintf("claims[%d].%s", i, field), "%s %s", field, why)
+			return dst[:shown], claim.Errorf(claim.ErrInvalid, fmt.Sprintf("claims[%d].%s", i, field), "%s %s", field, why)
 		}
-		if c.mayClaim(known, cl.Target) {
-			dst = append(dst, claim.Hit{Claim: cl})
+		dst = append(dst, claim.Hit{Claim: cl.Claim})
+	}
+	for _, hit := range dst[shown:] {
+		if hit.Shot = shot; c.vet(now, known, &hit) {
+			dst[shown] = hit
+			c.announce(now, shot, &dst[shown])
+			shown++
 		}
 	}
-	for i := first; i < len(dst); i++ {
-		dst[i].Damage = c.attackOf(known).Damage(&dst[i].Claim).Total
-		c.announce(now, shot, &dst[i])
-	}
-	return dst, nil
+	return dst[:shown], nil
 }
 
-// complete fills in what a game may leave out: the hand, and either the point of impact or the time of flight.
-func (c *Combat) complete(now clock.Micros, k *verify.KnownShot, cl *claim.Claim) (field, why string) {
-	switch w, unplaced := k.Weapon, cl.Origin == (geom.Vec{}); {
-	case w.Kind == rules.Projectile && unplaced && cl.Flight == 0:
+// vet gives one of a game's hits its damage, and reports whether to claim it.
+func (c *Combat) vet(now clock.Micros, k *verify.KnownShot, hit *claim.Hit) bool {
+	d := claim.Drawn{Member: hit.Target, Pose: claim.Pose{Time: hit.Time, Life: hit.Life, Alive: true, Body: hit.Body}}
+	if !c.honour(now, k.Moment(&hit.Claim), k, &d) {
+		return false
+	}
+	attack := c.attackOf(k)
+	if d.Time != hit.Time {
+		retested := attack.Retest(&hit.Claim, new(tidy(d.Body)))
+		for pellet := range retested.Parts {
+			if hit.Parts[pellet] == 0 { // the game may have had it stop at something else
+				retested.Parts[pellet] = 0
+			}
+		}
+		hit.Claim = retested
+		hit.Time, hit.From, hit.To = d.Time, d.From, d.To
+	}
+	if hit.Parts.Len() == 0 {
+		return false
+	}
+	hit.Damage = attack.Damage(&hit.Claim).Total
+	refusal := c.foresee(now, k, hit)
+	if refusal != "" && (k.Fault != "" || !evidence.Forged(refusal)) {
+		c.env.Log(record.Record{Type: record.TypeWithheld, At: now, Claim: hit.Claim, Fault: refusal})
+		return false
+	}
+	return true
+}
+
+// complete fills in what the game left out.
+func (c *Combat) complete(now clock.Micros, k *verify.KnownShot, cl *claim.Given) (field, why string) {
+	switch w := k.Weapon; {
+	case w.Kind == rules.Projectile && !cl.HasOrigin && !cl.HasFlight:
 		return "origin", "or flight_us must say where the projectile burst"
-	case w.Kind == rules.Melee && unplaced:
+	case w.Kind == rules.Melee && !cl.HasOrigin:
 		cl.Origin = c.hand(k)
-	case w.Kind == rules.Projectile && unplaced:
+	case w.Kind == rules.Projectile && !cl.HasOrigin:
 		cl.Origin = k.Origin.Add(k.Direction.Scale(w.Speed * cl.Flight.Seconds()))
-	case w.Kind == rules.Projectile && cl.Flight == 0 && inRange(cl.Origin):
+	case w.Kind == rules.Projectile && !cl.HasFlight && inRange(cl.Origin):
 		cl.Flight = clock.Micros(min(cl.Origin.Dist(k.Origin), w.Range) / w.Speed * float64(clock.Second))
 	}
 	cl.Body = tidy(cl.Body)
-	*cl = cl.Rounded()
+	cl.Claim = cl.Rounded()
 	switch early := k.Time - now - earlyClaim; {
 	case k.Weapon.Kind == rules.Projectile && early+cl.Flight > 0:
 		return "flight_us", fmt.Sprintf("is %d, but the shot was fired only %d µs ago", cl.Flight, now-k.Time)

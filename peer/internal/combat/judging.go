@@ -66,7 +66,7 @@ func (c *Combat) play(now clock.Micros, in *incoming) bool {
 		c.attacker = d.Pose
 		attacker, moment.Muzzle = &c.attacker, unwalled(k.Terms, &d.Body, d.Muzzle(k.Terms.Rules))
 	}
-	goesOn := c.ongoing(now, &in.lasting, attacker) != nil
+	goesOn := c.ongoing(&in.lasting, attacker) != nil && now <= in.judgedAt+k.Terms.Rules.MaxRewind
 	if in.judgedAt, c.hits = now, c.hits[:0]; goesOn {
 		c.hits, _ = in.attack.Judge(c.hits, moment, c.bodies(now, in, k)) // a room cannot overflow the buffer
 	}

@@ -9,8 +9,11 @@ import (
 )
 
 // A swing or a flight outlasts its shot. This member plays on its own against each view that its game takes, and
-// others' in judging.go. There are no more than the shots that can
-// still be claimed.
+// against what would have been drawn in each frame that its game misses. judging.go plays others'. There are no more
+// than the shots that can still be claimed.
+
+// shortestStep is the least time between the frames that a game is taken to have missed.
+const shortestStep = clock.Second / 60
 
 // lasting is an attack under way.
 type lasting struct {
@@ -21,45 +24,54 @@ type lasting struct {
 	judgedAt clock.Micros
 }
 
-// launched returns when an attack begins for a member that hears of it at heard, and has it as fired at fired.
-func launched(k *verify.KnownShot, fired, heard clock.Micros) clock.Micros {
-	if k.Weapon.Kind == rules.Projectile && k.Weapon.Launch == rules.Present {
-		return heard
-	}
-	return max(heard-k.Terms.Rules.MaxRewind, min(fired, heard))
-}
-
-// launchedBy is launched for another member's shot. A swing is played from its arrival, as its poses are.
+// launchedBy returns when another member's attack begins for this one. A swing is played from its arrival, as its poses
+// are.
 func launchedBy(k *verify.KnownShot, arrival clock.Micros, link *verify.Link) clock.Micros {
-	if k.Weapon.Kind != rules.Projectile {
+	if k.Weapon.Kind != rules.Projectile || k.Weapon.Launch == rules.Present {
 		return arrival
 	}
-	return launched(k, k.Time-link.Offset-link.RoundTrip/2, arrival)
+	fired := k.Time - link.Offset - link.RoundTrip/2
+	return max(arrival-k.Terms.Rules.MaxRewind, min(fired, arrival))
 }
 
-// playOwn judges this member's attacks against a view, and claims what they hit.
-func (c *Combat) playOwn(now clock.Micros, view claim.View) {
+// playOwn judges this member's attacks against the view that its game has just taken or, with none, through the frames
+// that the game has missed. It claims what they hit.
+func (c *Combat) playOwn(now clock.Micros, view *claim.View) {
 	kept := c.own[:0]
 	for i := range c.own {
 		l := &c.own[i]
-		if k := c.ongoing(now, l, &c.body.pose); k != nil {
-			c.hits = c.judgeOwn(now, l, k, view, c.hits[:0])
-			for _, hit := range c.hits {
-				c.env.Hit(k.Shot, hit)
-			}
-			if !l.attack.Over() {
-				kept = append(kept, *l)
-			}
+		k := c.ongoing(l, &c.body.pose)
+		if k == nil {
+			continue
+		}
+		if view != nil {
+			c.playFrame(now, max(now, l.judgedAt), l, k, *view)
+		}
+		// A frame is missed only once the next is due, since the game's own may just be late.
+		step := max(k.Terms.Rules.FrameTime(1), shortestStep)
+		for !l.attack.Over() && l.judgedAt+2*step <= now {
+			c.missed = c.viewAt(l.judgedAt+step, c.missed[:0])
+			c.playFrame(now, l.judgedAt+step, l, k, c.missed)
+		}
+		if !l.attack.Over() {
+			kept = append(kept, *l)
 		}
 	}
 	c.own = kept
 }
 
+func (c *Combat) playFrame(now, moment clock.Micros, l *lasting, k *verify.KnownShot, view claim.View) {
+	c.hits = c.judgeOwn(now, moment, l, k, view, c.hits[:0])
+	for _, hit := range c.hits {
+		c.env.Hit(k.Shot, hit)
+	}
+}
+
 // ongoing returns an attack's shot, or nil if the attack has been cut short. A swing ends with its attacker's life or
 // teleport; a projectile flies on.
-func (c *Combat) ongoing(now clock.Micros, l *lasting, attacker *claim.Pose) *verify.KnownShot {
+func (c *Combat) ongoing(l *lasting, attacker *claim.Pose) *verify.KnownShot {
 	k := l.shooter.Known(l.shot)
-	if k == nil || k.Terms.Round < c.terms.Round || now > l.judgedAt+k.Terms.Rules.MaxRewind {
+	if k == nil || k.Terms.Round < c.terms.Round {
 		return nil
 	}
 	if k.Weapon.Kind == rules.Melee && attacker != nil {

@@ -36,7 +36,7 @@ func (c *Combat) receivePose(now clock.Micros, from *member, m *wire.Message) {
 		return
 	}
 	from.lag.Add(now, p.Time)
-	from.acks.Note(&c.self.History, p.Time, m.Held.Newest, m.Held.Earlier)
+	from.acks.Note(&c.self.History, p.Time, m.Acked.Newest, m.Acked.Earlier)
 	if gap := now - from.heardAt; p.Alive && p.Breaks == from.breaks && from.heardAt != 0 && gap > stallGap {
 		from.stalled += gap
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer/internal/meter"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 	"github.com/hitclaim/hitclaim/verify"
 )
@@ -52,7 +53,7 @@ func (c *Combat) Reload(now clock.Micros, slot uint8) error {
 		return err
 	}
 	switch magazine, reserve := c.self.Arsenal.Rounds(w, slot); {
-	case c.self.Arsenal.Reloading(slot, now):
+	case c.self.Arsenal.Reloading(w, slot, now):
 		return errReloading
 	case magazine == w.Magazine:
 		return nil
@@ -98,8 +99,10 @@ func (c *Combat) checkAdjust(now clock.Micros, change claim.Vitals, slot uint8, 
 		return tooMuch("armour", bounds.Armour)
 	case rounds > bounds.Rounds:
 		return tooMuch("rounds", float64(bounds.Rounds))
-	case (change.Health > 0 || change.Armour > 0 || rounds > 0) && !c.self.Arsenal.MayGain(now):
-		return claim.Errorf(claim.ErrTooSoon, "", "gains must be adjust.interval = %v apart", bounds.Interval)
+	}
+	trial := c.self.Gains
+	if kind := trial.Take(c.terms.Rules, change, slot, rounds, now); kind != "" {
+		return claim.Errorf(claim.ErrTooSoon, kind, "gains of %s must be adjust.interval = %v apart", kind, bounds.Interval)
 	}
 	return nil
 }
@@ -122,18 +125,19 @@ func (c *Combat) supply(now clock.Micros, to *member, terms *claim.Terms, m *wir
 	case m.Kind == wire.KindReload:
 		arsenal.Reload(w, m.Slot, t)
 		return
-	case m.Rounds <= 0 && m.Change.Health <= 0 && m.Change.Armour <= 0:
-	case m.Rounds > bounds.Rounds || m.Change.Health > bounds.Health*rounding || m.Change.Armour > bounds.Armour*rounding ||
-		!arsenal.MayGain(t):
+	case m.Rounds > bounds.Rounds || m.Change.Health > bounds.Health*rounding || m.Change.Armour > bounds.Armour*rounding:
 		return
-	default:
-		arsenal.Gain(terms.Rules, m.Slot, max(0, m.Rounds), t)
 	}
-	arsenal.Drop(w, m.Slot, max(0, -m.Rounds))
-	// Stamps can be saved up, so a referee holds gains of health to the interval on its own clock too.
-	heals := m.Change.Health > 0 || m.Change.Armour > 0
+	if to.Gains.Take(terms.Rules, m.Change, m.Slot, m.Rounds, t) != "" {
+		return
+	}
+	arsenal.Stock(w, m.Slot, m.Rounds)
+	// Stamps can be saved up, so a referee holds gains of health and armour to the interval on its own clock too.
+	paced := func(gain float64, gains *meter.Meter) bool {
+		return gain <= 0 || gains.Take(now, bounds.Interval, 2*bounds.Interval)
+	}
 	if c.keeps(to) &&
-		(to == c.self || (to.mayCatchUp(now) && (!heals || to.healed.Take(now, bounds.Interval, 2*bounds.Interval)))) {
+		(to == c.self || (to.mayCatchUp(now) && paced(m.Change.Health, &to.healed) && paced(m.Change.Armour, &to.armoured))) {
 		c.enterAdjust(now, to, m.Change, m.Cause)
 	}
 }

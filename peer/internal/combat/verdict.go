@@ -111,8 +111,10 @@ func (c *Combat) viewDelay(shooter, target *member) clock.Micros {
 // referee adds to a case what only a referee knows.
 func (c *Combat) referee(k *verify.Case, shooter, target *member) {
 	if c.terms.Referee() == c.self.id {
+		toTarget := c.env.Link(target.id)
 		c.refereed = verify.Refereed{
 			Life: target.book.Life, Alive: target.book.Health > 0, Delay: c.viewDelay(shooter, target),
+			MostDelay: verify.MostViewDelay(c.terms.Rules, &k.Link, &toTarget),
 		}
 		k.Referee = &c.refereed
 	}

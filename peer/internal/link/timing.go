@@ -40,6 +40,7 @@ type Timing struct {
 
 	measured                  bool
 	roundTrip, roundTripSwing clock.Micros
+	shortTrip                 clock.Micros
 	lastPing, lastPingAt      clock.Micros
 
 	bounded  bool
@@ -103,7 +104,9 @@ func (t *Timing) noteOffset(sample clock.Micros) {
 func (t *Timing) noteRoundTrip(now, roundTrip clock.Micros) {
 	if !t.measured {
 		t.measured, t.roundTrip, t.lastPingAt = true, roundTrip, now-pingInterval
+		t.shortTrip = roundTrip
 	}
+	t.shortTrip = min(roundTrip, t.shortTrip+(roundTrip-t.shortTrip)/8)
 	t.roundTripSwing += ((roundTrip - t.roundTrip).Abs() - t.roundTripSwing) / 4
 	t.roundTrip += (roundTrip - t.roundTrip) / 8
 	if now-t.lastPingAt >= pingInterval-StampInterval/2 {
@@ -114,7 +117,7 @@ func (t *Timing) noteRoundTrip(now, roundTrip clock.Micros) {
 // Figures returns the measurements as they stand.
 func (t *Timing) Figures(now clock.Micros) verify.Link {
 	figures := verify.Link{
-		Offset: t.offset, LastPing: t.lastPing, RoundTrip: t.roundTrip, ClockLimit: clock.Never,
+		Offset: t.offset, LastPing: t.lastPing, RoundTrip: t.roundTrip, ShortTrip: t.shortTrip, ClockLimit: clock.Never,
 		Jitter: t.deviation * 5 / 4, // the mean deviation of a normal spread is 0.8 σ
 	}
 	if t.bounded {

@@ -25,7 +25,7 @@ import (
 // libp2p has already encrypted the stream and proved both keys.
 const (
 	protocolFamily = "/hitclaim/session/"
-	protocolID     = protocolFamily + "1"
+	protocolID     = protocolFamily + "2"
 
 	roomSize = len(claim.RoomID{})
 )

@@ -107,9 +107,11 @@ func TestHandshakeCompletesOnABadLink(t *testing.T) {
 }
 
 func TestErrSaysWhy(t *testing.T) {
-	a, b, newer := start(t, "a"), start(t, "b"), start(t, "newer")
+	a, b, newer, older := start(t, "a"), start(t, "b"), start(t, "newer"), start(t, "older")
 	newer.host.RemoveStreamHandler(protocolID)
-	newer.host.SetStreamHandler(protocolFamily+"2", func(s network.Stream) { _ = s.Reset() })
+	newer.host.SetStreamHandler(protocolFamily+"3", func(s network.Stream) { _ = s.Reset() })
+	older.host.RemoveStreamHandler(protocolID)
+	older.host.SetStreamHandler(protocolFamily+"1", func(s network.Stream) { _ = s.Reset() })
 	full := b.join(blue)
 	for i := range maxStrangers {
 		if _, err := full.admit(claim.Key{byte(i)}, seal.NewOffer(0)); err != nil {
@@ -129,7 +131,8 @@ func TestErrSaysWhy(t *testing.T) {
 		{blue, b.Contact(), ErrBusy, "too many"},
 		{red, claim.Contact{Key: newer.key, Addrs: b.Contact().Addrs}, ErrWrongKey, b.Contact().Addrs[0]},
 		{red, claim.Contact{Key: claim.Key{7}, Addrs: []string{"nonsense"}}, ErrUnreachable, "nonsense"},
-		{red, newer.Contact(), ErrVersion, `session/2", which is newer than our /hitclaim/session/1; upgrade`},
+		{red, newer.Contact(), ErrVersion, `session/3", which is newer than our /hitclaim/session/2; upgrade`},
+		{red, older.Contact(), ErrVersion, `session/1", which is older than our /hitclaim/session/2; whoever runs it must`},
 	} {
 		m := a.join(c.room)
 		m.Want([]claim.Contact{c.contact})

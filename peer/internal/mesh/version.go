@@ -24,10 +24,10 @@ func newer(theirs, ours protocol.ID) bool {
 	}
 	theirFamily, theirVersion := split(theirs)
 	ourFamily, ourVersion := split(ours)
-	return theirFamily == ourFamily && theirVersion > ourVersion
+	return theirFamily == ourFamily && theirVersion > ourVersion && ourVersion > 0
 }
 
-// outdated returns an error if the other end, which has refused our protocol, offers a later version of it.
+// outdated returns an error if the other end, which has refused our protocol, offers another version of it.
 func (m *Mesh) outdated(ctx context.Context, conn network.Conn, ours protocol.ID) error {
 	if h, ok := m.host.(interface{ IDService() identify.IDService }); ok {
 		select {
@@ -39,6 +39,10 @@ func (m *Mesh) outdated(ctx context.Context, conn network.Conn, ours protocol.ID
 	for _, theirs := range protocols {
 		if newer(theirs, ours) {
 			return fmt.Errorf("it offers %.40q, which is newer than our %s; upgrade hitclaim here", theirs, ours)
+		}
+		if newer(ours, theirs) {
+			return fmt.Errorf("it offers %.40q, which is older than our %s; whoever runs it must upgrade hitclaim",
+				theirs, ours)
 		}
 	}
 	return nil
@@ -52,16 +56,19 @@ func (m *Mesh) explainVersion(ctx context.Context, conn network.Conn) error {
 	return errNotOffered
 }
 
-// matchSession returns the test of the protocol that a caller asks for. A later version is refused, so that the caller
-// can fall back on ours, and is logged only once, since anyone can ask.
+// matchSession returns the test of the protocol that a caller asks for. Another version is refused. Each of the two
+// mismatches is logged only once, since anyone can ask.
 func (m *Mesh) matchSession() func(protocol.ID) bool {
-	var once sync.Once
+	var later, earlier sync.Once
+	warn := func(once *sync.Once, message string, asked protocol.ID) {
+		once.Do(func() { m.log.Warn(message, "theirs", asked, "ours", protocolID) })
+	}
 	return func(asked protocol.ID) bool {
 		if newer(asked, protocolID) {
-			once.Do(func() {
-				m.log.Warn("a daemon asked for a newer protocol; if it cannot join, upgrade hitclaim here",
-					"theirs", asked, "ours", protocolID)
-			})
+			warn(&later, "a daemon asked for a newer protocol; if it cannot join, upgrade hitclaim here", asked)
+		}
+		if newer(protocolID, asked) {
+			warn(&earlier, "a daemon asked for an older protocol; whoever runs it must upgrade hitclaim to join", asked)
 		}
 		return asked == protocolID
 	}

@@ -31,11 +31,11 @@ func TestANewerJoinerIsReportedAndCanFallBack(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	agreed, err := multistream.SelectOneOf([]string{protocolFamily + "3", protocolFamily + "2", protocolID}, stream)
+	agreed, err := multistream.SelectOneOf([]string{protocolFamily + "4", protocolFamily + "3", protocolID}, stream)
 	if err != nil || agreed != protocolID || len(lines) != 1 {
 		t.Fatalf("agreed on %q, %v, with %d lines logged", agreed, err, len(lines))
 	}
-	if line := <-lines; !strings.Contains(line, `upgrade hitclaim here" theirs=/hitclaim/session/3`) {
+	if line := <-lines; !strings.Contains(line, `upgrade hitclaim here" theirs=/hitclaim/session/4`) {
 		t.Error(line)
 	}
 }

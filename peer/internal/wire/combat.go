@@ -67,6 +67,7 @@ func (c *Codec) pose(p *claim.Pose) {
 	c.uint32(&p.Life)
 	c.uint32(&p.Breaks)
 	c.bool(&p.Alive)
+	c.bool(&p.Held)
 	c.count(&p.Shots)
 	c.body(&p.Body)
 	c.vec(&p.Velocity)

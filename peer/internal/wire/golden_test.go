@@ -39,7 +39,7 @@ var (
 
 // meanings says what each entry of messages.hex stands for.
 var meanings = map[string]Message{
-	"pose":   {Kind: KindPose, Pose: pose, Held: Held{Newest: 5, Earlier: 0xfffe}},
+	"pose":   {Kind: KindPose, Pose: pose, Acked: Acked{Newest: 5, Earlier: 0xfffe}},
 	"status": {Kind: KindStatus, Epoch: epoch, Stamps: Stamps{Sent: 1000, Hold: -1}},
 	"break":  {Kind: KindBreak, Epoch: epoch, Pose: pose},
 	"shot":   {Kind: KindShot, Shot: shot},

@@ -15,7 +15,7 @@ type Kind uint8
 
 // Messages of combat.
 const (
-	KindPose      Kind = iota + 1 // Pose, Held
+	KindPose      Kind = iota + 1 // Pose, Acked
 	KindStatus                    // Stamps, Epoch
 	KindBreak                     // Epoch, Pose
 	KindShot                      // Shot
@@ -56,7 +56,7 @@ type Message struct {
 	Kind   Kind
 	Epoch  claim.Epoch
 	Pose   claim.Pose
-	Held   Held
+	Acked  Acked
 	Stamps Stamps
 	Shot   claim.Shot // Shooter is not sent: it is the sender
 	Claim  claim.Claim
@@ -82,8 +82,8 @@ type Message struct {
 	Invite Invite
 }
 
-// Held acknowledges the receiver's poses.
-type Held struct {
+// Acked acknowledges the receiver's poses.
+type Acked struct {
 	Newest  uint64
 	Earlier uint16 // bit i: pose Newest-1-i
 }
@@ -115,8 +115,8 @@ func (c *Codec) message(m *Message) {
 	switch m.Kind {
 	case KindPose:
 		c.pose(&m.Pose)
-		c.count(&m.Held.Newest)
-		unsigned(c, &m.Held.Earlier, math.MaxUint16)
+		c.count(&m.Acked.Newest)
+		unsigned(c, &m.Acked.Earlier, math.MaxUint16)
 	case KindStatus:
 		c.epoch(&m.Epoch)
 		c.time(&m.Stamps.Sent)

@@ -45,8 +45,11 @@ func place(orientation: Basis, feet: Vector3) -> void:
 
 
 func contains(point: Vector3) -> bool:
-	var local := node.to_local(point)
-	return local.distance_to(Vector3(0, clamp(local.y, -_length / 2.0, _length / 2.0), 0)) <= _radius
+	return _nearest(point).distance_to(point) <= _radius
+
+
+func is_ahead(origin: Vector3, direction: Vector3) -> bool:
+	return (_nearest(origin) - origin).dot(direction) > 0.0
 
 
 func is_hit_by(weapon: Dictionary) -> bool:
@@ -55,6 +58,11 @@ func is_hit_by(weapon: Dictionary) -> bool:
 
 func is_shield() -> bool:
 	return part["multiplier"]["hitscan"] == 0
+
+
+# The point of the capsule's axis that is nearest to another.
+func _nearest(point: Vector3) -> Vector3:
+	return node.to_global(Vector3(0, clamp(node.to_local(point).y, -_length / 2.0, _length / 2.0), 0))
 
 
 func _colour() -> Color:

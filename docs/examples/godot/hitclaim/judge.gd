@@ -68,7 +68,9 @@ func _first(weapon: Dictionary, origin: Vector3, end: Vector3, passed: Array) ->
 	for box in _hurtboxes.present:
 		if passed.has(box.member) or not box.is_hit_by(weapon):
 			exclude.append(box.node.get_rid())
-		elif box.contains(origin):  # the daemon counts this as a hit, and a ray cast may not
+		elif not box.is_ahead(origin, end - origin):  # the daemon's rule for a pellet that starts inside a part
+			exclude.append(box.node.get_rid())
+		elif box.contains(origin):  # a ray cast may not count this as a hit
 			return box
 		else:
 			candidates[box.node] = box

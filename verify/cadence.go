@@ -1,0 +1,102 @@
+package verify
+
+import (
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
+)
+
+// A game fires on its frames, so a shot that its own timer had due is late by up to a frame, and one long frame may
+// release several. Each shot is therefore taken to have been due as early as its frame allows, and the weapon's
+// interval is counted from then. Shots that are on time on average pass, and no way of spacing them gains over time.
+
+// Pull is one pull of a trigger.
+type Pull struct {
+	Number   uint64 // of the shot
+	Slot     uint8
+	Time     clock.Micros
+	Slowness clock.Micros // see Shooter.Slowness
+}
+
+// firing is a shot as the fire rate sees it.
+type firing struct {
+	Pull
+	earliest clock.Micros // that it can have been due
+	interval clock.Micros // of its weapon
+}
+
+func newFiring(r *rules.Rules, w *rules.Weapon, p Pull) firing {
+	frame := r.PoseInterval() + p.Slowness
+	return firing{Pull: p, earliest: p.Time - max(0, frame-earlyGrace(w.Interval)), interval: w.Interval}
+}
+
+// earlyGrace is how far ahead of its due time a shot may be, because a game's timers are not exact. The next shot is
+// due no sooner for it.
+func earlyGrace(interval clock.Micros) clock.Micros { return min(interval/4, 20*clock.Millisecond) }
+
+// schedule is when each slot may fire next. The zero value lets any fire at any time.
+type schedule struct {
+	last    uint64 // number of the last shot taken
+	slot    uint8  // of that shot
+	firedAt clock.Micros
+	used    [rules.MaxSlots]bool
+	due     [rules.MaxSlots]clock.Micros
+}
+
+// take adds the next shot, and reports whether it was in time.
+func (s *schedule) take(f *firing, swapTime clock.Micros) (inTime bool) {
+	at := f.earliest
+	inTime = true
+	if s.used[f.Slot] {
+		at = max(at, s.due[f.Slot])
+		inTime = f.Time >= s.due[f.Slot]-earlyGrace(f.interval)
+	}
+	if s.last > 0 && s.slot != f.Slot {
+		swapped := s.firedAt + swapTime - earlyGrace(swapTime)
+		at = max(at, swapped)
+		inTime = inTime && f.Time >= swapped
+	}
+	s.last = f.Number
+	s.slot = f.Slot
+	s.firedAt = min(at, f.Time)
+	s.used[f.Slot] = true
+	s.due[f.Slot] = at + f.interval
+	return inTime
+}
+
+// cadence holds a member's latest shots in order, since those that are sent once can arrive in any.
+type cadence struct {
+	before schedule // after the shots that are no longer held
+	recent [32]firing
+	count  int
+}
+
+// fits reports whether a shot is in time, and leaves the later ones so.
+func (c *cadence) fits(f *firing, swapTime clock.Micros) bool {
+	s, at := c.before, c.place(f)
+	for i := range c.recent[:at] {
+		s.take(&c.recent[i], swapTime)
+	}
+	inTime := f.Number > c.before.last && s.take(f, swapTime)
+	for i := at; inTime && i < c.count; i++ {
+		inTime = s.take(&c.recent[i], swapTime)
+	}
+	return inTime
+}
+
+func (c *cadence) add(f *firing, swapTime clock.Micros) {
+	at := c.place(f)
+	copy(c.recent[at+1:], c.recent[at:c.count])
+	c.recent[at] = *f
+	if c.count++; c.count == len(c.recent) {
+		c.before.take(&c.recent[0], swapTime)
+		c.count = copy(c.recent[:], c.recent[1:])
+	}
+}
+
+func (c *cadence) place(f *firing) int {
+	at := c.count
+	for at > 0 && c.recent[at-1].Number > f.Number {
+		at--
+	}
+	return at
+}
