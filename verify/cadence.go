@@ -9,6 +9,9 @@ import (
 // release several. Each shot is therefore taken to have been due as early as its frame allows, and the weapon's
 // interval is counted from then. Shots that are on time on average pass, and no way of spacing them gains over time.
 
+// timerWobble is how late a shot may be at any frame rate. Recorded play has timers that are off by nearly this much.
+const timerWobble = 40 * clock.Millisecond
+
 // Pull is one pull of a trigger.
 type Pull struct {
 	Number   uint64 // of the shot
@@ -25,7 +28,7 @@ type firing struct {
 }
 
 func newFiring(r *rules.Rules, w *rules.Weapon, p Pull) firing {
-	frame := r.PoseInterval() + p.Slowness
+	frame := max(r.PoseInterval()+p.Slowness, timerWobble)
 	return firing{Pull: p, earliest: p.Time - max(0, frame-earlyGrace(w.Interval)), interval: w.Interval}
 }
 

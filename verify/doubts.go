@@ -66,6 +66,8 @@ func (q *inquiry) ahead() bool {
 		f.Ahead = q.Heard - (q.moment() - q.Link.Offset) + q.rules.ViewDelay - q.ruling.Age
 	case q.Acks != nil:
 		if lag, known := q.Acks.lag.Mean(); known {
+			// An acknowledgement waits for the shooter's next pose, which may be long in coming. The link's stamps do not.
+			lag = min(lag, q.Link.Offset+q.Link.ShortTrip)
 			f.Ahead = q.Claim.Time - (q.moment() - lag - q.rules.ViewDelay)
 		}
 	}

@@ -98,7 +98,7 @@ func (s *Shooter) skipsAhead(k *KnownShot) bool {
 	for _, name := range k.Terms.Loadout(k.Shooter) {
 		least = min(least, r.Weapon(name).Interval)
 	}
-	had := k.Time - previous.Time + r.PoseInterval() + previous.slowness // the earlier shot may have been due that long
+	had := k.Time - previous.Time + max(r.PoseInterval()+previous.slowness, timerWobble) // the earlier shot may have been due that long
 	return had < clock.Micros(k.Number-previous.Number)*(least-earlyGrace(least))
 }
 

@@ -1,6 +1,8 @@
 package verify
 
 import (
+	"math"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
@@ -85,7 +87,8 @@ func (s *Shooter) undrawn(terms *claim.Terms, p *claim.Pose, t clock.Micros) boo
 			continue
 		}
 		took := to.Time - from.Time + s.Slowness(r, from.Time)
-		if !roundCorner(terms.Level, a, b, took.Seconds()*r.Movement.Ground()) {
+		reach := took.Seconds() * allowedSpeed(r, r.Movement.Ground())
+		if math.Hypot(b.X-a.X, b.Z-a.Z) > reach+r.Tolerance || !roundCorner(terms.Level, a, b, reach) {
 			return true
 		}
 	}

@@ -33,7 +33,8 @@ var examples = map[string][]example{
 	},
 	"hitclaim lab": {
 		{"lab", "Compare the victim's judgement with the shooter's"},
-		{"lab --mode shooter --ping 280,320 --set past_cap=exposed", "Try a rule at high pings"},
+		{"lab --mode shooter --ping 280,320 --map arena", "Try far shooters on a level"},
+		{"lab --mode shooter --shooter-frame 66 --hitch 300ms/10s", "Try a slow machine"},
 		{"lab --all --csv rows.csv --svg maps.svg", "Run the whole sweep, which takes minutes"},
 	},
 	"hitclaim daemon": {

@@ -92,6 +92,17 @@ func parseMillis(text string) (time.Duration, error) {
 	return d, nil
 }
 
+// parseSpell reads LENGTH/EVERY: something that lasts so long, and comes that often.
+func parseSpell(text string) (length, every time.Duration, err error) {
+	first, second, _ := strings.Cut(text, "/")
+	length, lengthErr := parseMillis(first)
+	every, everyErr := parseMillis(second)
+	if lengthErr != nil || everyErr != nil {
+		return 0, 0, fmt.Errorf("%.40q is not LENGTH/EVERY; write one such as 300ms/10s", text)
+	}
+	return length, every, nil
+}
+
 // parsePercent reads "5%" or "5" as 0.05. A bare number below 1 could be meant as either, and is refused.
 func parsePercent(text string) (float64, error) {
 	number, marked := strings.CutSuffix(strings.TrimSpace(text), "%")

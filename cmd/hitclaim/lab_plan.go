@@ -12,6 +12,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/lab"
+	"github.com/hitclaim/hitclaim/cmd/internal/pace"
 )
 
 // maxLabList is the most values in one list, with its ranges written out.
@@ -39,6 +40,14 @@ func labPlanFlags() []cli.Flag {
 		},
 		&cli.StringFlag{Name: "loss", Value: "0%", Usage: "`LIST` of shares of packets lost each way"},
 		&cli.StringFlag{Name: "frame", Usage: "`LIST` of the target's frame intervals", DefaultText: "0, for 60 Hz"},
+		&cli.StringFlag{
+			Name: "shooter-frame", Usage: "`LIST` of the shooter's frame intervals; it then fires at the frame before",
+			DefaultText: "0, for 60 Hz and a fresh view",
+		},
+		&cli.StringFlag{Name: "uneven", Value: "0%", Usage: "make each frame up to this `PERCENT` shorter or longer"},
+		&cli.StringFlag{Name: "hitch", Usage: "give both players one long frame, as `LENGTH/EVERY`, such as 300ms/10s"},
+		&cli.StringFlag{Name: "idle", Usage: "stop both players' games now and then, as `LENGTH/EVERY`, such as 3s/20s"},
+		mapFlag("play on the level in `FILE`, or on arena; without it there are no walls"),
 		&cli.BoolFlag{
 			Name: "all", DisableDefaultText: true,
 			Usage: "sweep ping 0-350:10, jitter 0-45:5, every movement, both aims and both views, " +
@@ -62,9 +71,15 @@ func loadLabPlan(c *cli.Context) (*lab.Plan, error) {
 		labList(c, "view", &p.Views, labName[lab.View]),
 		labList(c, "loss", &p.Losses, labLoss),
 		labList(c, "frame", &p.Frames, labTimes),
+		labList(c, "shooter-frame", &p.ShooterFrames, labTimes),
+		labSpell(c, "hitch", &p.Machine.Hitch),
+		labSpell(c, "idle", &p.Machine.Idle),
 	)
 	if err != nil {
 		return nil, err
+	}
+	if p.Machine.Uneven, err = parsePercent(c.String("uneven")); err != nil {
+		return nil, fmt.Errorf("--uneven: %w", err)
 	}
 	if p.Shots, err = strconv.Atoi(labFlag(c, "shots")); err != nil {
 		return nil, fmt.Errorf("--shots: %.40q is not a whole number from 1 to %d", c.String("shots"), lab.MaxRowShots)
@@ -80,8 +95,28 @@ func loadLabPlan(c *cli.Context) (*lab.Plan, error) {
 	if p.Rules, err = lab.Rules(c.StringSlice("set")...); err != nil {
 		return nil, err
 	}
+	if c.IsSet("map") {
+		if p.Level, _, err = chosenLevel(c, p.Rules); err != nil {
+			return nil, err
+		}
+		if p.Rules, err = pinLevel(c, p.Level, p.Rules); err != nil {
+			return nil, err
+		}
+	}
 	_, err = p.Setups()
 	return &p, err
+}
+
+func labSpell(c *cli.Context, name string, spell *pace.Spell) error {
+	if !c.IsSet(name) {
+		return nil
+	}
+	length, every, err := parseSpell(c.String(name))
+	if err != nil {
+		return fmt.Errorf("--%s: %w", name, err)
+	}
+	*spell = pace.Spell{Length: clock.Of(length), Every: clock.Of(every)}
+	return nil
 }
 
 func labFlag(c *cli.Context, name string) string {

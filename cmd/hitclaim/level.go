@@ -30,7 +30,17 @@ func mapPath(given string) (string, error) {
 
 // pinMap makes --map, or else the arena, the level of a match. It returns the file that the daemons must load, if any.
 func pinMap(c *cli.Context, r *rules.Rules) (pinned *rules.Rules, file string, err error) {
-	l := level.Arena()
+	l, file, err := chosenLevel(c, r)
+	if err != nil {
+		return nil, "", err
+	}
+	pinned, err = pinLevel(c, l, r)
+	return pinned, file, err
+}
+
+// chosenLevel returns the level that --map names, or else the arena, and its file if it has one.
+func chosenLevel(c *cli.Context, r *rules.Rules) (l *level.Level, file string, err error) {
+	l = level.Arena()
 	switch file, err = mapPath(c.String("map")); {
 	case err != nil:
 	case c.IsSet("map") && file == "":
@@ -44,14 +54,16 @@ func pinMap(c *cli.Context, r *rules.Rules) (pinned *rules.Rules, file string, e
 	case r.Level.Hash != "" && r.Level.Hash != l.Hash():
 		err = usageError("the rules pin the level %s; give its file with --map", r.Level.Hash)
 	}
+	return l, file, err
+}
+
+func pinLevel(c *cli.Context, l *level.Level, r *rules.Rules) (*rules.Rules, error) {
+	pinned, err := level.Pin(r, l)
 	if err != nil {
-		return nil, "", err
-	}
-	if pinned, err = level.Pin(r, l); err != nil {
-		return nil, "", badUsage{err}
+		return nil, badUsage{err}
 	}
 	warnOfLevel(c, l, pinned)
-	return pinned, file, nil
+	return pinned, nil
 }
 
 // warnOfLevel says if a level's scale or up axis looks wrong.

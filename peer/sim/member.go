@@ -100,6 +100,12 @@ func (m *Member) Key() ed25519.PrivateKey { return m.config.Key }
 
 // Every calls frame at an interval of the member's own clock, as its game's loop would, except while it is paused.
 func (m *Member) Every(interval clock.Micros, frame func()) {
+	m.Loop(func(clock.Micros) clock.Micros { return interval }, frame)
+}
+
+// Loop is Every for frames that are not evenly spaced. gap gets the world's time, and returns how long it is until the
+// next frame.
+func (m *Member) Loop(gap func(now clock.Micros) clock.Micros, frame func()) {
 	var loop func()
 	loop = func() {
 		if m.stopped {
@@ -108,9 +114,9 @@ func (m *Member) Every(interval clock.Micros, frame func()) {
 		if !m.paused {
 			frame()
 		}
-		m.world.After(m.inWorld(interval), loop)
+		m.world.After(m.inWorld(gap(m.world.now)), loop)
 	}
-	m.world.After(m.inWorld(interval), loop)
+	m.world.After(m.inWorld(gap(m.world.now)), loop)
 }
 
 // Crash stops the member for good, without a word to anyone.

@@ -7,8 +7,8 @@ import (
 )
 
 // A view follows the shooter's clock at a lag that changes slowly, so a cited time less its shot's stamp is much the same
-// from one claim to the next. Any receiver can see it leap, whatever the clocks read and however much slack there is. A
-// dropped frame makes it leap too, which the rate allows for.
+// from one claim to the next. Any receiver can see it leap, whatever the clocks read and however much slack there is. Slow
+// frames make it leap too, so the limit grows by what the verifier allowed for them.
 const (
 	leapLimit = 20 * clock.Millisecond // and a third of the jitter
 	leapRate  = 0.05
@@ -18,7 +18,7 @@ const (
 
 // viewLag is a member's last hitscan claim on one target.
 type viewLag struct {
-	at, lag clock.Micros
+	at, lag, slowness clock.Micros
 }
 
 func (w *witness) sampleLag(m *incarnation, r *record.Record) {
@@ -31,9 +31,9 @@ func (w *witness) sampleLag(m *incarnation, r *record.Record) {
 	if m.views == nil {
 		m.views = map[claim.Key]viewLag{}
 	}
-	last, now := m.views[target.Key], viewLag{f.time, f.time - c.Time}
+	last, now := m.views[target.Key], viewLag{f.time, f.time - c.Time, v.Figures.Slowness}
 	if m.views[target.Key] = now; (now.at - last.at).Abs() <= leapSpan {
-		leap, limit := (now.lag - last.lag).Abs(), leapLimit+v.Figures.Link.Jitter/3
+		leap, limit := (now.lag - last.lag).Abs(), leapLimit+v.Figures.Link.Jitter/3+max(now.slowness, last.slowness)
 		e := Example{shooter: m.Key, number: v.Shot}.measuring(leap.Millis(), limit.Millis(), "ms")
 		m.leaps.add(target.Key, leap > limit, e)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/cheat"
+	"github.com/hitclaim/hitclaim/cmd/internal/pace"
 	"github.com/hitclaim/hitclaim/cmd/internal/simulate"
 	"github.com/hitclaim/hitclaim/cmd/internal/testenv"
 	"github.com/hitclaim/hitclaim/peer/impair"
@@ -72,6 +73,7 @@ func TestCheatsAreFlaggedUnderOtherRules(t *testing.T) {
 }
 
 // honestMatch draws a match from its seed. Every third has the worst jitter, and half of the rest have other rules.
+// Up to four of its bots have the frames of a real machine.
 func honestMatch(t *testing.T, seed uint64) simulate.Match {
 	random := rand.New(rand.NewPCG(seed, 0))
 	m := match(seed, "", impair.Profile{
@@ -88,6 +90,9 @@ func honestMatch(t *testing.T, seed uint64) simulate.Match {
 	} else if i := random.IntN(2 * len(settings)); i < len(settings) {
 		m.Rules = with(t, settings[i])
 		m.Referee = m.Referee || m.Rules.Mode == rules.Server
+	}
+	for range random.IntN(5) {
+		m.Paces = append(m.Paces, pace.Any(random))
 	}
 	return m
 }

@@ -70,9 +70,10 @@ func insideMaxRewind(f *forged) bool { return f.Age <= defaults.MaxRewind }
 // An added shot can take the place of one that was refused. It may be 20 ms early, as any may.
 func insideFireRate(f *forged) bool { return f.sinceLast >= f.weapon.Interval-20*clock.Millisecond }
 
-// The limit is the slack and twice the jitter. The receiver's estimate is itself good to about a pose.
+// The limit is the slack and twice the jitter. The receiver's estimate is itself good to about a pose, and a lost
+// pose of the shooter's looks like a slow frame.
 func insideBacktrackSlack(f *forged) bool {
-	return f.By <= (defaults.BacktrackSlack + 2*15*clock.Millisecond + defaults.PoseInterval()).Millis()
+	return f.By <= (defaults.BacktrackSlack + 2*15*clock.Millisecond + 2*defaults.PoseInterval()).Millis()
 }
 
 // Feigned frames widen the slack, but only up to the cap.

@@ -7,9 +7,6 @@ import (
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
-// earlyGrace is the most by which the verifier lets a shot be early.
-const earlyGrace = 20 * clock.Millisecond
-
 // Status is how far a check got.
 type Status string
 
@@ -111,8 +108,7 @@ func (d *dossier) shotChecks(l *checklist, n *note) {
 	l.add(claim.ReasonWeapon)
 	rate := l.add(claim.ReasonFireRate)
 	if gap, known := d.gaps[n.by]; known && d.weapon != nil && rate.Status != NotReached {
-		least := d.weapon.Interval - min(d.weapon.Interval/4, earlyGrace)
-		rate.span(true, gap, least).noting(true, "a lower limit, on the time since the slot's last shot")
+		rate.span(true, gap, d.weapon.Interval).noting(true, "since the slot's last shot; the limit is on the average")
 	}
 	l.add(claim.ReasonAmmo)
 	l.add(claim.ReasonShooterDead)
@@ -135,6 +131,7 @@ func (d *dossier) refusals(l *checklist, n *note) {
 		l.add(claim.ReasonWindow).noting(reached, "frame "+number(float64(n.Claim.Frame))+", of "+
 			number(float64(w.FirstFrame))+" to "+number(float64(w.LastFrame)))
 		l.add(claim.ReasonShooterDead).noting(true, "at the blow")
+		l.add(claim.ReasonMovement).noting(true, "at the blow")
 		reached = !l.stopped
 		l.add(claim.ReasonOrigin).length(reached, f.Origin, f.OriginLimit).noting(true, "the hand").
 			noting(reached && f.Walled, "the hand is through a wall")
@@ -160,7 +157,7 @@ func (d *dossier) doubts(l *checklist, n *note) {
 	f, r, age, known := &n.Ruling.Figures, d.terms.Rules, n.Ruling.Age, !l.stopped
 	past, own := age > f.RewindCap, n.by == n.Claim.Target
 	witness := !own && n.by != d.terms.Referee()
-	exposed := r.PastCap == rules.Exposed || d.kind() == rules.Projectile
+	exposed := !r.Rejudges() || d.kind() == rules.Projectile
 	l.add(claim.ReasonTooOld).span(known, age, r.MaxRewind)
 	l.add(claim.ReasonCovered).span(known && f.Hidden > 0, f.Hidden, f.RewindCap).
 		noting(known && !past, "inside the cap").noting(known && f.Hidden > 0, "out of sight")

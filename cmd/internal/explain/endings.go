@@ -35,9 +35,13 @@ func (d *dossier) endings() []string {
 	refusal := d.find(record.TypeRuling, func(n *note) bool {
 		return n.As == record.Authority && n.Ruling.Outcome == claim.Refused && n.Claim.Target == 0
 	})
+	withheld := d.find(record.TypeWithheld, func(*note) bool { return true })
 	switch {
 	case len(endings) > 0:
 		return endings
+	case withheld != nil:
+		return []string{fmt.Sprintf("No damage: the shooter's daemon showed no hit on %s, which would have been refused %s.",
+			d.names.safe(withheld.Claim.Target), because(withheld.Fault))}
 	case refusal != nil:
 		return []string{fmt.Sprintf("No damage: the shot was refused %s.", because(refusal.Ruling.Reason))}
 	case d.arrival(d.shot.Shooter) != nil:

@@ -24,6 +24,8 @@ func (d *dossier) sentences(n *note) []string {
 		return one("receives the shot")
 	case n.Type == record.TypeHit:
 		return one("%s", d.seen(n))
+	case n.Type == record.TypeWithheld:
+		return one("finds a hit on %s, and withholds it: it would fail %s", d.names.safe(n.Claim.Target), n.Fault)
 	case n.Type == record.TypeResend:
 		return one("hears that %s has %s, which was sent %s",
 			d.names.safe(n.Member), subject(n.Claim.Number), times(n.Copies))

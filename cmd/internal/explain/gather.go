@@ -68,7 +68,7 @@ func (l *log) add(r *record.Record) {
 		l.addLink(r.Member, r.Link)
 	case record.TypeShot:
 		l.addShot(r)
-	case record.TypeHit:
+	case record.TypeHit, record.TypeWithheld:
 		l.keep(l.self, r.Claim.Shot, r)
 	case record.TypeResend:
 		if d := l.dossiers[l.self]; d != nil && d.hit(r.Claim.Number) != nil {

@@ -17,7 +17,7 @@ var plainReasons = map[claim.Reason]string{
 	claim.ReasonWrongLife:   "that life had ended",
 	claim.ReasonFriendly:    "the rules do not let the shooter hurt that target",
 	claim.ReasonOrigin:      "it did not start from where the shooter was",
-	claim.ReasonMovement:    "the shooter had been moving faster than the rules allow",
+	claim.ReasonMovement:    "the shooter had moved beyond the rules, or nobody could have drawn it there yet",
 	claim.ReasonFuture:      "it cited a pose newer than the shooter could have seen",
 	claim.ReasonGeometry:    "the attack does not reach the parts that it named",
 	claim.ReasonWindow:      "the blade could not strike at that point of its swing",

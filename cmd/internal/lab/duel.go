@@ -10,7 +10,9 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/pace"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/impair"
 	"github.com/hitclaim/hitclaim/peer/sim"
@@ -39,7 +41,9 @@ type duel struct {
 	shooter, target *sim.Member
 	members         []*sim.Member
 	terms           *claim.Terms
-	pace            *rand.Rand
+	pauses          *rand.Rand // between shots
+	targetFrames    *pace.Loop
+	triggered       bool          // a shot waits for the shooter's next frame
 	history         claim.History // the target's own, as it logs it
 
 	shots []Shot
@@ -59,8 +63,8 @@ func (d *duel) play(ctx context.Context, n int) error {
 		return err
 	}
 	d.shots = make([]Shot, 0, n)
-	d.pace = rand.New(rand.NewPCG(d.Seed, 0))
-	d.world.After(warmUp, d.fire)
+	d.pauses = rand.New(rand.NewPCG(d.Seed, 0))
+	d.world.After(warmUp, d.trigger)
 	for len(d.shots) < n && d.err == nil && ctx.Err() == nil {
 		d.world.RunUntil(clock.Second, func() bool { return len(d.shots) == n })
 	}
@@ -77,6 +81,12 @@ func (d *duel) gather() error {
 	if r.Mode = d.Mode; d.View == Study {
 		r.ViewDelay, r.ExactView = 0, false // it is not drawn from poses, so no two of them rebuild it
 	}
+	levels := new(level.Library)
+	if d.Level != nil {
+		if err := levels.Add(d.Level); err != nil {
+			return err
+		}
+	}
 	target := sim.Config{Name: "target", Origin: targetClock, Log: d.read(targetClock)}
 	guests := []sim.Config{target}
 	if d.Mode == rules.Server {
@@ -88,7 +98,7 @@ func (d *duel) gather() error {
 	}
 
 	d.world = sim.New(d.Seed, impair.Profile{Delay: d.Ping.Duration() / 2, Jitter: d.Jitter.Duration(), Loss: d.Loss})
-	host, err := d.world.Create(sim.Config{Name: "shooter", Origin: shooterClock}, &r)
+	host, err := d.world.Create(sim.Config{Name: "shooter", Origin: shooterClock, Levels: levels}, &r)
 	if err != nil {
 		return err
 	}
@@ -98,6 +108,7 @@ func (d *duel) gather() error {
 	}
 	d.members = []*sim.Member{host}
 	for _, config := range guests {
+		config.Levels = levels
 		guest, err := d.world.Join(config, invite)
 		if err != nil {
 			return err
@@ -107,11 +118,15 @@ func (d *duel) gather() error {
 
 	// A pose fails only outside the room: while joining, or after a loss of it that watch reports.
 	d.shooter, d.target = host, d.members[1]
-	d.shooter.Every(defaultFrame, func() {
-		_ = d.shooter.Pose(claim.Pose{})
+	d.shooter.Loop(d.Machine.pace(cmp.Or(d.ShooterFrame, defaultFrame)).Start(d.Seed).Gap, func() {
+		_ = d.shooter.Pose(d.stage.shooter())
+		if d.triggered {
+			d.fire()
+		}
 		d.view = d.shooter.View(d.view[:0])
 	})
-	d.target.Every(d.Frame, func() { _ = d.target.Pose(d.truth(d.world.Now())) })
+	d.targetFrames = d.Machine.pace(d.Frame).Start(d.Seed + 1)
+	d.target.Loop(d.targetFrames.Gap, func() { _ = d.target.Pose(d.truth(d.world.Now())) })
 	return nil
 }
 
@@ -138,9 +153,9 @@ func (d *duel) watch() error {
 
 // truth returns where the target really is at a time of the world.
 func (d *duel) truth(t clock.Micros) claim.Pose {
-	p := d.Movement.at((t - warmUp).Seconds() + d.phase)
+	p := d.Movement.at((d.targetFrames.Played(t) - warmUp).Seconds() + d.phase)
 	p.Position, p.Velocity = p.Position.Scale(d.scale()), p.Velocity.Scale(d.scale())
-	return p
+	return d.stage.place(p)
 }
 
 // scale converts default units, which are centimetres, to the room's.

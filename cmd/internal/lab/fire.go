@@ -19,9 +19,20 @@ const (
 	maxPause = 100 * clock.Millisecond
 )
 
+// trigger has a shot fired: at once, or in the shooter's next frame.
+func (d *duel) trigger() {
+	if d.ShooterFrame != 0 {
+		d.triggered = true
+		return
+	}
+	d.view = d.shooter.View(d.view[:0])
+	d.fire()
+}
+
 // fire takes one shot and plans the next. It goes on after the last that is kept, so that the packets round a shot,
 // and so its fate, do not depend on how many were asked for.
 func (d *duel) fire() {
+	d.triggered = false
 	if d.err = d.watch(); d.err != nil {
 		return
 	}
@@ -32,12 +43,12 @@ func (d *duel) fire() {
 		d.keep()
 	}
 	interval := d.Rules.Weapon(d.Rules.Loadout[0]).Interval
-	d.world.After(interval+clock.Micros(d.pace.Int64N(int64(maxPause))), d.fire)
+	d.world.After(interval+clock.Micros(d.pauses.Int64N(int64(maxPause))), d.trigger)
 }
 
-// shoot leaves what was drawn in d.view, and what it hit in d.fired.
+// shoot fires at what is drawn in d.view, and leaves what it hit in d.fired.
 func (d *duel) shoot() error {
-	if d.view = d.shooter.View(d.view[:0]); len(d.view) != 1 || !d.view[0].Alive {
+	if len(d.view) != 1 || !d.view[0].Alive {
 		return errApart
 	}
 	drawn := &d.view[0]
@@ -61,8 +72,8 @@ func (d *duel) shoot() error {
 }
 
 func (d *duel) direction(drawn *claim.Body) geom.Vec {
-	stance := d.Rules.Stance(0)
-	line := drawn.Place(centre(stance)).Sub(stance.Muzzle)
+	stance, shooter := d.Rules.Stance(0), d.stage.shooter()
+	line := drawn.Place(centre(stance)).Sub(shooter.Muzzle(d.Rules))
 	if next := d.fired.Shot.Number + 1; d.Aim == Side || (d.Aim == Alternate && next%2 == 0) {
 		right, _ := geom.Across(line.Unit())
 		line = line.Add(right.Scale(sideAim * d.scale()))
@@ -80,6 +91,7 @@ func (d *duel) keep() {
 		Seen: slices.Repeat([]int{Miss}, pellets), Applied: slices.Repeat([]int{Miss}, pellets),
 		firedAt: now, waited: d.Mode != rules.Shooter || len(d.fired.Hits) > 0,
 	}
+	s.Open = d.inTheOpen(now+drawn.Time, now+s.Present.Time)
 	if len(d.fired.Hits) > 0 {
 		listParts(s.Seen, &d.fired.Hits[0].Parts)
 		s.DamageShown = d.fired.Hits[0].Damage
@@ -88,6 +100,16 @@ func (d *duel) keep() {
 		d.open++
 	}
 	d.shots = append(d.shots, s)
+}
+
+// inTheOpen reports whether the shooter had the middle of the target in sight throughout a span of the world's time.
+func (d *duel) inTheOpen(from, until clock.Micros) bool {
+	for t := from; d.Level != nil && t < until+trackStep; t += trackStep {
+		if p := d.truth(t); !d.stage.sees(d.Rules, &p.Body) {
+			return false
+		}
+	}
+	return true
 }
 
 // read returns what takes the log of the authority, whose clock began at origin. Only the log has the rulings that did

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
@@ -15,18 +16,23 @@ const (
 
 // Plan is a sweep: one row for each combination of its lists. An empty list stands for a Setup's zero value.
 type Plan struct {
-	Modes     []rules.Mode
-	Views     []View
-	Aims      []Aim
-	Frames    []clock.Micros
-	Losses    []float64
-	Movements []Movement
-	Pings     []clock.Micros
-	Jitters   []clock.Micros
+	Modes         []rules.Mode
+	Views         []View
+	Aims          []Aim
+	Frames        []clock.Micros
+	ShooterFrames []clock.Micros
+	Losses        []float64
+	Movements     []Movement
+	Pings         []clock.Micros
+	Jitters       []clock.Micros
 
 	Shots int // in each row
 	Seed  uint64
-	Rules *rules.Rules // as in a Setup
+
+	// The rest are as in a Setup.
+	Rules   *rules.Rules
+	Level   *level.Level
+	Machine Machine
 }
 
 // Setups returns the filled setup of each row, or an error that names what is wrong with the plan. The plan's last list
@@ -38,23 +44,27 @@ func (p *Plan) Setups() ([]Setup, error) {
 	rows := 1
 	for _, n := range []int{
 		len(p.Modes), len(p.Views), len(p.Aims), len(p.Frames), len(p.Losses), len(p.Movements), len(p.Pings),
-		len(p.Jitters),
+		len(p.Jitters), len(p.ShooterFrames),
 	} {
 		if rows *= max(1, n); rows > maxRows {
 			return nil, fmt.Errorf("the lists make more than %d rows; shorten one of them", maxRows)
 		}
 	}
-	all := []Setup{{Seed: p.Seed, Rules: p.Rules}}
+	all := []Setup{{Seed: p.Seed, Rules: p.Rules, Level: p.Level, Machine: p.Machine}}
 	if p.Rules == nil { // once, rather than for each row
 		var err error
 		if all[0].Rules, err = Rules(); err != nil {
 			return nil, err
 		}
 	}
+	if err := all[0].setStage(); err != nil { // likewise
+		return nil, err
+	}
 	all = cross(all, p.Modes, func(s *Setup) *rules.Mode { return &s.Mode })
 	all = cross(all, p.Views, func(s *Setup) *View { return &s.View })
 	all = cross(all, p.Aims, func(s *Setup) *Aim { return &s.Aim })
 	all = cross(all, p.Frames, func(s *Setup) *clock.Micros { return &s.Frame })
+	all = cross(all, p.ShooterFrames, func(s *Setup) *clock.Micros { return &s.ShooterFrame })
 	all = cross(all, p.Losses, func(s *Setup) *float64 { return &s.Loss })
 	all = cross(all, p.Movements, func(s *Setup) *Movement { return &s.Movement })
 	all = cross(all, p.Pings, func(s *Setup) *clock.Micros { return &s.Ping })

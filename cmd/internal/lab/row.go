@@ -21,12 +21,18 @@ type Row struct {
 	FrameMS  float64    `json:"frame_ms"`
 	Shots    int        `json:"shots"`
 
+	ShooterFrameMS float64 `json:"shooter_frame_ms"` // see Setup.ShooterFrame
+
 	MismatchPct       float64 `json:"mismatch_pct"`        // see Shot.Mismatch
 	PelletMismatchPct float64 `json:"pellet_mismatch_pct"` // see Shot.PelletMismatch
 	SeenPct           float64 `json:"seen_pct"`            // hit on the shooter's screen
 	VanishedPct       float64 `json:"vanished_pct"`        // hit there, and no pellet was applied
 	PhantomPct        float64 `json:"phantom_pct"`         // missed there, and some pellet was applied
 	LostPct           float64 `json:"lost_pct"`
+
+	OpenPct float64 `json:"open_pct"` // see Shot.Open
+	// OpenMismatchPct is of the shots that were Open. It is 0 if none was.
+	OpenMismatchPct float64 `json:"open_mismatch_pct"`
 
 	// TimeErrorP95MS is of the size of the error, over the shots that were Timed. It is 0 if none was.
 	TimeErrorP95MS float64 `json:"time_error_p95_ms"`
@@ -38,6 +44,7 @@ type Row struct {
 // tally counts shots. Their order makes no difference, so runs may finish in any.
 type tally struct {
 	shots, mismatched, pelletMismatched, seen, vanished, phantom, lost int
+	open, openMismatched                                               int
 
 	errors  []clock.Micros
 	reasons map[claim.Reason]int
@@ -57,6 +64,8 @@ func (t *tally) add(s *Shot) {
 	count(&t.vanished, seen && !applied)
 	count(&t.phantom, applied && !seen)
 	count(&t.lost, s.Lost)
+	count(&t.open, s.Open)
+	count(&t.openMismatched, s.Open && s.Mismatch)
 	if s.Timed {
 		t.errors = append(t.errors, s.TimeError.Abs())
 	}
@@ -75,7 +84,8 @@ func (t *tally) row(s *Setup) Row {
 		Aim: s.Aim, LossPct: percent(s.Loss), FrameMS: s.Frame.Millis(), Shots: t.shots,
 		MismatchPct: share(t.mismatched), PelletMismatchPct: share(t.pelletMismatched), SeenPct: share(t.seen),
 		VanishedPct: share(t.vanished), PhantomPct: share(t.phantom), LostPct: share(t.lost),
-		Timed: len(t.errors), Reasons: t.reasons,
+		OpenPct: share(t.open), OpenMismatchPct: percent(float64(t.openMismatched) / float64(max(1, t.open))),
+		ShooterFrameMS: s.ShooterFrame.Millis(), Timed: len(t.errors), Reasons: t.reasons,
 	}
 	if row.Timed > 0 {
 		slices.Sort(t.errors)

@@ -71,8 +71,6 @@ func playable(r *rules.Rules) error {
 			"leave damage and game_health on, and manual_respawn off")
 	case r.Referee != "":
 		return errors.New("the lab brings its own referee, in server mode; leave referee empty")
-	case r.Level.Hash != "":
-		return errors.New("the lab has no walls; leave level.hash empty")
 	}
 	return nil
 }

@@ -6,12 +6,15 @@ package lab
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/pace"
 )
 
 // Limits on a Setup. Much beyond them, the members cannot keep a room together.
@@ -69,9 +72,28 @@ type Setup struct {
 	Aim      Aim          `json:"aim"`      // empty: Alternate
 	Frame    clock.Micros `json:"frame_us"` // the target's frame interval; 0: defaultFrame
 	Seed     uint64       `json:"seed"`
+	// ShooterFrame is the shooter's frame interval. With 0 it draws at 60 Hz, and takes a fresh view for each shot.
+	// Otherwise it fires in its frames, at the view that is on its screen: that of the frame before.
+	ShooterFrame clock.Micros `json:"shooter_frame_us,omitempty"`
+	Machine      Machine      `json:"machine,omitzero"`
+	// Level is nil for open space. Otherwise the rules must pin it.
+	Level *level.Level `json:"-"`
 	// Rules come from the function Rules; nil stands for its result with no settings. Mode replaces theirs, and the
 	// Study view turns view_delay and exact_view off.
 	Rules *rules.Rules `json:"-"`
+
+	stage stage
+}
+
+// Machine is what disturbs the frames of both players; see pace.Pace.
+type Machine struct {
+	Uneven float64    `json:"uneven"`
+	Hitch  pace.Spell `json:"hitch"`
+	Idle   pace.Spell `json:"idle"`
+}
+
+func (m Machine) pace(frame clock.Micros) pace.Pace {
+	return pace.Pace{Frame: frame, Uneven: m.Uneven, Hitch: m.Hitch, Idle: m.Idle}
 }
 
 // Filled returns the setup with its defaults written out, or an error that names what is wrong with it.
@@ -79,12 +101,19 @@ func (s Setup) Filled() (Setup, error) {
 	if s.View == "" && s.Mode == rules.Victim {
 		s.View = Study
 	}
-	s.View, s.Aim, s.Frame = cmp.Or(s.View, Interpolated), cmp.Or(s.Aim, Alternate), cmp.Or(s.Frame, defaultFrame)
+	s.View = cmp.Or(s.View, Interpolated)
+	s.Aim = cmp.Or(s.Aim, Alternate)
+	s.Frame = cmp.Or(s.Frame, defaultFrame)
+	if s.Machine != (Machine{}) {
+		s.ShooterFrame = cmp.Or(s.ShooterFrame, defaultFrame)
+	}
 	err := cmp.Or(
 		oneOf("mode", s.Mode, Modes()), oneOf("movement", s.Movement, Movements()),
 		oneOf("view", s.View, views()), oneOf("aim", s.Aim, aims()),
 		within("ping", s.Ping, 0, maxPing), within("jitter", s.Jitter, 0, maxJitter),
 		within("frame", s.Frame, minFrame, maxFrame),
+		within("shooter-frame", cmp.Or(s.ShooterFrame, defaultFrame), minFrame, maxFrame),
+		s.Machine.pace(s.Frame).Validate(),
 	)
 	switch {
 	case err != nil:
@@ -95,7 +124,20 @@ func (s Setup) Filled() (Setup, error) {
 	default:
 		err = playable(s.Rules)
 	}
+	if err == nil {
+		err = s.setStage()
+	}
 	return s, err
+}
+
+func (s *Setup) setStage() (err error) {
+	switch {
+	case s.Level == nil && s.Rules.Level.Hash != "":
+		return errors.New("give the level with --map, and leave level.hash empty")
+	case s.Level != nil && s.stage.scene == nil:
+		s.stage, err = findStage(s.Level, s.Rules)
+	}
+	return err
 }
 
 func oneOf[T ~string](what string, given T, known []T) error {

@@ -46,6 +46,9 @@ type Shot struct {
 	Seen    []int `json:"seen"`
 	Applied []int `json:"applied"`
 
+	// Open says that no wall hid the target, from when it was drawn until the shot would on average have reached it.
+	Open bool `json:"open"`
+
 	Lost          bool          `json:"lost"`    // the authority should have judged it, and never did
 	Outcome       claim.Outcome `json:"outcome"` // empty if it is lost, or if there was nothing to claim
 	Reason        claim.Reason  `json:"reason"`

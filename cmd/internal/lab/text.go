@@ -24,11 +24,14 @@ var tableColumns = []column{
 	{"view", func(r Row) string { return string(r.View) }, nil},
 	{"aim", func(r Row) string { return string(r.Aim) }, func(r Row) bool { return r.Aim != Alternate }},
 	{"frame", func(r Row) string { return fmt.Sprintf("%.3g ms", r.FrameMS) }, Row.oddFrame},
+	{"shooter's frame", func(r Row) string { return fmt.Sprintf("%.3g ms", r.ShooterFrameMS) }, Row.firesInFrames},
 	{"loss", func(r Row) string { return number(r.LossPct) + "%" }, func(r Row) bool { return r.LossPct > 0 }},
 	{"movement", func(r Row) string { return string(r.Movement) }, nil},
 	{"ping", func(r Row) string { return fmt.Sprintf("%3s ms", number(r.PingMS)) }, nil},
 	{"jitter", func(r Row) string { return fmt.Sprintf("%3s ms", number(r.JitterMS)) }, nil},
 	{"mismatch", func(r Row) string { return fmt.Sprintf("%7.2f%%", r.MismatchPct) }, nil},
+	{"in the open", func(r Row) string { return fmt.Sprintf("%10.2f%%", r.OpenPct) }, Row.walled},
+	{"mismatch there", func(r Row) string { return fmt.Sprintf("%13.2f%%", r.OpenMismatchPct) }, Row.walled},
 	{"vanished", func(r Row) string { return fmt.Sprintf("%7.2f%%", r.VanishedPct) }, nil},
 	{"   lost", func(r Row) string { return fmt.Sprintf("%6.2f%%", r.LostPct) }, Row.lostAny},
 	{"p95 time error", func(r Row) string { return fmt.Sprintf("%14s", r.timeError()) }, nil},
@@ -39,7 +42,7 @@ var tableColumns = []column{
 const (
 	mismatchMeans = "a shot whose pellet count or damage is not what the shooter was shown"
 	pastCapNote   = "In shooter mode, claims that arrived past rewind_cap were judged as in victim mode; " +
-		"try --set past_cap=exposed."
+		"try --map arena, or --set past_cap=exposed."
 )
 
 func (r Row) mismatched() bool { return r.MismatchPct > 0 }
@@ -68,6 +71,10 @@ func (r Row) commonestReason() string {
 
 func (r Row) oddFrame() bool { return r.FrameMS != defaultFrame.Millis() }
 
+func (r Row) firesInFrames() bool { return r.ShooterFrameMS > 0 }
+
+func (r Row) walled() bool { return r.OpenPct < 100 }
+
 func (r Row) lostAny() bool { return r.LostPct > 0 }
 
 func (r Row) timeError() string {
@@ -92,6 +99,9 @@ func (r *Result) Text() string {
 
 	fmt.Fprintf(&b, "\n%d shots a row, seed %d.\n", r.Rows[0].Shots, r.Seed)
 	b.WriteString("mismatch: " + mismatchMeans + ".\n")
+	if slices.ContainsFunc(r.Rows, Row.walled) {
+		b.WriteString("in the open: no wall hid the target, from when it was drawn until the shot reached it.\n")
+	}
 	b.WriteString("vanished: the shot hit on that screen, and did nothing.\n")
 	if slices.ContainsFunc(r.Rows, Row.mismatched) {
 		b.WriteString("commonest reason: the check that failed; or mode, if the authority chose the pose; or lost.\n")
@@ -125,6 +135,9 @@ var csvColumns = []column{
 	{name: "lost_pct", text: func(r Row) string { return number(r.LostPct) }},
 	{name: "time_error_p95_ms", text: func(r Row) string { return number(r.TimeErrorP95MS) }},
 	{name: "timed", text: func(r Row) string { return strconv.Itoa(r.Timed) }},
+	{name: "shooter_frame_ms", text: func(r Row) string { return number(r.ShooterFrameMS) }},
+	{name: "open_pct", text: func(r Row) string { return number(r.OpenPct) }},
+	{name: "open_mismatch_pct", text: func(r Row) string { return number(r.OpenMismatchPct) }},
 }
 
 // CSV returns the rows under a line of names. It has every field but Reasons.

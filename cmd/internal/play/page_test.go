@@ -80,7 +80,7 @@ func TestPage(t *testing.T) {
 	page.Run(chromedp.Reload())
 	expose(page)
 	page.WaitText("#ping_ms-value", "300 ms")
-	page.WaitText("#cap-rule", "exposed")
+	page.WaitText("#cap-rule", "rejudge") // on a level it began as exposed
 	page.WaitText(`#hold-fire[aria-pressed="true"]`, "hold fire")
 	for _, size := range [][2]int64{{1100, 680}, {900, 540}} {
 		page.Run(chromedp.EmulateViewport(size[0], size[1]))

@@ -10,6 +10,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/cheat"
+	"github.com/hitclaim/hitclaim/cmd/internal/pace"
 	"github.com/hitclaim/hitclaim/peer/impair"
 	"github.com/hitclaim/hitclaim/peer/sim"
 	"github.com/hitclaim/hitclaim/verify/record"
@@ -35,6 +36,10 @@ type Match struct {
 	Referee  bool           // adds a last member, named "referee"
 	Cheat    cheat.Kind     // of bot1
 	Options  cheat.Options  // of that cheat
+	Paces    []pace.Pace    // of the first bots; the rest have a steady frame for each pose
+	// Player, if set, returns what plays a seat in place of a bot. It is called each frame once damage is on, with the time
+	// since then.
+	Player func(seat int, m *sim.Member) (frame func(played clock.Micros))
 }
 
 // Play gathers the members with damage off, plays, turns damage off, settles and leaves. log gets every member's
@@ -52,6 +57,7 @@ func (m Match) Play(log func(member int, r *record.Record)) error {
 	if err := t.set("damage=true"); err != nil {
 		return err
 	}
+	t.startedAt = t.world.Now()
 	t.world.Run(m.Duration)
 	if err := t.set("damage=false"); err != nil {
 		return err

@@ -6,10 +6,12 @@ import (
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/bot"
 	"github.com/hitclaim/hitclaim/cmd/internal/cheat"
+	"github.com/hitclaim/hitclaim/cmd/internal/pace"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/impair"
 	"github.com/hitclaim/hitclaim/peer/sim"
@@ -24,6 +26,8 @@ type table struct {
 	world  *sim.World
 	seats  []*seat
 	events []peer.Event
+
+	startedAt clock.Micros // when damage was turned on; 0 until then
 }
 
 type seat struct {
@@ -106,9 +110,25 @@ func (t *table) seat(i int) error {
 		client.Game, game = s.Game, client
 	}
 	if i < t.Peers {
-		s.Every(t.Rules.PoseInterval(), bot.New(game, t.Seed<<8+uint64(i)).Frame)
+		frames, seed := pace.Pace{Frame: t.Rules.PoseInterval()}, t.Seed<<8+uint64(i)
+		if i < len(t.Paces) {
+			frames = t.Paces[i]
+		}
+		frame := bot.New(game, seed).Frame
+		if t.Player != nil {
+			frame = t.duringPlay(t.Player(i, member))
+		}
+		s.Loop(frames.Start(seed).Gap, frame)
 	}
 	return nil
+}
+
+func (t *table) duringPlay(frame func(played clock.Micros)) func() {
+	return func() {
+		if played := t.world.Now() - t.startedAt; t.startedAt != 0 && played < t.Duration {
+			frame(played)
+		}
+	}
 }
 
 // setUplink changes the lines from bot1.

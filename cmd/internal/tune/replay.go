@@ -39,7 +39,7 @@ func (s *sample) replays(tuned limits) (all []Replay) {
 			all = append(all, r)
 		}
 		replay("", func(h *honest) float64 { return h.need[k] })
-		if k == rewindCap && s.rules.PastCap != rules.Exposed {
+		if k == rewindCap && s.rules.Rejudges() {
 			replay(rules.Exposed, func(h *honest) float64 { return h.cover })
 		}
 	}

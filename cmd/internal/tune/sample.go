@@ -82,7 +82,7 @@ func (s *sample) measure(a *answer) (h honest, obstacle string) {
 	h = honest{answer: a, cover: min(age, f.Hidden.Millis()), need: limits{
 		maxRewind:       age,
 		rewindCap:       age,
-		backtrackSlack:  (slack - 2*f.Link.Jitter).Millis(),
+		backtrackSlack:  (slack - 2*f.Link.Jitter - f.Slowness).Millis(),
 		tolerance:       scale * f.Deviation / (1 + (s.proportion()-1)*jittery),
 		originTolerance: scale * max(f.Origin, f.Path),
 	}}
@@ -90,7 +90,7 @@ func (s *sample) measure(a *answer) (h honest, obstacle string) {
 	if f.Hidden >= r.MaxRewind || (a.reason == claim.ReasonCovered && f.Hidden <= f.RewindCap) {
 		h.cover = age
 	}
-	if s.rules.PastCap == rules.Exposed || a.weapon.Kind == rules.Projectile {
+	if !s.rules.Rejudges() || a.weapon.Kind == rules.Projectile {
 		h.need[rewindCap] = h.cover
 	}
 	if w := s.rules.Weapon(a.weapon.Name); w != nil && w.RewindCap > 0 {

@@ -198,7 +198,7 @@ func (c *Combat) Adopt(now clock.Micros, terms *claim.Terms, cuts []wire.Cut) {
 }
 
 // Introduce tells a member what it needs in place of the past: the books that this one keeps, and its last break and
-// fence.
+// fence, and a recent pose.
 func (c *Combat) Introduce(to claim.MemberID) {
 	for m := range c.everyone {
 		if c.keeps(m) {
@@ -207,6 +207,11 @@ func (c *Combat) Introduce(to claim.MemberID) {
 	}
 	if p := c.self.lastBreak; p.Number > 0 {
 		c.env.Send(to, c.message(wire.Message{Kind: wire.KindBreak, Epoch: c.terms.Epoch, Pose: p}), Reliable)
+	}
+	// Without a recent pose, the next shot would seem to come from nowhere, or through the walls since that break.
+	r := c.terms.Rules
+	if p, _ := c.self.History.Around(c.body.stamp - r.ViewDelay - r.PoseInterval()); p != nil && p.Number > c.self.lastBreak.Number {
+		c.env.Send(to, c.message(wire.Message{Kind: wire.KindPose, Pose: *p}), Reliable)
 	}
 	if f := c.self.fence; f.epoch > 0 {
 		c.env.Send(to, c.message(f.message()), Reliable)

@@ -38,6 +38,8 @@ func (c *Combat) Receive(now, arrival clock.Micros, sender claim.MemberID, m *wi
 	once := class == wire.Once
 	switch {
 	case from == nil:
+	case m.Kind == wire.KindPose && class == wire.Reliable: // an old one, which says nothing of the link
+		from.admitPose(arrival, &m.Pose)
 	case m.Kind == wire.KindPose:
 		c.receivePose(arrival, from, m)
 	case m.Kind == wire.KindStatus:

@@ -28,11 +28,11 @@ type arrivals struct {
 
 func (c *Combat) receivePose(now clock.Micros, from *member, m *wire.Message) {
 	p := &m.Pose
-	if from.contradicts(now, p) || from.outruns(p) {
+	added, stray := from.admitPose(now, p)
+	if stray {
 		c.env.Stray()
-		return
 	}
-	if !from.History.Add(p) {
+	if !added {
 		return
 	}
 	from.lag.Add(now, p.Time)
@@ -43,6 +43,14 @@ func (c *Combat) receivePose(now clock.Micros, from *member, m *wire.Message) {
 	if from.breaks, from.heardAt = p.Breaks, now; p.Breaks == from.lastBreak.Breaks {
 		c.checkMovement(now, from, p)
 	}
+}
+
+// admitPose puts a pose in the history, unless it is a repeat or does not belong there.
+func (m *member) admitPose(now clock.Micros, p *claim.Pose) (added, stray bool) {
+	if m.contradicts(now, p) || m.outruns(p) {
+		return false, true
+	}
+	return m.History.Add(p), false
 }
 
 // contradicts reports whether a pose goes back on the last break that its member announced, or has long counted one that

@@ -41,9 +41,20 @@ func (c *Combat) viewAt(t clock.Micros, dst claim.View) claim.View {
 
 // draw returns a member as it is drawn at a time on its own clock.
 func (m *member) draw(r *rules.Rules, t clock.Micros) (claim.Drawn, bool) {
+	if from, to := m.History.Around(t); from != nil && to != nil && unbridgeable(r, from, to) {
+		t = to.Time
+	}
 	d, ok := m.History.Draw(t, r.PoseInterval())
 	d.Member = m.id
 	return d, ok
+}
+
+// unbridgeable reports whether poses are lost between two, and a blend could put the body where it never was. A hit
+// there would not stand, so the view goes on from the later pose.
+func unbridgeable(r *rules.Rules, from, to *claim.Pose) bool {
+	gap := to.Time - from.Time
+	cornerCut := to.Velocity.Dist(from.Velocity) * gap.Seconds() / 4 // by a turn in the middle of the gap
+	return to.Number > from.Number+1 && (from.Held || cornerCut > r.Tolerance || gap > r.ViewDelay+2*r.PoseInterval())
 }
 
 // acked returns the acknowledgement of a member's latest poses.

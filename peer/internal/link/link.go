@@ -31,7 +31,10 @@ func Tag(a, b claim.MemberID) uint32 { return uint32(a) + uint32(b) }
 
 // New returns a link whose silence is counted from now.
 func New(now clock.Micros, tag uint32, codec *wire.Codec) *Link {
-	return &Link{tag: tag, codec: codec, lastHeard: now, sender: sender{budget: burst, budgetAt: now, echoAt: clock.Never}}
+	return &Link{
+		tag: tag, codec: codec, lastHeard: now, Timing: Timing{openedAt: now},
+		sender: sender{budget: burst, budgetAt: now, echoAt: clock.Never},
+	}
 }
 
 // Tag returns the link's tag.

@@ -22,7 +22,7 @@ const (
 	// The bound on the other clock rises by one part in driftShare, which is ten times the drift of a poor clock.
 	driftShare = 500
 	clockSlack = 100 * clock.Millisecond
-	// longestDelay is assumed of a stamp whose round trip is unknown or incredible. A link dies of more.
+	// longestDelay is assumed of a first stamp whose round trip is unknown or incredible. A link dies of more.
 	longestDelay = 10 * clock.Second
 	// Stamps that have been over the bound for this long reset it: this machine has slept. Shots were refused all the
 	// while, so there is nothing in it for a cheat.
@@ -31,6 +31,8 @@ const (
 
 // Timing measures a link from the Stamps that cross it. The zero value has measured nothing.
 type Timing struct {
+	openedAt clock.Micros
+
 	last    wire.Stamps // the newest received
 	lastAt  clock.Micros
 	samples clock.Micros
@@ -65,6 +67,8 @@ func (t *Timing) Note(now clock.Micros, s wire.Stamps) {
 	if roundTrip := now - s.Echo - s.Hold; s.Hold >= 0 && roundTrip >= 0 && roundTrip < longestDelay {
 		t.noteRoundTrip(now, roundTrip)
 		delay = roundTrip // one way cannot have taken longer than both
+	} else if t.bounded {
+		delay = clock.Max // it may have waited for any time, while this machine was frozen
 	}
 	t.bound(now, s.Sent+delay)
 	if t.offset <= t.lead+clockSlack {
@@ -74,10 +78,12 @@ func (t *Timing) Note(now clock.Micros, s wire.Stamps) {
 	}
 }
 
-// Begin starts the bound from a shot's stamp if no Stamps have come, so that a member cannot escape it by sending none.
+// Begin starts the offset and the bound from a shot's stamp if no Stamps have come. A shot may overtake the first of
+// them, and a member must not escape the bound by sending none.
 func (t *Timing) Begin(now, stamp clock.Micros) {
 	if !t.bounded {
-		t.bound(now, stamp+longestDelay)
+		t.offset = stamp - now
+		t.bound(now, stamp+longestDelay+now-t.openedAt) // it may have been resent ever since the link opened
 	}
 }
 

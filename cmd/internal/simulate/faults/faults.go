@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/sim"
 )
@@ -99,6 +100,7 @@ func (r *room) drift() string {
 	}
 	drift, span := r.between(-1, 1)*pick(r, 0.0005, 0.002, 0.05), r.milliseconds(500, 4000)
 	p.SetDrift(drift)
+	r.checker.Drifts(p.key, drift)
 	r.undo(span, func() { p.SetDrift(0) })
 	return fmt.Sprintf("%s by %.5f for %v", p.name, drift, span)
 }
@@ -110,6 +112,7 @@ func (r *room) forgery() string {
 	}
 	span := r.milliseconds(500, 2000)
 	p.forging++
+	p.watcher.Cheats(clock.Of(span))
 	r.undo(span, func() { p.forging-- })
 	return fmt.Sprintf("%s for %v", p.name, span)
 }

@@ -16,6 +16,7 @@ func TestQuickSlice(t *testing.T) {
 		"claims owed a verdict in the ledger", "claims past the cap on a covered target, judged by its target",
 		"claims without a known shot", "damage traced to a shot: hitscan", "damage traced to a shot: melee",
 		"damage traced to a shot: projectile", "engines weighed", "entries voided by a cut", "ledgers compared",
+		"players with slow or uneven frames", "shown hits compared with their verdicts",
 	}
 	for _, f := range faults {
 		want = append(want, f.name)

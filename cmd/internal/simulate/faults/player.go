@@ -3,10 +3,12 @@ package main
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/cmd/internal/pace"
 	"github.com/hitclaim/hitclaim/cmd/internal/simulate/invariant"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/sim"
@@ -34,12 +36,15 @@ type player struct {
 	terms           *claim.Terms
 	paused, leaving bool
 
+	frames     *pace.Loop
+	playedAt   clock.Micros // the time of its last frame, in its game's world
 	spot, goal geom.Vec
 	stance     uint8
 	slot       uint8
 	fireAt     clock.Micros
 
-	view   claim.View
+	view   claim.View // the newest
+	screen claim.View // the one before, which a player sees while the newest is being drawn
 	events []peer.Event
 	fired  peer.Fired
 }
@@ -81,18 +86,32 @@ func (p *player) play() {
 	if p.drain(); p.role == claim.Referee {
 		return
 	}
-	r, step := p.room, runSpeed*p.room.frame.Seconds()
+	r := p.room
+	heading := p.run()
+	_ = p.Pose(claim.Pose{Body: claim.Body{Position: p.spot, Stance: p.stance}, Velocity: heading.Scale(runSpeed)})
+	p.screen, p.view = p.view, p.View(p.screen[:0])
+	if !r.ceasefire && len(p.screen) > 0 && r.Now() >= p.fireAt {
+		p.fireAt = r.Now() + p.terms.Rules.Weapon("rifle").Interval
+		p.attack(&p.screen[r.random.IntN(len(p.screen))])
+	}
+}
+
+// run moves the player on by the time since its last frame, and returns its heading. It turns away from a wall.
+func (p *player) run() geom.Vec {
+	r, last := p.room, p.playedAt
+	p.playedAt = p.frames.Played(r.Now())
+	step := runSpeed * (p.playedAt - last).Seconds()
 	if p.spot.Dist(p.goal) < step {
 		p.goal, p.stance = r.anywhere(), pick[uint8](r, 0, 0, 1)
 	}
 	heading := p.goal.Sub(p.spot).Unit()
-	p.spot = p.spot.Add(heading.Scale(step))
-	_ = p.Pose(claim.Pose{Body: claim.Body{Position: p.spot, Stance: p.stance}, Velocity: heading.Scale(runSpeed)})
-	p.view = p.View(p.view[:0])
-	if !r.ceasefire && len(p.view) > 0 && r.Now() >= p.fireAt {
-		p.fireAt = r.Now() + p.terms.Rules.Weapon("rifle").Interval
-		p.attack(&p.view[r.random.IntN(len(p.view))])
+	next := p.spot.Add(heading.Scale(min(step, p.spot.Dist(p.goal))))
+	if slices.ContainsFunc(r.walls, func(w invariant.Wall) bool { return w.Bars(p.spot, next) }) {
+		p.goal = p.spot
+		return geom.Vec{}
 	}
+	p.spot = next
+	return heading
 }
 
 func (p *player) attack(target *claim.Drawn) {
@@ -101,8 +120,9 @@ func (p *player) attack(target *claim.Drawn) {
 	case r.chance(0.005):
 		_ = p.Adjust(peer.Adjustment{Health: pick(r, -30.0, 25), Slot: p.slot, Rounds: 30, Cause: "pickup"})
 	case r.chance(0.002):
-		p.spot = r.anywhere()
-		_ = p.Teleport(claim.Pose{Body: claim.Body{Position: p.spot}})
+		if spot := r.anywhere(); p.Teleport(claim.Pose{Body: claim.Body{Position: spot}}) == nil {
+			p.spot = spot
+		}
 		return
 	case r.chance(0.15):
 		p.slot = uint8(r.random.IntN(slots))
@@ -110,7 +130,7 @@ func (p *player) attack(target *claim.Drawn) {
 		p.slot = swordSlot
 	}
 	aim := target.Position.Add(geom.Vec{Y: 100})
-	if err := p.Fire(peer.Fire{Slot: p.slot, At: &aim, View: p.view}, &p.fired); errors.Is(err, claim.ErrNoAmmo) {
+	if err := p.Fire(peer.Fire{Slot: p.slot, At: &aim, View: p.screen}, &p.fired); errors.Is(err, claim.ErrNoAmmo) {
 		_ = p.Reload(p.slot)
 	}
 }

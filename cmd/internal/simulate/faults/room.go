@@ -23,6 +23,8 @@ const (
 	calmLimit = 90 * clock.Second
 	steady    = clock.Second
 	weighGap  = 20 * clock.Second
+	// quietStart is how long a third of the rooms play before the first fault.
+	quietStart = 10 * clock.Second
 )
 
 // room is one seed's room.
@@ -33,6 +35,7 @@ type room struct {
 	trace   io.Writer
 	checker *invariant.Checker
 	levels  level.Library
+	walls   []invariant.Wall
 	base    impair.Profile
 	frame   clock.Micros
 
@@ -75,14 +78,16 @@ func play(seed uint64, t *totals, trace io.Writer) (errs []error) {
 
 func (r *room) open(seed uint64) error {
 	r.size, r.base, r.refereed, r.upheaval = r.drawSize(), r.drawLink(), r.chance(0.35), pick(r, 0.5, 1, 2, 4)
-	walls := r.drawWalls()
-	first, err := r.drawRules(walls)
+	r.walls = r.drawWalls()
+	first, err := r.drawRules(r.walls)
 	if err != nil {
 		return err
 	}
-	r.World, r.frame, r.checker = sim.New(seed, r.base), first.PoseInterval(), invariant.New(walls, r.examined)
-	r.Fault, r.checker.Clear = r.copies, r.clear
-	r.note("room of %d, link %+v, %d walls", r.size, r.base, len(walls))
+	r.World, r.frame, r.checker = sim.New(seed, r.base), first.PoseInterval(), invariant.New(r.walls, r.examined)
+	r.Fault = r.copies
+	r.checker.Clear = r.clear
+	r.checker.Now = r.Now
+	r.note("room of %d, link %+v, %d walls", r.size, r.base, len(r.walls))
 	host, err := r.start(sim.Config{}, func(c sim.Config) (*sim.Member, error) { return r.Create(c, first) })
 	if err != nil {
 		return err
@@ -93,7 +98,7 @@ func (r *room) open(seed uint64) error {
 	if r.refereed {
 		r.appoint(host)
 	}
-	r.Run(clock.Second)
+	r.Run(pick(r, clock.Second, clock.Second, quietStart))
 	return nil
 }
 
@@ -157,7 +162,9 @@ func (r *room) start(config sim.Config, enter func(sim.Config) (*sim.Member, err
 	}
 	p.Member, p.key, p.spot = member, keyOf(member), r.anywhere()
 	r.players = append(r.players, p)
-	r.After(clock.Micros(r.random.Int64N(int64(r.frame))), func() { p.Every(r.frame, p.play) })
+	p.frames = r.drawPace().Start(r.random.Uint64())
+	p.playedAt = p.frames.Played(r.Now())
+	r.After(clock.Micros(r.random.Int64N(int64(r.frame))), func() { p.Loop(p.frames.Gap, p.play) })
 	r.retune()
 	return p, nil
 }

@@ -30,8 +30,11 @@ var sabotages = []struct {
 		"case q.covered():", "case false:", invariant.Cover,
 	}, {
 		"check of a claim's shot", "verify/admit.go",
-		"k := s.Known(c.Claim.Shot)", "k := s.Known(min(c.Claim.Shot, s.newestShot))",
+		"c.Shot = s.Known(c.Claim.Shot)", "c.Shot = s.Known(min(c.Claim.Shot, s.newestShot))",
 		invariant.KnownShot,
+	}, {
+		"allowance for slow frames", "verify/doubts.go",
+		"q.slack()+q.slowness", "q.slack()", invariant.ShownLands,
 	}, {
 		"fold", "peer/internal/ledger/book.go",
 		"credit.Kills++", "credit.Kills += 2", invariant.Convergence,

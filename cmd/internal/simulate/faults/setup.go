@@ -8,6 +8,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/pace"
 	"github.com/hitclaim/hitclaim/cmd/internal/simulate/invariant"
 	"github.com/hitclaim/hitclaim/peer/impair"
 )
@@ -45,6 +46,15 @@ func (r *room) drawLink() impair.Profile {
 	}
 }
 
+// drawPace gives half of the players a steady frame for each pose, and the rest the frames of a real machine.
+func (r *room) drawPace() pace.Pace {
+	if r.chance(0.5) {
+		return pace.Pace{Frame: r.frame}
+	}
+	r.examined["players with slow or uneven frames"]++
+	return pace.Any(r.random)
+}
+
 func (r *room) drawWalls() (walls []invariant.Wall) {
 	for range pick(r, 0, 1, 2, 3, 4) {
 		x, z := r.between(-yard, yard)*0.7, r.between(-yard, yard)*0.7
@@ -61,7 +71,8 @@ func (r *room) drawWalls() (walls []invariant.Wall) {
 func (r *room) drawRules(walls []invariant.Wall) (*rules.Rules, error) {
 	first, err := rules.Default().With(
 		fmt.Sprint("pose_rate=", pick(r, 10, 10, 15, 15, 20, 20, 30, 60)),
-		fmt.Sprint("past_cap=", pick(r, rules.Rejudge, rules.Exposed)),
+		fmt.Sprint("past_cap=", pick(r, rules.Auto, rules.Rejudge, rules.Exposed)),
+		fmt.Sprint("movement.teleport=", r.chance(0.8)),
 		fmt.Sprint("rewind_cap=", pick(r, "120ms", "250ms")),
 		fmt.Sprint("exact_view=", r.chance(0.8)),
 		fmt.Sprint("health=", pick(r, 100, 400)),

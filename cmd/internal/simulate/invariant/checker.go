@@ -20,6 +20,7 @@ const (
 	ExactlyOnce Name = "exactly one verdict"
 	KnownShot   Name = "no damage without a known shot"
 	Cover       Name = "no hit past the cap on a covered target"
+	ShownLands  Name = "shown damage lands"
 	Convergence Name = "ledgers converge"
 	Memory      Name = "memory is bounded"
 	NoFalseFlag Name = "no honest member is reported for flooding"
@@ -40,6 +41,8 @@ type Counts map[string]uint64
 type Checker struct {
 	// Clear reports whether packets from one daemon have lately reached another without an injected fault.
 	Clear func(from, to claim.Key) bool
+	// Now returns the world's time.
+	Now func() clock.Micros
 
 	walls      []Wall
 	counts     Counts
@@ -49,6 +52,8 @@ type Checker struct {
 	epochs  map[claim.Epoch]*epoch
 	entries map[entryID]*claim.Entry
 	owed    []debt
+	answers map[*claim.Entry]circumstances
+	slewed  map[claim.Key]bool // daemons whose clocks have run further off than receivers allow for
 }
 
 // incarnation is what one stay of a daemon in the room has logged and been told.
@@ -57,6 +62,8 @@ type incarnation struct {
 	key   claim.Key
 	terms *claim.Terms
 	poses []sighting
+	had   map[claim.Epoch]bool
+	lost  uint32 // its latest life that an entry has ended
 	fired map[uint64]*fired
 	heard map[numbered]bool   // shots that it has logged as sound
 	late  map[numbered]string // its rulings that hit a covered target, in case one becomes an entry
@@ -84,6 +91,7 @@ func New(walls []Wall, counts Counts) *Checker {
 	return &Checker{
 		walls: walls, counts: counts,
 		members: map[claim.MemberID]*incarnation{}, epochs: map[claim.Epoch]*epoch{}, entries: map[entryID]*claim.Entry{},
+		answers: map[*claim.Entry]circumstances{}, slewed: map[claim.Key]bool{},
 	}
 }
 

@@ -33,6 +33,12 @@ func side(a, b, p Point) float64 {
 	return ((b.X-a.X)*(p.Z-a.Z) - (b.Z-a.Z)*(p.X-a.X)) / math.Hypot(b.X-a.X, b.Z-a.Z)
 }
 
+// Bars reports whether the wall lies across a step.
+func (w Wall) Bars(from, to geom.Vec) bool {
+	a, b := flat(from), flat(to)
+	return side(w.A, w.B, a)*side(w.A, w.B, b) < 0 && side(a, b, w.A)*side(a, b, w.B) < 0
+}
+
 // hides reports whether the whole of a body lies in the wall's shadow.
 func (w Wall) hides(eye, body Point) bool {
 	if side(w.A, w.B, eye) < 0 {
@@ -57,9 +63,14 @@ func (c *Checker) checkCover(judge *incarnation, r *record.Record) {
 	if arrival-r.Claim.Time <= limit || (judge != target && !c.Clear(target.key, judge.key)) {
 		return
 	}
-	eye := flat(r.Claim.Origin)
-	if shot.terms.Weapon(v.Shooter, shot.Slot).Kind == rules.Hitscan {
+	var eye Point
+	switch shot.terms.Weapon(v.Shooter, shot.Slot).Kind {
+	case rules.Hitscan:
 		eye = flat(shot.Origin)
+	case rules.Melee:
+		eye = flat(r.Claim.Origin)
+	case rules.Projectile: // a burst is sighted from a centimetre back along its flight
+		eye = flat(r.Claim.Origin.Sub(shot.Direction))
 	}
 	covered := slices.ContainsFunc(c.walls, func(w Wall) bool { return target.behind(w, eye, arrival-limit, doubt) })
 	if covered && arrival-r.Claim.Time <= shot.terms.Rules.MaxRewind {

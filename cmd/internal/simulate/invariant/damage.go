@@ -5,6 +5,7 @@ import "github.com/hitclaim/hitclaim/claim"
 // entered checks an entry as its authority writes it, whether or not it will count in the end.
 func (c *Checker) entered(author *incarnation, e *claim.Entry) {
 	c.entries[entryID{e.Target, e.Authority, e.Tenure, e.Number}] = e
+	c.noteCircumstances(author, e)
 	v := &e.Verdict
 	shot := c.shot(v.Shooter, v.Shot)
 	known := shot != nil && author.heard[numbered{v.Shooter, v.Shot}]

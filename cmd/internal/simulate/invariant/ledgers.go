@@ -45,7 +45,9 @@ func (c *Checker) Finish(survivors []Survivor) {
 			}
 		}
 		books := c.books(c.lineage(s.Terms.Epoch))
-		c.checkDebts(s.Terms, c.checkOnce(books))
+		answered := c.checkOnce(books)
+		c.checkDebts(s.Terms, answered)
+		c.checkShown(answered)
 		c.checkSums(s, books)
 	}
 }

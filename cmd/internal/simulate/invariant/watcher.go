@@ -13,6 +13,7 @@ type Watcher struct {
 	logging *incarnation
 	playing *incarnation              // the one whose events the game is reading, which may lag
 	removed map[claim.MemberID]uint64 // the cuts of the epoch that is about to be logged
+	cheated []span                    // in the world's time
 }
 
 // Watch starts to follow a process.
@@ -41,7 +42,10 @@ func (w *Watcher) Record(r *record.Record) {
 		self.heard[numbered{r.Shot.Shooter, r.Shot.Number}] = r.Fault == ""
 	case record.TypeHit:
 		if self.fired[r.Claim.Shot].terms.Mode() == rules.Shooter {
-			w.owed = append(w.owed, debt{numbered{self.id, r.Claim.Number}, r.Claim.Target, self.terms})
+			w.owed = append(w.owed, debt{
+				numbered: numbered{self.id, r.Claim.Number}, target: r.Claim.Target, terms: self.terms,
+				shot: self.fired[r.Claim.Shot], shown: r.Damage, at: w.Now(), by: w,
+			})
 		}
 	case record.TypeRuling:
 		w.checkCover(self, r)
@@ -56,11 +60,12 @@ func (w *Watcher) Record(r *record.Record) {
 func (w *Watcher) adopt(id claim.MemberID, terms *claim.Terms) {
 	if w.members[id] == nil {
 		w.members[id] = &incarnation{
-			id: id, key: terms.Member(id).Key, fired: map[uint64]*fired{},
+			id: id, key: terms.Member(id).Key, fired: map[uint64]*fired{}, had: map[claim.Epoch]bool{},
 			heard: map[numbered]bool{}, late: map[numbered]string{}, told: map[numbered]bool{},
 		}
 	}
 	self := w.members[id]
+	self.had[terms.Epoch] = true
 	if terms.Epoch.Host == id {
 		e := &epoch{terms: terms, removed: w.removed, handed: map[claim.MemberID]uint64{}}
 		if self.terms != nil {

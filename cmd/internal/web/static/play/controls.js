@@ -70,10 +70,10 @@ export class Controls {
     this.#terms = terms;
     for (const button of panel("modes").children) button.ariaPressed = String(button.textContent === terms.mode);
     write(panel("mode"), terms.mode);
-    write(panel("cap-rule"), `past_cap: ${terms.rules.past_cap}`);
-    panel("cap-rule").ariaPressed = String(terms.rules.past_cap === "exposed");
-    panel("cap-advice").hidden = terms.rules.past_cap === "exposed";
-    panel("cap-exposed").hidden = terms.rules.past_cap !== "exposed";
+    write(panel("cap-rule"), `past_cap: ${this.#exposed ? "exposed" : "rejudge"}`);
+    panel("cap-rule").ariaPressed = String(this.#exposed);
+    panel("cap-advice").hidden = this.#exposed;
+    panel("cap-exposed").hidden = !this.#exposed;
     const waiting = terms.mode !== terms.rules.mode;
     write(panel("mode-note"), waiting ? `Until the referee takes over for ${terms.rules.mode}.` : MODES[terms.mode]);
   }
@@ -96,8 +96,14 @@ export class Controls {
     this.#daemon.call("set", { set: [`mode=${mode}`, `referee=${referee ?? ""}`] });
   }
 
+  /** Whether claims past the cap are verified as usual. */
+  get #exposed() {
+    const { past_cap: rule, level } = this.#terms.rules;
+    return rule === "exposed" || (rule === "auto" && level.hash !== "");
+  }
+
   #switchPastCap() {
-    this.#daemon.call("set", { set: [`past_cap=${this.#terms.rules.past_cap === "exposed" ? "rejudge" : "exposed"}`] });
+    this.#daemon.call("set", { set: [`past_cap=${this.#exposed ? "rejudge" : "exposed"}`] });
   }
 
   #switchHoldFire() {

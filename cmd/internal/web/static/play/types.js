@@ -31,7 +31,8 @@
 /**
  * @typedef {object} Rules
  * @property {string} mode As asked for. That of the terms is the one in force.
- * @property {"rejudge" | "exposed"} past_cap
+ * @property {"auto" | "rejudge" | "exposed"} past_cap
+ * @property {{hash: string}} level
  * @property {number} units_per_metre
  * @property {number} frame_rate
  * @property {number} health

@@ -1,0 +1,109 @@
+package invariant
+
+import (
+	"math"
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+)
+
+// taint is how long before and after a spell of cheating a claim is not held to be honest. A forged message may stand
+// for a shot that was fired earlier, or spoil a later one.
+const taint = 3 * clock.Second
+
+// allowedDrift is how far apart two clocks may run without any effect.
+const allowedDrift = 0.002
+
+type span struct{ from, until clock.Micros }
+
+// Cheats notes that the process is a modified client from now on, for a while.
+func (w *Watcher) Cheats(length clock.Micros) {
+	w.cheated = append(w.cheated, span{w.Now() - taint, w.Now() + length + taint})
+}
+
+// Drifts notes that a daemon's clock runs fast or slow by a share.
+func (c *Checker) Drifts(key claim.Key, share float64) {
+	c.slewed[key] = c.slewed[key] || math.Abs(share) > allowedDrift
+}
+
+// circumstances is how things stood when a verdict was entered.
+type circumstances struct {
+	otherTerms bool // the shot's round was over, or the authority had never had its epoch
+	killed     bool // the shooter, which may not have heard yet
+	disturbed  bool // a fault had lately held up packets between the shooter, the target and the authority
+	slewed     bool // the clock of the shooter or of the authority
+}
+
+func (c *Checker) noteCircumstances(author *incarnation, e *claim.Entry) {
+	shooter, target := c.members[e.Verdict.Shooter], c.members[e.Target]
+	if target != nil && e.Died {
+		target.lost = e.Life
+	}
+	shot := c.shot(e.Verdict.Shooter, e.Verdict.Shot)
+	if shot == nil || target == nil {
+		return
+	}
+	then := circumstances{
+		otherTerms: author.terms.Round > shot.terms.Round || !author.had[shot.Epoch],
+		killed:     shooter.lost >= shot.Life,
+		slewed:     c.slewed[shooter.key] || c.slewed[author.key],
+	}
+	parties := []claim.Key{shooter.key, target.key, author.key}
+	for _, from := range parties {
+		for _, to := range parties {
+			then.disturbed = then.disturbed || (from != to && !c.Clear(from, to))
+		}
+	}
+	c.answers[e] = then
+}
+
+func (d *debt) honest() bool {
+	return !slices.ContainsFunc(d.by.cheated, func(s span) bool { return d.at >= s.from && d.at <= s.until })
+}
+
+// checkShown holds the damage that each honest shooter was shown against the damage that its claim was given. The
+// promise is for a living target, inside the cap.
+func (c *Checker) checkShown(answered map[numbered]*claim.Entry) {
+	for i := range c.owed {
+		d := &c.owed[i]
+		e := answered[d.numbered]
+		if e == nil || !d.honest() {
+			continue
+		}
+		v := &e.Verdict
+		if v.Reason == claim.ReasonWrongLife || v.Age > d.shot.terms.Rules.RewindCap {
+			continue
+		}
+		c.counts["shown hits compared with their verdicts"]++
+		if math.Abs(v.Damage-d.shown) <= 0.01 {
+			continue
+		}
+		if excuse := c.answers[e].excuse(v); excuse != "" {
+			c.counts["shown hits that differed "+excuse]++
+			continue
+		}
+		c.object(ShownLands, "%d was shown %g damage for its claim %d on %d, and was given %g: %s %s, %v old",
+			d.shooter, d.shown, d.number, d.target, v.Damage, v.Outcome, v.Reason, v.Age)
+	}
+}
+
+// excuse returns the fault that explains a verdict and that its shooter could not have known of, or nothing.
+func (c circumstances) excuse(v *claim.Verdict) string {
+	is := func(reasons ...claim.Reason) bool { return slices.Contains(reasons, v.Reason) }
+	switch {
+	case c.otherTerms && is(claim.ReasonEpoch):
+		return "because the authority had other terms"
+	case c.killed && is(claim.ReasonShooterDead):
+		return "because the shooter had been killed"
+	case v.Age == 0 && is(claim.ReasonTooOld):
+		return "because the authority joined after them"
+	case c.slewed && is(claim.ReasonFireRate, claim.ReasonWindow, claim.ReasonPath):
+		return "because a clock had been slewed"
+	case c.disturbed && is(claim.ReasonTooOld, claim.ReasonOrigin, claim.ReasonTolerance, claim.ReasonExactView):
+		return "because a fault had kept poses from someone"
+	case c.disturbed && is(claim.ReasonBacktrack, claim.ReasonFuture):
+		return "because a fault had thrown the estimates of a link"
+	}
+	return ""
+}
