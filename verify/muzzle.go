@@ -42,8 +42,9 @@ func (s *Shooter) place(terms *claim.Terms, t clock.Micros, point geom.Vec) (p p
 		up := math.Abs(off.Y) - gap*s.fallSpeed(r, pose)
 		p.off = max(p.off, math.Hypot(max(0, across), max(0, up)))
 		chest := pose.Chest(r)
-		p.walled = p.walled && terms.Level.Blocked(chest, point) &&
-			!roundCorner(terms.Level, chest, point, gap*r.Movement.Ground())
+		// Slow frames open no way round a wall, since a cheat can feign them.
+		detour := apart.Seconds()*r.Movement.Ground() - max(0, math.Hypot(off.X, off.Z)-r.OriginTolerance)
+		p.walled = p.walled && terms.Level.Blocked(chest, point) && !roundCorner(terms.Level, chest, point, detour)
 		if pose == before || before == nil {
 			p.chest = chest
 		}
@@ -54,10 +55,13 @@ func (s *Shooter) place(terms *claim.Terms, t clock.Micros, point geom.Vec) (p p
 // roundCorner reports whether there is a way between two points with one turn, that is at most spare longer than the
 // straight line. It tries a few, on each side and over the top.
 func roundCorner(scene *level.Scene, from, to geom.Vec, spare float64) bool {
+	if spare <= 0 {
+		return false
+	}
 	straight := from.Dist(to)
 	widest := math.Sqrt(spare*(spare+2*straight)) / 2
 	right, up := geom.Across(to.Sub(from).Unit())
-	for share := 1.0; spare > 0 && share > 0.1; share /= 2 {
+	for share := 1.0; share > 0.1; share /= 2 {
 		for _, side := range [...]geom.Vec{right, right.Scale(-1), up, up.Scale(-1)} {
 			for _, along := range [...]float64{0.5, 0, 1} {
 				turn := from.Lerp(to, along).Add(side.Scale(share * widest))

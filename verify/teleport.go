@@ -86,9 +86,10 @@ func (s *Shooter) undrawn(terms *claim.Terms, p *claim.Pose, t clock.Micros) boo
 		if !terms.Level.Blocked(a, b) {
 			continue
 		}
-		took := to.Time - from.Time + s.Slowness(r, from.Time)
-		reach := took.Seconds() * allowedSpeed(r, r.Movement.Ground())
-		if math.Hypot(b.X-a.X, b.Z-a.Z) > reach+r.Tolerance || !roundCorner(terms.Level, a, b, reach) {
+		// Slow frames earn nothing here, since a cheat can feign them.
+		reach := (to.Time-from.Time).Seconds()*allowedSpeed(r, r.Movement.Ground()) + r.Tolerance
+		spare := reach - math.Hypot(b.X-a.X, b.Z-a.Z)
+		if !roundCorner(terms.Level, a, b, spare) {
 			return true
 		}
 	}

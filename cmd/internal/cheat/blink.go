@@ -1,6 +1,8 @@
 package cheat
 
-import "github.com/hitclaim/hitclaim/claim"
+import (
+	"github.com/hitclaim/hitclaim/claim"
+)
 
 const (
 	// blinkGap is how long after any shot blink strikes.
@@ -18,7 +20,8 @@ func (c *Client) ambush(p *claim.Pose) *claim.Drawn {
 	}
 	beside := p.Body
 	beside.Position = d.Position.Add(p.Position.Sub(d.Position).Unit().Scale(blinkRange * r.UnitsPerMetre))
-	if _, head := c.head(d); c.terms.Level.Blocked(beside.Muzzle(r), head) {
+	_, head := c.head(d)
+	if c.terms.Level.Blocked(beside.Muzzle(r), head) || !c.terms.Level.Blocked(c.pose.Chest(r), beside.Chest(r)) {
 		return nil
 	}
 	p.Body = beside

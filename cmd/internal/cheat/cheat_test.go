@@ -43,7 +43,7 @@ var cases = []struct {
 		"", insideBacktrackSlack,
 	},
 	{
-		setup{name: "slow-backtrack", kind: cheat.Backtrack, options: cheat.Options{Frame: 90 * clock.Millisecond}},
+		setup{name: "slow-backtrack", kind: cheat.Backtrack, options: cheat.Options{Frame: feignedFrame}},
 		"", insideCap,
 	},
 	{setup{name: "capped-backtrack", kind: cheat.Backtrack, settings: []string{"past_cap=rejudge"}}, "", insideBacktrackSlack},
@@ -76,9 +76,14 @@ func insideBacktrackSlack(f *forged) bool {
 	return f.By <= (defaults.BacktrackSlack + 2*15*clock.Millisecond + 2*defaults.PoseInterval()).Millis()
 }
 
-// Feigned frames widen the slack, but only up to the cap.
+const feignedFrame = 90 * clock.Millisecond
+
+// Feigned frames widen the slack, but only up to the cap. Past it, a lost pose takes a frame's acknowledgements with it,
+// and looks like a poor link.
 func insideCap(f *forged) bool {
-	return f.Age <= defaults.RewindCap || insideBacktrackSlack(f)
+	steady := *f
+	steady.By -= feignedFrame.Millis()
+	return f.Age <= defaults.RewindCap || insideBacktrackSlack(&steady)
 }
 
 // Shots are refused from four quarters of a second in eight. A lost pose shifts the receiver's, which can hide one.

@@ -46,7 +46,7 @@ func TestArchivesKeepAProgramExecutable(t *testing.T) {
 }
 
 func TestPapersLeaveOutBuildProducts(t *testing.T) {
-	want := []string{"LICENSE", "README.md", "docs/api.md", "docs/examples/duel.py"}
+	want := []string{"CHANGELOG.md", "LICENSE", "README.md", "docs/api.md", "docs/examples/duel.py"}
 	repository := fstest.MapFS{}
 	unwanted := []string{"go.mod", "docs/a_test.go", "docs/.godot/a", "docs/artifacts/a.dll"}
 	for _, name := range append(unwanted, want...) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// readPapers returns the licence, the README and the docs, without tests in Go or what building an example leaves.
+// readPapers returns the licence, the README, the changelog and the docs, without tests in Go or what building an example leaves.
 func readPapers(repository fs.FS) (papers []file, err error) {
 	visit := func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
@@ -25,7 +25,7 @@ func readPapers(repository fs.FS) (papers []file, err error) {
 		papers = append(papers, file{name: name, data: data})
 		return err
 	}
-	for _, top := range []string{"LICENSE", "README.md", "docs"} {
+	for _, top := range []string{"CHANGELOG.md", "LICENSE", "README.md", "docs"} {
 		if err := fs.WalkDir(repository, top, visit); err != nil {
 			return nil, err
 		}

@@ -93,6 +93,7 @@ namespace Hitclaim
         public event Action<MessageEvent>? Received;
         public event Action<RouteEvent>? RouteChanged;
         public event Action<CapEvent>? CapChanged;
+        public event Action<BeyondRulesEvent>? BeyondRules;
         public event Action<FlagEvent>? Flagged;
         public event Action<SettledEvent>? Settled;
         public event Action<long>? Missed;
@@ -377,6 +378,7 @@ namespace Hitclaim
                 case "message": Received?.Invoke(new MessageEvent(e)); break;
                 case "route": RouteChanged?.Invoke(new RouteEvent(e)); break;
                 case "cap": CapChanged?.Invoke(new CapEvent(e)); break;
+                case "beyond_rules": BeyondRules?.Invoke(new BeyondRulesEvent(e)); break;
                 case "flag": Flagged?.Invoke(new FlagEvent(e)); break;
                 case "settled": Settled?.Invoke(new SettledEvent(e)); break;
                 case "missed": Missed?.Invoke(e["missed"].Long); break;
@@ -686,9 +688,12 @@ namespace Hitclaim
         public bool Alive => j["alive"].Bool;
 
         /// <summary>
-        /// If false, this player's attacks pass through: it is dead or a team mate, or damage is off.
+        /// If false, this player's attacks pass through: it is dead, a team mate or out of touch, or damage is off.
         /// </summary>
         public bool Damageable => j["damageable"].Bool;
+
+        /// <summary>Its game has stopped giving frames, and its daemon is repeating its last pose.</summary>
+        public bool Held => j["held"].Bool;
         public Vec3 Position => map.Point(j["position"]);
         public Vec3 Velocity => map.Point(j["velocity"]);
         public Quat Orientation => map.Turn(j["orientation"].Quat);
@@ -860,6 +865,15 @@ namespace Hitclaim
     {
         internal CapEvent(JsonValue j) : base(j) { }
         public bool PastCap => j["past_cap"].Bool;
+    }
+
+    /// <summary>This player's movement has broken the rule in Key, and it hits nothing meanwhile.</summary>
+    public sealed class BeyondRulesEvent : Decoded
+    {
+        internal BeyondRulesEvent(JsonValue j) : base(j) { }
+        public string Key => j["key"].Text;
+        public float Seen => j["seen"].Float;
+        public float Limit => j["limit"].Float;
     }
 
     public sealed class FlagEvent : MemberEvent
