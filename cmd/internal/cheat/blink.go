@@ -2,6 +2,7 @@ package cheat
 
 import (
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/geom"
 )
 
 const (
@@ -21,12 +22,19 @@ func (c *Client) ambush(p *claim.Pose) *claim.Drawn {
 	beside := p.Body
 	beside.Position = d.Position.Add(p.Position.Sub(d.Position).Unit().Scale(blinkRange * r.UnitsPerMetre))
 	_, head := c.head(d)
-	if c.terms.Level.Blocked(beside.Muzzle(r), head) || !c.terms.Level.Blocked(c.pose.Chest(r), beside.Chest(r)) {
+	if c.terms.Level.Blocked(beside.Muzzle(r), head) || !c.squarelyWalled(c.pose.Chest(r), beside.Chest(r)) {
 		return nil
 	}
 	p.Body = beside
 	target := *d
 	return &target
+}
+
+// squarelyWalled reports whether a wall lies between two points, and not just its edge.
+func (c *Client) squarelyWalled(from, to geom.Vec) bool {
+	right, _ := geom.Across(to.Sub(from).Unit())
+	aside, scene := right.Scale(c.terms.Rules.UnitsPerMetre/2), c.terms.Level
+	return scene.Blocked(from, to) && scene.Blocked(from.Add(aside), to) && scene.Blocked(from.Sub(aside), to)
 }
 
 // blink fires from beside an enemy. It teleports there and back within this frame or, unannounced, has stood there for
