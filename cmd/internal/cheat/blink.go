@@ -21,6 +21,9 @@ func (c *Client) ambush(p *claim.Pose) *claim.Drawn {
 	}
 	beside := p.Body
 	beside.Position = d.Position.Add(p.Position.Sub(d.Position).Unit().Scale(blinkRange * r.UnitsPerMetre))
+	if beside.Position.Dist(p.Position) < 1.5*r.OriginTolerance { // any shot may start nearly that far off
+		return nil
+	}
 	_, head := c.head(d)
 	if c.terms.Level.Blocked(beside.Muzzle(r), head) || !c.squarelyWalled(c.pose.Chest(r), beside.Chest(r)) {
 		return nil
