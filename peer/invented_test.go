@@ -100,7 +100,7 @@ func TestInflatedPingDoesNotRewindPastMaxRewind(t *testing.T) {
 	for range 5 {
 		s.Run(600 * ms)
 		old.Time = shooter.drawn(target.id()).Time - 200*ms
-		shooter.expect(missAndClaim(t, shooter, old, 0), claim.Refused, claim.ReasonTooOld, 0)
+		shooter.expect(missAndClaim(t, shooter, old, 0), claim.Rejudged, claim.ReasonRewindCap, 0)
 	}
 }
 

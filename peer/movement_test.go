@@ -233,3 +233,32 @@ func TestSteppingThroughAWallAndBackDoesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAGameThatMakesUpForALongFreezeIsWithinTheRules(t *testing.T) {
+	s, p, target := moverAndThree(t, false)
+	start := s.Now().Seconds()
+	p.move = func(t float64, q *claim.Pose) { q.Position.X, q.Velocity.X = 700*(t-start), 700 }
+	s.Run(second)
+	p.freeze(2600 * ms)
+	s.Run(100 * ms)
+	p.expect(p.shoot(rifle, target, torso), claim.Accepted, "", 14)
+	equal(t, "warnings", len(p.eventsOf(peer.EventBeyondRules)), 0)
+}
+
+func TestAGameMayMoveToItsPlaceJustAfterARoundBegins(t *testing.T) {
+	s, host, guest := duel(t, steady, endless...)
+	must(t, host.Reset())
+	host.frame()
+	if fired, _ := host.tryShoot(revolver, guest.id(), torso); len(fired.Hits) > 0 {
+		t.Error("a hit was shown on a life that the round had ended")
+	}
+	s.Run(200 * ms)
+	guest.pose.Position.X += 3000
+	s.Run(300 * ms)
+	guest.expect(guest.shoot(rifle, host, torso), claim.Accepted, "", 14)
+	equal(t, "warnings", len(guest.eventsOf(peer.EventBeyondRules)), 0)
+
+	guest.pose.Position.X -= 3000 // but only once
+	s.Run(100 * ms)
+	equal(t, "warnings", len(guest.eventsOf(peer.EventBeyondRules)), 1)
+}

@@ -60,7 +60,7 @@ func (s *schedule) take(f *firing, swapTime clock.Micros) (inTime bool) {
 	}
 	s.last = f.Number
 	s.slot = f.Slot
-	s.firedAt = min(at, f.Time)
+	s.firedAt = max(min(at, f.Time), f.Time-timerWobble) // no long frame makes up for a swap
 	s.used[f.Slot] = true
 	s.due[f.Slot] = at + f.interval
 	return inTime

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
@@ -29,7 +30,7 @@ func (s *Shooter) slowness(r *rules.Rules, t, most clock.Micros) (overrun clock.
 		if overrun+late >= most {
 			return most
 		}
-		if p.Held {
+		if s.repeats(p) {
 			continue
 		}
 		overrun += late
@@ -42,4 +43,10 @@ func (s *Shooter) slowness(r *rules.Rules, t, most clock.Micros) (overrun clock.
 		return most
 	}
 	return overrun
+}
+
+// repeats reports whether a pose is one that the member's daemon repeated, and not a frame of its game.
+func (s *Shooter) repeats(p *claim.Pose) bool {
+	previous := s.History.Previous(p.Number)
+	return p.Held && (previous == nil || previous.Position == p.Position)
 }

@@ -17,6 +17,8 @@ const (
 	speedMargin = 1.1
 	// stampWobble is how far a body may be ahead of its stamps, which are only as good as its game's clock.
 	stampWobble = 100 * clock.Millisecond
+	// longestFreeze is the most of a freeze that a game may make up for. The history holds no more.
+	longestFreeze = 4 * clock.Second
 	// stretch is the span of movement that counts as one sample of evidence.
 	stretch = 250 * clock.Millisecond
 )
@@ -39,8 +41,9 @@ type gait struct {
 	teleports
 }
 
-// Move checks a pose that has just entered the history, for evidence. Speeds are by the member's own stamps; if its
-// clock runs fast, fireRate refuses its shots. A game that makes up for a freeze of any length leaves no evidence.
+// Move checks a pose that has just entered the history. It reports a trespass if the step to the pose was too fast, and
+// has left the body beyond the rules. Speeds are by the member's own stamps; if its clock runs fast, fireRate refuses
+// its shots.
 func (s *Shooter) Move(r *rules.Rules, p *claim.Pose) (t Trespass, found bool) {
 	g := &s.gait
 	if p.Number <= g.checked {
@@ -52,26 +55,36 @@ func (s *Shooter) Move(r *rules.Rules, p *claim.Pose) (t Trespass, found bool) {
 		g.stretches++
 		g.stretchAt = p.Time
 	}
-	return s.outran(r, p, clock.Never)
+	if !s.Leapt(r, p) {
+		return t, false
+	}
+	return s.beyond(r, p, p.Time)
 }
 
-// Overreach returns the rule, if any, that the step to a pose has broken badly enough for the member's shots to be
-// refused. It is for telling a member's own game.
-func (s *Shooter) Overreach(r *rules.Rules, p *claim.Pose) (t Trespass, found bool) {
-	return s.outran(r, p, r.MaxRewind)
-}
-
-// outran reports a trespass if the step to a pose was too fast, and has left the body beyond the rules.
-func (s *Shooter) outran(r *rules.Rules, p *claim.Pose, mostSlowness clock.Micros) (t Trespass, found bool) {
+// Leapt reports whether the step to a pose in the history was faster than the rules allow, as is the one by which a game
+// makes up for a long frame.
+func (s *Shooter) Leapt(r *rules.Rules, p *claim.Pose) bool {
 	from := s.stepTo(p)
-	if from == nil {
-		return t, false
+	return from != nil && s.spareTime(r, from, p) < 0
+}
+
+// spareTime returns how many seconds longer a step took than it need have.
+func (s *Shooter) spareTime(r *rules.Rules, from, to *claim.Pose) float64 {
+	across, upright := s.step(r, from, to)
+	return (to.Time - from.Time).Seconds() - max(across.needs, upright.needs)
+}
+
+// behind returns how many seconds of movement a body may have to make up from a pose on. Its frames must have been that
+// slow, and it must not have moved in them.
+func (s *Shooter) behind(r *rules.Rules, p *claim.Pose) (most float64) {
+	slowness := s.slowness(r, p.Time, longestFreeze)
+	since := p.Time - slowness - framesInFlight*r.PoseInterval()
+	var unused float64
+	for to, from := p, s.stepTo(p); from != nil && to.Time > since; to, from = from, s.stepTo(from) {
+		unused += s.spareTime(r, from, to)
+		most = max(most, unused)
 	}
-	across, upright := s.step(r, from, p)
-	if max(across.needs, upright.needs) <= (p.Time - from.Time).Seconds() {
-		return t, false
-	}
-	return s.beyond(r, p, p.Time, mostSlowness)
+	return min(most, slowness.Seconds())
 }
 
 // stepTo returns the pose from which a living body moved to p, or nil.
@@ -123,7 +136,7 @@ func (s *Shooter) fallSpeed(r *rules.Rules, p *claim.Pose) float64 {
 
 // beyond reports whether the path that ends at a pose needs more time than it has had by t. It tries each recent pose
 // as the start, so a turn hides nothing.
-func (s *Shooter) beyond(r *rules.Rules, end *claim.Pose, t, mostSlowness clock.Micros) (Trespass, bool) {
+func (s *Shooter) beyond(r *rules.Rules, end *claim.Pose, t clock.Micros) (Trespass, bool) {
 	m := &r.Movement
 	spareAcross, spareUpright := r.Tolerance/allowedSpeed(r, m.Ground()), r.Tolerance/allowedSpeed(r, m.Fall)
 	var across, upright travel
@@ -133,7 +146,7 @@ func (s *Shooter) beyond(r *rules.Rules, end *claim.Pose, t, mostSlowness clock.
 		upright.add(stepUpright)
 		had := (t - from.Time + stampWobble).Seconds()
 		overAcross, overUpright := across.needs-spareAcross-had, upright.needs-spareUpright-had
-		if over := max(overAcross, overUpright); over <= 0 || over <= s.slowness(r, from.Time, mostSlowness).Seconds() {
+		if over := max(overAcross, overUpright); over <= 0 || over <= s.behind(r, from) {
 			continue
 		}
 		key, limit, path := groundKey(m), m.Ground(), across
@@ -158,15 +171,22 @@ func groundKey(m *rules.Movement) string {
 }
 
 // Misplaced reports whether the member may not strike at t from where its poses put it: it is beyond the rules, or
-// others have not had time to draw it there. Poses that count the numbered shot came after the blow, and are left out.
+// others have not had time to draw it there.
 func (s *Shooter) Misplaced(terms *claim.Terms, t clock.Micros, shot uint64) bool {
-	p, _ := s.History.Around(t)
-	if p != nil && p.Time == t && p.Shots >= shot {
-		p = s.History.Previous(p.Number)
-	}
+	p, _ := s.aroundBlow(t, shot)
 	if p == nil {
 		return false
 	}
-	_, tooFast := s.beyond(terms.Rules, p, t, terms.Rules.MaxRewind)
+	_, tooFast := s.beyond(terms.Rules, p, t)
 	return tooFast || s.gait.barred(t) || s.undrawn(terms, p, t)
+}
+
+// aroundBlow returns the poses on either side of a blow of the numbered shot. A pose that has the blow's stamp and counts
+// the shot came after it.
+func (s *Shooter) aroundBlow(t clock.Micros, shot uint64) (before, after *claim.Pose) {
+	before, after = s.History.Around(t)
+	if before != nil && before.Time == t && before.Shots >= shot {
+		return s.History.Previous(before.Number), before
+	}
+	return before, after
 }

@@ -21,29 +21,25 @@ func (p placement) origin(terms *claim.Terms) bool {
 	return p.off > terms.Rules.OriginTolerance || p.walled
 }
 
-// place measures a point against the poses on either side of a time. They may be some way off if others were lost, so
-// each is allowed what the fastest legal movement covers in between, round a corner if need be. Slow frames widen that
-// gap, since the body then stands still in its poses while the game moves on.
-func (s *Shooter) place(terms *claim.Terms, t clock.Micros, point geom.Vec) (p placement) {
+// place measures the point of a blow against the poses on either side. They may be some way off if others were lost, so
+// each is allowed what the fastest legal movement covers in between, round a corner if need be. A pose that is further
+// than that from the one before is sent reliably, and so is never among the lost.
+func (s *Shooter) place(terms *claim.Terms, t clock.Micros, shot uint64, point geom.Vec) (p placement) {
 	r := terms.Rules
-	before, after := s.History.Around(t)
-	if before != nil && after != nil && before.Breaks != after.Breaks {
+	before, after := s.aroundBlow(t, shot)
+	if before != nil && after != nil && (s.abrupt(terms, before, after) || s.spareTime(r, before, after) < 0) {
 		after = nil
 	}
 	p.walled = before != nil || after != nil
-	slowness := s.Slowness(r, t)
 	for _, pose := range [...]*claim.Pose{before, after} {
 		if pose == nil {
 			continue
 		}
-		off, apart := point.Sub(pose.Muzzle(r)), (pose.Time - t).Abs()
-		gap := max(apart, min(apart+slowness, r.MaxRewind)).Seconds()
-		across := math.Hypot(off.X, off.Z) - gap*r.Movement.Ground()
-		up := math.Abs(off.Y) - gap*s.fallSpeed(r, pose)
-		p.off = max(p.off, math.Hypot(max(0, across), max(0, up)))
-		chest := pose.Chest(r)
-		// Slow frames open no way round a wall, since a cheat can feign them.
-		detour := apart.Seconds()*r.Movement.Ground() - max(0, math.Hypot(off.X, off.Z)-r.OriginTolerance)
+		off, apart := point.Sub(pose.Muzzle(r)), (pose.Time - t).Abs().Seconds()
+		flat, reach := math.Hypot(off.X, off.Z), apart*r.Movement.Ground()
+		up := math.Abs(off.Y) - apart*s.fallSpeed(r, pose)
+		p.off = max(p.off, math.Hypot(max(0, flat-reach), max(0, up)))
+		chest, detour := pose.Chest(r), reach-max(0, flat-r.OriginTolerance)
 		p.walled = p.walled && terms.Level.Blocked(chest, point) && !roundCorner(terms.Level, chest, point, detour)
 		if pose == before || before == nil {
 			p.chest = chest

@@ -66,10 +66,13 @@ func (s *Shooter) Break(terms *claim.Terms, p *claim.Pose, link *Link) (trespass
 		if present.number > 0 && present.round >= terms.Round {
 			next.from = max(t, max(present.from, present.until)+terms.Rules.Respawn)
 		}
-		s.lives = [2]life{next, *present}
-		s.Arsenal.restock()
 		s.gait.summit = p.Position.Y
 		s.gait.teleports = teleports{}
+		if terms.Round > max(1, present.round) {
+			s.gait.placedBy = t + placingTime
+		}
+		s.lives = [2]life{next, *present}
+		s.Arsenal.restock()
 	default:
 		return s.teleport(terms.Rules, p.Number)
 	}

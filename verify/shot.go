@@ -61,7 +61,7 @@ func (s *Shooter) checkPlace(k *KnownShot) claim.Reason {
 	case s.Misplaced(k.Terms, k.Time, k.Number):
 		return claim.ReasonMovement
 	}
-	if k.placement = s.place(k.Terms, k.Time, k.Origin); k.placement.origin(k.Terms) {
+	if k.placement = s.place(k.Terms, k.Time, k.Number, k.Origin); k.placement.origin(k.Terms) {
 		return claim.ReasonOrigin
 	}
 	return ""

@@ -20,7 +20,8 @@ type teleports struct {
 	lawful    [claim.HistorySize]uint64 // the number n of a pose that ended a lawful one is at n % HistorySize
 	any       bool
 	lastAt    clock.Micros
-	forbidden bool // the last one was
+	forbidden bool         // the last one was
+	placedBy  clock.Micros // see TakingPlace; 0 if the member may not
 }
 
 func (t *teleports) teleported(to *claim.Pose) bool {
@@ -29,6 +30,15 @@ func (t *teleports) teleported(to *claim.Pose) bool {
 
 // barred reports whether the member has lately announced a teleport that the rules forbid.
 func (t *teleports) barred(at clock.Micros) bool { return t.forbidden && at < t.lastAt+pathSpan }
+
+// placingTime is how long a game has to move its player to where a round starts.
+const placingTime = clock.Second
+
+// TakingPlace reports whether the member may still teleport once, whatever the rules, because a round has just begun.
+// Its life began wherever its next pose was, and its game may have given that pose before it heard of the round.
+func (s *Shooter) TakingPlace(t clock.Micros) bool {
+	return s.gait.placedBy != 0 && t <= s.gait.placedBy
+}
 
 // CheckTeleport returns the rule, if any, that forbids the member to teleport so far at a time.
 func (s *Shooter) CheckTeleport(r *rules.Rules, at clock.Micros, distance float64) (t Trespass, forbidden bool) {
@@ -63,8 +73,13 @@ func (s *Shooter) teleport(r *rules.Rules, number uint64) (t Trespass, forbidden
 		speed := allowedSpeed(r, max(r.Movement.Ground(), s.fallSpeed(r, from)))
 		distance, spare = p.Position.Dist(from.Position), speed*unseen.Seconds()
 	}
-	t, forbidden = s.checkTeleport(r, p.Time, distance, spare)
 	g := &s.gait
+	if s.TakingPlace(p.Time) {
+		g.placedBy = 0
+		g.lawful[number%claim.HistorySize] = number
+		return t, false
+	}
+	t, forbidden = s.checkTeleport(r, p.Time, distance, spare)
 	g.forbidden = forbidden || g.barred(p.Time) // a lawful one does not make up for it
 	g.any, g.lastAt = true, p.Time
 	if !forbidden {
@@ -73,25 +88,26 @@ func (s *Shooter) teleport(r *rules.Rules, number uint64) (t Trespass, forbidden
 	return t, forbidden
 }
 
-// undrawn reports whether the member reached its pose p by a teleport, or through a wall, so shortly before t that the
-// others are still drawing it on the far side.
+// undrawn reports whether the member reached its pose p abruptly, so shortly before t that the others are still drawing
+// it where it was.
 func (s *Shooter) undrawn(terms *claim.Terms, p *claim.Pose, t clock.Micros) bool {
-	r := terms.Rules
-	since := t - r.ViewDelay - r.PoseInterval()
+	since := t - terms.Rules.ViewDelay - terms.Rules.PoseInterval()
 	for to, from := p, s.stepTo(p); from != nil && to.Time > since; to, from = from, s.stepTo(from) {
-		if to.Breaks != from.Breaks {
-			return true
-		}
-		a, b := from.Chest(r), to.Chest(r)
-		if !terms.Level.Blocked(a, b) {
-			continue
-		}
-		// Slow frames earn nothing here, since a cheat can feign them.
-		reach := (to.Time-from.Time).Seconds()*allowedSpeed(r, r.Movement.Ground()) + r.Tolerance
-		spare := reach - math.Hypot(b.X-a.X, b.Z-a.Z)
-		if !roundCorner(terms.Level, a, b, spare) {
+		if s.abrupt(terms, from, to) {
 			return true
 		}
 	}
 	return false
+}
+
+// abrupt reports whether a step is a teleport, makes up for a long freeze, or has a wall across it and no short way
+// round. Slow frames open no way round a wall, since a cheat can feign them.
+func (s *Shooter) abrupt(terms *claim.Terms, from, to *claim.Pose) bool {
+	r := terms.Rules
+	if to.Breaks != from.Breaks || s.spareTime(r, from, to) < -r.MaxRewind.Seconds() {
+		return true
+	}
+	a, b := from.Chest(r), to.Chest(r)
+	reach := (to.Time-from.Time).Seconds()*allowedSpeed(r, r.Movement.Ground()) + r.Tolerance
+	return terms.Level.Blocked(a, b) && !roundCorner(terms.Level, a, b, reach-math.Hypot(b.X-a.X, b.Z-a.Z))
 }

@@ -172,7 +172,7 @@ func (r *Room) advance() {
 		r.log.Write(out.Records)
 	}
 	for _, w := range out.Warnings {
-		r.node.config.Logger.Warn("the game moves beyond its rules, and hits nothing meanwhile; change the key",
+		r.node.config.Logger.Warn("the game moves beyond its rules, and hits nothing while it does; change this rule",
 			"room", r.id, "key", w.Key, "seen", math.Round(w.Seen*100)/100, "limit", math.Round(w.Limit*100)/100)
 	}
 	if out.Events {

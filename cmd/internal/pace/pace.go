@@ -9,15 +9,16 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 )
 
-const longestSpell = 60 * clock.Second
+const (
+	shortestSpell = 20 * clock.Millisecond
+	longestSpell  = 60 * clock.Second
+)
 
 // Spell is a gap in a game's frames that comes round regularly. The zero value never comes.
 type Spell struct {
 	Length clock.Micros `json:"length_us"`
 	Every  clock.Micros `json:"every_us"`
 }
-
-func (s Spell) String() string { return fmt.Sprintf("%v/%v", s.Length, s.Every) }
 
 // Pace describes a game's frames.
 type Pace struct {
@@ -39,8 +40,12 @@ func (p Pace) Validate() error {
 }
 
 func (s Spell) validate(name string) error {
-	if s != (Spell{}) && (s.Length <= 0 || s.Length > longestSpell || s.Every < 2*s.Length) {
-		return fmt.Errorf("%s is %v; it must last at most %v, and at most half of the time", name, s, longestSpell)
+	switch {
+	case s == Spell{}:
+	case s.Length < shortestSpell || s.Length > longestSpell:
+		return fmt.Errorf("%s lasts %v; it must last from 20ms to 60s, as in 300ms/10s", name, s.Length)
+	case s.Every < 2*s.Length:
+		return fmt.Errorf("%s lasts %v and comes every %v; it may take at most half of the time", name, s.Length, s.Every)
 	}
 	return nil
 }

@@ -31,6 +31,10 @@ func (c *Combat) Pose(now clock.Micros, given claim.Pose) error {
 		c.spawn(now, p)
 		return nil
 	}
+	if c.takesPlace(&p) {
+		c.announceBreak(now, p)
+		return nil
+	}
 	c.body.pose, c.body.givenAt = p, now
 
 	// The game's frames drive the ticks, so that a pose leaves the moment it is given. A frame may be up to half an
@@ -44,6 +48,13 @@ func (c *Combat) Pose(now clock.Micros, given claim.Pose) error {
 	}
 	c.sendPose(now)
 	return nil
+}
+
+// takesPlace reports whether a pose is the jump to where a round starts, which then counts as a teleport.
+func (c *Combat) takesPlace(p *claim.Pose) bool {
+	r, last := c.terms.Rules, &c.body.pose
+	reach := (p.Time-last.Time).Seconds()*max(r.Movement.Ground(), r.Movement.Fall) + r.OriginTolerance
+	return p.Alive && c.self.TakingPlace(p.Time) && p.Position.Dist(last.Position) > reach
 }
 
 // holdAfter is how long a game may give no frame before its last pose is repeated. Any sooner, and a slow game's body
@@ -71,6 +82,9 @@ func (c *Combat) sendPose(now clock.Micros) {
 		c.env.Send(m.id, out, Tick)
 	}
 	c.repeatPoses()
+	if p := &c.body.pose; c.self.Leapt(c.terms.Rules, p) { // without it, the next shot would seem to come from elsewhere
+		c.broadcast(wire.Message{Kind: wire.KindPose, Pose: *p}, Reliable)
+	}
 	c.checkOwnMovement(now)
 }
 

@@ -84,6 +84,7 @@ type Combat struct {
 	ending   ending
 	observer evidence.Observer
 
+	roundAt   clock.Micros // when the round began
 	tenureAt  clock.Micros // when authority last changed hands
 	announced meter.Meter
 
@@ -185,6 +186,7 @@ func (c *Combat) Adopt(now clock.Micros, terms *claim.Terms, cuts []wire.Cut) {
 		return
 	}
 	if terms.Round != previous.Round {
+		c.roundAt = now
 		c.startRound(now)
 	}
 	if terms.Round != previous.Round || (previous.Rules.Damage && !terms.Rules.Damage) {

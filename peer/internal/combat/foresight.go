@@ -25,7 +25,8 @@ func (c *Combat) damageable(now clock.Micros, terms *claim.Terms, m *member, d *
 	if c.modified {
 		return true
 	}
-	if m.outlived(d.Life) {
+	// A new round ends every life. A member that does not say so is spared only for a moment.
+	if m.outlived(d.Life) || (m.breakRound < c.terms.Round && now < c.roundAt+terms.Rules.MaxRewind) {
 		return false
 	}
 	r, authority := terms.Rules, c.env.Link(c.terms.Authority(m.id))

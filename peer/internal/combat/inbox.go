@@ -38,8 +38,10 @@ func (c *Combat) Receive(now, arrival clock.Micros, sender claim.MemberID, m *wi
 	once := class == wire.Once
 	switch {
 	case from == nil:
-	case m.Kind == wire.KindPose && class == wire.Reliable: // an old one, which says nothing of the link
-		from.admitPose(arrival, &m.Pose)
+	case m.Kind == wire.KindPose && class == wire.Reliable: // it may be old, and says nothing of the link
+		if added, _ := from.admitPose(arrival, &m.Pose); added && m.Pose.Breaks == from.lastBreak.Breaks {
+			c.checkMovement(arrival, from, &m.Pose)
+		}
 	case m.Kind == wire.KindPose:
 		c.receivePose(arrival, from, m)
 	case m.Kind == wire.KindStatus:

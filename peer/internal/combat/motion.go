@@ -26,23 +26,29 @@ type warning struct {
 
 func (c *Combat) checkOwnMovement(now clock.Micros) {
 	r, p := c.terms.Rules, &c.body.pose
-	c.self.Move(r, p)
-	if t, found := c.self.Overreach(r, p); found {
-		c.warn(now, t)
+	t, found := c.self.Move(r, p)
+	if !found {
+		return
 	}
+	if t.Key == verify.KeyTeleport && r.Movement.Teleport { // the game may have jumped although its teleport was refused
+		if refusal, forbidden := c.self.CheckTeleport(r, p.Time, t.Measured); forbidden {
+			t = refusal
+		}
+	}
+	c.warn(now, t)
 }
 
 func (c *Combat) checkOwnTeleport(now clock.Micros, to *claim.Pose) error {
 	t, forbidden := c.self.CheckTeleport(c.terms.Rules, to.Time, to.Position.Dist(c.body.pose.Position))
-	if !forbidden || c.modified {
+	if !forbidden || c.modified || c.self.TakingPlace(to.Time) {
 		return nil
 	}
-	c.warn(now, t)
-	switch t.Key {
-	case verify.KeyTeleportRange:
-		return claim.Errorf(claim.ErrForbidden, "position", "that is %.6g away, and %s is %.6g", t.Measured, t.Key, t.Limit)
-	case verify.KeyTeleportInterval:
+	if t.Key == verify.KeyTeleportInterval { // as much a part of play as firing too soon
 		return claim.Errorf(claim.ErrTooSoon, "", "teleports must be %s = %gms apart", t.Key, t.Limit)
+	}
+	c.warn(now, t)
+	if t.Key == verify.KeyTeleportRange {
+		return claim.Errorf(claim.ErrForbidden, "position", "that is %.6g away, and %s is %.6g", t.Measured, t.Key, t.Limit)
 	}
 	return claim.Errorf(claim.ErrForbidden, "", "the rules have %s = false; set it to true to allow teleports", t.Key)
 }

@@ -12,6 +12,9 @@ const StampInterval = 100 * clock.Millisecond
 const (
 	offsetSamples = 50 // α = 0.02
 	pingInterval  = clock.Second
+	// shortTripRise is the most by which one sample lengthens the short trip. A member that is out of reach by it cannot
+	// be hit, and must not be able to step in and out.
+	shortTripRise = 5 * clock.Millisecond
 	// assumedRoundTrip stands in until one has been measured.
 	assumedRoundTrip = 200 * clock.Millisecond
 
@@ -112,7 +115,7 @@ func (t *Timing) noteRoundTrip(now, roundTrip clock.Micros) {
 		t.measured, t.roundTrip, t.lastPingAt = true, roundTrip, now-pingInterval
 		t.shortTrip = roundTrip
 	}
-	t.shortTrip = min(roundTrip, t.shortTrip+(roundTrip-t.shortTrip)/8)
+	t.shortTrip = min(roundTrip, t.shortTrip+shortTripRise)
 	t.roundTripSwing += ((roundTrip - t.roundTrip).Abs() - t.roundTripSwing) / 4
 	t.roundTrip += (roundTrip - t.roundTrip) / 8
 	if now-t.lastPingAt >= pingInterval-StampInterval/2 {
