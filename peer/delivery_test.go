@@ -2,6 +2,7 @@ package peer_test
 
 import (
 	"fmt"
+	"reflect"
 	"testing"
 	"time"
 
@@ -158,5 +159,11 @@ func TestSameSeedSameRun(t *testing.T) {
 		s.Run(10 * second)
 		return target.records
 	}
-	equal(t, "the second run's log", run(), run())
+	first := run()
+	if len(first) < 50 {
+		t.Fatalf("the log has only %d records", len(first))
+	}
+	if !reflect.DeepEqual(first, run()) {
+		t.Error("one seed gave two logs")
+	}
 }

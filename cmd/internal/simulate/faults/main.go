@@ -18,7 +18,7 @@ func main() {
 	flag.Uint64Var(&c.seed, "seed", 1, "seed of the first room; each later room takes the next")
 	flag.Uint64Var(&c.faults, "faults", 10000, "play rooms until so many faults have been injected")
 	flag.IntVar(&c.failures, "failures", 10, "stop after so many rooms have failed")
-	trace := flag.Bool("trace", false, "print every fault, and every record but poses")
+	trace := flag.Bool("trace", false, "print every fault and event, and every record but poses")
 	if flag.Parse(); flag.NArg() > 0 {
 		flag.Usage()
 		os.Exit(2)

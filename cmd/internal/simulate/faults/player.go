@@ -72,12 +72,31 @@ func (p *player) log(r *record.Record) {
 func (p *player) drain() {
 	p.events = p.Events(p.events[:0])
 	for i := range p.events {
-		if p.watcher.Event(&p.events[i]); p.events[i].Kind == peer.EventClosed {
-			p.room.note("%s is out: %v", p.name, p.events[i].Err)
+		e := &p.events[i]
+		p.watcher.Event(e)
+		if p.room.trace != nil {
+			p.room.note("%s is told: %s of %d %+v", p.name, e.Kind, e.Member, told(e))
+		}
+		if e.Kind == peer.EventClosed {
 			if p.room.remove(p); !p.leaving {
 				p.room.examined["joins that failed"]++
 			}
 		}
+	}
+}
+
+// told returns the part of an event that a trace shows.
+func told(e *peer.Event) any {
+	switch e.Kind {
+	case peer.EventVerdict:
+		v := &e.Entry.Verdict
+		return []any{v.Shooter, v.Shot, v.Claim, v.Outcome, v.Reason, v.Damage}
+	case peer.EventHealth, peer.EventDeath:
+		return e.Entry.Vitals
+	case peer.EventClosed:
+		return e.Err
+	default:
+		return ""
 	}
 }
 
