@@ -46,7 +46,7 @@ func (s *Shooter) Try(c *Case) {
 	switch k.Weapon.Kind {
 	case rules.Melee:
 		c.placement = s.place(k.Terms, moment, k.Number, c.Claim.Origin)
-		c.dead = s.shooterDead(k.Life, moment)
+		c.dead = s.deadAt(k.Life, moment)
 		c.misplaced = s.Misplaced(k.Terms, moment, k.Number)
 	case rules.Projectile:
 		c.struck = k.struck

@@ -40,8 +40,8 @@ func (a *Arsenal) change(w *rules.Weapon, index uint8) *slot {
 	return &a.slots[index]
 }
 
-// TooSoon reports whether a shot would be too close to another, from its slot or across a swap.
-func (a *Arsenal) TooSoon(r *rules.Rules, w *rules.Weapon, p Pull) bool {
+// tooSoon reports whether a shot would be too close to another, from its slot or across a swap.
+func (a *Arsenal) tooSoon(r *rules.Rules, w *rules.Weapon, p pull) bool {
 	f := newFiring(r, w, p)
 	return !a.cadence.fits(&f, r.SwapTime)
 }
@@ -70,16 +70,16 @@ func (a *Arsenal) Rounds(w *rules.Weapon, slot uint8) (magazine, reserve int) {
 	return max(0, w.Magazine-s.spent), max(0, w.Reserve-s.drawn)
 }
 
-// fire records a shot that passed TooSoon and Empty, and takes its round if spend is set.
-func (a *Arsenal) fire(r *rules.Rules, w *rules.Weapon, p Pull, spend bool) {
+// fire records a shot that passed tooSoon and Empty, and takes its round if spend is set.
+func (a *Arsenal) fire(r *rules.Rules, w *rules.Weapon, p pull, spend bool) {
 	f := newFiring(r, w, p)
 	a.cadence.add(&f, r.SwapTime)
 	if !spend {
 		return
 	}
-	switch s := a.change(w, p.Slot); {
+	switch s := a.change(w, p.slot); {
 	case w.Magazine == 0:
-	case s.reloaded && p.Time <= s.reloadAt: // the reload overtook it, and so took one round too few
+	case s.reloaded && p.time <= s.reloadAt: // the reload overtook it, and so took one round too few
 		s.before--
 		s.drawn++
 	default:
@@ -90,8 +90,8 @@ func (a *Arsenal) fire(r *rules.Rules, w *rules.Weapon, p Pull, spend bool) {
 // Reload starts to fill the slot's magazine from its reserve at t. A reload cannot be dated before the slot's last shot.
 func (a *Arsenal) Reload(w *rules.Weapon, slot uint8, t clock.Micros) {
 	for _, f := range a.cadence.recent[:a.cadence.count] {
-		if f.Slot == slot {
-			t = max(t, f.Time)
+		if f.slot == slot {
+			t = max(t, f.time)
 		}
 	}
 	s := a.change(w, slot)

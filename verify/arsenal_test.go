@@ -13,12 +13,12 @@ import (
 
 // fire numbers a shot by its time.
 func fire(a *Arsenal, r *rules.Rules, slot uint8, t clock.Micros) bool {
-	return pull(a, r, Pull{Number: uint64(t) + 1, Slot: slot, Time: t})
+	return trigger(a, r, pull{number: uint64(t) + 1, slot: slot, time: t})
 }
 
-func pull(a *Arsenal, r *rules.Rules, p Pull) bool {
-	w := r.Weapon(r.Loadout[p.Slot])
-	ok := !a.TooSoon(r, w, p) && !a.Empty(w, p.Slot, p.Time)
+func trigger(a *Arsenal, r *rules.Rules, p pull) bool {
+	w := r.Weapon(r.Loadout[p.slot])
+	ok := !a.tooSoon(r, w, p) && !a.Empty(w, p.slot, p.time)
 	if ok {
 		a.fire(r, w, p, true)
 	}
@@ -54,7 +54,7 @@ func TestFeignedSlowFramesGainOneBurstAndNoMore(t *testing.T) {
 			if backwards {
 				i = 1999 - i
 			}
-			if pull(&a, r, Pull{Number: i + 1, Slot: 3, Time: clock.Micros(i) * clock.Millisecond, Slowness: r.MaxRewind}) {
+			if trigger(&a, r, pull{number: i + 1, slot: 3, time: clock.Micros(i) * clock.Millisecond, slowness: r.MaxRewind}) {
 				shots++
 			}
 		}
@@ -69,11 +69,11 @@ func TestReceiverPassesWhatTheShooterDidWhateverIsLostOrSwapped(t *testing.T) {
 	r := rules.Default()
 	rapid.Check(t, func(t *rapid.T) {
 		var own, receiver Arsenal
-		var late []Pull
-		deliver := func(s Pull) {
-			s.Slowness += clock.Micros(rapid.IntRange(0, 1).Draw(t, "lost poses")) * 50 * clock.Millisecond
-			if !pull(&receiver, r, s) {
-				t.Fatalf("refused the shot from slot %d at %v", s.Slot, s.Time)
+		var late []pull
+		deliver := func(s pull) {
+			s.slowness += clock.Micros(rapid.IntRange(0, 1).Draw(t, "lost poses")) * 50 * clock.Millisecond
+			if !trigger(&receiver, r, s) {
+				t.Fatalf("refused the shot from slot %d at %v", s.slot, s.time)
 			}
 		}
 		now := clock.Micros(0)
@@ -81,11 +81,11 @@ func TestReceiverPassesWhatTheShooterDidWhateverIsLostOrSwapped(t *testing.T) {
 			now += clock.Micros(rapid.IntRange(0, 400).Draw(t, "gap")) * clock.Millisecond
 			slot := rapid.Uint8Range(1, 3).Draw(t, "slot")
 			slowness := clock.Micros(rapid.IntRange(0, 3).Draw(t, "slowness")) * 100 * clock.Millisecond
-			shot := Pull{Number: n + 1, Slot: slot, Time: now, Slowness: slowness}
+			shot := pull{number: n + 1, slot: slot, time: now, slowness: slowness}
 			if w := r.Weapon(r.Loadout[slot]); rapid.IntRange(0, 9).Draw(t, "reload") == 9 && !own.Reloading(w, slot, now) {
 				own.Reload(w, slot, now)
 				receiver.Reload(w, slot, now)
-			} else if pull(&own, r, shot) {
+			} else if trigger(&own, r, shot) {
 				switch rapid.IntRange(0, 4).Draw(t, "fate") {
 				case 3: // lost
 				case 4:
@@ -96,7 +96,7 @@ func TestReceiverPassesWhatTheShooterDidWhateverIsLostOrSwapped(t *testing.T) {
 				}
 			}
 			for _, shot := range late {
-				if now-shot.Time < clock.Second {
+				if now-shot.time < clock.Second {
 					deliver(shot)
 				}
 			}

@@ -12,24 +12,24 @@ import (
 // timerWobble is how late a shot may be at any frame rate. Recorded play has timers that are off by nearly this much.
 const timerWobble = 40 * clock.Millisecond
 
-// Pull is one pull of a trigger.
-type Pull struct {
-	Number   uint64 // of the shot
-	Slot     uint8
-	Time     clock.Micros
-	Slowness clock.Micros // see Shooter.Slowness
+// pull is one pull of a trigger.
+type pull struct {
+	number   uint64 // of the shot
+	slot     uint8
+	time     clock.Micros
+	slowness clock.Micros // see Shooter.Slowness
 }
 
 // firing is a shot as the fire rate sees it.
 type firing struct {
-	Pull
+	pull
 	earliest clock.Micros // that it can have been due
 	interval clock.Micros // of its weapon
 }
 
-func newFiring(r *rules.Rules, w *rules.Weapon, p Pull) firing {
-	frame := max(r.PoseInterval()+p.Slowness, timerWobble)
-	return firing{Pull: p, earliest: p.Time - max(0, frame-earlyGrace(w.Interval)), interval: w.Interval}
+func newFiring(r *rules.Rules, w *rules.Weapon, p pull) firing {
+	frame := max(r.PoseInterval()+p.slowness, timerWobble)
+	return firing{pull: p, earliest: p.time - max(0, frame-earlyGrace(w.Interval)), interval: w.Interval}
 }
 
 // earlyGrace is how far ahead of its due time a shot may be, because a game's timers are not exact. The next shot is
@@ -49,20 +49,20 @@ type schedule struct {
 func (s *schedule) take(f *firing, swapTime clock.Micros) (inTime bool) {
 	at := f.earliest
 	inTime = true
-	if s.used[f.Slot] {
-		at = max(at, s.due[f.Slot])
-		inTime = f.Time >= s.due[f.Slot]-earlyGrace(f.interval)
+	if s.used[f.slot] {
+		at = max(at, s.due[f.slot])
+		inTime = f.time >= s.due[f.slot]-earlyGrace(f.interval)
 	}
-	if s.last > 0 && s.slot != f.Slot {
+	if s.last > 0 && s.slot != f.slot {
 		swapped := s.firedAt + swapTime - earlyGrace(swapTime)
 		at = max(at, swapped)
-		inTime = inTime && f.Time >= swapped
+		inTime = inTime && f.time >= swapped
 	}
-	s.last = f.Number
-	s.slot = f.Slot
-	s.firedAt = max(min(at, f.Time), f.Time-timerWobble) // no long frame makes up for a swap
-	s.used[f.Slot] = true
-	s.due[f.Slot] = at + f.interval
+	s.last = f.number
+	s.slot = f.slot
+	s.firedAt = max(min(at, f.time), f.time-timerWobble) // no long frame makes up for a swap
+	s.used[f.slot] = true
+	s.due[f.slot] = at + f.interval
 	return inTime
 }
 
@@ -79,7 +79,7 @@ func (c *cadence) fits(f *firing, swapTime clock.Micros) bool {
 	for i := range c.recent[:at] {
 		s.take(&c.recent[i], swapTime)
 	}
-	inTime := f.Number > c.before.last && s.take(f, swapTime)
+	inTime := f.number > c.before.last && s.take(f, swapTime)
 	for i := at; inTime && i < c.count; i++ {
 		inTime = s.take(&c.recent[i], swapTime)
 	}
@@ -98,7 +98,7 @@ func (c *cadence) add(f *firing, swapTime clock.Micros) {
 
 func (c *cadence) place(f *firing) int {
 	at := c.count
-	for at > 0 && c.recent[at-1].Number > f.Number {
+	for at > 0 && c.recent[at-1].number > f.number {
 		at--
 	}
 	return at

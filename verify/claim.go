@@ -49,75 +49,37 @@ type inquiry struct {
 	attack   claim.Attack
 	pellets  [rules.MaxPellets]geom.Vec
 	retested claim.Claim
-	caused   bool // a burst has a cause other than this claim's own target
+	rewound  claim.Pose // the one that the claim is rejudged against
+	rebuilt  claim.Pose // the one that the shooter should have drawn
+	inexact  bool       // the cited pose is not that one
+	caused   bool       // a burst has a cause other than this claim's own target
 }
 
 // Claim verifies a claim that Shooter.Admit has admitted. One that is honest and inside the cap is accepted.
 func (v *Verifier) Claim(c *Case) Ruling {
 	q := v.open(c)
-	q.ruling.Claim, q.ruling.Shot, q.ruling.Age = c.Claim.Number, c.Claim.Shot, c.Arrival-c.Claim.Time
-	if reason := q.refusal(); reason != "" {
-		return q.refuse(reason)
-	}
-	// These are all measured whatever the verdict, so that a log can be replayed under other limits.
-	backtrack, ahead := q.backtrack(), q.ahead()
-	rebuilt, inexact := q.exactView()
-	tolerance := q.tolerance(inexact)
-	if q.rules.Mode == rules.Shadow {
-		q.ruling.Figures.Hidden = q.hidden()
-	}
-	// The checks on time come before those on place: otherwise a claim could fail on its pose on purpose, and be
-	// rejudged at a time that it had no right to cite.
+	q.ruling.Claim = c.Claim.Number
+	q.ruling.Shot = c.Claim.Shot
+	q.ruling.Age = c.Arrival - c.Claim.Time
 	switch {
-	case q.tooOld():
-		return q.refuse(claim.ReasonTooOld)
-	case q.covered():
-		return q.refuse(claim.ReasonCovered)
-	case q.rewindCap():
-		return q.rejudgeAt(max(q.victimTime(), c.Arrival-q.rules.MaxRewind), claim.ReasonRewindCap)
-	case backtrack:
-		return q.rejudgeAt(max(q.estimate(), c.notBefore), claim.ReasonBacktrack)
-	case ahead:
-		return q.rejudgeAt(c.Claim.Time-q.ruling.Figures.Ahead, claim.ReasonFuture)
-	case tolerance:
-		return q.rejudgeAt(c.Claim.Time, claim.ReasonTolerance)
-	case inexact && q.rules.ExactView:
-		return q.rejudge(&rebuilt, claim.ReasonExactView)
+	case c.Shot == nil:
+		return q.refuse(claim.ReasonUnknownShot)
+	case c.Shot.Fault != "":
+		return q.refuse(c.Shot.Fault)
 	}
-	q.ruling.Figures.JudgedAt = c.Claim.Time
-	return q.award(claim.Accepted, "", &c.Claim)
-}
-
-func (q *inquiry) refusal() claim.Reason {
+	failed := failedClaim(Hit, q)
+	if failed == nil {
+		q.measureCitation()
+		failed = failedClaim(Citation, q)
+	}
 	switch {
-	case q.Shot == nil:
-		return claim.ReasonUnknownShot
-	case q.Shot.Fault != "":
-		return q.Shot.Fault
-	case q.weapon():
-		return claim.ReasonWeapon
-	case q.window():
-		return claim.ReasonWindow
-	case q.dead:
-		return claim.ReasonShooterDead
-	case q.misplaced:
-		return claim.ReasonMovement
-	case q.placement.origin(q.Shot.Terms):
-		return claim.ReasonOrigin
-	case q.path():
-		return claim.ReasonPath
-	case q.friendly():
-		return claim.ReasonFriendly
-	case q.wrongLife(q.Claim.Life):
-		return claim.ReasonWrongLife
-	case q.future():
-		return claim.ReasonFuture
-	case q.geometry():
-		return claim.ReasonGeometry
-	case q.lineOfSight():
-		return claim.ReasonLineOfSight
+	case failed == nil:
+		q.ruling.Figures.JudgedAt = c.Claim.Time
+		return q.award(claim.Accepted, "", &c.Claim)
+	case failed.instead == nil:
+		return q.refuse(failed.Reason)
 	}
-	return ""
+	return q.rejudge(failed.instead(q), failed.Reason)
 }
 
 func (v *Verifier) open(c *Case) *inquiry {
@@ -136,11 +98,14 @@ func (v *Verifier) open(c *Case) *inquiry {
 	if k == nil {
 		return q
 	}
-	q.ruling.Shooter, q.ruling.Shot, q.ruling.Epoch = k.Shooter, k.Number, k.Epoch
+	q.ruling.Shooter = k.Shooter
+	q.ruling.Shot = k.Number
+	q.ruling.Epoch = k.Epoch
 	if k.Weapon != nil {
 		q.rules = k.Terms.Rules
 		q.attack = k.Terms.Attack(&k.Shot, q.pellets[:0])
-		figures.Origin, figures.OriginLimit = max(k.placement.off, c.placement.off), q.rules.OriginTolerance
+		figures.Origin = max(k.placement.off, c.placement.off)
+		figures.OriginLimit = q.rules.OriginTolerance
 		figures.Walled = k.placement.walled || c.placement.walled
 		figures.RewindCap = k.Terms.RewindCap(k.Weapon)
 	}
@@ -155,7 +120,8 @@ func (q *inquiry) refuse(reason claim.Reason) Ruling {
 func (q *inquiry) award(outcome claim.Outcome, reason claim.Reason, hit *claim.Claim) Ruling {
 	damage := q.attack.Damage(hit)
 	r := &q.ruling
-	r.Outcome, r.Reason, r.Stance, r.Parts = outcome, reason, hit.Stance, hit.Parts
+	r.Outcome, r.Reason = outcome, reason
+	r.Stance, r.Parts = hit.Stance, hit.Parts
 	r.Damage, r.Piercing = damage.Total, damage.Piercing
 	return *r
 }

@@ -31,7 +31,7 @@ func (v *Verifier) Shot(c *Case, judge Judge) Ruling {
 	}
 	t := q.victimTime()
 	q.ruling.Age = c.Arrival - t
-	return q.rejudgeAt(t, claim.ReasonMode)
+	return q.rejudge(q.poseAt(t), claim.ReasonMode)
 }
 
 // Blow is Shot for a swing or a flight, which the receiver plays out for itself with claim.Attack.Judge. c.Claim is a
@@ -77,16 +77,29 @@ func (q *inquiry) victimTime() clock.Micros {
 	return q.Shot.Time - q.Link.Offset - q.Link.LastPing - q.rules.ViewDelay
 }
 
-// rejudgeAt tests the attack against the history at t. It never rewinds into another life.
-func (q *inquiry) rejudgeAt(t clock.Micros, reason claim.Reason) Ruling {
+// poseAt returns the target as its history has it at t.
+func (q *inquiry) poseAt(t clock.Micros) *claim.Pose {
 	was, _ := q.Target.Draw(min(t, q.Arrival), q.rules.PoseInterval())
-	return q.rejudge(&was.Pose, reason)
+	q.rewound = was.Pose
+	return &q.rewound
 }
 
+// The poses against which a claim may be rejudged.
+
+func (q *inquiry) poseForVictim() *claim.Pose {
+	return q.poseAt(max(q.victimTime(), q.Arrival-q.rules.MaxRewind))
+}
+func (q *inquiry) poseAtEstimate() *claim.Pose  { return q.poseAt(max(q.estimate(), q.notBefore)) }
+func (q *inquiry) poseAtBlow() *claim.Pose      { return q.poseAt(q.Claim.Time - q.ruling.Figures.Ahead) }
+func (q *inquiry) poseAtCitedTime() *claim.Pose { return q.poseAt(q.Claim.Time) }
+func (q *inquiry) poseRebuilt() *claim.Pose     { return &q.rebuilt }
+
+// rejudge tests the attack against a pose. It hits nothing in another life.
 func (q *inquiry) rejudge(p *claim.Pose, reason claim.Reason) Ruling {
 	q.ruling.Figures.JudgedAt = p.Time
 	hit := &q.retested
-	if *hit = (claim.Claim{Body: p.Body}); p.Alive && !q.wrongLife(p.Life) {
+	*hit = claim.Claim{Body: p.Body}
+	if p.Alive && !q.wrongLife(p.Life) {
 		*hit = q.attack.Retest(&q.Claim, &hit.Body)
 	}
 	if reason == claim.ReasonMode {

@@ -16,8 +16,8 @@ type placement struct {
 	chest  geom.Vec // of the shooter's last pose before
 }
 
-// origin: the shot or blow starts too far from the muzzle, or on the far side of a wall.
-func (p placement) origin(terms *claim.Terms) bool {
+// fails reports whether the point is too far from the muzzle, or on the far side of a wall.
+func (p placement) fails(terms *claim.Terms) bool {
 	return p.off > terms.Rules.OriginTolerance || p.walled
 }
 

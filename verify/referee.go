@@ -43,10 +43,3 @@ func Rewind(target *claim.History, now, delay clock.Micros, k *KnownShot) (claim
 	}
 	return was, ok
 }
-
-// Late reports whether a shot took so long to reach a referee that the view it was fired at is more than max_rewind
-// old. The stamp can only count against the shot: it never moves the time that the shot is judged at.
-func Late(k *KnownShot, arrival clock.Micros, link *Link) bool {
-	overdue := arrival - (k.Time - link.Offset)
-	return overdue+ViewDelay(k.Terms.Rules, link, link) > k.Terms.Rules.MaxRewind
-}

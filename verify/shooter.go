@@ -103,6 +103,24 @@ func (s *Shooter) Ending(life uint32) bool {
 	return s.lives[0].number == life && s.lives[0].until != clock.Never
 }
 
+// deadAt reports whether a time lies outside the numbered life.
+func (s *Shooter) deadAt(life uint32, t clock.Micros) bool {
+	if p, _ := s.History.Around(t - 1); p != nil && !p.Alive && p.Life >= life { // nobody draws it, so nobody can hit it
+		return true
+	}
+	for _, l := range s.lives {
+		if l.number == life && l.number > 0 {
+			return t < l.from || t > l.until
+		}
+	}
+	return true
+}
+
+// TooSoon reports whether the numbered shot, fired from a slot at t, would fail the fire rate.
+func (s *Shooter) TooSoon(r *rules.Rules, w *rules.Weapon, slot uint8, shot uint64, t clock.Micros) bool {
+	return s.Arsenal.tooSoon(r, w, pull{number: shot, slot: slot, time: t, slowness: s.Slowness(r, t)})
+}
+
 // Known returns the shot with that number, or nil. The pointer is good until keptShots more have been announced.
 func (s *Shooter) Known(number uint64) *KnownShot {
 	if k := &s.shots[number%keptShots]; k.Number == number && number > 0 && number+keptShots > s.newestShot {

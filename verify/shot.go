@@ -19,112 +19,105 @@ func (s *Shooter) Shot(shot *claim.Shot, terms *claim.Terms, link *Link) (known 
 		k.Weapon = terms.Weapon(shot.Shooter, shot.Slot)
 		k.slowness = s.Slowness(terms.Rules, shot.Time)
 	}
-	if k.Fault = s.checkTrigger(k, link); k.Fault != "" {
+	a := announcement{KnownShot: k, by: s, link: *link}
+	k.Fault = failedShot(Trigger, a)
+	if k.Fault != "" {
 		return k, false
 	}
 	// Members can differ on where a shot was fired from, but must not differ on the rounds that are left.
 	s.Arsenal.fire(k.Terms.Rules, k.Weapon, k.pull(), k.Life == s.lives[0].number)
-	if k.Fault = s.checkPlace(k); k.Fault == "" {
-		s.stamp, s.stamped = s.Believe(k.Time, link), true
+	k.Fault = failedShot(Muzzle, a)
+	if k.Fault == "" {
+		s.stamp = s.Believe(k.Time, link)
+		s.stamped = true
 	}
 	return k, false
 }
 
-func (k *KnownShot) pull() Pull {
-	return Pull{Number: k.Number, Slot: k.Slot, Time: k.Time, Slowness: k.slowness}
+// Referee runs the further checks of a referee that is about to judge a sound shot for itself.
+func (k *KnownShot) Referee(arrival clock.Micros, link *Link) {
+	k.Fault = failedShot(Refereeing, announcement{KnownShot: k, link: *link, arrival: arrival})
 }
 
-// checkTrigger runs the checks on whether the weapon could fire.
-func (s *Shooter) checkTrigger(k *KnownShot, link *Link) claim.Reason {
-	switch {
-	case s.unknownShot(k):
-		return claim.ReasonUnknownShot
-	case k.Terms == nil:
-		return claim.ReasonEpoch
-	case k.Weapon == nil:
-		return claim.ReasonWeapon
-	case s.fireRate(k, link):
-		return claim.ReasonFireRate
-	case s.ammo(k):
-		return claim.ReasonAmmo
-	case s.shooterDead(k.Life, k.Time):
-		return claim.ReasonShooterDead
-	}
-	return ""
+func (k *KnownShot) pull() pull {
+	return pull{number: k.Number, slot: k.Slot, time: k.Time, slowness: k.slowness}
 }
 
-// checkPlace runs the checks on where it was fired from.
-func (s *Shooter) checkPlace(k *KnownShot) claim.Reason {
-	switch {
-	case s.unseen(k):
-		return claim.ReasonTooOld
-	case s.Misplaced(k.Terms, k.Time, k.Number):
-		return claim.ReasonMovement
-	}
-	if k.placement = s.place(k.Terms, k.Time, k.Number, k.Origin); k.placement.origin(k.Terms) {
-		return claim.ReasonOrigin
-	}
-	return ""
+// announcement is a shot that is being checked. Each of its methods is a check, and reports whether the shot fails.
+type announcement struct {
+	*KnownShot
+	by      *Shooter
+	link    Link
+	arrival clock.Micros // set only for a referee
 }
 
-// unknownShot: the shooter's own poses do not bear the shot out. Those strictly later must count it and those strictly
+// outOfOrder: the shooter's own poses do not bear the shot out. Those strictly later must count it and those strictly
 // earlier must not, so a shot cannot be slipped in before a pose that has already been sent. Nor can it be before an
 // earlier shot.
-func (s *Shooter) unknownShot(k *KnownShot) bool {
-	previous, next := s.sound(k.Number, -1), s.sound(k.Number, 1)
-	if (previous != nil && previous.Time > k.Time) || (next != nil && next.Time < k.Time) {
+func (a announcement) outOfOrder() bool {
+	previous, next := a.by.sound(a.Number, -1), a.by.sound(a.Number, 1)
+	if (previous != nil && previous.Time > a.Time) || (next != nil && next.Time < a.Time) {
 		return true
 	}
-	earlier, _ := s.History.Around(k.Time - 1)
-	_, later := s.History.Around(k.Time)
-	return (earlier != nil && earlier.Shots >= k.Number) || (later != nil && later.Shots < k.Number)
+	earlier, _ := a.by.History.Around(a.Time - 1)
+	_, later := a.by.History.Around(a.Time)
+	return (earlier != nil && earlier.Shots >= a.Number) || (later != nil && later.Shots < a.Number)
 }
 
-// fireRate: the shot comes too soon after another. That is judged on the shooter's stamps, so that packets bunched by
+func (a announcement) unknownEpoch() bool { return a.Terms == nil }
+
+func (a announcement) emptySlot() bool { return a.Weapon == nil }
+
+// tooSoon: the shot comes too soon after another. That is judged on the shooter's stamps, so that packets bunched by
 // a stall pass; the stamps themselves fail only by running ahead of the receiver's clock.
-func (s *Shooter) fireRate(k *KnownShot, link *Link) bool {
-	return k.Time > link.ClockLimit || s.Arsenal.TooSoon(k.Terms.Rules, k.Weapon, k.pull()) || s.skipsAhead(k)
+func (a announcement) tooSoon() bool {
+	return a.Time > a.link.ClockLimit || a.by.Arsenal.tooSoon(a.Terms.Rules, a.Weapon, a.pull()) || a.skipsAhead()
 }
 
 // skipsAhead reports whether more numbers have passed since the last sound shot than could have been fired. A number
 // decides a spread, so a shooter must not be able to run through them for a tight one.
-func (s *Shooter) skipsAhead(k *KnownShot) bool {
-	previous := s.sound(k.Number, -1)
-	if previous == nil || previous.Terms != k.Terms || k.Number == previous.Number+1 {
+func (a announcement) skipsAhead() bool {
+	previous := a.by.sound(a.Number, -1)
+	if previous == nil || previous.Terms != a.Terms || a.Number == previous.Number+1 {
 		return false
 	}
-	r := k.Terms.Rules
+	r := a.Terms.Rules
 	least := r.SwapTime
-	for _, name := range k.Terms.Loadout(k.Shooter) {
+	for _, name := range a.Terms.Loadout(a.Shooter) {
 		least = min(least, r.Weapon(name).Interval)
 	}
-	had := k.Time - previous.Time + max(r.PoseInterval()+previous.slowness, timerWobble) // the earlier shot may have been due that long
-	return had < clock.Micros(k.Number-previous.Number)*(least-earlyGrace(least))
+	due := previous.Time - max(r.PoseInterval()+previous.slowness, timerWobble) // at the earliest
+	return a.Time-due < clock.Micros(a.Number-previous.Number)*(least-earlyGrace(least))
 }
 
-// ammo: the magazine was empty or being changed. A straggler from the previous life is spared, since that life's
+// noAmmo: the magazine was empty or being changed. A straggler from the previous life is spared, since that life's
 // magazines are gone.
-func (s *Shooter) ammo(k *KnownShot) bool {
-	return k.Life == s.lives[0].number && s.Arsenal.Empty(k.Weapon, k.Slot, k.Time)
+func (a announcement) noAmmo() bool {
+	return a.Life == a.by.lives[0].number && a.by.Arsenal.Empty(a.Weapon, a.Slot, a.Time)
 }
 
-// shooterDead: the shot was fired, or the blade struck, outside the life that it names.
-func (s *Shooter) shooterDead(life uint32, t clock.Micros) bool {
-	if p, _ := s.History.Around(t - 1); p != nil && !p.Alive && p.Life >= life { // nobody draws it, so nobody can hit it
-		return true
-	}
-	for _, l := range s.lives {
-		if l.number == life && l.number > 0 {
-			return t < l.from || t > l.until
-		}
-	}
-	return true
-}
+func (a announcement) firedDead() bool { return a.by.deadAt(a.Life, a.Time) }
 
 // unseen: the shooter's poses had stopped for so long that every claim on it is too old. Whether that is the network's
 // doing or its own, it cannot hit while it cannot be hit.
-func (s *Shooter) unseen(k *KnownShot) bool {
-	limit := k.Terms.Rules.MaxRewind + k.Terms.Rules.PoseInterval()
-	before, after := s.History.Around(k.Time)
-	return (before == nil || k.Time-before.Time > limit) && (after == nil || after.Time-k.Time > limit)
+func (a announcement) unseen() bool {
+	limit := a.Terms.Rules.MaxRewind + a.Terms.Rules.PoseInterval()
+	before, after := a.by.History.Around(a.Time)
+	return (before == nil || a.Time-before.Time > limit) && (after == nil || after.Time-a.Time > limit)
+}
+
+func (a announcement) misplaced() bool { return a.by.Misplaced(a.Terms, a.Time, a.Number) }
+
+// offMuzzle: the shot starts too far from the muzzle, or on the far side of a wall. The measurement is kept for the
+// figures of its claims.
+func (a announcement) offMuzzle() bool {
+	a.placement = a.by.place(a.Terms, a.Time, a.Number, a.Origin)
+	return a.placement.fails(a.Terms)
+}
+
+// late: the shot took so long to reach a referee that the view it was fired at is more than max_rewind old. The stamp
+// can only count against the shot: it never moves the time that the shot is judged at.
+func (a announcement) late() bool {
+	overdue := a.arrival - (a.Time - a.link.Offset)
+	return overdue+ViewDelay(a.Terms.Rules, &a.link, &a.link) > a.Terms.Rules.MaxRewind
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -67,7 +68,7 @@ func (o *Observer) Add(r *record.Record) []claim.Suspicion {
 	case record.TypeTerms:
 		o.self, o.terms = r.Member, r.Terms
 	case record.TypeShot:
-		o.sample(r.Shot.Shooter, claim.FlagForgedShots, 0, forgedShot(r.Fault))
+		o.sample(r.Shot.Shooter, claim.FlagForgedShots, 0, verify.Counts(r.Fault, claim.FlagForgedShots))
 	case record.TypeHit:
 		o.awaitVerdict(o.self, r.Claim.Target)
 	case record.TypeRuling:
@@ -88,14 +89,13 @@ func (o *Observer) addRuling(r *record.Record) {
 	if v.Claim == 0 {
 		return
 	}
-	o.sample(v.Shooter, claim.FlagForgedClaims, 0, Forged(v.Reason) && !v.Figures.Uncaused)
+	o.sample(v.Shooter, claim.FlagForgedClaims, 0, verify.Forged(v.Reason) && !v.Figures.Uncaused)
 	o.sample(v.Shooter, claim.FlagReplay, 0, false)
 	if v.Outcome == claim.Refused {
 		return
 	}
 	if r.As != record.Abstained {
-		moved := v.Reason == claim.ReasonTolerance || v.Reason == claim.ReasonExactView
-		o.sample(v.Shooter, claim.FlagMovedTargets, target, moved)
+		o.sample(v.Shooter, claim.FlagMovedTargets, target, verify.Counts(v.Reason, claim.FlagMovedTargets))
 	}
 	if target == o.self { // nobody else can tell what the shooter had to draw from
 		// By the figures, since a claim that goes back past the cap has that as its reason.
@@ -112,20 +112,6 @@ func (o *Observer) awaitVerdict(shooter, target claim.MemberID) {
 		o.sample(o.terms.Authority(target), claim.FlagFalseVerdicts, shooter, false)
 		o.sample(o.terms.Authority(target), claim.FlagUnanswered, shooter, false)
 	}
-}
-
-// forgedShot picks the reasons that the shooter's own messages decide, and that no network causes.
-func forgedShot(fault claim.Reason) bool {
-	return slices.Contains([]claim.Reason{
-		claim.ReasonUnknownShot, claim.ReasonWeapon, claim.ReasonFireRate, claim.ReasonAmmo, claim.ReasonOrigin,
-	}, fault)
-}
-
-// Forged reports whether a claim that is refused for a reason is false in itself, whatever the network did.
-func Forged(reason claim.Reason) bool {
-	return forgedShot(reason) || slices.Contains([]claim.Reason{
-		claim.ReasonGeometry, claim.ReasonLineOfSight, claim.ReasonWindow, claim.ReasonPath,
-	}, reason)
 }
 
 func (o *Observer) sample(member claim.MemberID, flag claim.Flag, party claim.MemberID, bad bool) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -41,9 +42,9 @@ func (d *dossier) endings() []string {
 		return endings
 	case withheld != nil:
 		return []string{fmt.Sprintf("No damage: the shooter's daemon showed no hit on %s, which would have been refused %s.",
-			d.names.safe(withheld.Claim.Target), because(withheld.Fault))}
+			d.names.safe(withheld.Claim.Target), because(withheld.Fault, claim.Refused))}
 	case refusal != nil:
-		return []string{fmt.Sprintf("No damage: the shot was refused %s.", because(refusal.Ruling.Reason))}
+		return []string{fmt.Sprintf("No damage: the shot was refused %s.", because(refusal.Ruling.Reason, claim.Refused))}
 	case d.arrival(d.shot.Shooter) != nil:
 		return []string{"A miss: the shooter saw no hit, and these logs show no damage."}
 	}
@@ -121,9 +122,9 @@ func (d *dossier) why(target claim.MemberID, t *tally) string {
 	verdicts = append(entered, verdicts...) // what was received comes before the authority's own word
 	for _, v := range verdicts {
 		if v.Reason == claim.ReasonWrongLife {
-			return plainReasons[v.Reason]
+			return verify.Sentence(v.Reason, v.Outcome)
 		} else if v.Reason != "" && v.Reason != claim.ReasonMode {
-			return fmt.Sprintf("%s was %s %s", subject(v.Claim), v.Outcome, because(v.Reason))
+			return fmt.Sprintf("%s was %s %s", subject(v.Claim), v.Outcome, because(v.Reason, v.Outcome))
 		}
 	}
 	once := d.mode() == rules.Lead || d.mode() == rules.Victim || d.mode() == rules.Shadow

@@ -14,6 +14,7 @@ import (
 	"github.com/hitclaim/hitclaim/cmd/internal/simulate"
 	"github.com/hitclaim/hitclaim/cmd/internal/testenv"
 	"github.com/hitclaim/hitclaim/peer/impair"
+	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -76,14 +77,14 @@ func (l matchLogs) tellAll(t *testing.T) (texts []string) {
 func coherent(r *Ruling) bool {
 	failed := claim.Reason("")
 	for _, c := range r.Checks {
-		if (failed != "") != (c.Status == NotReached) {
+		if (failed != "") != (c.Status == verify.NotReached) {
 			return false
 		}
-		if c.Status == Failed {
+		if c.Status == verify.Failed {
 			failed = c.Name
 		}
 		over := c.Measured != nil && *c.Measured > *c.Limit
-		if over && c.Status == Passed && c.Note == "" {
+		if over && c.Status == verify.Passed && c.Note == "" {
 			return false
 		}
 	}

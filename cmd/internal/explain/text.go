@@ -8,6 +8,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/hitclaim/hitclaim/cmd/internal/terminal"
+	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -78,7 +79,7 @@ func writeChecks(b *strings.Builder, checks []Check) {
 	table := tabwriter.NewWriter(&rows, 0, 0, 2, ' ', 0)
 	for _, c := range checks {
 		status, figures := strings.ReplaceAll(string(c.Status), "_", " "), c.Note
-		if c.Status == Failed {
+		if c.Status == verify.Failed {
 			status = "FAILED"
 		}
 		if c.Measured != nil {

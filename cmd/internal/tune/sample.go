@@ -5,12 +5,9 @@ import (
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
-	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/verify"
 )
-
-// fullJitter is the jitter at which the verifier's tolerance reaches max_tolerance.
-const fullJitter = 45 * clock.Millisecond
 
 // honest is a claim that some limits would keep.
 type honest struct {
@@ -78,7 +75,7 @@ func (s *sample) measure(a *answer) (h honest, obstacle string) {
 	if f.AheadLimit > 0 {
 		slack = max(slack, f.Ahead-r.FrameTime(1))
 	}
-	jittery := min(1, max(0, f.Link.Jitter.Seconds()/fullJitter.Seconds()))
+	jittery := verify.JitterShare(f.Link.Jitter)
 	h = honest{answer: a, cover: min(age, f.Hidden.Millis()), need: limits{
 		maxRewind:       age,
 		rewindCap:       age,

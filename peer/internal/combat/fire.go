@@ -83,8 +83,7 @@ func (c *Combat) aim(now clock.Micros, shot *claim.Shot, origin, at *geom.Vec) e
 
 // TooSoon reports whether the next shot, fired from a slot at t, would fail the fire rate.
 func (c *Combat) TooSoon(t clock.Micros, w *rules.Weapon, slot uint8) bool {
-	r := c.terms.Rules
-	return c.self.Arsenal.TooSoon(r, w, verify.Pull{Number: c.shots + 1, Slot: slot, Time: t, Slowness: c.self.Slowness(r, t)})
+	return c.self.TooSoon(c.terms.Rules, w, slot, c.shots+1, t)
 }
 
 // Judge tests the shot just fired against the view that was drawn, claims what it hit, and appends the hits. A swing or

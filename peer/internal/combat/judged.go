@@ -9,7 +9,6 @@ import (
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/verify"
-	"github.com/hitclaim/hitclaim/verify/evidence"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -86,7 +85,7 @@ func (c *Combat) vet(now clock.Micros, k *verify.KnownShot, hit *claim.Hit) bool
 	}
 	hit.Damage = attack.Damage(&hit.Claim).Total
 	refusal := c.foresee(now, k, hit)
-	if refusal != "" && (k.Fault != "" || !evidence.Forged(refusal)) {
+	if refusal != "" && (k.Fault != "" || !verify.Forged(refusal)) {
 		c.env.Log(record.Record{Type: record.TypeWithheld, At: now, Claim: hit.Claim, Fault: refusal})
 		return false
 	}

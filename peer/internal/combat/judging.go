@@ -19,8 +19,8 @@ type incoming struct {
 
 func (c *Combat) judgeShot(now, arrival clock.Micros, from *member, k *verify.KnownShot, link *verify.Link) {
 	referee, mode := c.terms.Referee() == c.self.id, modeOf(k)
-	if k.Fault == "" && k.Terms.Mode() == rules.Server && verify.Late(k, arrival, link) {
-		k.Fault = claim.ReasonTooOld
+	if k.Fault == "" && k.Terms.Mode() == rules.Server {
+		k.Referee(arrival, link)
 	}
 	switch {
 	case !referee && (!c.keeps(c.self) || c.self.History.Newest() == nil):

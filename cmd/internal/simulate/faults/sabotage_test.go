@@ -26,15 +26,15 @@ var sabotages = []struct {
 		"resend", "peer/internal/link/send.go",
 		"q.acked ||", "q.acked || q.copies > 0 ||", invariant.ExactlyOnce,
 	}, {
-		"covered check", "verify/claim.go",
-		"case q.covered():", "case false:", invariant.Cover,
+		"covered check", "verify/age.go",
+		"return q.ruling.Age > limit && !q.exposedAt(q.Arrival-limit)", "return limit < 0", invariant.Cover,
 	}, {
 		"check of a claim's shot", "verify/admit.go",
 		"c.Shot = s.Known(c.Claim.Shot)", "c.Shot = s.Known(min(c.Claim.Shot, s.newestShot))",
 		invariant.KnownShot,
 	}, {
-		"allowance for slow frames", "verify/doubts.go",
-		"q.slack()+q.slowness", "q.slack()", invariant.ShownLands,
+		"allowance for slow frames", "verify/age.go",
+		"q.slack() + q.slowness", "q.slack()", invariant.ShownLands,
 	}, {
 		"fold", "peer/internal/ledger/book.go",
 		"credit.Kills++", "credit.Kills += 2", invariant.Convergence,

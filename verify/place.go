@@ -4,10 +4,9 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
-	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
-// The checks that send a claim to be rejudged. Each reports whether the claim fails it.
+// The checks of the Citation stage that are about place. Each reports whether the claim fails it.
 
 const (
 	// fullJitter is the jitter at which the tolerance reaches max_tolerance.
@@ -16,93 +15,36 @@ const (
 	stanceWindow = 100 * clock.Millisecond
 	// widestBlend is how many poses apart two that were blended may be, for a receiver that has no acknowledgements.
 	widestBlend = 16
+	// exactness is the metres within which two poses are the same.
+	exactness = 1.0 / 10000
 	// rounding is the share of a length by which two machines' single-precision results may differ.
 	rounding = 1.0 / (1 << 20)
 )
 
-// rewindCap: the claim was older than the cap on arrival, and either the room has such claims rejudged, or the link does
-// not explain its age. Age is taken on arrival because a liar could dress any older claim as a resend. A projectile's
-// flight cannot be played again, so past the cap it is always treated as exposed. So it is by a witness, which has no
-// estimate to rejudge at.
-func (q *inquiry) rewindCap() bool {
-	if q.ruling.Age <= q.ruling.Figures.RewindCap || q.Shot.Weapon.Kind == rules.Projectile ||
-		(q.Acks == nil && q.Referee == nil) {
-		return false
-	}
-	return q.rules.Rejudges() || q.stale()
+// JitterShare returns how far a link's jitter takes the tolerance from its least towards max_tolerance, from 0 to 1.
+func JitterShare(jitter clock.Micros) float64 {
+	return min(1, max(0, jitter.Seconds()/fullJitter.Seconds()))
 }
 
-// stale reports whether a claim is old because of its view, and not its link. Slow frames excuse that only up to the
-// cap, since a cheat can feign them.
-func (q *inquiry) stale() bool {
+// strays: the cited pose is too far from where the target was at that time, or in a stance that it did not hold.
+func (q *inquiry) strays() bool {
 	f := &q.ruling.Figures
-	if q.Referee != nil {
-		overdue := max(0, q.Heard-(q.moment()-q.Link.Offset))
-		return q.ruling.Age-overdue > q.Referee.MostDelay+q.slack()
-	}
-	return f.Backtrack > q.slack() && f.Backtrack <= f.BacktrackLimit // further back, it is backtracking
+	return f.Deviation > f.Tolerance+q.noise() || f.Unheld
 }
 
-// slack returns how far a steady game's view may be from the estimate.
-func (q *inquiry) slack() clock.Micros { return q.rules.BacktrackSlack + 2*q.Link.Jitter }
-
-// backtrack: the claim cites an older time than the shooter can have been drawing, or than an earlier shot of its did.
-func (q *inquiry) backtrack() bool {
-	f := &q.ruling.Figures
-	f.Slowness = q.slowness
-	f.Backtrack, f.BacktrackLimit = q.estimate()-q.Claim.Time, q.slack()+q.slowness
-	f.Reversed = q.Claim.Time < q.notBefore
-	return f.Backtrack > f.BacktrackLimit || f.Reversed
-}
-
-// ahead: a blade or a projectile cites a newer time than the shooter was drawing at its frame or impact. It would
-// otherwise stay live for whoever came by afterwards. A referee does not know how old the view was, and takes the least.
-func (q *inquiry) ahead() bool {
-	f := &q.ruling.Figures
-	switch {
-	case q.Shot.Weapon.Kind == rules.Hitscan:
-		return false
-	case q.Referee != nil:
-		f.Ahead = q.Heard - (q.moment() - q.Link.Offset) + q.rules.ViewDelay - q.ruling.Age
-	case q.Acks != nil:
-		if lag, known := q.Acks.lag.Mean(); known {
-			// An acknowledgement waits for the shooter's next pose, which may be long in coming. The link's stamps do not.
-			lag = min(lag, q.Link.Offset+q.Link.ShortTrip)
-			f.Ahead = q.Claim.Time - (q.moment() - lag - q.rules.ViewDelay)
-		}
-	}
-	f.AheadLimit = f.BacktrackLimit + q.rules.FrameTime(1)
-	return f.Ahead > f.AheadLimit
-}
-
-// estimate returns the time at which the shooter was probably drawing the target at the hit. Its view follows the
-// mean arrival of poses, which its acknowledgements reveal, but stops just after the newest that it had. A receiver
-// that cannot tell takes the claim's word.
-func (q *inquiry) estimate() clock.Micros {
-	if q.Acks == nil {
-		return q.Claim.Time
-	}
-	newest := q.Acks.newestHeld(q.Target, q.moment())
-	if newest == nil {
-		return q.Claim.Time
-	}
-	lag, _ := q.Acks.lag.Mean()
-	return min(q.moment()-lag-q.rules.ViewDelay, newest.Time+q.rules.PoseInterval())
-}
-
-// tolerance: the cited pose is too far from where the target was at that time, or in a stance that it did not hold. A
-// pose that was carried on exactly from one of the target's own is the target's word, wherever it then went.
-func (q *inquiry) tolerance(inexact bool) bool {
+// measureDeviation leaves out a pose that was carried on exactly from one of the target's own. That is the target's word,
+// wherever it then went.
+func (q *inquiry) measureDeviation() {
 	f, r := &q.ruling.Figures, q.rules
-	share := min(1, q.Link.Jitter.Seconds()/fullJitter.Seconds())
-	f.Tolerance = r.Tolerance + max(0, r.MaxTolerance-r.Tolerance)*share
-	if !inexact && q.Ready() && q.Claim.From == q.Claim.To {
-		return false
+	f.Tolerance = r.Tolerance + max(0, r.MaxTolerance-r.Tolerance)*JitterShare(q.Link.Jitter)
+	if !q.inexact && q.Ready() && q.Claim.From == q.Claim.To {
+		return
 	}
 
 	was, ok := q.Target.Draw(q.Claim.Time, r.PoseInterval())
-	if f.Unheld = !ok || !was.Alive || was.Life != q.Claim.Life; f.Unheld {
-		return true
+	if !ok || !was.Alive || was.Life != q.Claim.Life {
+		f.Unheld = true
+		return
 	}
 	// Where a copy of the history has run out, the target may have gone anywhere that it can.
 	var unknown float64
@@ -111,7 +53,6 @@ func (q *inquiry) tolerance(inexact bool) bool {
 	}
 	f.Deviation = max(0, q.distance(&was.Body)-unknown)
 	f.Unheld = !q.heldStance() && (q.Acks != nil || q.Ready())
-	return f.Deviation > f.Tolerance+q.noise() || f.Unheld
 }
 
 // heldStance reports whether the target was in the cited stance about the cited time. A view keeps the stance of its
@@ -130,9 +71,11 @@ func (q *inquiry) heldStance() bool {
 	return false
 }
 
-// exactView: the cited pose is not the one that the named poses give, or the shooter had better ones to draw from. It
-// returns the pose that the shooter should have drawn.
-func (q *inquiry) exactView() (rebuilt claim.Pose, fails bool) {
+// inexactView: the cited pose is not the one that the named poses give, or the shooter had better ones to draw from.
+func (q *inquiry) inexactView() bool { return q.inexact && q.rules.ExactView }
+
+// rebuild returns the pose that the shooter should have drawn, and whether the cited one differs.
+func (q *inquiry) rebuild() (rebuilt claim.Pose, differs bool) {
 	c := &q.Claim
 	from, to := q.Target.Numbered(c.From), q.Target.Numbered(c.To)
 	if q.Acks == nil && q.missed() {
@@ -200,5 +143,5 @@ func (q *inquiry) distance(other *claim.Body) float64 {
 
 // noise returns the distance below which two poses are the same: a tenth of a millimetre, plus rounding.
 func (q *inquiry) noise() float64 {
-	return q.rules.UnitsPerMetre/10000 + q.Claim.Position.Len()*rounding
+	return exactness*q.rules.UnitsPerMetre + q.Claim.Position.Len()*rounding
 }

@@ -1,0 +1,85 @@
+package verify
+
+import (
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
+)
+
+// The checks of the Hit stage. Each reports whether the claim fails it.
+
+// overreaches: the claim takes more than the weapon gives. It names no pellet or one that the weapon lacks, is one too many
+// for its shot, or has what only another kind of weapon has.
+func (q *inquiry) overreaches() bool {
+	c, w := &q.Claim, q.Shot.Weapon
+	pellets := c.Parts.Len()
+	return q.overclaimed || pellets == 0 || pellets > w.Pellets ||
+		(c.Frame != 0 && w.Kind != rules.Melee) || (c.Flight != 0 && w.Kind != rules.Projectile) ||
+		(c.Origin != geom.Vec{} && w.Kind == rules.Hitscan)
+}
+
+// outsideWindow: a blade's hit lies outside its active frames, or in one that the shooter's clock has not reached.
+func (q *inquiry) outsideWindow() bool {
+	frame, w := int(q.Claim.Frame), q.Shot.Weapon
+	return frame < w.FirstFrame || frame > w.LastFrame || q.moment() > q.Link.ClockLimit
+}
+
+func (q *inquiry) struckDead() bool { return q.dead }
+
+func (q *inquiry) struckMisplaced() bool { return q.misplaced }
+
+func (q *inquiry) offHand() bool { return q.placement.fails(q.Shot.Terms) }
+
+// offPath: a projectile's impact does not fit its flight. It is not where the flight time puts it, or is past a wall, or
+// has not happened yet, or has no cause.
+func (q *inquiry) offPath() bool {
+	c, w := &q.Claim, q.Shot.Weapon
+	f, figures := q.attack.Flown(c, q.rules.OriginTolerance), &q.ruling.Figures
+	figures.Path, figures.Aside = f.Along, f.Aside
+	figures.Walled = figures.Walled || f.Walled
+	// With no level, the game may have walls that the room knows nothing of.
+	q.caused = f.Stopped || q.struck || w.Airburst || q.attack.Level == nil
+	rounding := q.rules.UnitsPerMetre/100 + c.Origin.Len()*rounding
+	if c.Flight < 0 || c.Flight > q.rules.Lasts(w) || q.moment() > q.Link.ClockLimit ||
+		f.Along > q.rules.OriginTolerance+rounding || f.Aside > rounding || f.Walled {
+		return true
+	}
+	figures.Uncaused = !q.caused && !q.attack.Direct(c)
+	return figures.Uncaused
+}
+
+// friendly: under the shot's epoch, this shooter does this target no damage.
+func (q *inquiry) friendly() bool { return !q.Shot.Terms.MayDamage(q.Shot.Shooter, q.Claim.Target) }
+
+func (q *inquiry) citesWrongLife() bool { return q.wrongLife(q.Claim.Life) }
+
+// wrongLife reports whether the target is not, or no longer, in a life. A referee goes by the ledger, whatever the
+// target's poses say.
+func (q *inquiry) wrongLife(life uint32) bool {
+	present := q.Target.Newest()
+	if q.Fatal && present != nil {
+		return present.Life != life
+	}
+	if q.Referee != nil {
+		return present == nil || !q.Referee.Alive || life < q.Referee.Life
+	}
+	return present == nil || !present.Alive || present.Life != life
+}
+
+// citesFuture: the claim cites a time that the target has not reached, or one well after the hit itself. The second would
+// let a shooter save up shots under old stamps and spend them on fresh views.
+func (q *inquiry) citesFuture() bool {
+	reached := q.Target.Newest().Time + q.rules.PoseInterval()
+	if q.Acks == nil { // a copy of the history may be behind
+		return q.Claim.Time > max(reached, q.Arrival)
+	}
+	return q.Claim.Time > reached || q.Claim.Time > q.moment()-q.Link.Offset+q.rules.MaxRewind
+}
+
+// misses: the attack does not hit the cited pose in the cited parts.
+func (q *inquiry) misses() bool {
+	// The tolerance must not carry a hand past a guard.
+	return !q.attack.Fits(&q.Claim) || (q.placement.off > 0 && q.attack.Parried(&q.Claim, q.placement.chest))
+}
+
+// walledOff: the level lies between the muzzle, the hand or the burst, and the hit.
+func (q *inquiry) walledOff() bool { return !q.attack.Sighted(&q.Claim) }

@@ -1,0 +1,151 @@
+package verify
+
+import (
+	"fmt"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
+)
+
+// Unit is that of a Reading.
+type Unit string
+
+// The units. A check that is just true or false has none.
+const (
+	Milliseconds Unit = "ms"
+	Units        Unit = "units"
+)
+
+// Reading is what a check measured, beside its limit.
+type Reading struct {
+	Measured, Limit float64
+	Unit            Unit // empty if nothing was measured
+	Note            string
+	// Hopeless is set if the check failed in a way that no value of its key would mend.
+	Hopeless bool
+
+	skipped string // why the check did not run, if it did not
+}
+
+func span(measured, limit clock.Micros) Reading {
+	return Reading{Measured: measured.Millis(), Limit: limit.Millis(), Unit: Milliseconds}
+}
+
+func length(measured, limit float64) Reading {
+	return Reading{Measured: measured, Limit: limit, Unit: Units}
+}
+
+func (r Reading) noting(applies bool, note string) Reading {
+	if applies {
+		r.Note = note
+	}
+	return r
+}
+
+func (r Reading) hopeless(applies bool, note string) Reading {
+	r.Hopeless = r.Hopeless || applies
+	return r.noting(applies, note)
+}
+
+func (r Reading) skipping(applies bool, why string) Reading {
+	if applies {
+		r.skipped = why
+	}
+	return r
+}
+
+func noted(note string) func(*Logged) Reading {
+	return func(*Logged) Reading { return Reading{Note: note} }
+}
+
+func (l *Logged) byTarget() bool { return l.By == l.Claim.Target }
+
+func (l *Logged) byWitness() bool { return !l.byTarget() && l.By != l.Terms.Referee() }
+
+func readFireRate(l *Logged) Reading {
+	if l.SinceLast == nil || l.Weapon == nil {
+		return Reading{}
+	}
+	return span(*l.SinceLast, l.Weapon.Interval).noting(true, "since the slot's last shot; the limit is on the average")
+}
+
+func readUnseen(l *Logged) Reading {
+	return Reading{Note: "the shooter's poses"}.noting(l.Fault == claim.ReasonTooOld, "the shooter's poses had stopped")
+}
+
+// readMuzzle leaves a blade's figure to readHand, since a log has only the worse of the two.
+func readMuzzle(l *Logged) Reading {
+	f, failed := &l.Ruling.Figures, l.Fault == claim.ReasonOrigin
+	if f.OriginLimit == 0 || (!failed && l.Ruling.Claim != 0 && l.Weapon != nil && l.Weapon.Kind == rules.Melee) {
+		return Reading{}
+	}
+	return length(f.Origin, f.OriginLimit).hopeless(failed && f.Walled, "through a wall")
+}
+
+func readWindow(l *Logged) Reading {
+	return Reading{Note: fmt.Sprintf("frame %d, of %d to %d", l.Claim.Frame, l.Weapon.FirstFrame, l.Weapon.LastFrame)}
+}
+
+func readHand(l *Logged) Reading {
+	f := &l.Ruling.Figures
+	return length(f.Origin, f.OriginLimit).noting(true, "the hand").hopeless(f.Walled, "the hand is through a wall")
+}
+
+func readPath(l *Logged) Reading {
+	f := &l.Ruling.Figures
+	return length(f.Path, f.OriginLimit).
+		hopeless(f.Aside > l.Terms.Rules.UnitsPerMetre/100, fmt.Sprintf("%.4g units to one side", f.Aside)).
+		hopeless(f.Walled, "past a wall").
+		hopeless(f.Uncaused, "nothing there could set it off")
+}
+
+func readAge(l *Logged) Reading { return span(l.Ruling.Age, l.Terms.Rules.MaxRewind) }
+
+func readCover(l *Logged) Reading {
+	f := &l.Ruling.Figures
+	if f.Hidden > 0 {
+		return span(f.Hidden, f.RewindCap).noting(true, "out of sight")
+	}
+	return Reading{}.noting(l.Ruling.Age <= f.RewindCap, "inside the cap")
+}
+
+func readCap(l *Logged) Reading {
+	age, limit := l.Ruling.Age, l.Ruling.Figures.RewindCap
+	exposed := !l.Terms.Rules.Rejudges() || l.Weapon.Kind == rules.Projectile
+	return span(age, limit).
+		noting(age > limit && exposed, "treated as exposed").
+		noting(exposed && l.Ruling.Reason == claim.ReasonRewindCap, "and the link does not explain that").
+		skipping(l.byWitness(), "a witness has no time to rejudge at")
+}
+
+func readBacktrack(l *Logged) (r Reading) {
+	f := &l.Ruling.Figures
+	if l.byTarget() {
+		r = span(f.Backtrack, f.BacktrackLimit)
+	}
+	return r.hopeless(f.Reversed, "older than an earlier shot cited").
+		skipping(!l.byTarget(), "only the target can measure it")
+}
+
+func readAhead(l *Logged) (r Reading) {
+	if f := &l.Ruling.Figures; f.AheadLimit > 0 {
+		r = span(f.Ahead, f.AheadLimit)
+	}
+	return r.noting(true, "how much newer than the estimate").skipping(l.byWitness(), "only an authority can measure it")
+}
+
+func readTolerance(l *Logged) Reading {
+	f := &l.Ruling.Figures
+	return length(f.Deviation, f.Tolerance).hopeless(f.Unheld, "not in that life or stance then")
+}
+
+func readExactView(l *Logged) (r Reading) {
+	f := &l.Ruling.Figures
+	if !f.Misnamed {
+		r = length(f.Inexact, exactness*l.Terms.Rules.UnitsPerMetre)
+	}
+	return r.noting(f.Misnamed, "not drawn from the poses that it names").
+		skipping(l.Abstained, "the named poses never came").
+		skipping(!l.Terms.Rules.ExactView, "off in the rules")
+}
