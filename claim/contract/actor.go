@@ -7,8 +7,8 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/geom"
-	"github.com/hitclaim/hitclaim/claim/internal/source"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 var keyframeKeys = []string{"frame", "position", "facing", "stance", "teleport"}
@@ -26,7 +26,7 @@ type keyframe struct {
 	claim.Body
 }
 
-func readActor(v *source.Value, r *rules.Rules) actor {
+func readActor(v *value, r *rules.Rules) actor {
 	a := actor{id: uint64(v.Key("id").Int(1, math.MaxInt32, 0))}
 	k := readKeyframe(v, r, keyframe{Body: claim.Body{Orientation: geom.Quat{W: 1}}})
 	for i, key := range v.Key("keyframes").Tables(maxKeyframes) {
@@ -46,7 +46,7 @@ func readActor(v *source.Value, r *rules.Rules) actor {
 }
 
 // readKeyframe returns k changed by what the table gives.
-func readKeyframe(v *source.Value, r *rules.Rules, k keyframe) keyframe {
+func readKeyframe(v *value, r *rules.Rules, k keyframe) keyframe {
 	k.frame = v.Key("frame").Int(0, maxFrame, 0)
 	if v.Key("teleport").Bool() {
 		k.breaks++

@@ -10,10 +10,11 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/geom"
-	"github.com/hitclaim/hitclaim/claim/internal/source"
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 // record is one line of samples. It keeps the first fault, so that its fields can be read in one expression.
@@ -50,6 +51,9 @@ func decodeSample(line []byte) (Sample, error) {
 }
 
 func parseRecord(line []byte) (*record, error) {
+	if bytes.IndexByte(line, 0) >= 0 {
+		return nil, errors.New(source.ZeroBytes)
+	}
 	if line[0] != '{' {
 		return nil, fmt.Errorf("%s is not a sample; write JSON objects, one on each line or all in one list",
 			source.Quote(string(line)))
@@ -104,6 +108,10 @@ func (r *record) want(name, what string) {
 
 func (r *record) match() string {
 	text := r.get("match")
+	// JSON would turn each wrong byte into U+FFFD, and so could give two matches one name.
+	if !utf8.Valid(r.fields["match"]) || !utf8.Valid(r.fields["matchid"]) {
+		r.want("match", "UTF-8")
+	}
 	if len(text) > maxMatch {
 		r.want("match", fmt.Sprintf("at most %d bytes", maxMatch))
 	}

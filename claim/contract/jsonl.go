@@ -8,7 +8,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/hitclaim/hitclaim/claim/internal/source"
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 // Limits on a file of samples, in bytes as UTF-8.
@@ -24,7 +24,7 @@ var errTooManySamples = fmt.Errorf("more than %d samples; export fewer attacks",
 func LoadSamples(path string) ([]Sample, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, source.Unreadable(path, err)
+		return nil, source.Unreadable(path, "file", err)
 	}
 	defer func() { _ = f.Close() }() // it was only read
 	return ReadSamples(path, f)
@@ -38,7 +38,7 @@ func ReadSamples(name string, r io.Reader) ([]Sample, error) {
 	in, read := bufio.NewReaderSize(limited, maxLine), readLines
 	head, err := in.Peek(maxLine)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, source.Unreadable(name, err)
+		return nil, source.Unreadable(name, "file", err)
 	}
 	if isList(head) {
 		read = readLists
@@ -75,7 +75,7 @@ func readLines(name string, in *bufio.Reader) ([]Sample, error) {
 	case errors.Is(err, bufio.ErrTooLong):
 		return nil, at.Errorf("the line is longer than %d KiB; write one sample on each line", maxLine>>10)
 	case err != nil:
-		return nil, source.Unreadable(name, err)
+		return nil, source.Unreadable(name, "file", err)
 	}
 	return samples, nil
 }

@@ -56,3 +56,15 @@ func TestSampleErrorsGiveTheLineAndTheFix(t *testing.T) {
 		}
 	}
 }
+
+func TestSamplesInOtherEncodingsAreRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		"{\x00}\x00\n\x00":       "s:1: the line has zero bytes",
+		"[\x00{\x00}\x00]\x00":   "s:1: sample 1: the line has zero bytes",
+		"{\"match\":\"T\xfcr\"}": "s:1: match must be UTF-8",
+	} {
+		if _, err := ReadSamples("s", strings.NewReader(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}

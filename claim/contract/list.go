@@ -9,7 +9,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/hitclaim/hitclaim/claim/internal/source"
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 const blanks = " \t\r\n\ufeff" // files that were joined have byte-order marks in the middle

@@ -1,13 +1,12 @@
 package contract
 
 import (
-	"io"
-	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/hitclaim/hitclaim/claim/internal/source"
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 const maxContracts = 1000 // in one file
@@ -16,6 +15,18 @@ var (
 	stageKeys = []string{"rules", "set", "level", "buffer", "attacks", "targets"}
 	topKeys   = slices.Concat([]string{"contracts", "samples"}, stageKeys)
 )
+
+var scenarioFormat = source.Format{
+	Noun:     "file of contracts",
+	MaxBytes: 256 << 10,
+	Slips: []source.Slip{{
+		Line: regexp.MustCompile(`^[{]\s*("|$)`),
+		Fix:  "contracts are TOML; if these are samples, end the file's name in .jsonl",
+	}, {
+		Line: regexp.MustCompile(`^attack .* hits `),
+		Fix:  `put each contract in quotes, in a list: contracts = ["attack 1 hits target 7"]`,
+	}},
+}
 
 // Scenario is a file of contracts. It may set out attacks and targets for the judge to play, or name a file of samples.
 // If it does neither it is Bare, and its contracts are for Check.
@@ -29,20 +40,15 @@ type Scenario struct {
 // Load reads a TOML file of at most 256 KiB, and the rules and the level that it names. Paths in it are relative to
 // it. An error has the file, the line and the fix.
 func Load(path string) (*Scenario, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, source.Unreadable(path, err)
-	}
-	defer func() { _ = f.Close() }() // it was only read
-	return readScenario(path, f)
-}
-
-// readScenario is Load for text that is to be taken as the file at path.
-func readScenario(path string, r io.Reader) (*Scenario, error) {
-	root, err := source.ReadTOML(path, r)
+	file, err := scenarioFormat.Load(path)
 	if err != nil {
 		return nil, err
 	}
+	return readScenario(file)
+}
+
+func readScenario(file *source.Value) (*Scenario, error) {
+	root := &value{node: file, given: true, fault: new(error)}
 	root.Only(topKeys, nil)
 	s := &Scenario{}
 	staged := slices.ContainsFunc(stageKeys, func(key string) bool { return root.Key(key).Given() })
@@ -60,7 +66,7 @@ func readScenario(path string, r io.Reader) (*Scenario, error) {
 	return s, nil
 }
 
-func (s *Scenario) readContracts(root *source.Value) {
+func (s *Scenario) readContracts(root *value) {
 	const example = `["attack 1 hits target 7 exactly once"]`
 	for _, v := range root.Need("contracts", example).Texts(maxContracts) {
 		c, err := Parse(v.Text())
@@ -81,7 +87,7 @@ func (s *Scenario) readContracts(root *source.Value) {
 
 // beside returns a path from a file as this process must spell it. Either slash divides it, so that one file serves on
 // every system.
-func beside(v *source.Value) string {
+func beside(v *value) string {
 	path := filepath.FromSlash(strings.ReplaceAll(v.Text(), `\`, "/"))
 	if path == "" {
 		v.Fail("the path is empty; name a file, or leave the key out")

@@ -14,7 +14,11 @@ import (
 const examples = "../../docs/examples/contracts"
 
 func run(text string) (Failures, error) {
-	s, err := readScenario("s.toml", strings.NewReader(text))
+	file, err := scenarioFormat.Read("s.toml", strings.NewReader(text))
+	if err != nil {
+		return nil, err
+	}
+	s, err := readScenario(file)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +38,6 @@ func asSaved(text string) map[string]string {
 		"clean": text, "BOM": "\ufeff" + text,
 		"CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "CR": strings.ReplaceAll(text, "\n", "\r"),
 		"UTF-16LE": wide(binary.LittleEndian, "\ufeff"+text), "UTF-16BE": wide(binary.BigEndian, "\ufeff"+text),
-		"unmarked UTF-16": wide(binary.LittleEndian, text),
 	}
 }
 
@@ -153,32 +156,36 @@ func TestScenarioErrorsGiveTheLineAndTheFix(t *testing.T) {
 	const good = "contracts = ['attack 1 hits target 7']" + duel
 	change := func(old, with string) string { return strings.Replace(good, old, with, 1) }
 	for want, text := range map[string]string{
-		"s.toml: contracts is missing":                  "",
-		"s.toml: the contracts have nothing to check":   "contracts = ['attack 1 hits target 7']",
-		"s.toml: larger than 256 KiB":                   strings.Repeat("#\n", 1<<17+1),
-		":1: there is nothing to check":                 "contracts = []",
-		":1: samples record no part":                    "contracts = ['attack 1 hits target 7 on the head']",
-		":1: samples are checked as they are":           "samples = 'x.jsonl'\n" + good,
-		":1: there is no target 70":                     change("target 7", "target 70"),
-		`:1: the rules have no part "hed"; they have h`: change("target 7", "target 7 on the hed"),
-		":1: there is no attack 2":                      change("attack 1", "attack 2"),
-		":1: none.toml: cannot read":                    "rules = 'none.toml'\n" + good,
-		":1: buffer must be a whole number from 1":      "buffer = 0\n" + good,
-		`:2: setting "health=x"`:                        "set = ['armour=1',\n'health=x']\n" + good,
-		":2: cannot read the contract":                  change("7']", "7',\n'attack one']"),
-		":2: weapon is missing":                         change(`weapon = "sword"`, ""),
-		":4: the rules have no weapon":                  change("sword", "spoon"),
-		`:4: cannot read "weapon = “sword”": use str`:   change(`"sword"`, "“sword”"),
-		`:5: unknown key "frames"; the keys here are`:   change("frame", "frames"),
-		`:5: frame must be a whole number`:              change("100", "1.5"),
-		":5: the aim has no direction":                  change("frame = 100", "aim = [0, 0, 0]"),
-		":9: position must be three numbers":            change("60, 0", "nan, 0"),
-		":12: there is already a target 7":              change("id = 8", "id = 7"),
-		":14: contracts belongs at the top level":       duel + "contracts = []",
-		":14: the rules have no stance":                 good + "stance = 'sit'",
-		":14: frame 1 does not come after 2":            good + "keyframes = [{frame = 2}, {frame = 1}]",
-		":14: a body moves by a velocity or by keyfra":  good + "velocity = [1, 0, 0]\nkeyframes = [{frame = 2}]",
-		`:14: cannot read "id = 9"`:                     good + "id = 9",
+		"s.toml: contracts is missing":                    "",
+		"s.toml: the contracts have nothing to check":     "contracts = ['attack 1 hits target 7']",
+		"s.toml: larger than 256 KiB":                     strings.Repeat("#\n", 1<<17+1),
+		":1: there is nothing to check":                   "contracts = []",
+		":1: samples record no part":                      "contracts = ['attack 1 hits target 7 on the head']",
+		":1: samples are checked as they are":             "samples = 'x.jsonl'\n" + good,
+		":1: there is no target 70":                       change("target 7", "target 70"),
+		`:1: the rules have no part "hed"; they have h`:   change("target 7", "target 7 on the hed"),
+		":1: there is no attack 2":                        change("attack 1", "attack 2"),
+		":1: none.toml: cannot read":                      "rules = 'none.toml'\n" + good,
+		":1: buffer must be a whole number from 1":        "buffer = 0\n" + good,
+		`:2: setting "health=x"`:                          "set = ['armour=1',\n'health=x']\n" + good,
+		":2: cannot read the contract":                    change("7']", "7',\n'attack one']"),
+		":2: weapon is missing":                           change(`weapon = "sword"`, ""),
+		":4: the rules have no weapon":                    change("sword", "spoon"),
+		`:4: cannot read "weapon = “sword”": use str`:     change(`"sword"`, "“sword”"),
+		`:5: unknown key "frames"; the keys here are`:     change("frame", "frames"),
+		`:5: frame must be a whole number`:                change("100", "1.5"),
+		":5: the aim has no direction":                    change("frame = 100", "aim = [0, 0, 0]"),
+		":9: position must be three numbers":              change("60, 0", "nan, 0"),
+		":12: there is already a target 7":                change("id = 8", "id = 7"),
+		":14: contracts belongs at the top level":         duel + "contracts = []",
+		":14: the rules have no stance":                   good + "stance = 'sit'",
+		":14: frame 1 does not come after 2":              good + "keyframes = [{frame = 2}, {frame = 1}]",
+		":14: a body moves by a velocity or by keyfra":    good + "velocity = [1, 0, 0]\nkeyframes = [{frame = 2}]",
+		":1: cannot read \"attack 1 hits target 7\": put": "attack 1 hits target 7",
+		"end the file's name in .jsonl":                   `{"attack": 1}`,
+		`:5: cannot read "frame = 0100"`:                  change("100", "0100"),
+		`:5: cannot read "frame = 1__00"`:                 change("100", "1__00"),
+		`:14: "id" is already given on line 12`:           good + "id = 9",
 	} {
 		if _, err := run(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)

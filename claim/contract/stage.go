@@ -9,9 +9,9 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/geom"
-	"github.com/hitclaim/hitclaim/claim/internal/source"
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 // Limits on a scenario. It has at most claim.MaxMembers targets, as a room does.
@@ -44,7 +44,7 @@ type staged struct {
 	buffer int
 }
 
-func readStage(root *source.Value) *stage {
+func readStage(root *value) *stage {
 	s := &stage{rules: readRules(root)}
 	s.readLevel(root.Key("level"))
 	for _, v := range root.Key("targets").Tables(claim.MaxMembers) {
@@ -79,7 +79,7 @@ func (s *stage) mostSamples(w *rules.Weapon) int {
 }
 
 // readRules returns valid rules even after a fault, so that reading can go on.
-func readRules(root *source.Value) *rules.Rules {
+func readRules(root *value) *rules.Rules {
 	r := rules.Default()
 	if v := root.Key("rules"); v.Given() {
 		loaded, err := rules.Load(beside(v))
@@ -108,7 +108,7 @@ func readRules(root *source.Value) *rules.Rules {
 	return r
 }
 
-func (s *stage) readLevel(v *source.Value) {
+func (s *stage) readLevel(v *value) {
 	pinned := s.rules.Level.Hash
 	if !v.Given() && pinned == "" {
 		return
@@ -131,7 +131,7 @@ func (s *stage) readLevel(v *source.Value) {
 	}
 }
 
-func (s *stage) readAttack(v *source.Value, buffer int) staged {
+func (s *stage) readAttack(v *value, buffer int) staged {
 	v.Only(attackKeys, topKeys)
 	v.Need("id", "1")
 	a := staged{actor: readActor(v, s.rules), frame: v.Key("frame").Int(0, maxFrame, 0)}
@@ -185,7 +185,7 @@ func (s *stage) attack(id uint64) *staged {
 }
 
 // vet refuses a contract about what is not on the stage. A "never" with a mistyped target would always hold.
-func (s *stage) vet(c Contract, v *source.Value) {
+func (s *stage) vet(c Contract, v *value) {
 	if c.match != "" {
 		v.Fail("a scenario has no matches; leave the match out")
 	}

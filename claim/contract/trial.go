@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hitclaim/hitclaim/claim/internal/source"
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 // damageTolerance lets a contract give a damage to two decimals.

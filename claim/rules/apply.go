@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hitclaim/hitclaim/claim/internal/source"
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 // version is the newest format that this package reads, and the one that it writes.
@@ -19,37 +19,37 @@ type editor struct {
 }
 
 // apply changes r, which is of no use after an error.
-func apply(r *Rules, root *value, complete bool) error {
+func apply(r *Rules, root *source.Value, complete bool) error {
 	e := editor{r, complete, map[string]source.Place{}}
-	if err := checkVersion(root.children["version"]); err != nil {
+	if err := checkVersion(root.Children["version"]); err != nil {
 		return err
 	}
-	if err := e.rescale(root.children["units_per_metre"]); err != nil {
+	if err := e.rescale(root.Children["units_per_metre"]); err != nil {
 		return err
 	}
 	if err := e.tables(root); err != nil {
 		return err
 	}
-	return e.locate(r.Validate(), root.at)
+	return e.locate(r.Validate(), root.At)
 }
 
-func checkVersion(v *value) error {
+func checkVersion(v *source.Value) error {
 	if v == nil {
 		return nil
 	}
-	switch n, ok := v.number(); {
+	switch n, ok := v.Float(); {
 	case ok && n == version:
 		return nil
 	case ok && n > version:
-		return v.at.Errorf("these rules are version %s and this hitclaim reads up to version %d; upgrade hitclaim",
+		return v.At.Errorf("these rules are version %s and this hitclaim reads up to version %d; upgrade hitclaim",
 			v, version)
 	default:
-		return v.at.Errorf("version cannot be %s; write %d, or leave it out", v, version)
+		return v.At.Errorf("version cannot be %s; write %d, or leave it out", v, version)
 	}
 }
 
 // rescale comes before any other value is stored, so that it changes none of them.
-func (e *editor) rescale(v *value) error {
+func (e *editor) rescale(v *source.Value) error {
 	if v == nil || e.complete {
 		return nil
 	}
@@ -63,76 +63,76 @@ func (e *editor) rescale(v *value) error {
 	return nil
 }
 
-func (e *editor) tables(root *value) error {
+func (e *editor) tables(root *source.Value) error {
 	r := e.rules
 	if err := e.fill(r.section(), root, "version", "level", "movement", "adjust", "weapons", "stances"); err != nil {
 		return err
 	}
 	for _, s := range []section{r.Level.section(), r.Movement.section(), r.Adjust.section()} {
-		t := root.children[s.path]
+		t := root.Children[s.path]
 		if t == nil {
-			t = &value{at: root.at}
+			t = &source.Value{At: root.At}
 		}
 		if err := e.fill(s, t); err != nil {
 			return err
 		}
 	}
-	if err := eachNamed("weapons", root.children["weapons"], e.weapon); err != nil {
+	if err := eachNamed("weapons", root.Children["weapons"], e.weapon); err != nil {
 		return err
 	}
-	return eachNamed("stances", root.children["stances"], e.stance)
+	return eachNamed("stances", root.Children["stances"], e.stance)
 }
 
 // fill stores a table's values. The nested names are left to the caller.
-func (e *editor) fill(s section, t *value, nested ...string) error {
-	if t.kind != table {
-		return t.at.Errorf("%s cannot be %s; write its keys under %s", s.path, t, s.header)
+func (e *editor) fill(s section, t *source.Value, nested ...string) error {
+	if t.Kind != source.Table {
+		return t.At.Errorf("%s cannot be %s; write its keys under %s", s.path, t, s.header)
 	}
-	for _, name := range t.names {
+	for _, name := range t.Names {
 		if slices.Contains(nested, name) {
 			continue
 		}
-		if err := e.set(s, name, t.children[name], nested); err != nil {
+		if err := e.set(s, name, t.Children[name], nested); err != nil {
 			return err
 		}
 	}
 	for _, k := range s.keys {
 		_, given := e.given[dotted(s.path, k.name)]
 		if _, spare := k.field.(optional); e.complete && !given && !spare && slices.Contains(firstKeys, k.name) {
-			return t.at.Errorf("%s is missing", dotted(s.path, k.name))
+			return t.At.Errorf("%s is missing", dotted(s.path, k.name))
 		}
 	}
 	return nil
 }
 
-func (e *editor) set(s section, name string, v *value, nested []string) error {
+func (e *editor) set(s section, name string, v *source.Value, nested []string) error {
 	k, ok := s.key(name)
 	if ok {
 		path := dotted(s.path, name)
-		e.given[path] = v.at
+		e.given[path] = v.At
 		if time, isTime := k.field.(span); isTime && time.ambiguous(v) {
 			n, _ := unitless(v)
-			return v.at.Errorf(`%s = %s needs a unit; write "%[2]ss" for seconds, or "%[2]sms" for milliseconds`,
+			return v.At.Errorf(`%s = %s needs a unit; write "%[2]ss" for seconds, or "%[2]sms" for milliseconds`,
 				path, decimal(n))
 		}
 		if !k.field.read(v) || !k.field.valid() {
-			return v.at.Errorf("%s cannot be %s; write %s%s", path, v, k.field.want(), advice(k.field, v))
+			return v.At.Errorf("%s cannot be %s; write %s%s", path, v, k.field.want(), advice(k.field, v))
 		}
 		return nil
 	}
 	// TOML makes a table of the first half of a dotted name, such as multiplier.hitscan.
 	group := slices.IndexFunc(s.keys, func(k key) bool { return strings.HasPrefix(k.name, name+".") })
 	if group < 0 && e.complete { // a program wrote it, so it is no slip
-		return v.at.Errorf("unknown key %s", quote(dotted(s.path, name)))
+		return v.At.Errorf("unknown key %s", quote(dotted(s.path, name)))
 	}
 	if group < 0 {
-		return unknownKey(s, name, append(s.names(), nested...), v.at)
+		return unknownKey(s, name, append(s.names(), nested...), v.At)
 	}
-	if v.kind != table {
-		return v.at.Errorf("%s cannot be %s; set %s", dotted(s.path, name), v, s.keys[group].name)
+	if v.Kind != source.Table {
+		return v.At.Errorf("%s cannot be %s; set %s", dotted(s.path, name), v, s.keys[group].name)
 	}
-	for _, child := range v.names {
-		if err := e.set(s, name+"."+child, v.children[child], nested); err != nil {
+	for _, child := range v.Names {
+		if err := e.set(s, name+"."+child, v.Children[child], nested); err != nil {
 			return err
 		}
 	}
@@ -140,12 +140,12 @@ func (e *editor) set(s section, name string, v *value, nested []string) error {
 }
 
 // advice adds what a field's limits do not make plain.
-func advice(f field, v *value) string {
+func advice(f field, v *source.Value) string {
 	if _, isTime := f.(span); isTime {
 		return " (a number with no unit is milliseconds)"
 	}
-	_, isNumber := parseNumber(v.text)
-	if v.kind == quoted && (isNumber || v.text == "true" || v.text == "false") && !f.read(v) {
+	_, isNumber := source.ParseNumber(v.Text)
+	if v.Kind == source.String && (isNumber || v.Text == "true" || v.Text == "false") && !f.read(v) {
 		return ", without quotes"
 	}
 	return ""

@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 // A field is one kind of value, with its limits, bound to the place where it is kept.
 type field interface {
 	// read stores a value of the right type, whatever the limits, and reports whether it was one.
-	read(v *value) bool
+	read(v *source.Value) bool
 	// valid reports whether what is stored is within the limits.
 	valid() bool
 	// want describes the valid values, to follow the word "write".
@@ -34,9 +36,9 @@ func (f flag) valid() bool    { return true }
 func (f flag) want() string   { return "true or false" }
 func (f flag) String() string { return strconv.FormatBool(*f.at) }
 
-func (f flag) read(v *value) bool {
-	*f.at = v.text == "true"
-	return v.is(boolean) && (*f.at || v.text == "false")
+func (f flag) read(v *source.Value) bool {
+	*f.at = v.Text == "true"
+	return v.Is(source.Bool) && (*f.at || v.Text == "false")
 }
 
 type number struct {
@@ -48,8 +50,8 @@ func (f number) valid() bool    { return *f.at >= f.min && *f.at <= f.max }
 func (f number) want() string   { return "a number from " + decimal(f.min) + " to " + decimal(f.max) }
 func (f number) String() string { return decimal(*f.at) }
 
-func (f number) read(v *value) (ok bool) {
-	*f.at, ok = v.number()
+func (f number) read(v *source.Value) (ok bool) {
+	*f.at, ok = v.Float()
 	return ok
 }
 
@@ -79,7 +81,7 @@ func (f override) String() string {
 	return f.number().String()
 }
 
-func (f override) read(v *value) bool {
+func (f override) read(v *source.Value) bool {
 	*f.at = new(float64)
 	return f.number().read(v)
 }
@@ -93,8 +95,8 @@ func (f count) valid() bool    { return *f.at >= f.min && *f.at <= f.max }
 func (f count) want() string   { return fmt.Sprintf("a whole number from %d to %d", f.min, f.max) }
 func (f count) String() string { return strconv.Itoa(*f.at) }
 
-func (f count) read(v *value) bool {
-	x, ok := v.number()
+func (f count) read(v *source.Value) bool {
+	x, ok := v.Float()
 	if !ok || x != math.Trunc(x) || math.Abs(x) > math.MaxInt32 {
 		return false
 	}
@@ -109,8 +111,8 @@ func (f bits) valid() bool    { return true }
 func (f bits) want() string   { return "a mask of 32 bits, such as 0b101 or 0xffffffff" }
 func (f bits) String() string { return fmt.Sprintf("%#x", *f.at) }
 
-func (f bits) read(v *value) bool {
-	x, ok := v.number()
+func (f bits) read(v *source.Value) bool {
+	x, ok := v.Float()
 	*f.at = uint32(int64(x))
 	return ok && x == math.Trunc(x) && x >= math.MinInt32 && x <= math.MaxUint32
 }
@@ -131,9 +133,9 @@ func (f choice[T]) want() string {
 	return series(words, "or")
 }
 
-func (f choice[T]) read(v *value) bool {
-	*f.at = T(v.text)
-	return v.is(quoted)
+func (f choice[T]) read(v *source.Value) bool {
+	*f.at = T(v.Text)
+	return v.Is(source.String)
 }
 
 const maxName = 24 // bytes
@@ -150,9 +152,9 @@ func (f label) valid() bool    { return validName(*f.at) }
 func (f label) want() string   { return wantName }
 func (f label) String() string { return quote(*f.at) }
 
-func (f label) read(v *value) bool {
-	*f.at = v.text
-	return v.is(quoted)
+func (f label) read(v *source.Value) bool {
+	*f.at = v.Text
+	return v.Is(source.String)
 }
 
 // digits is a key or a hash in hexadecimal, or empty.
@@ -171,9 +173,9 @@ func (f digits) valid() bool {
 	return *f.at == "" || (len(*f.at) == f.count && strings.Trim(*f.at, "0123456789abcdef") == "")
 }
 
-func (f digits) read(v *value) bool {
-	*f.at = strings.ToLower(v.text)
-	return v.is(quoted)
+func (f digits) read(v *source.Value) bool {
+	*f.at = strings.ToLower(v.Text)
+	return v.Is(source.String)
 }
 
 // slots is a list of weapons' names.
@@ -190,13 +192,13 @@ func (f slots) String() string {
 	return "[" + strings.Join(names, ", ") + "]"
 }
 
-func (f slots) read(v *value) bool {
+func (f slots) read(v *source.Value) bool {
 	*f.at = nil
-	for _, item := range v.list() {
-		if !item.is(quoted) {
+	for _, item := range v.List() {
+		if !item.Is(source.String) {
 			return false
 		}
-		*f.at = append(*f.at, item.text)
+		*f.at = append(*f.at, item.Text)
 	}
-	return v.is(array)
+	return v.Is(source.Array)
 }

@@ -13,7 +13,7 @@ func manual(t *testing.T) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return string(plainText(page))
+	return strings.ReplaceAll(string(page), "\r\n", "\n")
 }
 
 func TestManualHasEveryKeyUnderItsTable(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 // A scalable field is measured in units, so it follows units_per_metre.
@@ -33,12 +34,12 @@ type length struct {
 	min float64
 }
 
-func (f length) number() number     { return number{f.at, f.min, maxLength} }
-func (f length) read(v *value) bool { return f.number().read(v) }
-func (f length) valid() bool        { return f.number().valid() }
-func (f length) want() string       { return f.number().want() + " units" }
-func (f length) String() string     { return f.number().String() }
-func (f length) scale(by float64)   { *f.at = scaled(*f.at, by) }
+func (f length) number() number            { return number{f.at, f.min, maxLength} }
+func (f length) read(v *source.Value) bool { return f.number().read(v) }
+func (f length) valid() bool               { return f.number().valid() }
+func (f length) want() string              { return f.number().want() + " units" }
+func (f length) String() string            { return f.number().String() }
+func (f length) scale(by float64)          { *f.at = scaled(*f.at, by) }
 
 type point struct{ at *geom.Vec }
 
@@ -50,8 +51,8 @@ func (f point) want() string {
 	return "a point [x, y, z] within " + decimal(maxLength) + " units each way"
 }
 
-func (f point) read(v *value) bool {
-	a, items := f.axes(), v.list()
+func (f point) read(v *source.Value) bool {
+	a, items := f.axes(), v.List()
 	return len(items) == len(a) && a[0].read(items[0]) && a[1].read(items[1]) && a[2].read(items[2])
 }
 

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 // Limits on the meshes that are switched off.
@@ -49,8 +51,8 @@ func (f meshes) valid() bool {
 	})
 }
 
-func (f meshes) read(v *value) bool {
-	if v.kind == bare && v.text == "" {
+func (f meshes) read(v *source.Value) bool {
+	if v.Kind == source.Bare && v.Text == "" {
 		*f.at = nil
 		return true
 	}

@@ -1,21 +1,13 @@
 package rules
 
 import (
-	"strconv"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 // quote makes a user's text short, and safe for a terminal.
-func quote(text string) string { return strconv.Quote(clip(text)) }
-
-func clip(text string) string {
-	const most = 80
-	if utf8.RuneCountInString(text) <= most {
-		return text
-	}
-	return string([]rune(text)[:most]) + "..."
-}
+func quote(text string) string { return source.Quote(text) }
 
 // series joins words as "a, b or c".
 func series(words []string, conjunction string) string {
@@ -28,7 +20,7 @@ func series(words []string, conjunction string) string {
 
 // nearest returns the name that word is most likely a slip for.
 func nearest(word string, names []string) (best string, ok bool) {
-	word = strings.ToLower(clip(word))
+	word = strings.ToLower(source.Clip(word))
 	least := 2 + len(word)/4
 	for _, name := range names {
 		if d := distance(word, name); d < least {

@@ -1,24 +1,28 @@
 package rules
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim/source"
+)
 
 // This file edits the tables that users name: weapons, stances and parts.
 
 // eachNamed visits the tables inside t, which may be nil, in the order that they were written.
-func eachNamed(path string, t *value, visit func(name string, t *value) error) error {
+func eachNamed(path string, t *source.Value, visit func(name string, t *source.Value) error) error {
 	if t == nil {
 		return nil
 	}
-	if t.kind != table {
-		return t.at.Errorf("%s cannot be %s; write each one's keys under [%s.NAME]", path, t, path)
+	if t.Kind != source.Table {
+		return t.At.Errorf("%s cannot be %s; write each one's keys under [%s.NAME]", path, t, path)
 	}
-	for _, name := range t.names {
-		child := t.children[name]
+	for _, name := range t.Names {
+		child := t.Children[name]
 		if !validName(name) {
-			return child.at.Errorf("%s cannot hold %s; write %s", path, quote(name), wantName)
+			return child.At.Errorf("%s cannot hold %s; write %s", path, quote(name), wantName)
 		}
-		if child.kind != table {
-			return child.at.Errorf("%s.%s cannot be %s; write each key under [%s.NAME], or as %s.NAME.KEY",
+		if child.Kind != source.Table {
+			return child.At.Errorf("%s.%s cannot be %s; write each key under [%s.NAME], or as %s.NAME.KEY",
 				path, name, child, path, path)
 		}
 		if err := visit(name, child); err != nil {
@@ -28,13 +32,13 @@ func eachNamed(path string, t *value, visit func(name string, t *value) error) e
 	return nil
 }
 
-func (e *editor) weapon(name string, t *value) error {
+func (e *editor) weapon(name string, t *source.Value) error {
 	r := e.rules
 	if w := r.Weapon(name); w != nil {
 		return e.fillWeapon(w, t)
 	}
 	if len(r.Weapons) == MaxWeapons {
-		return t.at.Errorf("there can be at most %d weapons, with the built-in ones; remove some", MaxWeapons)
+		return t.At.Errorf("there can be at most %d weapons, with the built-in ones; remove some", MaxWeapons)
 	}
 	w := newWeapon(name, Hitscan, r.UnitsPerMetre)
 	if err := e.fillWeapon(&w, t); err != nil {
@@ -47,8 +51,8 @@ func (e *editor) weapon(name string, t *value) error {
 
 // fillWeapon reads the kind first, since that decides which keys there are. A weapon that changes its kind takes the
 // new kind's defaults for those keys, and for its range.
-func (e *editor) fillWeapon(w *Weapon, t *value) error {
-	if v, old := t.children["kind"], *w; v != nil {
+func (e *editor) fillWeapon(w *Weapon, t *source.Value) error {
+	if v, old := t.Children["kind"], *w; v != nil {
 		if err := e.set(w.section(), "kind", v, nil); err != nil {
 			return err
 		}
@@ -62,19 +66,19 @@ func (e *editor) fillWeapon(w *Weapon, t *value) error {
 	return e.fill(w.section(), t)
 }
 
-func (e *editor) stance(name string, t *value) error {
+func (e *editor) stance(name string, t *source.Value) error {
 	r := e.rules
 	others := r.stanceNames()
 	i := slices.Index(others, name)
 	isNew := i < 0
 	if isNew {
 		if len(r.Stances) == MaxStances {
-			return t.at.Errorf("there can be at most %d stances, with the built-in ones; remove some", MaxStances)
+			return t.At.Errorf("there can be at most %d stances, with the built-in ones; remove some", MaxStances)
 		}
 		i, r.Stances = len(r.Stances), append(r.Stances, Stance{Name: name})
 	}
 	s := &r.Stances[i]
-	e.given["stances."+name+".parts"] = t.at
+	e.given["stances."+name+".parts"] = t.At
 	if err := e.fill(s.section(), t, "parts"); err != nil {
 		return err
 	}
@@ -83,32 +87,32 @@ func (e *editor) stance(name string, t *value) error {
 			return err
 		}
 	}
-	return e.parts(s, t.children["parts"])
+	return e.parts(s, t.Children["parts"])
 }
 
 // parts replaces a stance's parts with a list, or edits them by name from a table.
-func (e *editor) parts(s *Stance, v *value) error {
+func (e *editor) parts(s *Stance, v *source.Value) error {
 	path := "stances." + s.Name + ".parts"
 	if v == nil {
 		return nil
 	}
 	// A table that holds a part's keys, rather than parts, is a [[header]] that lacks a pair of brackets.
-	if name := v.children["name"]; v.kind == table && (name == nil || name.kind == table) {
-		return eachNamed(path, v, func(name string, t *value) error { return e.part(s, name, t) })
+	if name := v.Children["name"]; v.Kind == source.Table && (name == nil || name.Kind == source.Table) {
+		return eachNamed(path, v, func(name string, t *source.Value) error { return e.part(s, name, t) })
 	}
-	if v.kind != array {
-		return v.at.Errorf("%s cannot be %s; start each part with [[%s]]", path, v, path)
+	if v.Kind != source.Array {
+		return v.At.Errorf("%s cannot be %s; start each part with [[%s]]", path, v, path)
 	}
 	s.Parts = nil
-	for _, t := range v.items {
+	for _, t := range v.Items {
 		var name string
-		switch v := t.children["name"]; {
+		switch v := t.Children["name"]; {
 		case v == nil:
-			return t.at.Errorf(`each of %s needs a name; add one, as in name = "torso"`, path)
+			return t.At.Errorf(`each of %s needs a name; add one, as in name = "torso"`, path)
 		case !(label{&name}).read(v) || !validName(name):
-			return v.at.Errorf("a part's name cannot be %s; write %s", v, wantName)
+			return v.At.Errorf("a part's name cannot be %s; write %s", v, wantName)
 		case slices.Contains(s.partNames(), name):
-			return v.at.Errorf("%s already has a part %s; rename one of the two", path, quote(name))
+			return v.At.Errorf("%s already has a part %s; rename one of the two", path, quote(name))
 		}
 		if err := e.part(s, name, t); err != nil {
 			return err
@@ -117,13 +121,13 @@ func (e *editor) parts(s *Stance, v *value) error {
 	return nil
 }
 
-func (e *editor) part(s *Stance, name string, t *value) error {
+func (e *editor) part(s *Stance, name string, t *source.Value) error {
 	others := s.partNames()
 	i := slices.Index(others, name)
 	isNew := i < 0
 	if isNew {
 		if len(s.Parts) == MaxParts {
-			return t.at.Errorf("a stance can have at most %d parts; remove some", MaxParts)
+			return t.At.Errorf("a stance can have at most %d parts; remove some", MaxParts)
 		}
 		i, s.Parts = len(s.Parts), append(s.Parts, newPart(name))
 		scale(s.Parts[i].keys(), centimetres, e.rules.UnitsPerMetre)
@@ -133,7 +137,7 @@ func (e *editor) part(s *Stance, name string, t *value) error {
 	if err := e.fill(p.section(s), t); err != nil {
 		return err
 	}
-	if sphere && t.children["to"] == nil {
+	if sphere && t.Children["to"] == nil {
 		p.Shape.B = p.Shape.A
 	}
 	if isNew {
@@ -143,8 +147,8 @@ func (e *editor) part(s *Stance, name string, t *value) error {
 }
 
 // checkNew sees that something new has the keys it needs. One that lacks them is often a misspelt old one.
-func checkNew(s section, t *value, needs []string, name string, others []string) error {
-	missing := slices.DeleteFunc(slices.Clone(needs), func(need string) bool { return t.children[need] != nil })
+func checkNew(s section, t *source.Value, needs []string, name string, others []string) error {
+	missing := slices.DeleteFunc(slices.Clone(needs), func(need string) bool { return t.Children[need] != nil })
 	if len(missing) == 0 {
 		return nil
 	}
@@ -152,7 +156,7 @@ func checkNew(s section, t *value, needs []string, name string, others []string)
 	if near, ok := nearest(name, others); ok {
 		fix += "; or did you mean " + quote(near) + "?"
 	}
-	return t.at.Errorf("%s is new, so it needs %s", s.path, fix)
+	return t.At.Errorf("%s is new, so it needs %s", s.path, fix)
 }
 
 func (r *Rules) weaponNames() []string {

@@ -73,10 +73,11 @@ func TestEncodings(t *testing.T) {
 	for _, text := range []string{
 		crlf, "\ufeff" + crlf, "# caf\xe9\n" + sample, strings.ReplaceAll(sample, "\n", "\r"),
 		wide("\ufeff"+crlf, binary.LittleEndian), wide("\ufeff"+crlf, binary.BigEndian),
-		wide(crlf, binary.LittleEndian),
 	} {
 		same(t, parse(t, text), parse(t, sample))
 	}
+	_, err := Parse("r.toml", []byte(wide(crlf, binary.LittleEndian)))
+	failsWith(t, err, "save the file as UTF-8")
 }
 
 // In the files, | stands for the end of a line.

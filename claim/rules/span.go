@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 // A span is a time: a number of milliseconds, or a string with a unit.
@@ -21,7 +22,7 @@ func (f span) valid() bool    { return *f.at >= f.min && *f.at <= f.max }
 func (f span) want() string   { return "a time from " + spanText(f.min) + " to " + spanText(f.max) }
 func (f span) String() string { return spanText(*f.at) }
 
-func (f span) read(v *value) bool {
+func (f span) read(v *source.Value) bool {
 	if millis, ok := unitless(v); ok {
 		if millis < 0 || millis > clock.Max.Millis() || f.ambiguous(v) {
 			return false
@@ -29,24 +30,24 @@ func (f span) read(v *value) bool {
 		*f.at = clock.Micros(math.Round(millis * float64(ms)))
 		return true
 	}
-	text := strings.TrimSpace(v.text)
+	text := strings.TrimSpace(v.Text)
 	d, err := time.ParseDuration(strings.Replace(text, " ", "", 1))
 	*f.at = clock.Of(d.Round(time.Microsecond))
-	return v.is(quoted) && err == nil && oneNumber(text)
+	return v.Is(source.String) && err == nil && oneNumber(text)
 }
 
 // ambiguous reports whether the value is a number that makes no sense as milliseconds.
-func (f span) ambiguous(v *value) bool {
+func (f span) ambiguous(v *source.Value) bool {
 	millis, ok := unitless(v)
 	return ok && millis > 0 && millis < f.leastBare.Millis()
 }
 
 // unitless returns a value that is only a number, in quotes or not.
-func unitless(v *value) (float64, bool) {
-	if v.is(quoted) {
-		return parseNumber(strings.TrimSpace(v.text))
+func unitless(v *source.Value) (float64, bool) {
+	if v.Is(source.String) {
+		return source.ParseNumber(strings.TrimSpace(v.Text))
 	}
-	return v.number()
+	return v.Float()
 }
 
 // oneNumber reports whether the space in a time, if it has one, stands before the unit and not between digits.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 )
@@ -66,8 +67,12 @@ func (r *Rules) compact() []byte {
 // UnmarshalText reads and validates what MarshalText wrote, in this release or an earlier one. It uses no default, so
 // members whose defaults differ still agree. The text need not be trusted. After an error r is unchanged.
 func (r *Rules) UnmarshalText(text []byte) error {
+	root, err := format.Read("rules", bytes.NewReader(text))
+	if err != nil {
+		return err
+	}
 	var read Rules
-	if err := applyFile(&read, "rules", text, true); err != nil {
+	if err := apply(&read, root, true); err != nil {
 		return err
 	}
 	*r = read

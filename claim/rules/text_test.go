@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hitclaim/hitclaim/claim/internal/source"
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 const sample = `# A slower game, in metres.

@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"github.com/hitclaim/hitclaim/claim/internal/source"
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 // unknownKey says what to write instead of a name that the section lacks. known is all that the section may hold.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hitclaim/hitclaim/claim/internal/source"
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 // With returns a validated copy of the rules that shares nothing with them, changed by settings of the form
@@ -20,7 +20,7 @@ import (
 // units_per_metre converts every length and speed that the rules already have, so that bodies keep their size in
 // metres. Lengths in the same call are taken to be in the new units.
 func (r *Rules) With(settings ...string) (*Rules, error) {
-	root := &value{at: source.Place{File: "settings"}}
+	root := &source.Value{At: source.Place{File: "settings"}}
 	for _, setting := range settings {
 		if err := addSetting(root, setting); err != nil {
 			return nil, err
@@ -33,7 +33,7 @@ func (r *Rules) With(settings ...string) (*Rules, error) {
 	return changed, nil
 }
 
-func addSetting(root *value, setting string) error {
+func addSetting(root *source.Value, setting string) error {
 	at := source.Place{File: "setting " + quote(setting)}
 	path, text, ok := strings.Cut(setting, "=")
 	if !ok {
@@ -46,47 +46,47 @@ func addSetting(root *value, setting string) error {
 	names := strings.Split(strings.TrimSpace(path), ".")
 	parent, last := root, len(names)-1
 	for _, name := range names[:last] {
-		if parent.children[name] == nil {
-			parent.put(name, &value{at: at})
+		if parent.Children[name] == nil {
+			parent.Put(name, &source.Value{At: at})
 		}
-		if parent = parent.children[name]; parent.kind != table {
-			return at.Errorf("%s already gives the whole of %s; keep one of the two", parent.at.File, quote(name))
+		if parent = parent.Children[name]; parent.Kind != source.Table {
+			return at.Errorf("%s already gives the whole of %s; keep one of the two", parent.At.File, quote(name))
 		}
 	}
-	if old := parent.children[names[last]]; old != nil && old.kind == table && !old.declared {
-		return at.Errorf("%s already gives a part of %s; keep one of the two", old.at.File, quote(names[last]))
+	if old := parent.Children[names[last]]; old != nil && old.Kind == source.Table && !old.Declared {
+		return at.Errorf("%s already gives a part of %s; keep one of the two", old.At.File, quote(names[last]))
 	}
-	parent.put(names[last], v)
+	parent.Put(names[last], v)
 	return nil
 }
 
 // settingValue reads what follows the equals sign: TOML if it starts with a quote or a bracket, and otherwise text.
-func settingValue(text string, at source.Place) (*value, error) {
+func settingValue(text string, at source.Place) (*source.Value, error) {
 	if strings.IndexAny(text, `"'[{`) != 0 {
-		return &value{kind: bare, at: at, text: text}, nil
+		return &source.Value{Kind: source.Bare, At: at, Text: text}, nil
 	}
-	doc, err := parseDocument(at.File, []byte("value="+text))
-	if err == nil && len(doc.names) == 1 {
-		v := doc.children["value"]
-		v.moveTo(at)
+	doc, err := format.Read(at.File, strings.NewReader("value="+text))
+	if err == nil && len(doc.Names) == 1 {
+		v := doc.Children["value"]
+		moveTo(v, at)
 		return v, nil
 	}
 	// Shells strip the quotes from ["rifle","revolver"].
 	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") && !strings.ContainsAny(text, `"'{`) {
-		list := value{kind: bare, at: at, text: text[1 : len(text)-1]}
-		return &value{kind: array, at: at, items: list.list()}, nil
+		list := source.Value{Kind: source.Bare, At: at, Text: text[1 : len(text)-1]}
+		return &source.Value{Kind: source.Array, At: at, Items: list.List()}, nil
 	}
 	return nil, at.Errorf("the value is not valid TOML; check its quotes, brackets and commas")
 }
 
 // moveTo gives one place to a value and all that it holds, since a setting has no lines.
-func (v *value) moveTo(at source.Place) {
-	v.at = at
-	for _, item := range v.items {
-		item.moveTo(at)
+func moveTo(v *source.Value, at source.Place) {
+	v.At = at
+	for _, item := range v.Items {
+		moveTo(item, at)
 	}
-	for _, child := range v.children {
-		child.moveTo(at)
+	for _, child := range v.Children {
+		moveTo(child, at)
 	}
 }
 

@@ -64,7 +64,8 @@ func TestConfigFileAsEditorsSaveIt(t *testing.T) {
 	const text = "# mine\r\nname = 'ana'\r\n"
 	wide := strings.Join(strings.Split(text, ""), "\x00")
 	for _, file := range []string{
-		"\ufeff" + text, strings.ReplaceAll(text, "\n", ""), "\xff\xfe" + wide + "\x00", "\x00" + wide,
+		"\ufeff" + text, strings.ReplaceAll(text, "\n", ""), "\xff\xfe" + wide + "\x00", "\xfe\xff\x00" + wide,
+		"\ufeff# joined\n\ufeff" + text,
 		"# caf\xe9\n" + text,
 	} {
 		if got, err := configFrom(t, file, ""); err != nil || got.Name != "ana" {
@@ -79,9 +80,11 @@ func TestBadSettingsSayWhereAndHow(t *testing.T) {
 		{"origins = []", "", "write origin"},
 		{"port = 1", "", "the keys are listen, relay, "},
 		{"\n[daemon]", "", "etc/d.toml:2: a config file has no tables"},
-		{"name = 'a'\nname = 'b'", "", `etc/d.toml:2: "name" is already set at etc/d.toml:1`},
-		{"\nname = ana", "", "etc/d.toml:2: not TOML"},
-		{"name =", "", "etc/d.toml:1: not TOML"},
+		{"name = 'a'\nname = 'b'", "", `etc/d.toml:2: "name" is already given on line 1`},
+		{"\ntoken = secret", "", "etc/d.toml:2: cannot read the line: put each word in quotes"},
+		{`trace = "C:\logs"`, "", "or 'value' if it has backslashes"},
+		{"\x00#\x00\n", "", "save the file as UTF-8"},
+		{"name =", "", "etc/d.toml:1: cannot read the line: not valid TOML"},
 		{"name = 'Jos\xe9'", "", "is not UTF-8"},
 		{"name = ['a', 'b']", "", "name takes one value"},
 		{"listen = 7400", "", `etc/d.toml:1: listen: "7400" is not an address`},

@@ -42,7 +42,8 @@ func TestGoldenGoAPI(t *testing.T) {
 	Hold(t, "go-api.txt", facts)
 }
 
-var private = []string{"internal", "testdata", "cmd", "docs"}
+// private names the folders that promise no API. Package source is importable only so that the others can share it.
+var private = []string{"internal", "testdata", "cmd", "docs", "source"}
 
 func exported(file *ast.File) (lines []string) {
 	for _, decl := range file.Decls {
