@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/text/encoding/unicode"
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 var errTooLarge = fmt.Errorf("more than %d MiB, which is the limit for a level's files", maxFileSize>>20)
@@ -87,16 +87,16 @@ func parse(name string, data []byte, dir string) (*Level, error) {
 	return assemble(name, h.meshes, h.skipped)
 }
 
-func read(data []byte, source bufferSource) (harvest, error) {
+func read(data []byte, buffers bufferSource) (harvest, error) {
 	if bytes.HasPrefix(data, []byte(glbMagic)) {
 		text, binary, err := splitGLB(data)
 		if err != nil {
 			return harvest{}, err
 		}
-		source.binary = binary
-		return readGLTF(text, source)
+		buffers.binary = binary
+		return readGLTF(text, buffers)
 	}
-	text, err := decodeText(data)
+	text, err := io.ReadAll(source.Decode(bytes.NewReader(data)))
 	if err != nil {
 		return harvest{}, err
 	}
@@ -109,10 +109,10 @@ func read(data []byte, source bufferSource) (harvest, error) {
 	switch {
 	case len(start) == 0:
 		return harvest{}, errors.New("the file is empty")
-	case start[0] == '{':
-		return readGLTF(text, source)
 	case bytes.IndexByte(text[:min(len(text), 1024)], 0) >= 0:
-		return harvest{}, errors.New("this is binary data, but not a .glb file" + export)
+		return harvest{}, errors.New("this is binary data, but not a .glb file" + export + ", with any text in UTF-8")
+	case start[0] == '{':
+		return readGLTF(text, buffers)
 	}
 	return readOBJ(text)
 }
@@ -136,22 +136,6 @@ var mistakes = []struct{ prefix, advice string }{
 	{"solid", "an STL file" + export},
 	{"ply", "a PLY file" + export},
 	{"<", "XML or HTML, such as a COLLADA file or a saved web page" + export},
-}
-
-// decodeText drops a byte-order mark, and converts UTF-16, with or without one, to UTF-8.
-func decodeText(data []byte) ([]byte, error) {
-	var order unicode.Endianness
-	switch {
-	case len(data) < 4:
-		return data, nil
-	case data[0] == 0xff && data[1] == 0xfe, data[0] != 0 && data[1] == 0 && data[2] != 0 && data[3] == 0:
-		order = unicode.LittleEndian
-	case data[0] == 0xfe && data[1] == 0xff, data[0] == 0 && data[1] != 0 && data[2] == 0 && data[3] != 0:
-		order = unicode.BigEndian
-	default:
-		return bytes.TrimPrefix(data, []byte(byteOrderMark)), nil
-	}
-	return unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data)
 }
 
 const byteOrderMark = "\ufeff"

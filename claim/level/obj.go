@@ -8,9 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 // An objReader reads Wavefront OBJ, a statement at a time.
@@ -49,10 +48,12 @@ func (r *objReader) obey(statement []byte) (err error) {
 		err = r.lookUp(rest)
 		r.skipped.Points += len(r.corners)
 	case "o":
-		r.object = objName(rest)
+		r.object, err = objName(rest)
 		r.name = r.object
 	case "g":
-		r.name = groupName(r.object, objName(rest))
+		var group string
+		group, err = objName(rest)
+		r.name = groupName(r.object, group)
 	case "surf", "curv", "curv2", "bsp", "bzp", "cdc", "cdp":
 		err = fmt.Errorf("%q is a free-form curve or surface; convert it to a mesh before exporting", keyword)
 	case "call":
@@ -136,12 +137,13 @@ func (r *objReader) face(list []byte) (err error) {
 	return err
 }
 
-// objName takes a name that is not UTF-8 to be from an older Windows tool.
-func objName(text []byte) string {
-	if text = bytes.TrimSpace(text); !utf8.Valid(text) {
-		text, _ = charmap.Windows1252.NewDecoder().Bytes(text) // it has a character for every byte
+// objName refuses to guess at a name's encoding, because the name is part of the level's hash.
+func objName(text []byte) (string, error) {
+	text = bytes.TrimSpace(text)
+	if !utf8.Valid(text) {
+		return "", fmt.Errorf("the name %.40q is not UTF-8; %s", text, source.SaveAsUTF8)
 	}
-	return cleanName(string(text))
+	return cleanName(string(text)), nil
 }
 
 // groupName prefers the group, unless an exporter made it up: Blender calls the groups of an object "Door" after its

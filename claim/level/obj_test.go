@@ -25,7 +25,8 @@ func spellings() map[string]string {
 		"CR":                strings.ReplaceAll(square, "\n", "\r"),
 		"BOM":               "\ufeff" + square,
 		"UTF-16":            utf16(unicode.LittleEndian, unicode.UseBOM),
-		"bare UTF-16":       utf16(unicode.BigEndian, unicode.IgnoreBOM),
+		"UTF-16BE":          utf16(unicode.BigEndian, unicode.UseBOM),
+		"legacy comment":    "# T\xfcr\n" + square,
 		"tabs":              strings.ReplaceAll(square, " ", " \t"),
 		"comments":          "# C:\\maps\\\n" + strings.ReplaceAll(square, "\n", " # why\n"),
 		"colours":           strings.ReplaceAll(square, " 0\n", " -0.0e0 0.5 0.5 1\n"),
@@ -50,10 +51,22 @@ func TestOBJSpellingsShareAHash(t *testing.T) {
 
 func TestOBJNames(t *testing.T) {
 	const f = "\nf 1 2 3\n"
-	text := corners + f + "o house" + f + "g front door" + f + "g default" + f + "o Box#2" + f + "g T\xfcr" + f
+	text := corners + f + "o house" + f + "g front door" + f + "g default" + f + "o Box#2" + f + "g Tür" + f
 	want := []string{"", "Box#2", "Tür", "front door", "house"}
 	if got := names(must(Parse("x", []byte(text)))); !slices.Equal(got, want) {
 		t.Errorf("got %q; want %q", got, want)
+	}
+}
+
+func TestOBJInOtherEncodingsIsRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		square + "g T\xfcr\n":            `line 7: the name "T\xfcr" is not UTF-8`,
+		"\ufeffo T\xfcr\n" + square:      `line 1: the name "T\xfcr" is not UTF-8`,
+		"v\x00 \x000\x00 \x000\x00 \x00": "text in UTF-8",
+	} {
+		if _, err := Parse("x", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
 	}
 }
 

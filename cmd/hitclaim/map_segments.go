@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 const farthestEnd = 1e15 // of a segment, on any axis
@@ -25,12 +27,16 @@ type segmentTable struct {
 
 // read reports no row for a header, a comment or a line with nothing in it.
 func (t *segmentTable) read(line string) (ends [2]geom.Vec, isRow bool, err error) {
-	text := strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
+	if strings.ContainsRune(line, 0) {
+		return ends, false, errors.New(source.ZeroBytes)
+	}
+	line = strings.TrimPrefix(line, "\ufeff") // files that were joined have byte-order marks in the middle
+	text := strings.TrimSpace(line)
 	isComment := strings.HasPrefix(text+" ", "# ") // not a spreadsheet's #N/A, whose row must not vanish
 	if strings.Trim(text, ",;\"\t ") == "" || isComment || strings.HasPrefix(text, "sep=") {
 		return ends, false, nil
 	}
-	cells, separator := splitSegment(strings.TrimPrefix(line, "\ufeff"))
+	cells, separator := splitSegment(line)
 	if t.readHeader(cells) {
 		return ends, false, nil
 	}

@@ -11,11 +11,10 @@ import (
 	"strconv"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/level"
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 const (
@@ -91,7 +90,7 @@ func (r flushingReader) Read(p []byte) (int, error) {
 }
 
 func eachSegment(in io.Reader, visit func(from, to geom.Vec) error) error {
-	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+	lines := bufio.NewScanner(source.Decode(in))
 	lines.Buffer(nil, maxSegmentLine)
 	lines.Split(anyLineEnding())
 	var table segmentTable

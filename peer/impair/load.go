@@ -2,15 +2,14 @@ package impair
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 	"time"
-	"unicode/utf16"
-	"unicode/utf8"
+
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 // The limits of a trace.
@@ -62,9 +61,13 @@ func readProbes(data []byte) ([]probe, error) {
 	if len(data) > maxTraceBytes {
 		return nil, fmt.Errorf("larger than %d MiB; use a part of the recording", maxTraceBytes>>20)
 	}
-	text := plain.Replace(decode(data))
+	decoded, err := io.ReadAll(source.Decode(bytes.NewReader(data)))
+	if err != nil {
+		return nil, err
+	}
+	text := plain.Replace(string(decoded))
 	if strings.ContainsRune(text, 0) {
-		return nil, errors.New("not a text file; save a spreadsheet as CSV")
+		return nil, errors.New("not a text file; save a spreadsheet as CSV, and any text as UTF-8")
 	}
 	if strings.Count(text, "\n") > maxLines {
 		return nil, fmt.Errorf("more than %d lines; use a part of the recording", maxLines)
@@ -84,28 +87,6 @@ func readProbes(data []byte) ([]probe, error) {
 // plain evens out line ends, and the characters that editors and locales put in place of ASCII ones.
 var plain = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\x1a", "",
 	"\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u2212", "-", "\u2019", "'", "\u00b5", "u", "\u03bc", "u")
-
-// decode turns UTF-16 into UTF-8. Legacy code pages pass as they are, but for the two bytes that bear on a number.
-func decode(data []byte) string {
-	var order binary.ByteOrder
-	switch {
-	case len(data) < 2:
-		return string(data)
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), data[0] != 0 && data[1] == 0:
-		order = binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), data[0] == 0 && data[1] != 0:
-		order = binary.BigEndian
-	case utf8.Valid(data):
-		return string(data)
-	default:
-		return strings.NewReplacer("\xa0", " ", "\xb5s", "us").Replace(string(data))
-	}
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = order.Uint16(data[2*i:])
-	}
-	return string(utf16.Decode(units))
-}
 
 // atLine takes an index from 0.
 func atLine(index int, err error) error { return fmt.Errorf("line %d: %w", index+1, err) }

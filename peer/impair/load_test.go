@@ -56,6 +56,8 @@ Approximate round trip times in milli-seconds:
 Control-C`), "1s lost 14ms lost 500µs"},
 	{"French Windows", "Envoi avec 32 octets de donn\x82es\xff:\r\n" +
 		"R\x82ponse de 192.0.2.1\xff: octets=32 temps=21 ms TTL=57\r\nD\x82lai d\x82pass\x82.\r\n", "1s 21ms lost"},
+	{"legacy no-break space", "de 192.0.2.1: temps=21\xa0ms TTL=57\nde 192.0.2.1: temps=22 ms\n", "1s 21ms 22ms"},
+	{"Russian Windows", "\xae\xe2 192.0.2.1: \xa2\xe0\xa5\xac\xef=14\xac\xe1 TTL=57\n\x8f\xe0\xa5.\n", "1s 14ms lost"},
 	{"spaces", "pub_time(ms) sub_time(ms) delay(ms) x\n100 134 34 1 2\n155 180 25 1 2 \n", "55ms 34ms 25ms"},
 	{"semicolons", "\ufeffPing over time;\r\n;\r\nZeit (s);RTT (ms)\r\n0;12,5\r\n;\r\n0,5;\r\n1;1.200\r\n",
 		"500ms 12.5ms lost 1.2s"},
@@ -96,6 +98,8 @@ func TestErrorsNameFileLineAndCause(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{"", "neither the output of ping"},
 		{"PK\x03\x04\x00", "not a text file"},
+		{"t\x00,\x00r\x00", "not a text file"},
+		{"time_s,rtt (\xb5s)\n0,10\n", "line 1: not UTF-8"},
 		{"time,rtt\n0,10\n", `line 2: time "0" has no unit`},
 		{"time_s,rtt\n0,0.02\n", `line 2: delay "0.02" has no unit`},
 		{"time_s,rtt\n0,10\n1,20001\n", `line 3: round trip "20001" must be from 0 to 20s`},

@@ -11,8 +11,9 @@ import (
 )
 
 var (
-	// The words for "time" and "ms" depend on the language, and their bytes on the code page.
-	pingTime     = regexp.MustCompile(`([=<]) ?(\d+(?:[.,]\d+)?) ?(?:ms|мс|мсек|\x{fffd}+)(?:[\s,;"]|$)`)
+	// The words for "time" and "ms" depend on the language. Their bytes, and those of a no-break space, depend on the
+	// code page; a pattern sees U+FFFD for each byte that is not UTF-8.
+	pingTime     = regexp.MustCompile(`([=<]) ?(\d+(?:[.,]\d+)?)[ \x{fffd}]?(?:ms|мс|мсек|\x{fffd}+)(?:[\s,;"]|$)`)
 	pingSequence = regexp.MustCompile(`\b(?:icmp_[sr]eq[= ]|seq=)(\d{1,9})\b`)
 	pingStamp    = regexp.MustCompile(`^\[(\d{1,10}[.,]\d+)\]`)
 	pingSent     = regexp.MustCompile(`^(\d{1,9}) packets transmitted`)

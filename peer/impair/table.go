@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
+
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 var lostWords = []string{"", "-", "lost", "loss", "timeout", "timed out", "*", "na", "n/a", "#n/a", "nan", "null"}
@@ -26,6 +29,12 @@ type table struct {
 }
 
 func readTable(lines []string) ([]probe, error) {
+	// In a legacy code page, the "µs" of a heading would pass for seconds.
+	for i, line := range lines {
+		if !utf8.ValidString(line) {
+			return nil, atLine(i, errors.New("not UTF-8; "+source.SaveAsUTF8))
+		}
+	}
 	l, err := findLayout(lines)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 const (
@@ -25,8 +27,7 @@ var ErrNoHeader = errors.New("not a hitclaim log: the first line is not a header
 var (
 	errLongLine = fmt.Errorf("it is longer than %d bytes", MaxLine)
 
-	byteOrderMark = []byte("\xef\xbb\xbf")
-	knownTypes    = []Type{
+	knownTypes = []Type{
 		TypePose, TypeShot, TypeHit, TypeRuling, TypeEntry, TypeLink, TypeRoute,
 		TypeTerms, TypeLeft, TypeLedger, TypeGap, TypeHandover, TypeDoubt, TypeFlag, TypeReport, TypeResend,
 		TypeWithheld,
@@ -46,7 +47,7 @@ type Reader struct {
 
 // NewReader reads a log's header. It fails if there is none, or if the log is of a newer version.
 func NewReader(in io.Reader) (*Reader, error) {
-	r := &Reader{in: bufio.NewReader(in)}
+	r := &Reader{in: bufio.NewReader(source.Decode(in))}
 	line, _, err := r.readLine()
 	switch {
 	case errors.Is(err, io.EOF), errors.Is(err, errLongLine):
@@ -54,7 +55,6 @@ func NewReader(in io.Reader) (*Reader, error) {
 	case err != nil:
 		return nil, err
 	}
-	line = bytes.TrimPrefix(line, byteOrderMark)
 
 	// The version is read alone first, since the rest of a newer header may have another shape.
 	var versioned struct {

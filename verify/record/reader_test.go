@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
 	"testing/iotest"
+
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/hitclaim/hitclaim/claim/clock"
 )
@@ -77,9 +80,16 @@ func TestACutLogIsWholeUpToTheCut(t *testing.T) {
 }
 
 func TestByteOrderMarkAndCRLF(t *testing.T) {
-	records, warnings := readAll(t, "\ufeff"+strings.ReplaceAll(headerLine+firstLine+secondLine, "\n", "\r\n"))
-	if len(records) != 2 || records[0].Damage != 20 || records[1].Route != "direct" || len(warnings) != 0 {
-		t.Errorf("records %+v, warnings %q", records, warnings)
+	text := "\ufeff" + strings.ReplaceAll(headerLine+firstLine+secondLine, "\n", "\r\n")
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, log := range []string{text, wide} {
+		records, warnings := readAll(t, log)
+		if len(records) != 2 || records[0].Damage != 20 || records[1].Route != "direct" || len(warnings) != 0 {
+			t.Errorf("records %+v, warnings %q", records, warnings)
+		}
 	}
 }
 
