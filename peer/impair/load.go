@@ -86,7 +86,8 @@ func readProbes(data []byte) ([]probe, error) {
 
 // plain evens out line ends, and the characters that editors and locales put in place of ASCII ones.
 var plain = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\x1a", "",
-	"\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u2212", "-", "\u2019", "'", "\u00b5", "u", "\u03bc", "u")
+	"\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u2212", "-", "\u2019", "'",
+	"\u00b5", "u", "\u03bc", "u", "\u039c", "u")
 
 // atLine takes an index from 0.
 func atLine(index int, err error) error { return fmt.Errorf("line %d: %w", index+1, err) }
