@@ -20,7 +20,8 @@ func (a *adopter) Adopted(_ *wire.State, terms *claim.Terms) { a.terms = terms }
 func TestGoldenSignedStateIsAdopted(t *testing.T) {
 	pinned, codec, env := golden.Bytes(t, "state.hex"), wire.NewCodec(), new(adopter)
 	r := New(env, codec, Config{Key: ed25519.NewKeyFromSeed(pinned["joiner's seed"])})
-	r.id, r.self, r.joining = claim.RoomID{1}, 9, joining{id: 9, hostID: 8, host: claim.Key(pinned["host's key"])}
+	r.id, r.self = claim.RoomID{1}, 9
+	r.joiner.admitted(0, 8, claim.Key(pinned["host's key"]))
 	m := wire.Message{Kind: wire.KindState, Signature: [ed25519.SignatureSize]byte(pinned["signature"])}
 	m.Data = append(append(pinned["before the rules"], golden.Read(t, "rules.toml")...), pinned["after the rules"]...)
 	if err := r.Receive(0, 8, &m); err != nil || env.terms == nil {

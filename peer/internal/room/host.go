@@ -1,38 +1,25 @@
 package room
 
 import (
-	"fmt"
+	"crypto/ed25519"
+	"errors"
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
 
-// What only the host can do. Each change is one new epoch.
-
 func (r *Room) hosting() bool { return r.state.Members[0].ID == r.self }
 
-// change publishes what edit makes of a draft, unless it fails.
-func (r *Room) change(now clock.Micros, edit func(*wire.State) error) error {
-	if err := r.mustHost(); err != nil {
-		return err
-	}
-	s := r.draft()
-	if err := edit(s); err != nil {
-		return err
-	}
-	r.publish(now, s)
-	return nil
-}
-
 func (r *Room) mustHost() error {
-	if !r.hosting() {
-		host := &r.state.Members[0]
-		return claim.Errorf(claim.ErrNotHost, "", "only the host can do that, and the host is %q (%d)", host.Name, host.ID)
+	if r.hosting() {
+		return nil
 	}
-	return nil
+	host := &r.state.Members[0]
+	return claim.Errorf(claim.ErrNotHost, "", "only the host can do that, and the host is %q (%d)", host.Name, host.ID)
 }
 
 // SetRules replaces the rules.
@@ -40,22 +27,25 @@ func (r *Room) SetRules(now clock.Micros, next *rules.Rules) error {
 	if err := r.mustHost(); err != nil {
 		return err
 	}
-	return r.publishWith(now, r.draft(), next)
+	return r.publishWith(now, draft(r.state, r.self), next)
 }
 
 // SetMember sets a member's team and loadout.
 func (r *Room) SetMember(now clock.Micros, id claim.MemberID, team uint8, loadout []string) error {
-	return r.change(now, func(s *wire.State) error {
-		seat := find(s.Members, func(m *wire.Seat) bool { return m.ID == id })
-		if seat == nil {
-			return NoMember("member", id)
-		}
-		seat.Team, seat.Loadout = team, slices.Clone(loadout)
-		if err := checkLoadouts(s, r.Terms().Rules); err != nil {
-			return claim.Errorf(claim.ErrInvalid, "loadout", "%v", err)
-		}
-		return nil
-	})
+	if err := r.mustHost(); err != nil {
+		return err
+	}
+	s := draft(r.state, r.self)
+	seat := seatByID(s, id)
+	if seat == nil {
+		return NoMember("member", id)
+	}
+	seat.Team, seat.Loadout = team, slices.Clone(loadout)
+	if err := checkLoadouts(s, r.Terms().Rules); err != nil {
+		return claim.Errorf(claim.ErrInvalid, "loadout", "%v", err)
+	}
+	r.publish(now, s)
+	return nil
 }
 
 // Reset starts a round, under the given rules.
@@ -63,29 +53,32 @@ func (r *Room) Reset(now clock.Micros, next *rules.Rules) error {
 	if err := r.mustHost(); err != nil {
 		return err
 	}
-	s := r.draft()
+	s := draft(r.state, r.self)
 	s.Round++
 	return r.publishWith(now, s, next)
 }
 
 // Kick removes a member and bans its key, and with newInvite replaces the secret.
 func (r *Room) Kick(now clock.Micros, id claim.MemberID, newInvite bool) error {
-	return r.change(now, func(s *wire.State) error {
-		switch {
-		case r.seat(id) == nil:
-			return NoMember("member", id)
-		case id == r.self:
-			return claim.Errorf(claim.ErrInvalid, "member", "the host cannot kick itself; leave instead")
-		case len(s.Banned) == wire.MaxBanned:
-			return claim.Errorf(claim.ErrLimit, "", "a room bans at most %d keys; start a new one", wire.MaxBanned)
-		}
-		s.Banned = append(s.Banned, r.seat(id).Key)
-		if newInvite {
-			r.random(s.Secret[:])
-		}
-		r.remove(now, s, id, claim.Kicked, wire.MaxSettled)
-		return nil
-	})
+	if err := r.mustHost(); err != nil {
+		return err
+	}
+	s := draft(r.state, r.self)
+	switch {
+	case seatByID(r.state, id) == nil:
+		return NoMember("member", id)
+	case id == r.self:
+		return claim.Errorf(claim.ErrInvalid, "member", "the host cannot kick itself; leave instead")
+	case len(s.Banned) == wire.MaxBanned:
+		return claim.Errorf(claim.ErrLimit, "", "a room bans at most %d keys; start a new one", wire.MaxBanned)
+	}
+	s.Banned = append(s.Banned, seatByID(r.state, id).Key)
+	if newInvite {
+		fill(r.config.Random, s.Secret[:])
+	}
+	r.remove(now, s, id, claim.Kicked, wire.MaxSettled)
+	r.publish(now, s)
+	return nil
 }
 
 // NoMember returns the error for a field that names nobody in the room.
@@ -93,42 +86,111 @@ func NoMember(field string, id claim.MemberID) error {
 	return claim.Errorf(claim.ErrInvalid, field, "the room has no member %d", id)
 }
 
-func checkLoadouts(s *wire.State, r *rules.Rules) error {
-	for _, m := range s.Members {
-		if len(m.Loadout) > rules.MaxSlots {
-			return fmt.Errorf("a loadout has at most %d slots, not %d", rules.MaxSlots, len(m.Loadout))
+// removeGone removes the members who are due. A host that leaves, crashes or is cut off is replaced in the same way.
+func (r *Room) removeGone(now clock.Micros) {
+	gone := r.watched.due(now, r.state, r.self, r.env.Silence)
+	if len(gone) == 0 {
+		return
+	}
+	s := draft(r.state, r.self)
+	if !r.hosting() {
+		number, ready := r.watched.catchUp(now, r.state.Epoch.Number)
+		if !ready {
+			return
 		}
-		for _, name := range m.Loadout {
-			if r.Weapon(name) == nil {
-				return fmt.Errorf("the loadout of %q has %q, which is not a weapon of the rules", m.Name, name)
-			}
+		s.Epoch.Number = number
+		// The old host will not resend its last epochs, and a member that skipped one would miss the cuts in it.
+		for _, m := range others(r.state, r.self) {
+			r.passOn(m.ID)
 		}
 	}
+	for _, id := range gone {
+		r.remove(now, s, id, r.watched.departure(now, id, r.env.Silence), wire.MaxSettled/len(gone))
+	}
+	r.publish(now, s)
+}
+
+// remove closes a member's book and takes the member out of a draft.
+func (r *Room) remove(now clock.Micros, s *wire.State, id claim.MemberID, why claim.Departure, entryLimit int) {
+	book, lastEntry, entries := r.env.Close(id, entryLimit)
+	s.Settled = append(s.Settled, entries...)
+	// seen is the last epoch that the member is known to have had, within those kept. With a later epoch, this side of
+	// a partition would count for weight members that the other never knew, and each might wait for the other to yield.
+	seen := max(min(r.watched.members[id].epoch, r.epochs.at(now-r.env.Silence(id))), r.epochs.oldest())
+	removeMember(s, wire.Cut{Member: id, Book: book}, why, lastEntry, seen)
+}
+
+func (r *Room) publish(now clock.Micros, s *wire.State) {
+	r.sendAndAdopt(now, s, r.Terms().Rules, r.Terms().Level)
+}
+
+// publishWith publishes a state with other rules. The host plays by their text, as the others will.
+func (r *Room) publishWith(now clock.Micros, s *wire.State, given *rules.Rules) error {
+	parsed := new(rules.Rules)
+	err := given.Validate()
+	if err == nil {
+		s.Rules, err = given.MarshalText()
+	}
+	if err == nil {
+		err = parsed.UnmarshalText(s.Rules)
+	}
+	if err == nil {
+		err = checkLoadouts(s, parsed)
+	}
+	if err == nil && parsed.Mode == rules.Server && parsed.Referee == "" {
+		err = errors.New("server mode needs a referee; set referee to the key of a daemon that joins as one")
+	}
+	if err != nil {
+		return claim.Errorf(claim.ErrInvalid, "rules", "%v", err)
+	}
+	scene, err := r.levels.place(&parsed.Level)
+	if err != nil {
+		return err
+	}
+	if r.state != nil && !parsed.Level.SameGround(&r.Terms().Rules.Level) {
+		s.Round = r.state.Round + 1 // no life, and no shot, carries over to other ground
+	}
+	r.sendAndAdopt(now, s, parsed, scene)
 	return nil
 }
 
-// remove takes a member out of a draft. Its book is shared out among the seats, so every ledger carries on from the
-// host's version of it, whatever else reached them.
-func (r *Room) remove(now clock.Micros, s *wire.State, id claim.MemberID, why claim.Departure, entryLimit int) {
-	book, cut, entries := r.env.Close(id, entryLimit)
-	s.Settled = append(s.Settled, entries...)
-
-	i := slices.IndexFunc(s.Members, func(m wire.Seat) bool { return m.ID == id })
-	seen := max(r.lastSeen(now, id), s.Members[i].Joined)
-	s.Former = append(s.Former, wire.Former{Seat: s.Members[i], Why: why, Cut: cut, Seen: seen})
-	s.Members = slices.Delete(s.Members, i, i+1)
-	for seat := range s.Seats {
-		seat.Carried = seat.Carried.Add(book.Tally(id, seat.ID))
+// sendAndAdopt sends first, so that a joiner's link starts with the state that explains what follows.
+func (r *Room) sendAndAdopt(now clock.Micros, s *wire.State, parsed *rules.Rules, scene *level.Scene) {
+	r.seatReferee(now, s, parsed)
+	signed := wire.Message{Kind: wire.KindState, Data: r.codec.EncodeState(nil, s)}
+	_ = r.codec.DecodeState(signed.Data, s) // so that any figure that the wire cut short is the same here
+	copy(signed.Signature[:], ed25519.Sign(r.config.Key, signedBytes(signed.Data)))
+	for _, m := range others(s, r.self) {
+		r.env.Open(m.ID, m.Key)
+		r.env.Post(m.ID, &signed)
 	}
+	r.adopt(now, offer{state: s, signed: signed}, parsed, scene)
+}
 
-	if len(s.Former) > wire.MaxFormer {
-		oldest := s.Former[0]
-		s.Former = slices.Delete(s.Former, 0, 1)
-		for seat := range s.Seats {
-			if seat.Key == oldest.Key {
-				seat.Carried = seat.Carried.Add(oldest.Carried)
-				break
-			}
-		}
+// seatReferee settles who is in authority in a draft. A change begins a tenure at this member's books.
+func (r *Room) seatReferee(now clock.Micros, s *wire.State, parsed *rules.Rules) {
+	if r.state == nil {
+		return
+	}
+	s.Warming = false
+	next, present := termsOf(s, parsed, nil).Referee(), r.Terms().Referee()
+	if next != 0 && next != present && !r.watched.warm(now, next, r.self) {
+		s.Warming, next = true, 0
+	}
+	if next != present {
+		s.Tenure = s.Epoch.Number
+		s.Cuts = r.env.Books()
+	}
+}
+
+// endWarmUp publishes the epoch in which a referee that was waiting takes over.
+func (r *Room) endWarmUp(now clock.Micros) {
+	if !r.state.Warming || !r.hosting() {
+		return
+	}
+	named := *r.Terms()
+	named.Warming = false
+	if r.watched.warm(now, named.Referee(), r.self) {
+		r.publish(now, draft(r.state, r.self))
 	}
 }

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"bytes"
 	"crypto/subtle"
 	"fmt"
 	"slices"
@@ -17,9 +18,12 @@ const (
 	maxContacts = 2 * claim.MaxMembers
 )
 
-// joining is an attempt to get in, for the first time or from the lighter side of a partition.
-type joining struct {
-	id       claim.MemberID // 0: there is no attempt
+// joiner asks to be let in, for the first time or from the lighter side of a partition.
+type joiner struct {
+	key     claim.Key // this member's
+	changes uint64    // counts changes to contacts
+
+	id       claim.MemberID // 0: there is no attempt under way
 	secret   wire.Secret
 	contacts []claim.Contact
 	askAt    clock.Micros
@@ -30,82 +34,86 @@ type joining struct {
 	host   claim.Key
 }
 
-func (j *joining) asks(key claim.Key) bool {
+// start begins an attempt to get in as a new incarnation.
+func (j *joiner) start(now clock.Micros, id claim.MemberID, secret wire.Secret) {
+	*j = joiner{key: j.key, changes: j.changes, id: id, secret: secret, askAt: now, deadline: now + joinLimit}
+}
+
+func (j *joiner) stop() { *j = joiner{key: j.key, changes: j.changes + 1} }
+
+func (j *joiner) asks(key claim.Key) bool {
 	return slices.ContainsFunc(j.contacts, func(c claim.Contact) bool { return c.Key == key })
+}
+
+// add names another member to ask.
+func (j *joiner) add(c claim.Contact) {
+	if c.Key != j.key && len(j.contacts) < maxContacts && !j.asks(c.Key) {
+		j.contacts = append(j.contacts, c)
+		j.changes++
+	}
+}
+
+// request returns what to send to each contact, and puts off the next request.
+func (j *joiner) request(now clock.Micros, c *Config) wire.Join {
+	j.askAt = now + askInterval
+	return wire.Join{ID: j.id, Secret: j.secret, Name: c.Name, Role: c.Role, Addrs: c.Addrs, Level: j.level}
+}
+
+// admitted ends the asking, and starts the wait for the host's first state.
+func (j *joiner) admitted(now clock.Micros, hostID claim.MemberID, host claim.Key) {
+	j.hostID, j.host = hostID, host
+	j.deadline = now + joinLimit
+}
+
+// mayAdmit reports whether this member, as host, may admit another. Two sides that each joined the other would both be
+// gone. After several partitions each can take the other for the heavier, and the lower key then stays.
+func (j *joiner) mayAdmit(other claim.Key) bool {
+	return j.id == 0 || (j.asks(other) && bytes.Compare(j.key[:], other[:]) < 0)
 }
 
 // Join starts to ask the members that an invite names.
 func (r *Room) Join(now clock.Micros, invite wire.Invite) {
 	r.id = invite.Room
-	r.joining = joining{id: r.newID(), secret: invite.Secret, askAt: now, deadline: now + joinLimit}
+	r.joiner.start(now, newID(r.config.Random), invite.Secret)
 	for _, c := range invite.Contacts {
-		r.addContact(c)
+		r.joiner.add(c)
 	}
 }
 
 // Suggest names another member to ask, while this one is joining.
 func (r *Room) Suggest(c claim.Contact) {
 	if r.state == nil && r.out == nil {
-		r.addContact(c)
+		r.joiner.add(c)
 	}
 }
 
 // Secret returns the secret of the room's invites, as far as this member knows it.
 func (r *Room) Secret() wire.Secret {
 	if r.state == nil {
-		return r.joining.secret
+		return r.joiner.secret
 	}
 	return r.state.Secret
 }
 
-func (r *Room) addContact(c claim.Contact) {
-	j := &r.joining
-	if had := len(j.contacts); c.Key != r.key && had < maxContacts {
-		if j.contacts = withContact(j.contacts, c); len(j.contacts) > had {
-			r.contacts++
-		}
-	}
-}
-
 // ask repeats the request until the host has answered it.
 func (r *Room) ask(now clock.Micros) {
-	switch j := &r.joining; {
+	switch j := &r.joiner; {
 	case j.id == 0 || now < j.askAt:
 	case now >= j.deadline && r.state != nil:
-		r.stopYielding() // the other side has gone quiet again
+		j.stop() // the other side has gone quiet again
 	case now >= j.deadline:
 		r.close(claim.Errorf(claim.ErrUnreachable, "", "the room's host did not answer within %v", joinLimit))
 	case j.hostID == 0:
-		j.askAt = now + askInterval
-		request := wire.Join{
-			ID: j.id, Secret: j.secret, Name: r.config.Name, Role: r.config.Role, Addrs: r.config.Addrs, Level: j.level,
-		}
+		request := j.request(now, &r.config)
 		for _, c := range j.contacts {
 			r.env.Tell(c.Key, &wire.Message{Kind: wire.KindJoin, Join: request})
 		}
 	}
 }
 
-// Stranger takes a message that came outside any link.
-func (r *Room) Stranger(now clock.Micros, from claim.Key, m *wire.Message) {
-	switch {
-	case r.over() || from == r.key:
-	case m.Kind == wire.KindAnswer:
-		r.receiveAnswer(now, from, &m.Answer)
-	case r.state == nil:
-	case m.Kind == wire.KindJoin:
-		if answer, ok := r.consider(now, from, &m.Join); ok {
-			answer.Joiner = m.Join.ID
-			r.env.Tell(from, &wire.Message{Kind: wire.KindAnswer, Answer: answer})
-		}
-	case m.Kind == wire.KindBeacon:
-		r.receiveBeacon(now, from, &m.Beacon)
-	}
-}
-
 // consider decides on a request to join. With no answer, the joiner will ask again.
 func (r *Room) consider(now clock.Micros, key claim.Key, j *wire.Join) (answer wire.Answer, ok bool) {
-	seat, before, host := r.seatOf(key), r.formerOf(key), r.state.Members[0]
+	seat, before := seatByKey(r.state, key), formerByKey(r.state, key)
 	pinned := r.Terms().Rules.Level.Hash
 	cutOff := before != nil && before.Why == claim.Silent // and so may have missed a change of invite
 	switch {
@@ -115,44 +123,35 @@ func (r *Room) consider(now clock.Micros, key claim.Key, j *wire.Join) (answer w
 		return wire.Answer{Reply: wire.Banned}, true
 	case !cutOff && subtle.ConstantTimeCompare(j.Secret[:], r.state.Secret[:]) == 0:
 		return wire.Answer{Reply: wire.WrongSecret}, true
-	case r.seat(j.ID) != nil || r.former(j.ID) != nil:
+	case knows(r.state, j.ID):
 		return answer, false // a late copy from an incarnation that is over
 	case seat != nil:
-		r.markGone(now, seat.ID, claim.Silent) // it has restarted, and there is no need to wait out its silence
+		r.watched.markGone(now, seat.ID, claim.Silent) // it has restarted, and there is no need to wait out its silence
 		return answer, false
 	case !r.hosting():
-		return wire.Answer{Reply: wire.AskHost, Contact: host.Contact}, true
-	case r.joining.id != 0 && !r.breaksTie(key):
-		return answer, false // two sides that each joined the other would both be gone
+		return wire.Answer{Reply: wire.AskHost, Contact: r.state.Members[0].Contact}, true
+	case !r.joiner.mayAdmit(key):
+		return answer, false
 	case len(r.state.Members) == claim.MaxMembers:
 		return wire.Answer{Reply: wire.Full}, true
 	case pinned != "" && j.Level != pinned:
 		return wire.Answer{Reply: wire.NeedLevel, Level: pinned}, true
 	}
-	if r.joining.id != 0 {
-		r.stopYielding()
+	if r.joiner.id != 0 {
+		r.joiner.stop()
 	}
-	s := r.draft()
-	member := claim.Member{
-		ID: j.ID, Contact: claim.Contact{Key: key, Addrs: j.Addrs}, Name: j.Name, Role: j.Role, Joined: s.Epoch.Number,
-	}
-	if before != nil {
-		member.Team, member.Loadout = before.Team, before.Loadout
-	}
-	s.Members = append(s.Members, wire.Seat{Member: member})
-	if checkLoadouts(s, r.Terms().Rules) != nil { // the rules have lost a weapon since it left
-		s.Members[len(s.Members)-1].Loadout = nil
-	}
+	s := draft(r.state, r.self)
+	addMember(s, r.Terms().Rules, key, j)
 	r.publish(now, s)
 	return wire.Answer{Reply: wire.Admitted, Host: r.self}, true
 }
 
 func (r *Room) receiveAnswer(now clock.Micros, from claim.Key, a *wire.Answer) {
-	j := &r.joining
+	j := &r.joiner
 	if !j.asks(from) || a.Joiner != j.id || j.hostID != 0 {
 		return
 	}
-	if a.Reply == wire.NeedLevel && r.held(a.Level) != nil {
+	if a.Reply == wire.NeedLevel && r.levels.held(a.Level) != nil {
 		if j.level != a.Level {
 			j.level, j.askAt = a.Level, now
 		}
@@ -168,12 +167,15 @@ func (r *Room) receiveAnswer(now clock.Micros, from claim.Key, a *wire.Answer) {
 		}
 		if r.state != nil {
 			r.env.Restarting()
-			r.forget()
+			r.state = nil
+			r.epochs, r.pending = nil, nil
+			r.watched.members, r.lost.calls = nil, nil
 		}
-		r.self, j.hostID, j.host, j.deadline = j.id, a.Host, from, now+joinLimit
+		r.self = j.id
+		j.admitted(now, a.Host, from)
 		r.env.Open(a.Host, from)
 	case wire.AskHost:
-		r.addContact(a.Contact)
+		j.add(a.Contact)
 	case wire.WrongSecret:
 		r.close(claim.Errorf(claim.ErrBadInvite, "invite", "the room no longer takes this invite; ask for a new one"))
 	case wire.Full:
@@ -182,10 +184,8 @@ func (r *Room) receiveAnswer(now clock.Micros, from claim.Key, a *wire.Answer) {
 	case wire.Banned:
 		r.close(errKicked)
 	case wire.NeedLevel:
-		r.close(r.lacksLevel(a.Level))
+		r.close(r.levels.lacks(a.Level))
 	default:
 		r.close(newerHost(fmt.Sprintf("it refused with reply %d, which this version does not know", a.Reply)))
 	}
 }
-
-var errKicked = claim.Errorf(claim.ErrKicked, "", "the host has kicked this daemon from the room")

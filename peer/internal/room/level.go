@@ -8,19 +8,23 @@ import (
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
-// Levels never travel between members. The rules pin one by its hash, and each member must hold it already.
+// levels finds the level that rules pin by its hash. Levels never travel, so each member must hold it already.
+type levels struct {
+	library *level.Library
+	last    *level.Level // the last that this member played on
+}
 
 // place returns the level that some rules pin, as they place it, or nil if they pin none.
-func (r *Room) place(pinned *rules.Level) (*level.Scene, error) {
+func (l *levels) place(pinned *rules.Level) (*level.Scene, error) {
 	if pinned.Hash == "" {
 		if len(pinned.Off) > 0 {
 			return nil, claim.Errorf(claim.ErrInvalid, "rules", "level.off names meshes, but the rules pin no level")
 		}
 		return nil, nil
 	}
-	held := r.held(pinned.Hash)
+	held := l.held(pinned.Hash)
 	if held == nil {
-		return nil, r.lacksLevel(pinned.Hash)
+		return nil, l.lacks(pinned.Hash)
 	}
 	scene, err := held.Place(*pinned)
 	if err != nil {
@@ -30,20 +34,20 @@ func (r *Room) place(pinned *rules.Level) (*level.Scene, error) {
 }
 
 // held returns the level with a hash, or nil. The one last played on stays, even if the library has let it go.
-func (r *Room) held(hash string) *level.Level {
-	if r.level != nil && r.level.Hash() == hash {
-		return r.level
+func (l *levels) held(hash string) *level.Level {
+	if l.last != nil && l.last.Hash() == hash {
+		return l.last
 	}
-	return r.config.Levels.Find(hash)
+	return l.library.Find(hash)
 }
 
-func (r *Room) lacksLevel(hash string) error {
+func (l *levels) lacks(hash string) error {
 	holds := "only the built-in arena"
-	if levels := r.config.Levels.Levels(); len(levels) > 0 {
-		latest := levels[len(levels)-1]
+	if all := l.library.Levels(); len(all) > 0 {
+		latest := all[len(all)-1]
 		holds = fmt.Sprintf("%q, which is %s", latest.Name(), latest.Hash())
-		if len(levels) > 1 {
-			holds += fmt.Sprintf(", and %d more", len(levels)-1)
+		if len(all) > 1 {
+			holds += fmt.Sprintf(", and %d more", len(all)-1)
 		}
 	}
 	return claim.Errorf(claim.ErrWrongLevel, "", "the rules pin the level %q, and this member holds %s; "+

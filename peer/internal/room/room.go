@@ -1,9 +1,9 @@
 // Package room keeps one member's idea of who is in a room, and under which rules.
 //
-// The host, who is the longest-standing member, publishes the whole state of the room as a signed, numbered epoch.
-// Others adopt it, and pass it on to whoever falls behind (epochs.go). Joiners ask with an invite (join.go). The host
-// removes those who leave or fall silent, and the next in line takes over from a host that does (watch.go). After a
-// partition, the lighter side joins the heavier (heal.go).
+// The host, who is the longest-standing member, publishes the whole state of the room as a signed, numbered epoch
+// (host.go, state.go). Others adopt it, and pass it on to whoever falls behind (epochs.go). Joiners ask with an invite
+// (join.go). The host removes those who leave or fall silent, and the next in line takes over from a host that does
+// (watch.go). After a partition, the lighter side joins the heavier (heal.go).
 package room
 
 import (
@@ -11,6 +11,7 @@ import (
 	"crypto/ed25519"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
@@ -54,7 +55,7 @@ type Config struct {
 	Random *rand.ChaCha8
 }
 
-// Room is one member's side of a room.
+// Room is one member's side of a room. It hands its parts the facts that they need, and sends what they decide.
 type Room struct {
 	env    Env
 	codec  *wire.Codec
@@ -64,40 +65,32 @@ type Room struct {
 	self   claim.MemberID // 0 until it is admitted
 	out    error          // why it is no longer a member
 
-	level   *level.Level // the last that it played on
-	state   *wire.State  // nil until the first epoch has arrived
-	epochs  []epoch      // the one in force last
+	state   *wire.State // nil until the first epoch has arrived
+	adopted uint64      // counts the states that have come into force
 	pending []offer
-	watched map[claim.MemberID]*watch
-	lost    map[claim.MemberID]*lost
-	joining joining
-
-	strangerAt clock.Micros // when a stranger's beacon may next be answered
-	takeOverAt clock.Micros // see catchUp
-	contacts   uint64       // counts changes to what Contacts returns
+	epochs  epochs
+	joiner  joiner
+	watched watchlist
+	lost    lostList
+	levels  levels
 }
 
 // New returns a room that is not yet entered: Create or Join comes next.
 func New(env Env, codec *wire.Codec, config Config) *Room {
-	r := &Room{env: env, codec: codec, config: config, strangerAt: -clock.Never, contacts: 1}
-	copy(r.key[:], config.Key.Public().(ed25519.PublicKey))
-	r.config.Addrs = fit(config.Addrs)
-	r.forget()
-	return r
-}
-
-// forget drops all that belongs to one incarnation.
-func (r *Room) forget() {
-	r.state, r.epochs, r.pending = nil, nil, nil
-	r.watched, r.lost = map[claim.MemberID]*watch{}, map[claim.MemberID]*lost{}
+	key := claim.Key(config.Key.Public().(ed25519.PublicKey))
+	config.Addrs = fitAddrs(config.Addrs)
+	return &Room{
+		env: env, codec: codec, config: config, key: key,
+		joiner: joiner{key: key}, lost: lostList{strangerAt: -clock.Never}, levels: levels{library: config.Levels},
+	}
 }
 
 // Create makes this member the host of a new room.
 func (r *Room) Create(now clock.Micros, first *rules.Rules) error {
-	r.self = r.newID()
+	r.self = newID(r.config.Random)
 	s := &wire.State{Epoch: claim.Epoch{Number: 1, Host: r.self}, Round: 1}
-	r.random(r.id[:])
-	r.random(s.Secret[:])
+	fill(r.config.Random, r.id[:])
+	fill(r.config.Random, s.Secret[:])
 	s.Room = r.id
 	s.Members = []wire.Seat{{Member: claim.Member{
 		ID: r.self, Contact: claim.Contact{Key: r.key, Addrs: r.config.Addrs},
@@ -113,18 +106,25 @@ func (r *Room) ID() claim.RoomID { return r.id }
 func (r *Room) Self() claim.MemberID { return r.self }
 
 // Knows reports whether a member is in the room, or has lately left it.
-func (r *Room) Knows(id claim.MemberID) bool { return r.seat(id) != nil || r.former(id) != nil }
+func (r *Room) Knows(id claim.MemberID) bool { return knows(r.state, id) }
 
 // State returns the state in force.
 func (r *Room) State() *wire.State { return r.state }
 
 // Terms returns the terms in force.
-func (r *Room) Terms() *claim.Terms { return r.epochs[len(r.epochs)-1].terms }
+func (r *Room) Terms() *claim.Terms { return r.epochs.current().terms }
+
+// TermsOf returns the terms of an epoch, or nil.
+func (r *Room) TermsOf(e claim.Epoch) *claim.Terms { return r.epochs.terms(e) }
+
+// OldestEpoch returns the number of the oldest epoch that is still kept, or 0 before the first has arrived.
+func (r *Room) OldestEpoch() uint64 { return r.epochs.oldest() }
 
 var (
 	errJoining = claim.Errorf(claim.ErrNotInRoom, "", "still joining the room")
 	errGaveUp  = claim.Errorf(claim.ErrNotInRoom, "", "the join was given up")
 	errLeft    = claim.Errorf(claim.ErrNotInRoom, "", "this member has left the room")
+	errKicked  = claim.Errorf(claim.ErrKicked, "", "the host has kicked this daemon from the room")
 )
 
 // Present returns nil if this member is in the room, and otherwise why not.
@@ -145,8 +145,8 @@ func (r *Room) Leave(why error) {
 	case r.state == nil:
 		r.out = cmp.Or(why, errGaveUp)
 	default:
-		for id := range r.others {
-			r.env.Post(id, &wire.Message{Kind: wire.KindLeave})
+		for _, m := range others(r.state, r.self) {
+			r.env.Post(m.ID, &wire.Message{Kind: wire.KindLeave})
 		}
 		r.out = cmp.Or(why, errLeft)
 	}
@@ -161,42 +161,89 @@ func (r *Room) Advance(now clock.Micros) {
 		r.reconsider(now)
 	}
 	if r.Present() == nil {
-		r.expire(now)
+		r.epochs.expire(now)
 		r.removeGone(now)
 		r.endWarmUp(now)
-		r.callLost(now)
-	}
-}
-
-// others yields the other members, longest-standing first.
-func (r *Room) others(yield func(claim.MemberID) bool) {
-	for i := range r.state.Members {
-		if id := r.state.Members[i].ID; id != r.self && !yield(id) {
-			return
+		for _, f := range r.lost.due(now, r.state) {
+			r.call(f)
 		}
 	}
 }
 
-func (r *Room) seat(id claim.MemberID) *wire.Seat {
-	return find(r.state.Members, func(s *wire.Seat) bool { return s.ID == id })
-}
-
-func (r *Room) seatOf(key claim.Key) *wire.Seat {
-	return find(r.state.Members, func(s *wire.Seat) bool { return s.Key == key })
-}
-
-func (r *Room) former(id claim.MemberID) *wire.Former {
-	return find(r.state.Former, func(f *wire.Former) bool { return f.ID == id })
-}
-
-// find returns the last item that matches, or nil.
-func find[T any](items []T, matches func(*T) bool) *T {
-	for i := len(items) - 1; i >= 0; i-- {
-		if matches(&items[i]) {
-			return &items[i]
+// Receive takes a message about the room from a member, or from the host that has admitted this one.
+func (r *Room) Receive(now clock.Micros, from claim.MemberID, m *wire.Message) error {
+	switch {
+	case r.over():
+	case m.Kind == wire.KindState:
+		return r.receiveState(now, m)
+	case r.watched.members[from] == nil:
+	case m.Kind == wire.KindStatus:
+		aligned := !r.hosting() || r.TermsOf(m.Epoch) != nil
+		stuck := r.watched.members[from].report(now, m.Epoch.Number, r.state.Epoch.Number, aligned)
+		if stuck && !r.hosting() { // the host died before its copy got through, or cannot reach the member
+			r.passOn(from)
 		}
+	case m.Kind == wire.KindLeave:
+		r.watched.markGone(now, from, claim.Left)
 	}
 	return nil
+}
+
+// Stranger takes a message that came outside any link.
+func (r *Room) Stranger(now clock.Micros, from claim.Key, m *wire.Message) {
+	switch {
+	case r.over() || from == r.key:
+	case m.Kind == wire.KindAnswer:
+		r.receiveAnswer(now, from, &m.Answer)
+	case r.state == nil:
+	case m.Kind == wire.KindJoin:
+		if answer, ok := r.consider(now, from, &m.Join); ok {
+			answer.Joiner = m.Join.ID
+			r.env.Tell(from, &wire.Message{Kind: wire.KindAnswer, Answer: answer})
+		}
+	case m.Kind == wire.KindBeacon:
+		r.receiveBeacon(now, from, &m.Beacon)
+	}
+}
+
+// Invite returns an invite that names this member and the longest-standing others, so that it outlives any one of them.
+func (r *Room) Invite() wire.Invite {
+	contacts := []claim.Contact{seatByID(r.state, r.self).Contact}
+	for _, m := range others(r.state, r.self) {
+		contacts = append(contacts, m.Contact)
+	}
+	contacts = contacts[:min(len(contacts), wire.MaxInviteContacts)]
+	return wire.Invite{Room: r.id, Secret: r.state.Secret, Contacts: contacts}
+}
+
+// Contacts returns everyone that this member wants to reach.
+func (r *Room) Contacts() []claim.Contact {
+	var known []claim.Contact
+	if r.state != nil {
+		for _, m := range others(r.state, r.self) {
+			known = append(known, m.Contact)
+		}
+		for f := range r.lost.members(r.state) {
+			known = append(known, f.Contact)
+		}
+	}
+	known = slices.DeleteFunc(known, func(c claim.Contact) bool { return r.joiner.asks(c.Key) })
+	return slices.Concat(r.joiner.contacts, known)
+}
+
+// ContactsVersion changes whenever Contacts may have.
+func (r *Room) ContactsVersion() uint64 { return 1 + r.adopted + r.joiner.changes + r.lost.changes }
+
+// fitAddrs returns as many of the addresses as the wire allows, in their order.
+func fitAddrs(addrs []string) (fitted []string) {
+	total := 0
+	for _, addr := range addrs {
+		if len(fitted) < claim.MaxAddrs && len(addr) <= claim.MaxAddrLen && total+len(addr) <= wire.MaxContactBytes {
+			fitted = append(fitted, addr)
+			total += len(addr)
+		}
+	}
+	return fitted
 }
 
 func (r *Room) close(err error) {
@@ -204,8 +251,8 @@ func (r *Room) close(err error) {
 	r.env.Closed(err)
 }
 
-func (r *Room) newID() claim.MemberID {
-	return claim.MemberID(r.config.Random.Uint64()%math.MaxInt32) + 1
+func newID(random *rand.ChaCha8) claim.MemberID {
+	return claim.MemberID(random.Uint64()%math.MaxInt32) + 1
 }
 
-func (r *Room) random(into []byte) { _, _ = r.config.Random.Read(into) } // ChaCha8 never fails
+func fill(random *rand.ChaCha8, into []byte) { _, _ = random.Read(into) } // ChaCha8 never fails

@@ -1,6 +1,8 @@
 package room
 
 import (
+	"cmp"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
@@ -9,9 +11,16 @@ import (
 const (
 	// silenceLimit is how long a member can be silent before it has left.
 	silenceLimit = 10 * clock.Second
-	// goneGrace is how long the host waits before it removes a member that it knows has gone. The claims that the member
-	// saw coming must reach the host first.
+	// goneGrace is how long the host waits before it removes a member that it knows has gone. The claims that the
+	// member saw coming must reach the host first.
 	goneGrace = 500 * clock.Millisecond
+	// lagLimit is how long a member may go without progress towards the epoch in force before it is sent what it lacks.
+	lagLimit = 1500 * clock.Millisecond
+	// astrayLimit gives a member that has been silent for as long as it can the time to catch up afterwards.
+	astrayLimit = 2 * silenceLimit
+	// warmUp is how long a referee is a witness before it takes over. By then it has measured its links, and has the
+	// histories and the open claims.
+	warmUp = 1500 * clock.Millisecond
 )
 
 // watch is what this member knows of another's presence.
@@ -22,118 +31,127 @@ type watch struct {
 
 	epoch      uint64 // the latest that it has reported
 	progressAt clock.Micros
-	forwarded  uint64
+	forwarded  uint64       // the latest that has been passed on to it
 	astray     bool         // it has long been in epochs that the host never had
 	alignedAt  clock.Micros // when it last reported an epoch that this member knows, or this one was not the host
 }
 
-// Receive takes a message about the room from a member, or from the host that has admitted this one.
-func (r *Room) Receive(now clock.Micros, from claim.MemberID, m *wire.Message) error {
-	switch {
-	case r.over():
-	case m.Kind == wire.KindState:
-		return r.receiveState(now, m)
-	case r.watched[from] == nil:
-	case m.Kind == wire.KindStatus:
-		r.noteEpoch(now, from, m.Epoch)
-	case m.Kind == wire.KindLeave:
-		r.markGone(now, from, claim.Left)
+// report notes the epoch that the member says it has, and returns whether it is stuck behind the one in force.
+//
+// A host that took over while cut off can come back to members who will never take its epochs. Their reports are not
+// aligned, and in time they are removed. That makes a partition, which heals like any other.
+func (w *watch) report(now clock.Micros, reported, inForce uint64, aligned bool) (stuck bool) {
+	if aligned {
+		w.alignedAt = now
 	}
-	return nil
+	w.astray = now >= w.alignedAt+astrayLimit
+	if reported > w.epoch || w.epoch >= inForce {
+		w.epoch = max(w.epoch, reported)
+		w.progressAt = now
+	}
+	return now >= w.progressAt+lagLimit
 }
 
-func (r *Room) markGone(now clock.Micros, id claim.MemberID, why claim.Departure) {
-	if w := r.watched[id]; w != nil && w.gone == "" {
+// forward returns the signed epochs that the member has not reported, each only once.
+func (w *watch) forward(kept epochs) (signed []*wire.Message) {
+	for i := range kept {
+		if e := &kept[i]; e.terms.Epoch.Number > max(w.epoch, w.forwarded) {
+			w.forwarded = e.terms.Epoch.Number
+			signed = append(signed, &e.signed)
+		}
+	}
+	return signed
+}
+
+// silences looks up how long a member's link has had no packet.
+type silences func(claim.MemberID) clock.Micros
+
+// watchlist decides which of the other members have gone, and when this member may take over from the host.
+type watchlist struct {
+	members    map[claim.MemberID]*watch // all but this one
+	takeOverAt clock.Micros              // when catchUp stops waiting
+}
+
+// follow watches the members of a new state, and no others.
+func (l *watchlist) follow(now clock.Micros, s *wire.State, self claim.MemberID) {
+	members := map[claim.MemberID]*watch{}
+	for _, m := range others(s, self) {
+		members[m.ID] = cmp.Or(l.members[m.ID], &watch{since: now, epoch: m.Joined, progressAt: now, alignedAt: now})
+	}
+	*l = watchlist{members: members, takeOverAt: clock.Never}
+}
+
+func (l *watchlist) markGone(now clock.Micros, id claim.MemberID, why claim.Departure) {
+	if w := l.members[id]; w != nil && w.gone == "" {
 		w.gone, w.goneAt = why, now
 	}
 }
 
-// missing reports whether another member has gone, or has been silent for so long.
-func (r *Room) missing(id claim.MemberID, silence clock.Micros) bool {
-	return id != r.self && (r.watched[id].gone != "" || r.env.Silence(id) >= silence)
+// missing reports whether another member has gone, or has been silent for half of silenceLimit.
+func (l *watchlist) missing(id claim.MemberID, silence silences) bool {
+	w := l.members[id]
+	return w != nil && (w.gone != "" || silence(id) >= silenceLimit/2)
+}
+
+// warm reports whether a referee can take over, being this member or having been watched for long enough.
+func (l *watchlist) warm(now clock.Micros, id, self claim.MemberID) bool {
+	w := l.members[id]
+	return id == self || (w != nil && now >= w.since+warmUp)
 }
 
 // departure returns why a member is due to be removed, or nothing.
-func (r *Room) departure(now clock.Micros, id claim.MemberID) claim.Departure {
-	switch w := r.watched[id]; {
+func (l *watchlist) departure(now clock.Micros, id claim.MemberID, silence silences) claim.Departure {
+	switch w := l.members[id]; {
 	case w == nil:
 	case w.gone != "" && now >= w.goneAt+goneGrace:
 		return w.gone
-	case r.env.Silence(id) >= silenceLimit || w.astray:
+	case silence(id) >= silenceLimit || w.astray:
 		return claim.Silent
 	}
 	return ""
 }
 
-// removeGone removes those who are due, if this member is the host or everyone before it is among them. So a host that
-// leaves, crashes or is cut off is replaced in the same way.
-func (r *Room) removeGone(now clock.Micros) {
+// due returns the members to remove now. There are none while a member of longer standing than self remains.
+func (l *watchlist) due(now clock.Micros, s *wire.State, self claim.MemberID, silence silences) []claim.MemberID {
 	var gone []claim.MemberID
 	senior := true
-	for i := range r.state.Members {
-		switch id := r.state.Members[i].ID; {
-		case id == r.self:
+	for i := range s.Members {
+		switch id := s.Members[i].ID; {
+		case id == self:
 			senior = false
-		case r.departure(now, id) != "":
+		case l.departure(now, id, silence) != "":
 			gone = append(gone, id)
 		case senior:
-			return
+			return nil
 		}
 	}
-	if len(gone) == 0 {
-		return
-	}
-	s := r.draft()
-	if !r.hosting() {
-		if !r.catchUp(now, s) {
-			return
-		}
-		// The old host will not resend its last epochs, and a member that skipped one would miss the cuts in it.
-		for id := range r.others {
-			r.passOn(id)
-		}
-	}
-	for _, id := range gone {
-		r.remove(now, s, id, r.departure(now, id), wire.MaxSettled/len(gone))
-	}
-	r.publish(now, s)
+	return gone
 }
 
-// catchUp keeps a takeover from forking the room, when the old host's last epochs reached others but not this member. It
-// gives them time to be passed on, and failing that numbers the draft above them.
-func (r *Room) catchUp(now clock.Micros, draft *wire.State) (ready bool) {
-	own := r.state.Epoch.Number
-	for _, w := range r.watched {
-		if w.epoch > own && w.gone == "" {
-			draft.Epoch.Number = max(draft.Epoch.Number, min(w.epoch, own+maxEpochs)+1)
+// catchUp returns the number of the epoch in which to take over, given the one in force. The old host's last epochs may
+// have reached only others. So as not to fork the room, it waits for them to be passed on, and then numbers above them.
+func (l *watchlist) catchUp(now clock.Micros, inForce uint64) (number uint64, ready bool) {
+	number = inForce + 1
+	for _, w := range l.members {
+		if w.epoch > inForce && w.gone == "" {
+			number = max(number, min(w.epoch, inForce+maxEpochs)+1)
 		}
 	}
-	if draft.Epoch.Number > own+1 && r.takeOverAt == clock.Never {
-		r.takeOverAt = now + 2*lagLimit
+	if number > inForce+1 && l.takeOverAt == clock.Never {
+		l.takeOverAt = now + 2*lagLimit
 	}
-	return draft.Epoch.Number == own+1 || now >= r.takeOverAt
+	return number, number == inForce+1 || now >= l.takeOverAt
 }
 
-// updateWatched follows a change of members.
-func (r *Room) updateWatched(now clock.Micros) {
-	for id := range r.watched {
-		if r.seat(id) == nil {
-			delete(r.watched, id)
+// beacon describes this side of a partition to a member that last had the epoch seen. Only members that it knew count
+// for weight, so both sides compare the same two numbers.
+func (l *watchlist) beacon(s *wire.State, self claim.MemberID, seen uint64, silence silences) wire.Beacon {
+	host := &s.Members[0]
+	b := wire.Beacon{Sender: self, Host: host.ID, Joined: host.Joined, Contact: host.Contact}
+	for _, m := range s.Members {
+		if m.Joined <= seen && !l.missing(m.ID, silence) {
+			b.Weight++
 		}
 	}
-	for _, f := range r.state.Former {
-		if r.lost[f.ID] == nil {
-			r.lost[f.ID] = &lost{at: now, calledAt: -clock.Never}
-		}
-	}
-	for id := range r.lost {
-		if r.former(id) == nil {
-			delete(r.lost, id)
-		}
-	}
-	for id := range r.others {
-		if r.watched[id] == nil {
-			r.watched[id] = &watch{since: now, epoch: r.seat(id).Joined, progressAt: now, alignedAt: now}
-		}
-	}
+	return b
 }
