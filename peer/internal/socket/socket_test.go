@@ -4,6 +4,7 @@ import (
 	"net"
 	"net/netip"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -42,7 +43,7 @@ func readFrom(s *Socket) (string, error) {
 	return string(buffer[:n]), err
 }
 
-func listen(t *testing.T, ip string, line *impair.Line, handler Handler) *Socket {
+func listen(t testing.TB, ip string, line *impair.Line, handler Handler) *Socket {
 	t.Helper()
 	addr, network := netip.MustParseAddr(ip), "udp4"
 	if addr.Is6() {
@@ -173,5 +174,34 @@ func TestSetFindsTheSocketOfAConnection(t *testing.T) {
 	}
 	if path, ok := set.PathOf(remote, remote); ok {
 		t.Errorf("path from an address that is not ours is %+v", path)
+	}
+}
+
+// BenchmarkRoundTrip sends packets to a wildcard socket that echoes them, one at a time and a full room's at once.
+func BenchmarkRoundTrip(b *testing.B) {
+	for _, burst := range []int{1, 31} {
+		b.Run(strconv.Itoa(burst), func(b *testing.B) {
+			answered := make(chan struct{}, burst)
+			near := listen(b, "127.0.0.1", nil, func(Path, []byte) { answered <- struct{}{} })
+			far := listen(b, "0.0.0.0", nil, func(from Path, packet []byte) { from.Send(packet) })
+			for _, s := range []*Socket{near, far} {
+				messages := make([]ipv4.Message, 8) // as many as quic-go offers
+				for i := range messages {
+					messages[i] = ipv4.Message{Buffers: [][]byte{make([]byte, 1452)}, OOB: make([]byte, 128)}
+				}
+				go func() { _, _ = s.ReadBatch(messages, 0) }()
+			}
+			path := Path{Socket: near, Remote: netip.AddrPortFrom(near.local.Addr(), far.local.Port())}
+			packet := make([]byte, 150)
+			b.ReportAllocs()
+			for b.Loop() {
+				for range burst {
+					path.Send(packet)
+				}
+				for range burst {
+					<-answered
+				}
+			}
+		})
 	}
 }
