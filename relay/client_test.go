@@ -15,8 +15,8 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/relay/internal/hub"
-	"github.com/hitclaim/hitclaim/relay/internal/udp"
 	"github.com/hitclaim/hitclaim/relay/internal/wire"
+	"github.com/hitclaim/hitclaim/relay/udp"
 )
 
 var testPong = wire.Pong{Proved: true, Number: 1}.Append(nil, new(wire.Secret))

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"net/netip"
 	"slices"
 	"sync"
@@ -16,7 +17,7 @@ import (
 	"github.com/multiformats/go-multiaddr"
 
 	"github.com/hitclaim/hitclaim/relay/internal/hub"
-	"github.com/hitclaim/hitclaim/relay/internal/udp"
+	"github.com/hitclaim/hitclaim/relay/udp"
 )
 
 // portAttempts is how often a Server looks for a port that is free for both UDP and TCP.
@@ -35,7 +36,7 @@ type Config struct {
 // Server is a running relay.
 type Server struct {
 	hub      *hub.Hub
-	socket   *udp.Socket
+	socket   *udp.Conn
 	host     host.Host
 	circuits *circuit.Relay
 	addrs    []string
@@ -87,7 +88,11 @@ func NewServer(config Config) (*Server, error) {
 
 // listen sets its handlers before it accepts anything, since members of a restarted relay are already knocking.
 func (s *Server) listen(key ed25519.PrivateKey, addr netip.AddrPort, limits Limits) (err error) {
-	if s.socket, err = udp.Listen(addr, s.hub.Handle); err != nil {
+	network := "udp6"
+	if addr.Addr().Is4() {
+		network = "udp4"
+	}
+	if s.socket, err = udp.Listen(network, net.UDPAddrFromAddrPort(addr), s.hub.Handle); err != nil {
 		return err
 	}
 	if s.host, err = newHost(key, s.socket, limits); err != nil {

@@ -24,6 +24,8 @@ func TestGoldenGoAPI(t *testing.T) {
 			return err
 		case entry.IsDir() && name != "." && (base[0] == '.' || slices.Contains(private, base)):
 			return fs.SkipDir
+		case slices.Contains(plumbing, name):
+			return fs.SkipDir
 		case !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go"):
 			return nil
 		}
@@ -44,6 +46,9 @@ func TestGoldenGoAPI(t *testing.T) {
 
 // private names the folders that promise no API. Package source is importable only so that the others can share it.
 var private = []string{"internal", "testdata", "cmd", "docs", "source"}
+
+// plumbing lists the packages that are importable only so that peer and relay can share them.
+var plumbing = []string{"relay/udp", "relay/p2p"}
 
 func exported(file *ast.File) (lines []string) {
 	for _, decl := range file.Decls {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/peer/internal/seal"
 	"github.com/hitclaim/hitclaim/peer/internal/socket"
+	"github.com/hitclaim/hitclaim/relay/udp"
 )
 
 // socketPath returns the socket and addresses that a QUIC connection runs on. Sealed packets start out the same way.
@@ -20,7 +21,7 @@ func (m *Mesh) socketPath(conn network.Conn) (socket.Path, bool) {
 	if !conn.As(&q) {
 		return socket.Path{}, false
 	}
-	return m.sockets.PathOf(socket.AddrPort(q.LocalAddr()), socket.AddrPort(q.RemoteAddr()))
+	return m.sockets.PathOf(udp.AddrPort(q.LocalAddr()), udp.AddrPort(q.RemoteAddr()))
 }
 
 // receiveDatagram takes each datagram that is not QUIC's.
@@ -80,8 +81,8 @@ func (l *link) punch(now time.Time) {
 		}
 	}
 	if own := l.addrs; len(own) > 0 {
-		if udp, _, err := quicreuse.FromQuicMultiaddr(own[l.probes%len(own)]); err == nil {
-			try(socket.AddrPort(udp))
+		if addr, _, err := quicreuse.FromQuicMultiaddr(own[l.probes%len(own)]); err == nil {
+			try(udp.AddrPort(addr))
 		}
 	}
 }

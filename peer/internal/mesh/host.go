@@ -23,6 +23,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/peer/internal/socket"
+	"github.com/hitclaim/hitclaim/relay/udp"
 )
 
 // quietBuffers is the only way to stop quic-go from warning on stderr that it could not have 7 MB socket buffers.
@@ -108,7 +109,7 @@ func (systemRoutes) PreferredSourceIPForDestination(remote *net.UDPAddr) (net.IP
 	if err != nil {
 		return nil, err
 	}
-	return socket.AddrPort(conn.LocalAddr()).Addr().AsSlice(), conn.Close()
+	return udp.AddrPort(conn.LocalAddr()).Addr().AsSlice(), conn.Close()
 }
 
 func (m *Mesh) swarm() *swarm.Swarm { return m.host.Network().(*swarm.Swarm) }

@@ -11,7 +11,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/peer/impair"
 	"github.com/hitclaim/hitclaim/peer/internal/seal"
-	"github.com/hitclaim/hitclaim/peer/internal/socket"
+	"github.com/hitclaim/hitclaim/relay/udp"
 )
 
 // pair returns two members that have talked. Only the first wants the other.
@@ -116,7 +116,7 @@ func TestBadPacketsAreCountedAndOnlyTheNewestMovesAnAddress(t *testing.T) {
 	wantAddr := func(want net.Addr) {
 		t.Helper()
 		host.withLink(joiner, func(l *link) {
-			if l.direct.Remote != socket.AddrPort(want) {
+			if l.direct.Remote != udp.AddrPort(want) {
 				t.Errorf("sending to %v, want %v", l.direct.Remote, want)
 			}
 		})

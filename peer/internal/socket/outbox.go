@@ -2,14 +2,12 @@ package socket
 
 import (
 	"container/heap"
-	"net"
-	"net/netip"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/impair"
+	"github.com/hitclaim/hitclaim/relay/udp"
 )
 
 const (
@@ -17,19 +15,15 @@ const (
 	maxQueued = 8192
 	// linger is how long a closing socket waits for its queue, so that goodbyes leave.
 	linger = time.Second
-
-	maxBatch = 32 // datagrams in one system call
 )
 
 // outbox writes packets when they are due, on a goroutine of its own: a write blocks when the system's buffer is
 // full, and those who post must not.
 type outbox struct {
-	conn    *net.UDPConn
-	raw     syscall.RawConn
+	conn    *udp.Conn
 	line    *impair.Line
 	origin  time.Time
-	sources sources // used only by run, as is writing
-	writing writing
+	sources sources       // used only by run
 	wake    chan struct{} // the earliest packet has changed, or the outbox has closed
 	done    chan struct{} // run has returned
 
@@ -40,21 +34,15 @@ type outbox struct {
 	closed bool
 }
 
-type envelope struct {
-	remote netip.AddrPort
-	local  netip.Addr
-}
-
 type parcel struct {
-	envelope
-	packet, control []byte
-	due             clock.Micros
-	order           uint64 // keeps packets that are due together in the order posted
+	udp.Datagram
+	due   clock.Micros
+	order uint64 // keeps packets that are due together in the order posted
 }
 
-func newOutbox(conn *net.UDPConn, raw syscall.RawConn, line *impair.Line) *outbox {
+func newOutbox(conn *udp.Conn, line *impair.Line) *outbox {
 	o := &outbox{
-		conn: conn, raw: raw, line: line, origin: time.Now(), sources: sources{},
+		conn: conn, line: line, origin: time.Now(), sources: sources{},
 		wake: make(chan struct{}, 1), done: make(chan struct{}),
 	}
 	go o.run()
@@ -64,7 +52,7 @@ func newOutbox(conn *net.UDPConn, raw syscall.RawConn, line *impair.Line) *outbo
 func (o *outbox) now() clock.Micros { return clock.Of(time.Since(o.origin)) }
 
 // post copies a packet into the queue. A packet that the line loses counts as posted.
-func (o *outbox) post(to envelope, packet, control []byte) bool {
+func (o *outbox) post(to udp.Path, packet, control []byte) bool {
 	due := o.now()
 	if o.line != nil {
 		delay, lost := o.line.Pass(due)
@@ -79,8 +67,9 @@ func (o *outbox) post(to envelope, packet, control []byte) bool {
 		return false
 	}
 	p := o.blank()
-	p.envelope, p.due, p.order = to, due, o.posted
-	p.packet, p.control = append(p.packet[:0], packet...), append(p.control[:0], control...)
+	p.Datagram = udp.Datagram{To: to, Data: append(p.Data[:0], packet...), Control: append(p.Control[:0], control...)}
+	p.due = due
+	p.order = o.posted
 	o.posted++
 	heap.Push(&o.queue, p)
 	if o.queue[0] == p {
@@ -110,12 +99,18 @@ func (o *outbox) run() {
 	defer close(o.done)
 	timer := time.NewTimer(0)
 	defer timer.Stop()
+	send := o.conn.NewSender(o.write)
 	var due []*parcel
+	var batch []udp.Datagram
 	for {
 		var wait clock.Micros
 		switch due, wait = o.next(due); {
 		case len(due) > 0:
-			o.writeAll(due)
+			batch = batch[:0]
+			for _, p := range due {
+				batch = append(batch, p.Datagram)
+			}
+			send(batch)
 		case wait == 0:
 			return
 		case wait == clock.Never:
@@ -136,7 +131,7 @@ func (o *outbox) next(written []*parcel) (due []*parcel, wait clock.Micros) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.spare, due = append(o.spare, written...), written[:0]
-	for now := o.now(); len(o.queue) > 0 && len(due) < maxBatch; {
+	for now := o.now(); len(o.queue) > 0 && len(due) < udp.MaxBatch; {
 		if wait = o.queue[0].due - now; wait > 0 {
 			return due, wait
 		}
@@ -148,15 +143,16 @@ func (o *outbox) next(written []*parcel) (due []*parcel, wait clock.Micros) {
 	return due, clock.Never
 }
 
-// write ignores errors: to its sender, a datagram that the system refuses is one more lost on the way.
-func (o *outbox) write(p *parcel) {
-	if p.local.IsValid() {
-		if _, _, err := o.conn.WriteMsgUDPAddrPort(p.packet, o.sources.control(p.local), p.remote); err == nil {
+// write sends a datagram that could not go in a batch, and waits if the system's buffer is full. It ignores errors: to
+// its sender, a datagram that the system refuses is one more lost on the way.
+func (o *outbox) write(d udp.Datagram) {
+	if d.To.Local.IsValid() {
+		if _, _, err := o.conn.WriteMsgUDPAddrPort(d.Data, o.sources.control(d.To.Local), d.To.Remote); err == nil {
 			return
 		}
 		// The machine may have lost that address. The receiver follows us to another.
 	}
-	_, _, _ = o.conn.WriteMsgUDPAddrPort(p.packet, p.control, p.remote)
+	_, _, _ = o.conn.WriteMsgUDPAddrPort(d.Data, d.Control, d.To.Remote)
 }
 
 func (o *outbox) isClosed() bool {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/ipv4"
 
 	"github.com/hitclaim/hitclaim/peer/impair"
+	"github.com/hitclaim/hitclaim/relay/udp"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -168,7 +169,7 @@ func TestSetFindsTheSocketOfAConnection(t *testing.T) {
 			t.Fatal(err)
 		}
 		t.Cleanup(func() { _ = conn.Close() })
-		if path, ok := set.PathOf(AddrPort(conn.LocalAddr()), remote); !ok || path.Socket != conn {
+		if path, ok := set.PathOf(udp.AddrPort(conn.LocalAddr()), remote); !ok || path.Socket != conn {
 			t.Errorf("path from %v is %+v", conn.LocalAddr(), path)
 		}
 	}

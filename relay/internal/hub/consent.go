@@ -2,8 +2,8 @@ package hub
 
 import (
 	"github.com/hitclaim/hitclaim/claim"
-	"github.com/hitclaim/hitclaim/relay/internal/udp"
 	"github.com/hitclaim/hitclaim/relay/internal/wire"
+	"github.com/hitclaim/hitclaim/relay/udp"
 )
 
 // allow replaces the set of keys that a member agrees to exchange packets with.

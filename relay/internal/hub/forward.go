@@ -5,8 +5,8 @@ import (
 	"encoding/binary"
 	"time"
 
-	"github.com/hitclaim/hitclaim/relay/internal/udp"
 	"github.com/hitclaim/hitclaim/relay/internal/wire"
+	"github.com/hitclaim/hitclaim/relay/udp"
 )
 
 const (

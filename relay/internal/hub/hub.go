@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/hitclaim/hitclaim/claim"
-	"github.com/hitclaim/hitclaim/relay/internal/udp"
 	"github.com/hitclaim/hitclaim/relay/internal/wire"
+	"github.com/hitclaim/hitclaim/relay/udp"
 )
 
 // Config is a Hub's token and limits. Rates are per second.

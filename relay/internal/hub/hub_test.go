@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/hitclaim/hitclaim/claim"
-	"github.com/hitclaim/hitclaim/relay/internal/udp"
 	"github.com/hitclaim/hitclaim/relay/internal/wire"
+	"github.com/hitclaim/hitclaim/relay/udp"
 )
 
 var roomy = Config{Members: 4, MembersPerIP: 4, MemberPackets: 1e6, MemberBytes: 1e9, Packets: 1e6, Bytes: 1e9}

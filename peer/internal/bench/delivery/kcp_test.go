@@ -8,6 +8,7 @@ import (
 	"github.com/xtaci/kcp-go/v5"
 
 	"github.com/hitclaim/hitclaim/peer/internal/socket"
+	"github.com/hitclaim/hitclaim/relay/udp"
 )
 
 // openKCP gives KCP its fastest mode and no encryption, and follows each packet with so many of parity.
@@ -34,7 +35,7 @@ func openKCP(poses posing, parity int) func(testing.TB, setting) pair {
 		}
 		p := newStreamPair(tb, s, sessions)
 		for end, own := range sockets {
-			p.sendPose[end] = plainUDP(socket.Path{Socket: own, Remote: socket.AddrPort(sockets[1-end].LocalAddr())})
+			p.sendPose[end] = plainUDP(socket.Path{Socket: own, Remote: udp.AddrPort(sockets[1-end].LocalAddr())})
 			if poses == inside {
 				p.sendPose[end] = func(pose []byte) error { return p.write(end, pose) }
 			}

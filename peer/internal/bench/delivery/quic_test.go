@@ -15,6 +15,7 @@ import (
 	"go.uber.org/fx"
 
 	"github.com/hitclaim/hitclaim/peer/internal/socket"
+	"github.com/hitclaim/hitclaim/relay/udp"
 )
 
 const streamProtocol = "/hitclaim/bench/delivery"
@@ -37,7 +38,7 @@ func openQUIC(poses posing) func(testing.TB, setting) pair {
 			if !stream.Conn().As(&conn) {
 				tb.Fatal("the connection is not QUIC")
 			}
-			path, ok := sockets[end].PathOf(socket.AddrPort(conn.LocalAddr()), socket.AddrPort(conn.RemoteAddr()))
+			path, ok := sockets[end].PathOf(udp.AddrPort(conn.LocalAddr()), udp.AddrPort(conn.RemoteAddr()))
 			if !ok {
 				tb.Fatal("the connection is not on the impaired socket")
 			}

@@ -1,6 +1,6 @@
 //go:build !linux && !darwin
 
-package socket
+package udp
 
 import (
 	"net/netip"
@@ -13,4 +13,5 @@ func reportDestinations(syscall.RawConn, bool) error { return nil }
 
 func destination([]byte) netip.Addr { return netip.Addr{} }
 
-func cutSegmentSize(dst, control []byte) (size int, others []byte) { return 0, append(dst, control...) }
+// CutSegmentSize returns 0, and appends the control messages to dst.
+func CutSegmentSize(dst, control []byte) (size int, others []byte) { return 0, append(dst, control...) }

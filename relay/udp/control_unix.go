@@ -1,6 +1,6 @@
 //go:build linux || darwin
 
-package socket
+package udp
 
 import (
 	"encoding/binary"
@@ -42,8 +42,8 @@ func destination(control []byte) netip.Addr {
 	return netip.Addr{}
 }
 
-// cutSegmentSize returns the datagram size of a GSO batch, or 0, and appends the other control messages to dst.
-func cutSegmentSize(dst, control []byte) (size int, others []byte) {
+// CutSegmentSize returns the datagram size of a GSO batch, or 0, and appends the other control messages to dst.
+func CutSegmentSize(dst, control []byte) (size int, others []byte) {
 	for len(control) >= unix.SizeofCmsghdr {
 		header, body, rest, err := unix.ParseOneSocketControlMessage(control)
 		if err != nil {
