@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/libp2p/go-libp2p/core/network"
 	"github.com/libp2p/go-libp2p/core/protocol"
 	rcmgr "github.com/libp2p/go-libp2p/p2p/host/resource-manager"
 	circuit "github.com/libp2p/go-libp2p/p2p/protocol/circuitv2/relay"
-	"github.com/libp2p/go-libp2p/x/rate"
 
 	"github.com/hitclaim/hitclaim/relay/internal/wire"
+	"github.com/hitclaim/hitclaim/relay/p2p"
 )
 
 // Limits bounds what a Server takes on. A zero field has its default. Rates are per second, allow a burst of one
@@ -82,16 +81,12 @@ const (
 	spareStreams    = 64
 	memoryPerMember = 16 << 20 // yamux reserves 256 KiB for each stream, whether or not it is used
 	spareMemory     = 256 << 20
-
-	ipv4SubnetBits = 32
-	ipv6SubnetBits = 56
 )
 
 func (l Limits) conns() int { return connsPerMember*l.Members + spareConns }
 
-// newResourceManager replaces libp2p's defaults, which allow 8 connections from one IP address and then one in 5 s.
-func (l Limits) newResourceManager() (network.ResourceManager, error) {
-	limits := rcmgr.PartialLimitConfig{ // every other scope lies within System
+func (l Limits) forHost() p2p.Limits {
+	scopes := rcmgr.PartialLimitConfig{
 		System: rcmgr.ResourceLimits{
 			Conns: rcmgr.LimitVal(l.conns()), Streams: rcmgr.LimitVal(l.conns() * spareStreams),
 			Memory: rcmgr.LimitVal64(l.Members)*memoryPerMember + spareMemory,
@@ -100,20 +95,6 @@ func (l Limits) newResourceManager() (network.ResourceManager, error) {
 			Conns: connsPerKey, Streams: rcmgr.LimitVal(l.MemberCircuits + spareStreams),
 		},
 		ProtocolPeer: map[protocol.ID]rcmgr.ResourceLimits{Protocol: {Streams: controlsPerKey}},
-	}.Build(rcmgr.InfiniteLimits)
-	perIP := connsPerMember*l.MembersPerIP + connsPerKey
-	ipRate := rate.Limit{RPS: 200, Burst: perIP}
-	return rcmgr.NewResourceManager(rcmgr.NewFixedLimiter(limits),
-		rcmgr.WithLimitPerSubnet(
-			[]rcmgr.ConnLimitPerSubnet{{PrefixLength: ipv4SubnetBits, ConnCount: perIP}},
-			[]rcmgr.ConnLimitPerSubnet{{PrefixLength: ipv6SubnetBits, ConnCount: perIP}}),
-		rcmgr.WithConnRateLimiters(&rate.Limiter{
-			GlobalLimit: rate.Limit{RPS: 1000, Burst: l.conns()},
-			SubnetRateLimiter: rate.SubnetLimiter{
-				IPv4SubnetLimits: []rate.SubnetLimit{{PrefixLength: ipv4SubnetBits, Limit: ipRate}},
-				IPv6SubnetLimits: []rate.SubnetLimit{{PrefixLength: ipv6SubnetBits, Limit: ipRate}},
-				GracePeriod:      time.Minute,
-			},
-		}),
-		rcmgr.WithMetricsDisabled())
+	}
+	return p2p.Limits{Scopes: scopes, ConnsPerSubnet: connsPerMember*l.MembersPerIP + connsPerKey, ConnsPerSecond: 1000}
 }

@@ -11,12 +11,14 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/libp2p/go-libp2p"
 	"github.com/libp2p/go-libp2p/core/host"
 	"github.com/libp2p/go-libp2p/p2p/protocol/circuitv2/proto"
 	circuit "github.com/libp2p/go-libp2p/p2p/protocol/circuitv2/relay"
 	"github.com/multiformats/go-multiaddr"
 
 	"github.com/hitclaim/hitclaim/relay/internal/hub"
+	"github.com/hitclaim/hitclaim/relay/p2p"
 	"github.com/hitclaim/hitclaim/relay/udp"
 )
 
@@ -95,7 +97,11 @@ func (s *Server) listen(key ed25519.PrivateKey, addr netip.AddrPort, limits Limi
 	if s.socket, err = udp.Listen(network, net.UDPAddrFromAddrPort(addr), s.hub.Handle); err != nil {
 		return err
 	}
-	if s.host, err = newHost(key, s.socket, limits); err != nil {
+	shareSocket := func(string, *net.UDPAddr) (net.PacketConn, error) { return s.socket, nil }
+	s.host, err = p2p.NewHost(p2p.Config{Key: key, Limits: limits.forHost(), ListenUDP: shareSocket},
+		libp2p.DisableRelay(), // as a client of other relays
+		libp2p.UserAgent("hitclaim-relay"))
+	if err != nil {
 		return errors.Join(err, s.socket.Close())
 	}
 	s.circuits, err = circuit.New(s.host,

@@ -10,13 +10,14 @@ import (
 	manet "github.com/multiformats/go-multiaddr/net"
 
 	"github.com/hitclaim/hitclaim/relay/internal/hub"
+	"github.com/hitclaim/hitclaim/relay/p2p"
 )
 
 const sweepEvery = 10 * time.Second
 
 func (s *Server) serve(stream network.Stream) {
 	conn := stream.Conn()
-	key, ok := keyOf(conn.RemotePeer())
+	key, ok := p2p.KeyOf(conn.RemotePeer())
 	remote, err := manet.ToIP(conn.RemoteMultiaddr())
 	if !ok || err != nil {
 		_ = stream.Reset()
@@ -64,7 +65,7 @@ func (s *Server) sweep() {
 type membersOnly struct{ hub *hub.Hub }
 
 func (acl membersOnly) has(id peer.ID) bool {
-	key, ok := keyOf(id)
+	key, ok := p2p.KeyOf(id)
 	return ok && acl.hub.Has(key)
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/peer/internal/seal"
 	"github.com/hitclaim/hitclaim/peer/internal/socket"
+	"github.com/hitclaim/hitclaim/relay/p2p"
 )
 
 // A handshake is one round trip on a stream of its own:
@@ -164,7 +165,7 @@ func (m *Mesh) answer(stream network.Stream) {
 }
 
 func (m *Mesh) reply(stream network.Stream) error {
-	key, ok := remoteKey(stream.Conn())
+	key, ok := p2p.KeyOf(stream.Conn().RemotePeer())
 	if !ok {
 		return errors.New("the key is not Ed25519")
 	}

@@ -3,11 +3,10 @@ package mesh
 import (
 	"time"
 
-	"github.com/libp2p/go-libp2p/core/network"
 	rcmgr "github.com/libp2p/go-libp2p/p2p/host/resource-manager"
-	"github.com/libp2p/go-libp2p/x/rate"
 
 	"github.com/hitclaim/hitclaim/peer/internal/seal"
+	"github.com/hitclaim/hitclaim/relay/p2p"
 )
 
 // Limits that a caller can meet.
@@ -68,7 +67,7 @@ const (
 	maxBackoff      = 2 * time.Second // from the start of one attempt to the start of the next
 )
 
-// libp2p's defaults allow 8 connections from one IP address, but a whole room may be behind one.
+// Limits on the libp2p host.
 const (
 	maxConns          = maxRooms * 32
 	maxConnsPerSubnet = 1024 // one IPv4 address, or one IPv6 /56
@@ -77,35 +76,15 @@ const (
 	maxStreams        = 2 * maxConns
 	maxStreamsPerKey  = 4 * maxRooms
 	maxMemoryBytes    = 1 << 30
-
-	ipv4SubnetBits = 32
-	ipv6SubnetBits = 56
 )
 
-// newRateLimiter returns the limit on new connections, and separately on handshakes.
-func newRateLimiter() *rate.Limiter {
-	perSubnet := rate.Limit{RPS: 200, Burst: maxConnsPerSubnet}
-	return &rate.Limiter{
-		GlobalLimit: rate.Limit{RPS: 2000, Burst: maxConns},
-		SubnetRateLimiter: rate.SubnetLimiter{
-			IPv4SubnetLimits: []rate.SubnetLimit{{PrefixLength: ipv4SubnetBits, Limit: perSubnet}},
-			IPv6SubnetLimits: []rate.SubnetLimit{{PrefixLength: ipv6SubnetBits, Limit: perSubnet}},
-			GracePeriod:      time.Minute,
-		},
-	}
-}
-
-func newResourceManager() (network.ResourceManager, error) {
-	// Every other scope lies within System.
-	limits := rcmgr.PartialLimitConfig{
+// hostLimits' rates apply to new connections, and separately to handshakes.
+var hostLimits = p2p.Limits{
+	Scopes: rcmgr.PartialLimitConfig{
 		System:      rcmgr.ResourceLimits{Conns: maxConns, Streams: maxStreams, Memory: maxMemoryBytes},
 		Transient:   rcmgr.ResourceLimits{Conns: maxConnsPending},
 		PeerDefault: rcmgr.ResourceLimits{Conns: maxConnsPerKey, Streams: maxStreamsPerKey},
-	}.Build(rcmgr.InfiniteLimits)
-	return rcmgr.NewResourceManager(rcmgr.NewFixedLimiter(limits),
-		rcmgr.WithLimitPerSubnet(
-			[]rcmgr.ConnLimitPerSubnet{{PrefixLength: ipv4SubnetBits, ConnCount: maxConnsPerSubnet}},
-			[]rcmgr.ConnLimitPerSubnet{{PrefixLength: ipv6SubnetBits, ConnCount: maxConnsPerSubnet}}),
-		rcmgr.WithConnRateLimiters(newRateLimiter()),
-		rcmgr.WithMetricsDisabled())
+	},
+	ConnsPerSubnet: maxConnsPerSubnet,
+	ConnsPerSecond: 2000,
 }

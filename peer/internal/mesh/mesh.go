@@ -25,6 +25,7 @@ import (
 	"github.com/hitclaim/hitclaim/peer/impair"
 	"github.com/hitclaim/hitclaim/peer/internal/seal"
 	"github.com/hitclaim/hitclaim/peer/internal/socket"
+	"github.com/hitclaim/hitclaim/relay/p2p"
 )
 
 // Config says who a Mesh is and where it listens.
@@ -87,7 +88,7 @@ func New(cfg Config) (*Mesh, error) {
 		return nil, fmt.Errorf("start libp2p: %w", err)
 	}
 	m.ctx, m.cancel = context.WithCancel(context.Background())
-	m.host.SetStreamHandlerMatch(protocolID, m.matchSession(), newRateLimiter().Limit(m.answer))
+	m.host.SetStreamHandlerMatch(protocolID, m.matchSession(), hostLimits.NewRateLimiter().Limit(m.answer))
 	m.host.SetStreamHandler(circuitProtocol, m.answerCircuit)
 	if err := m.listen(cfg.Listen); err != nil {
 		return nil, errors.Join(err, m.Close())
@@ -183,7 +184,7 @@ func (m *Mesh) allows(r rank) bool { return m.only == "" || m.only == routes[r] 
 func (m *Mesh) hangUpUnused(now time.Time) {
 	groups, relays := m.openGroups(nil), m.usedRelays()
 	for _, conn := range m.host.Network().Conns() {
-		key, ok := remoteKey(conn)
+		key, ok := p2p.KeyOf(conn.RemotePeer())
 		used := ok && slices.ContainsFunc(groups, func(g *Group) bool { return g.has(key) })
 		used = used || slices.ContainsFunc(relays, func(r *relayLink) bool { return r.id == conn.RemotePeer() })
 		if !used && now.Sub(conn.Stat().Opened) > forgetAfter {

@@ -1,4 +1,6 @@
-package relay
+// Package p2p builds the libp2p host of a daemon or a relay. It is not part of the promised API: it is importable only
+// because both relay and peer need it.
+package p2p
 
 import (
 	"context"
@@ -24,21 +26,30 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 )
 
-// quietBuffers is the only way to stop quic-go from writing to stderr that it could not have 7 MB socket buffers.
+// quietBuffers is the only way to stop quic-go from warning on stderr that it could not have 7 MB socket buffers.
 const quietBuffers = "QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING"
 
-// newHost returns a host that is not listening yet, and that runs QUIC on the given socket. It never dials.
-func newHost(key ed25519.PrivateKey, socket net.PacketConn, limits Limits) (host.Host, error) {
+// Config is what differs between hosts.
+type Config struct {
+	Key       ed25519.PrivateKey
+	Limits    Limits
+	ListenUDP func(network string, addr *net.UDPAddr) (net.PacketConn, error) // gives QUIC each of its sockets
+	QUIC      []quicreuse.Option
+}
+
+// NewHost returns a host that speaks QUIC and TCP, and is not listening yet. It never closes a connection for being
+// unused; the caller must.
+func NewHost(config Config, options ...libp2p.Option) (host.Host, error) {
 	if _, set := os.LookupEnv(quietBuffers); !set {
 		if err := os.Setenv(quietBuffers, "true"); err != nil {
 			return nil, err
 		}
 	}
-	identity, err := crypto.UnmarshalEd25519PrivateKey(key)
+	identity, err := crypto.UnmarshalEd25519PrivateKey(config.Key)
 	if err != nil {
 		return nil, err
 	}
-	resources, err := limits.newResourceManager()
+	resources, err := config.Limits.newResourceManager()
 	if err != nil {
 		return nil, err
 	}
@@ -51,18 +62,17 @@ func newHost(key ed25519.PrivateKey, socket net.PacketConn, limits Limits) (host
 		libp2p.Muxer(yamux.ID, yamux.DefaultTransport),
 		libp2p.QUICReuse(func(reset quic.StatelessResetKey, token quic.TokenGeneratorKey, life fx.Lifecycle,
 		) (*quicreuse.ConnManager, error) {
-			manager, err := quicreuse.NewConnManager(reset, token, quicOptions(socket, resources)...)
+			manager, err := quicreuse.NewConnManager(reset, token, config.quicOptions(resources)...)
 			if err == nil {
 				life.Append(fx.StopHook(manager.Close))
 			}
 			return manager, err
 		}),
 		libp2p.ResourceManager(resources),
-		libp2p.ConnectionManager(connmgr.NullConnMgr{}), // see Server.sweep
-		libp2p.DisableRelay(),                           // as a client of other relays
+		libp2p.ConnectionManager(connmgr.NullConnMgr{}),
 		libp2p.DisableMetrics(),
 		libp2p.Ping(false),
-		libp2p.UserAgent("hitclaim-relay"),
+		libp2p.ChainOptions(options...),
 	)
 	if err != nil {
 		return nil, errors.Join(err, resources.Close())
@@ -70,10 +80,11 @@ func newHost(key ed25519.PrivateKey, socket net.PacketConn, limits Limits) (host
 	return h, nil
 }
 
-// quicOptions hands libp2p the socket, and restores the options of its own that doing so replaces.
-func quicOptions(socket net.PacketConn, resources network.ResourceManager) []quicreuse.Option {
-	return []quicreuse.Option{
-		quicreuse.OverrideListenUDP(func(string, *net.UDPAddr) (net.PacketConn, error) { return socket, nil }),
+// quicOptions hands libp2p the sockets. Doing so replaces its own options, which put a connection under the resource
+// manager before any work is spent on it, so this restores them.
+func (c Config) quicOptions(resources network.ResourceManager) []quicreuse.Option {
+	return append([]quicreuse.Option{
+		quicreuse.OverrideListenUDP(c.ListenUDP),
 		quicreuse.VerifySourceAddress(resources.VerifySourceAddress),
 		quicreuse.ConnContext(func(ctx context.Context, client *quic.ClientInfo) (context.Context, error) {
 			remote, err := quicreuse.ToQuicMultiaddr(client.RemoteAddr, quic.Version1)
@@ -87,11 +98,11 @@ func quicOptions(socket net.PacketConn, resources network.ResourceManager) []qui
 			context.AfterFunc(ctx, scope.Done)
 			return network.WithConnManagementScope(ctx, scope), nil
 		}),
-	}
+	}, c.QUIC...)
 }
 
-// keyOf returns the key inside a peer ID, unless it is of another kind than Ed25519.
-func keyOf(id peer.ID) (claim.Key, bool) {
+// KeyOf returns the key inside a peer ID, unless it is of another kind than Ed25519.
+func KeyOf(id peer.ID) (claim.Key, bool) {
 	public, err := id.ExtractPublicKey()
 	if err != nil || public.Type() != crypto.Ed25519 {
 		return claim.Key{}, false
