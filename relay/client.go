@@ -15,6 +15,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/relay/internal/wire"
 )
@@ -38,10 +40,10 @@ type Listing struct {
 }
 
 const (
-	liveFor        = 1500 * time.Millisecond
-	askEvery       = 500 * time.Millisecond
-	forgetSearchIn = 5 * time.Second // of nobody calling Find for it
-	maxSearches    = 256
+	liveFor     = 1500 * time.Millisecond
+	askEvery    = 500 * time.Millisecond
+	staleAfter  = 5 * time.Second // of not asking about a topic: its listings are no longer returned
+	maxSearches = 256
 )
 
 // Client is one member's side of one relay. It is given a stream and a way to send, and opens nothing itself. Its
@@ -54,20 +56,21 @@ type Client struct {
 	mu       sync.Mutex
 	allowed  []claim.Key
 	listed   map[Topic]Proof
-	searches map[Topic]*search
+	searches *simplelru.LRU[Topic, *search]
 	session  *session // nil unless Run has been welcomed
 }
 
 type search struct {
-	found             []Listing
-	wantedAt, askedAt time.Time
-	due               bool
+	found   []Listing
+	askedAt time.Time
+	due     bool
 }
 
 // NewClient returns a Client that does nothing until Run. The send function puts a datagram on the member's UDP
 // socket, to the relay. It must not block or keep the datagram, and may call the Client.
 func NewClient(token string, send func(datagram []byte)) *Client {
-	return &Client{token: token, send: send, wake: make(chan struct{}, 1), searches: map[Topic]*search{}}
+	searches, _ := simplelru.NewLRU[Topic, *search](maxSearches, nil) // fails only for a size below 1
+	return &Client{token: token, send: send, wake: make(chan struct{}, 1), searches: searches}
 }
 
 // live reports whether the relay has lately answered over UDP, at a proved address. The caller holds the lock.
@@ -140,24 +143,23 @@ func (c *Client) List(own map[Topic]Proof) {
 }
 
 // Find returns up to 8 other members under a topic, longest-listed first. It answers from what the relay last said
-// and asks again in the background, at most every 500 ms, so early calls return nil. It follows 256 topics at a time.
+// and asks again in the background, at most every 500 ms, so early calls return nil. It follows the 256 topics that
+// it was last called for.
 func (c *Client) Find(topic Topic) []Listing {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.session == nil {
 		return nil
 	}
-	s, now := c.searches[topic], time.Now()
-	if s == nil {
-		if len(c.searches) == maxSearches {
-			return nil
-		}
+	s, known := c.searches.Get(topic)
+	if !known || time.Since(s.askedAt) > staleAfter {
 		s = new(search)
-		c.searches[topic] = s
+		c.searches.Add(topic, s)
 	}
-	s.wantedAt = now
-	if now.Sub(s.askedAt) >= askEvery {
-		s.askedAt, s.due = now, true
+	if time.Since(s.askedAt) >= askEvery {
+		s.askedAt = time.Now()
+		s.due = true
+		c.session.findDue = true
 		signal(c.wake)
 	}
 	return slices.Clone(s.found)

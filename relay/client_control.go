@@ -31,6 +31,7 @@ type session struct {
 
 	peers             map[claim.Key]wire.Peer
 	allowDue, listDue bool
+	findDue           bool      // some search is due
 	heardAt           time.Time // on the stream
 
 	cookie             wire.Cookie
@@ -81,7 +82,7 @@ func (c *Client) setSession(s *session) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.session = s
-	clear(c.searches)
+	c.searches.Purge()
 }
 
 func (c *Client) greet(stream io.ReadWriter) (*session, error) {
@@ -146,7 +147,7 @@ func (c *Client) apply(s *session, m *wire.Message) error {
 	case wire.PeerDown:
 		delete(s.peers, m.Key)
 	case wire.Found:
-		if search := c.searches[m.Topic]; search != nil {
+		if search, ok := c.searches.Peek(m.Topic); ok {
 			search.found = nil
 			for _, listing := range m.Listings {
 				search.found = append(search.found, Listing{listing.Key, listing.Proof})
@@ -196,14 +197,16 @@ func (c *Client) appendDue(out []byte, s *session) []byte {
 		slices.SortFunc(topics, func(a, b wire.Listed) int { return bytes.Compare(a.Topic[:], b.Topic[:]) })
 		out = (&wire.Message{Kind: wire.List, Topics: topics[:min(len(topics), wire.MaxTopics)]}).Append(out)
 	}
-	s.allowDue, s.listDue = false, false
-	for topic, search := range c.searches {
-		if search.due {
-			search.due = false
-			out = (&wire.Message{Kind: wire.Find, Topic: topic}).Append(out)
-		} else if time.Since(search.wantedAt) > forgetSearchIn {
-			delete(c.searches, topic)
+	if s.findDue {
+		for _, topic := range c.searches.Keys() {
+			if search, _ := c.searches.Peek(topic); search.due {
+				search.due = false
+				out = (&wire.Message{Kind: wire.Find, Topic: topic}).Append(out)
+			}
 		}
 	}
+	s.allowDue = false
+	s.listDue = false
+	s.findDue = false
 	return out
 }

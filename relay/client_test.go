@@ -161,3 +161,33 @@ func FuzzReceive(f *testing.F) {
 		}
 	})
 }
+
+func TestSearchesAreBoundedAndGoStale(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, s := NewClient("", nil), new(session)
+		c.setSession(s)
+		answer := func(topic Topic) {
+			_ = c.apply(s, &wire.Message{Kind: wire.Found, Topic: topic, Listings: make([]wire.Listing, 1)})
+		}
+		inUse, abandoned := Topic{15: 1}, Topic{15: 2}
+		for _, topic := range []Topic{inUse, abandoned} {
+			c.Find(topic)
+			answer(topic)
+		}
+		for i := range 2 * maxSearches {
+			topic := Topic{byte(i), byte(i >> 8)}
+			c.Find(topic)
+			answer(topic)
+			if len(c.Find(topic)) != 1 || len(c.Find(inUse)) != 1 {
+				t.Fatalf("after %d other topics, the newest or the one in use is not followed", i)
+			}
+		}
+		if c.searches.Len() != maxSearches || c.Find(abandoned) != nil {
+			t.Errorf("%d topics are followed, or the abandoned one is", c.searches.Len())
+		}
+		time.Sleep(staleAfter + time.Second)
+		if found := c.Find(inUse); found != nil {
+			t.Errorf("stale listings: %v", found)
+		}
+	})
+}

@@ -42,7 +42,7 @@ type parcel struct {
 
 func newOutbox(conn *udp.Conn, line *impair.Line) *outbox {
 	o := &outbox{
-		conn: conn, line: line, origin: time.Now(), sources: sources{},
+		conn: conn, line: line, origin: time.Now(), sources: newSources(),
 		wake: make(chan struct{}, 1), done: make(chan struct{}),
 	}
 	go o.run()

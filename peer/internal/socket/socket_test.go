@@ -206,3 +206,15 @@ func BenchmarkRoundTrip(b *testing.B) {
 		})
 	}
 }
+
+func TestSourcesAreBoundedAndKeepTheOneInUse(t *testing.T) {
+	s := newSources()
+	inUse := netip.MustParseAddr("127.0.0.1")
+	for i := range byte(2 * maxSources) {
+		s.control(inUse)
+		s.control(netip.AddrFrom4([4]byte{127, 0, 1, i}))
+		if !s.cache.Contains(inUse) || s.cache.Len() > maxSources {
+			t.Fatalf("after %d other addresses, the cache holds %v", i+1, s.cache.Keys())
+		}
+	}
+}
