@@ -7,6 +7,9 @@ build:
 match: build
 	./hitclaim match --peers 4 --duration 20s --ping 100ms --jitter 15ms --loss 5% $(ARGS)
 
+# The comparison with QUIC and KCP is a module of its own, which ./... does not reach.
+COMPARISON = peer/internal/bench
+
 # With RACE=1, as in CI, the race detector is on. It stays off for the packages that play in virtual time on one
 # goroutine, where it has nothing to find and takes ten times as long.
 VIRTUAL = hitclaim/(peer|claim/level|cmd/internal/(audit|bot.*|cheat|explain|people|replay|simulate.*|summary|tune))$$
@@ -14,8 +17,10 @@ test:
 ifdef RACE
 	go test $$(go list ./... | grep -E '$(VIRTUAL)')
 	go test -race $$(go list ./... | grep -Ev '$(VIRTUAL)')
+	go -C $(COMPARISON) test -race ./...
 else
 	go test ./...
+	go -C $(COMPARISON) test ./...
 endif
 
 # Runs each fuzzer in turn. `make test` runs only their seeds.
@@ -29,7 +34,8 @@ fuzz:
 
 # Measures hitclaim beside QUIC, KCP and bare UDP, for about ten minutes. Leave the machine idle meanwhile.
 bench:
-	go test -p 1 -run '^$$' -bench . -timeout 30m ./peer/internal/bench/delivery ./cmd/internal/bench ./peer/node
+	go -C $(COMPARISON) test -run '^$$' -bench . -timeout 30m ./...
+	go test -p 1 -run '^$$' -bench . -timeout 30m ./cmd/internal/bench ./peer/node
 
 # Plays seeded rooms under faults, in virtual time. For the long run: make simulate FAULTS=1000000
 SEED ?= 1
