@@ -41,6 +41,16 @@ func unmarshalHex(into, text []byte) error {
 // so nothing of the old incarnation can be taken for the new. It is never 0, and fits a signed 32-bit integer.
 type MemberID uint32
 
+// BodyID names something that can be hit. Bodies and members share one range of numbers, and a member's own body has the
+// member's. So the fields of shots, claims and entries that name a body have the type MemberID.
+type BodyID uint32
+
+// Body returns the body with the same number.
+func (id MemberID) Body() BodyID { return BodyID(id) }
+
+// Field returns the body's number as the fields of shots, claims and entries hold it.
+func (id BodyID) Field() MemberID { return MemberID(id) }
+
 // Limits on a room and its members.
 const (
 	MaxMembers = 32 // spectators included

@@ -66,13 +66,15 @@ func (e *Engine) Advance(now clock.Micros, out *Output) {
 	}
 	e.stats.PacketsOut += uint64(len(out.Packets))
 
-	out.Records, e.records = e.records, out.Records[:0]
+	out.Records, e.outbox.Records = e.outbox.Records, out.Records[:0]
 	out.Warnings, e.warned = e.warned, out.Warnings[:0]
 	version := e.room.ContactsVersion()
 	if out.Contacts, out.NewContacts = nil, version != e.contacts; out.NewContacts {
 		out.Contacts, e.contacts = e.room.Contacts(), version
 	}
-	out.Events, out.Closed, out.Next = len(e.events) > 0, e.closed, min(e.nextTick, e.flushAt)
+	out.Events = len(e.events) > 0
+	out.Closed = e.closed
+	out.Next = min(e.nextTick, e.flushAt)
 	if e.closed {
 		out.Next = clock.Never
 	}
@@ -112,13 +114,16 @@ func (e *Engine) tick(now clock.Micros) {
 			r.link.Excuse(gap, now)
 		}
 	}
-	if e.lastTick, e.nextTick = now, now+interval; e.posed {
+	e.lastTick, e.nextTick = now, now+interval
+	if e.posed {
 		e.nextTick += interval / 2
 	}
 
 	e.room.Advance(now)
 	if e.room.Present() == nil {
+		e.combat.Roster.Expire(e.room.OldestEpoch())
 		e.combat.Advance(now)
+		e.dispatch()
 		for _, r := range e.remotes {
 			e.tend(now, r)
 		}
@@ -132,6 +137,7 @@ func (e *Engine) tend(now clock.Micros, r *remote) {
 		e.stats.Overflows++
 		r.unacknowledged = 0
 		e.combat.Introduce(r.id)
+		e.dispatch()
 	}
 	if now < r.stampAt {
 		return
@@ -143,7 +149,11 @@ func (e *Engine) tend(now clock.Micros, r *remote) {
 	figures := r.link.Timing.Figures(now)
 	if now >= r.logAt && figures.RoundTrip > 0 {
 		r.logAt = now + clock.Second
-		e.log(record.Record{Type: record.TypeLink, At: now, Member: r.id, Link: figures, Stalled: e.combat.Stalled(r.id)})
+		measured := record.Record{Type: record.TypeLink, At: now, Member: r.id, Link: figures}
+		if body := e.combat.Track.Body(r.id.Body()); body != nil {
+			measured.Stalled = body.Stalled()
+		}
+		e.log(measured)
 	}
 	// A claim is about a round trip and view_delay old when it arrives, and a resend makes it a tick older.
 	rules := e.terms.Rules
@@ -159,15 +169,20 @@ func (e *Engine) leave(now clock.Micros, why error) {
 	if e.closed || e.leaveBy != clock.Never {
 		return
 	}
-	e.now, e.leaveBy, e.leftFor = now, now+leaveLimit, why
+	e.now = now
+	e.leaveBy = now + leaveLimit
+	e.leftFor = why
 	if e.room.Present() == nil {
-		e.combat.Flush()
+		e.combat.Ledger.Flush()
+		e.dispatch()
 	}
 	e.room.Leave(why)
 }
 
 func (e *Engine) close(why error) {
 	e.logLedger(false)
-	e.closed, e.leaveBy, e.remotes = true, clock.Never, nil
+	e.closed = true
+	e.leaveBy = clock.Never
+	e.remotes = nil
 	e.events.push(Event{Kind: EventClosed, Err: why})
 }

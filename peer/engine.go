@@ -17,6 +17,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/combat"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
 	"github.com/hitclaim/hitclaim/peer/internal/room"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 	"github.com/hitclaim/hitclaim/verify/record"
@@ -64,11 +65,11 @@ type Engine struct {
 	closed   bool
 	contacts uint64 // the version last returned
 
-	events  eventQueue
-	records []record.Record
-	warned  []BeyondRules
-	told    []Packet // to strangers
-	stats   Stats
+	events eventQueue
+	outbox outbox.Outbox // it holds the Engine's own records too
+	warned []BeyondRules
+	told   []Packet // to strangers
+	stats  Stats
 
 	recorder *contract.Recorder
 	match    string // the room's ID, for the recorder
@@ -110,6 +111,7 @@ func newEngine(now clock.Micros, config Config, enter func(*Engine) error) (*Eng
 	}
 	e := &Engine{
 		config: config, codec: wire.NewCodec(), now: now, lastTick: now, nextTick: now, leaveBy: clock.Never,
+		outbox: outbox.Outbox{Logging: config.Log},
 	}
 	e.room = room.New(roomEnv{e}, e.codec, room.Config{
 		Key: config.Key, Name: config.Name, Role: config.Role, Addrs: config.Addrs, Levels: config.Levels,
@@ -138,8 +140,4 @@ func (e *Engine) Rendezvous() [32]byte {
 // Suggest names a member that the driver has found, for an Engine that is still joining to ask.
 func (e *Engine) Suggest(member claim.Contact) { e.room.Suggest(member) }
 
-func (e *Engine) log(r record.Record) {
-	if e.config.Log {
-		e.records = append(e.records, r)
-	}
-}
+func (e *Engine) log(r record.Record) { e.outbox.Log(&r) }

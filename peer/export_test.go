@@ -5,7 +5,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
-	"github.com/hitclaim/hitclaim/peer/internal/combat"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
 
@@ -15,7 +15,7 @@ func (g *Game) Invent(m wire.Message, spared ...claim.MemberID) {
 	defer g.driver.Exit()
 	for _, r := range g.engine.remotes {
 		if !slices.Contains(spared, r.id) {
-			g.engine.send(r.id, &m, combat.Reliable)
+			g.engine.send(r.id, &m, outbox.Reliable)
 		}
 	}
 }

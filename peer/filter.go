@@ -2,7 +2,7 @@ package peer
 
 import (
 	"github.com/hitclaim/hitclaim/claim"
-	"github.com/hitclaim/hitclaim/peer/internal/combat"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
 
@@ -23,7 +23,7 @@ type Outgoing struct {
 }
 
 // filter sends a message as the filter leaves it.
-func (e *Engine) filter(to claim.MemberID, m *wire.Message, how combat.Delivery) {
+func (e *Engine) filter(to claim.MemberID, m *wire.Message, how outbox.Delivery) {
 	e.filtered, e.outgoing = *m, Outgoing{To: to, Break: m.Kind == wire.KindBreak}
 	switch m, o := &e.filtered, &e.outgoing; m.Kind {
 	case wire.KindPose, wire.KindBreak:
@@ -60,6 +60,6 @@ func (e *Engine) filter(to claim.MemberID, m *wire.Message, how combat.Delivery)
 			continue
 		}
 		e.filtered = added
-		e.post(to, &e.filtered, combat.Urgent)
+		e.post(to, &e.filtered, outbox.Urgent)
 	}
 }

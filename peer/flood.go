@@ -82,8 +82,10 @@ func (e *Engine) admitData(from *remote, size int) bool {
 func dataUnits(size int) clock.Micros { return clock.Micros(1 + size/dataUnit) }
 
 func (e *Engine) flooded(by *remote) {
-	if by.mutedUntil = e.now + muteFor; e.room.Present() == nil {
-		e.combat.Mute(e.now, by.mutedUntil, by.id)
+	by.mutedUntil = e.now + muteFor
+	if e.room.Present() == nil {
+		e.combat.Roster.Mute(e.now, by.mutedUntil, by.id)
+		e.dispatch()
 	}
 }
 

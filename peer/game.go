@@ -34,6 +34,7 @@ func (g *Game) inRoom(call func(e *Engine, now clock.Micros) error) error {
 		return err
 	}
 	g.engine.now = now
+	defer g.engine.dispatch()
 	return call(g.engine, now)
 }
 
@@ -53,14 +54,14 @@ func (g *Game) Spawn(p claim.Pose) error {
 // Teleport moves the member to a pose without passing through the space between. The rules must allow it. The member
 // hits nothing until the others have had time to draw it there.
 func (g *Game) Teleport(p claim.Pose) error {
-	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.combat.Teleport(now, p) })
+	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.combat.Track.Own.Teleport(now, p) })
 }
 
 // View appends the poses to draw in this frame. This member's swings and projectiles are judged against them, and what
 // they hit comes as EventHit; so give the frame's pose first. They fly on through frames that the game misses.
 func (g *Game) View(dst claim.View) claim.View {
 	_ = g.inRoom(func(e *Engine, now clock.Micros) error { // outside a room there is nobody to draw
-		dst = e.combat.View(now, dst)
+		dst = e.combat.Shooter.View(now, dst)
 		return nil
 	})
 	return dst
@@ -95,16 +96,17 @@ func (g *Game) Fire(f Fire, result *Fired) error {
 				claim.MaxMembers, len(f.View))
 		}
 		shot := claim.Shot{Slot: f.Slot, Direction: f.Direction, Time: f.Time, Tag: f.Tag}
-		attack, err := e.combat.Fire(now, &shot, f.Origin, f.At)
+		attack, err := e.combat.Shooter.Fire(now, &shot, f.Origin, f.At)
 		if err != nil {
 			return err
 		}
-		result.Shot, result.Pellets = shot, append(result.Pellets[:0], attack.Pellets...)
-		if result.Hits = result.Hits[:0]; f.GameJudges {
-			e.combat.LeaveToGame()
-		} else {
-			result.Hits = e.combat.Judge(now, f.View, result.Hits)
+		*result = Fired{Shot: shot, Pellets: append(result.Pellets[:0], attack.Pellets...), Hits: result.Hits[:0]}
+		if f.GameJudges {
+			e.combat.Shooter.LeaveToGame()
+			return nil
 		}
+		attack.Watcher = e.recorder.Watch(e.match, shot.Number, 0, attack.Weapon.Mask)
+		result.Hits = e.combat.Shooter.Judge(now, attack, f.View, result.Hits)
 		return nil
 	})
 }
@@ -128,7 +130,7 @@ func (g *Game) Claim(shot uint64, claims []claim.Claim, dst []claim.Hit) ([]clai
 // ClaimAsGiven is Claim for a caller that tells a zero from a field that was left out.
 func (g *Game) ClaimAsGiven(shot uint64, claims []claim.Given, dst []claim.Hit) ([]claim.Hit, error) {
 	err := g.inRoom(func(e *Engine, now clock.Micros) (err error) {
-		dst, err = e.combat.Claim(now, shot, claims, dst)
+		dst, err = e.combat.Shooter.Claim(now, shot, claims, dst)
 		return err
 	})
 	return dst, err
@@ -143,7 +145,7 @@ func (g *Game) Record(r *contract.Recorder) {
 
 // Reload starts to fill a slot's magazine. Other slots can fire meanwhile.
 func (g *Game) Reload(slot uint8) error {
-	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.combat.Reload(now, slot) })
+	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.combat.Track.Own.Reload(now, slot) })
 }
 
 // Adjustment is a change that a member makes to itself. Gains are bounded by the rules; losses are not, and can kill.

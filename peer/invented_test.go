@@ -7,7 +7,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/peer"
-	"github.com/hitclaim/hitclaim/peer/internal/ledger"
+	"github.com/hitclaim/hitclaim/peer/internal/totals"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
 
@@ -127,7 +127,7 @@ func TestJunkClaimsDoNotDisarmTheirTarget(t *testing.T) {
 func TestAbsurdBookDoesNotBreakTheRoom(t *testing.T) {
 	s, p := crowd(t, 3)
 	id := p[2].id()
-	p[2].Invent(wire.Message{Kind: wire.KindBook, Book: ledger.Book{Entries: 5, Deaths: 1 << 53}})
+	p[2].Invent(wire.Message{Kind: wire.KindBook, Book: totals.Book{Entries: 5, Deaths: 1 << 53}})
 	p[2].Invent(wire.Message{Kind: wire.KindEntry, Entry: claim.Entry{Target: id, Authority: id, Number: 6, Kind: claim.EntrySpawn, Died: true}})
 	s.Run(second)
 	p[2].Leave()

@@ -8,7 +8,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/impair"
-	"github.com/hitclaim/hitclaim/peer/internal/ledger"
+	"github.com/hitclaim/hitclaim/peer/internal/totals"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 	"github.com/hitclaim/hitclaim/peer/sim"
 )
@@ -24,9 +24,9 @@ func editPoses(edit func(to claim.MemberID, p *claim.Pose)) func(*peer.Outgoing)
 
 // forgeBook has b announce a book in which every claim to come is answered.
 func forgeBook(players []*player, entries uint64) {
-	b, book := players[1], ledger.Book{Entries: entries, Life: 9, Vitals: claim.Vitals{Health: 900000}}
+	b, book := players[1], totals.Book{Entries: entries, Life: 9, Vitals: claim.Vitals{Health: 900000}}
 	for _, p := range players {
-		book.Credits = append(book.Credits, ledger.Credit{Shooter: p.id(), Answered: 1 << 40})
+		book.Credits = append(book.Credits, totals.Credit{Shooter: p.id(), Answered: 1 << 40})
 	}
 	b.Invent(wire.Message{Kind: wire.KindBook, Member: b.id(), Book: book})
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
-	"github.com/hitclaim/hitclaim/peer/internal/combat"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
 	"github.com/hitclaim/hitclaim/peer/internal/link"
 	"github.com/hitclaim/hitclaim/peer/internal/room"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
@@ -142,6 +142,7 @@ func (e *Engine) deliver(from *remote, d link.Delivery) {
 		}
 	case m.Kind < wire.KindState:
 		e.combat.Receive(e.now, d.Arrival, from.id, m, d.Class)
+		e.dispatch()
 	case m.Kind == wire.KindState:
 		unread := from.unread
 		from.unread = nil
@@ -168,7 +169,7 @@ func (e *Engine) encode(m *wire.Message) []byte {
 	return e.encoded
 }
 
-func (e *Engine) send(to claim.MemberID, m *wire.Message, how combat.Delivery) {
+func (e *Engine) send(to claim.MemberID, m *wire.Message, how outbox.Delivery) {
 	if e.config.Filter == nil {
 		e.post(to, m, how)
 	} else {
@@ -176,17 +177,17 @@ func (e *Engine) send(to claim.MemberID, m *wire.Message, how combat.Delivery) {
 	}
 }
 
-func (e *Engine) post(to claim.MemberID, m *wire.Message, how combat.Delivery) {
+func (e *Engine) post(to claim.MemberID, m *wire.Message, how outbox.Delivery) {
 	switch l, data := e.remote(to).link, e.encode(m); how {
-	case combat.Tick:
+	case outbox.Tick:
 		l.Attach(data)
 		e.posed = true
-	case combat.Once:
+	case outbox.Once:
 		l.SendOnce(data)
 		e.hurried = true
-	case combat.Reliable:
+	case outbox.Reliable:
 		l.Send(data, false)
-	case combat.Urgent:
+	case outbox.Urgent:
 		l.Send(data, true)
 		switch m.Kind {
 		case wire.KindClaim:

@@ -27,11 +27,11 @@ func (g *Game) Report(r Report) error {
 		switch {
 		case (r.Shot == 0) == (r.Tag == 0 && !r.ByTag):
 			return claim.Errorf(claim.ErrInvalid, "shot", "give either the shot's number or the tag that it was fired with")
-		case !e.room.Knows(shooter):
+		case !e.combat.Roster.Knows(shooter):
 			return room.NoMember("shooter", shooter)
-		case r.Target != 0 && !e.room.Knows(r.Target):
+		case r.Target != 0 && !e.combat.Roster.Knows(r.Target):
 			return room.NoMember("target", r.Target)
-		case shooter == e.room.Self() && r.Shot > e.combat.Shots():
+		case shooter == e.room.Self() && r.Shot > e.combat.Track.Own.Shots:
 			return claim.Errorf(claim.ErrInvalid, "shot", "shot %d has not been fired", r.Shot)
 		case r.Damage < 0 || !claim.InRange(r.Damage):
 			return claim.Errorf(claim.ErrInvalid, "damage", "damage must be from 0 to %g", claim.MaxCoordinate)

@@ -13,15 +13,18 @@ func (e *Engine) scores() (scores []claim.Score) {
 	for seat := range state.Seats {
 		tally := seat.Carried
 		for _, owner := range state.Members {
-			tally = tally.Add(e.combat.Book(owner.ID).Tally(owner.ID, seat.ID))
+			tally = tally.Add(e.combat.Ledger.Book(owner.ID.Body()).Totals.Tally(owner.ID, seat.ID))
 		}
 		if i := slices.IndexFunc(scores, func(s claim.Score) bool { return s.Key == seat.Key }); i >= 0 {
 			scores[i].Tally = scores[i].Add(tally)
 			continue
 		}
 		score := claim.Score{Member: seat.ID, Key: seat.Key, Name: seat.Name, Left: true, Tally: tally}
-		if book := e.combat.Book(seat.ID); book != nil {
-			score.Left, score.Entries, score.Life, score.Vitals = false, book.Entries, book.Life, book.Vitals
+		if book := e.combat.Ledger.Book(seat.ID.Body()); book != nil {
+			score.Left = false
+			score.Entries = book.Totals.Entries
+			score.Life = book.Totals.Life
+			score.Vitals = book.Totals.Vitals
 		}
 		scores = append(scores, score)
 	}

@@ -36,14 +36,17 @@ type Slot struct {
 func (g *Game) Status(s *Status) error {
 	return g.inRoom(func(e *Engine, now clock.Micros) error {
 		terms, id := e.room.Terms(), e.room.Self()
-		*s = Status{ID: id, Terms: terms, Slots: s.Slots[:0]}
-		s.Life, s.Alive, s.Vitals, s.RespawnIn = e.combat.Life(now)
-		arsenal := e.combat.Arsenal()
+		own := e.combat.Track.Own
+		*s = Status{
+			ID: id, Terms: terms, Life: own.Latest.Life, Alive: own.Latest.Alive, Vitals: e.combat.Ledger.Vitals(),
+			RespawnIn: own.RespawnIn(now), Slots: s.Slots[:0],
+		}
+		arsenal := &own.Arsenal
 		for i, name := range terms.Loadout(id) {
 			w, n := terms.Rules.Weapon(name), uint8(i)
 			slot := Slot{Weapon: name, Reloading: arsenal.Reloading(w, n, now)}
 			slot.Magazine, slot.Reserve = arsenal.Rounds(w, n)
-			slot.Ready = s.Alive && !arsenal.Empty(w, n, now) && !e.combat.TooSoon(now, w, n)
+			slot.Ready = s.Alive && e.combat.Shooter.Ready(now, w, n) == nil
 			s.Slots = append(s.Slots, slot)
 		}
 		return nil
@@ -108,5 +111,8 @@ type Stats struct {
 func (g *Game) Stats() Stats {
 	g.driver.Enter()
 	defer g.driver.Exit()
-	return g.engine.stats
+	stats := g.engine.stats
+	stats.Stray += g.engine.outbox.Strays
+	stats.Repeats = g.engine.outbox.Repeats
+	return stats
 }

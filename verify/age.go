@@ -50,7 +50,7 @@ func (q *inquiry) hidden() (span clock.Micros) {
 // estimate to rejudge at.
 func (q *inquiry) pastCap() bool {
 	if q.ruling.Age <= q.ruling.Figures.RewindCap || q.Shot.Weapon.Kind == rules.Projectile ||
-		(q.Acks == nil && q.Referee == nil) {
+		(q.Acks == nil && !q.Referee.Present) {
 		return false
 	}
 	return q.rules.Rejudges() || q.stale()
@@ -60,7 +60,7 @@ func (q *inquiry) pastCap() bool {
 // cap, since a cheat can feign them.
 func (q *inquiry) stale() bool {
 	f := &q.ruling.Figures
-	if q.Referee != nil {
+	if q.Referee.Present {
 		overdue := max(0, q.Heard-(q.moment()-q.Link.Offset))
 		return q.ruling.Age-overdue > q.Referee.MostDelay+q.slack()
 	}
@@ -93,7 +93,7 @@ func (q *inquiry) measureAhead() {
 	switch {
 	case q.Shot.Weapon.Kind == rules.Hitscan:
 		return
-	case q.Referee != nil: // it does not know how old the view was, and takes the least
+	case q.Referee.Present: // it does not know how old the view was, and takes the least
 		f.Ahead = q.Heard - (q.moment() - q.Link.Offset) + q.rules.ViewDelay - q.ruling.Age
 	case q.Acks != nil:
 		if lag, known := q.Acks.lag.Mean(); known {

@@ -21,7 +21,7 @@ type Case struct {
 	// Fatal is set for a second answer on a shot whose first has just killed the target. That death is not held against it.
 	Fatal bool
 	// Referee is set only at a referee, which is otherwise like a witness.
-	Referee *Refereed
+	Referee Refereed
 
 	admission // set by Shooter.Admit
 }
@@ -43,7 +43,7 @@ type Verifier struct{ inquiry inquiry }
 
 // inquiry is the work on one case.
 type inquiry struct {
-	*Case
+	Case
 	ruling   Ruling
 	rules    *rules.Rules
 	attack   claim.Attack
@@ -75,7 +75,7 @@ func (v *Verifier) Claim(c *Case) Ruling {
 	switch {
 	case failed == nil:
 		q.ruling.Figures.JudgedAt = c.Claim.Time
-		return q.award(claim.Accepted, "", &c.Claim)
+		return q.award(claim.Accepted, "", &q.Claim)
 	case failed.instead == nil:
 		return q.refuse(failed.Reason)
 	}
@@ -84,14 +84,14 @@ func (v *Verifier) Claim(c *Case) Ruling {
 
 func (v *Verifier) open(c *Case) *inquiry {
 	q := &v.inquiry
-	q.Case, q.ruling = c, Ruling{}
+	q.Case, q.ruling = *c, Ruling{}
 	q.ruling.Frame = c.Claim.Frame
 	figures := &q.ruling.Figures
 	figures.Link = c.Link
 	if present := c.Target.Newest(); present != nil {
 		figures.Life = present.Life
 	}
-	if c.Referee != nil {
+	if c.Referee.Present {
 		figures.Life = c.Referee.Life
 	}
 	k := c.Shot

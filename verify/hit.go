@@ -59,7 +59,7 @@ func (q *inquiry) wrongLife(life uint32) bool {
 	if q.Fatal && present != nil {
 		return present.Life != life
 	}
-	if q.Referee != nil {
+	if q.Referee.Present {
 		return present == nil || !q.Referee.Alive || life < q.Referee.Life
 	}
 	return present == nil || !present.Alive || present.Life != life

@@ -45,11 +45,11 @@ func (v *Verifier) Blow(c *Case) Ruling {
 		return q.refuse(reason)
 	case c.Claim.Parts.Len() > 0 && q.wrongLife(c.Claim.Life):
 		return q.refuse(claim.ReasonWrongLife)
-	case c.Referee != nil:
+	case c.Referee.Present:
 		q.ruling.Age = c.Arrival - c.Claim.Time
 	}
 	q.ruling.Figures.JudgedAt = c.Claim.Time
-	return q.award(claim.Rejudged, claim.ReasonMode, &c.Claim)
+	return q.award(claim.Rejudged, claim.ReasonMode, &q.Claim)
 }
 
 func (q *inquiry) shotRefusal() claim.Reason {
@@ -71,7 +71,7 @@ func (q *inquiry) victimTime() clock.Micros {
 	switch {
 	case q.Shot.Weapon.Kind != rules.Hitscan:
 		return q.Arrival
-	case q.Referee != nil:
+	case q.Referee.Present:
 		return q.Arrival - q.Referee.Delay
 	}
 	return q.Shot.Time - q.Link.Offset - q.Link.LastPing - q.rules.ViewDelay

@@ -83,7 +83,7 @@ func (q *inquiry) rebuild() (rebuilt claim.Pose, differs bool) {
 		was, ok := q.Target.Draw(c.Time, q.rules.PoseInterval())
 		q.retested = *c
 		q.retested.Position, q.retested.Orientation = was.Position, was.Orientation
-		return was.Pose, q.Referee != nil && ok && was.From != was.To && !q.attack.Fits(&q.retested)
+		return was.Pose, q.Referee.Present && ok && was.From != was.To && !q.attack.Fits(&q.retested)
 	}
 	if !q.drawable(from, to) || q.skipped(from, to) {
 		was, _ := q.Target.Draw(c.Time, q.rules.PoseInterval())

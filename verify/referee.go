@@ -8,9 +8,10 @@ import (
 
 // Refereed is what a referee knows of a target, in place of the target's own word.
 type Refereed struct {
-	Life  uint32 // in the ledger
-	Alive bool
-	Delay clock.Micros // see ViewDelay
+	Present bool   // the receiver is a referee, and the rest is set
+	Life    uint32 // in the ledger
+	Alive   bool
+	Delay   clock.Micros // see ViewDelay
 	// MostDelay is Delay if the target's poses reach the shooter no faster than they would by way of the referee.
 	MostDelay clock.Micros
 }

@@ -1,279 +1,170 @@
-// Package combat is one member's part in the fighting: its own body and weapons, its account of everyone else's, and
-// its share of the ledger.
+// Package combat is one member's part in the fighting. It owns the parts below, routes messages to them, and leaves what
+// they have to send, log and tell the game in one outbox. Each part uses only those listed before it.
 //
-// To follow one shot, read fire.go (the shooter judges and claims), inbox.go (a receiver takes it in), verdict.go (it
-// is verified) and entries.go (the ledger). mode.go is the table of modes, and lasting.go plays swings and
-// projectiles on from frame to frame. judging.go is for modes without claims, authority.go for who keeps which book, and
-// witness.go and flags.go for what members hold against each other.
+//	outbox   what is to be sent, logged and told
+//	roster   who is connected, under which terms, and what is held against them
+//	track    each body's poses, lives and weapons; views
+//	ledger   books, their keepers, and cuts
+//	docket   shots and claims, from their arrival to their verdicts
+//	classic  the modes without claims
+//	shooter  this member's shots, swings and flights
+//
+// inbox.go reads each member's messages in order, and rounds.go settles a round that has ended.
 package combat
 
 import (
-	"slices"
-
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
-	"github.com/hitclaim/hitclaim/claim/geom"
-	"github.com/hitclaim/hitclaim/claim/rules"
-	"github.com/hitclaim/hitclaim/peer/internal/ledger"
-	"github.com/hitclaim/hitclaim/peer/internal/meter"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/classic"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/docket"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/ledger"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/shooter"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/track"
+	"github.com/hitclaim/hitclaim/peer/internal/link"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
-	"github.com/hitclaim/hitclaim/verify"
-	"github.com/hitclaim/hitclaim/verify/evidence"
-	"github.com/hitclaim/hitclaim/verify/record"
 )
 
-// Delivery is how a message is to be sent.
-type Delivery uint8
-
-// The deliveries.
-const (
-	Tick     Delivery = iota // unreliably, in a tick that starts now
-	Once                     // unreliably, at once
-	Reliable                 // with the next tick, and again on a timeout
-	Urgent                   // at once, and repeated eagerly
-)
-
-// News says what an entry tells the game that it did not know.
-type News struct{ Verdict, Health, Death bool }
-
-// Env is what combat needs from the Engine. It keeps no pointer that it is given.
-type Env interface {
-	// Terms returns the terms of an epoch, or nil if they are not known or no longer kept.
-	Terms(claim.Epoch) *claim.Terms
-	// Knows reports whether a member is in the room, or has lately left it.
-	Knows(claim.MemberID) bool
-	// Link returns what has been measured of the link to a member.
-	Link(claim.MemberID) verify.Link
-	// Silence returns how long that link has had no packet.
-	Silence(claim.MemberID) clock.Micros
-	// Stall returns how long it has waited for an acknowledgement.
-	Stall(claim.MemberID) clock.Micros
-	Send(to claim.MemberID, m *wire.Message, how Delivery)
-	Log(record.Record)
-
-	// Watcher returns who is shown the judging of one of this member's shots, or nil.
-	Watcher(shot uint64, w *rules.Weapon) claim.Watcher
-
-	// The next are news for the game.
-	Shot(shot claim.Shot, flown clock.Micros)
-	Hit(claim.Shot, claim.Hit)
-	Burst(claim.Shot, claim.Burst)
-	Entry(claim.Entry, News)
-	Flag(grounds []claim.Suspicion)
-	BeyondRules(verify.Trespass)
-	Settled(epoch claim.Epoch, unheard claim.MemberID)
-	// Repeat and Stray count messages that were dropped: as repeats, and as not the sender's to send.
-	Repeat()
-	Stray()
-}
-
-// Combat is the state of one incarnation.
+// Combat is the state of one incarnation. The Engine calls the parts that it exports for what concerns one alone.
 type Combat struct {
-	env    Env
-	codec  *wire.Codec
-	terms  *claim.Terms
-	self   *member
-	others []*member
+	Roster  *roster.Roster
+	Track   *track.Track
+	Ledger  *ledger.Ledger
+	Docket  *docket.Docket
+	Shooter *shooter.Shooter
 
-	modified bool // a cheat, which does not hold its own game to the rules
-	body     body
-	warnings warnings
-	shots    uint64
-	claims   uint64
-	waiting  []waiting
-	ending   ending
-	observer evidence.Observer
-
-	roundAt   clock.Micros // when the round began
-	tenureAt  clock.Micros // when authority last changed hands
-	announced meter.Meter
-
-	own            []lasting
-	incoming       []incoming
-	claimableUntil clock.Micros // see LeaveToGame
-
-	// Scratch space.
-	verifier verify.Verifier
-	current  verify.Case
-	out      wire.Message
-	attack   claim.Attack
-	pellets  [rules.MaxPellets]geom.Vec
-	enemies  claim.View
-	missed   claim.View
-	trial    verify.KnownShot
-	hits     []claim.Hit
-	attacker claim.Pose
-	refereed verify.Refereed
-	observed record.Record
+	classic *classic.Judge
+	inboxes map[claim.MemberID]*inbox
+	due     []letter // reused space
+	ending  ending
 }
 
-// member is this member's account of one member, which may be itself.
-type member struct {
-	id claim.MemberID
-	verify.Shooter
-
-	lag     claim.Lag
-	drawnAt clock.Micros // the latest time that it has been drawn at, on its clock
-	acks    verify.Acks  // of this member's poses
-
-	inbox  []letter
-	epochs [2]epochAck // an older one whose grace has run out, and the newest
-	judged [256]uint64 // numbers of its latest shots that were judged without a claim
-	fence  fence
-
-	wasReferee bool
-	firstClaim uint64 // the first that reached this member
-	premature  []premature
-
-	wasted, misfired, backlog, trickled meter.Meter
-	healed, armoured                    meter.Meter
-	mutedUntil                          clock.Micros
-
-	lastBreak  claim.Pose
-	breakRound uint64 // the round that it was announced in
-	arrivals
-
-	account
-	witnessed []witnessed // this member's verdicts on claims against it
-
-	jury         evidence.Jury
-	nextTrespass uint64
+// New returns the state of a member that has just entered a room. Adopt must be called next. A modified client does not
+// hold its own game to the rules.
+func New(self claim.MemberID, out *outbox.Outbox, codec *wire.Codec, modified bool) *Combat {
+	c := &Combat{Roster: roster.New(self, out), inboxes: map[claim.MemberID]*inbox{}}
+	c.Track = track.New(c.Roster, modified)
+	c.Ledger = ledger.New(c.Roster, c.Track)
+	c.Docket = docket.New(c.Roster, c.Track, c.Ledger, codec)
+	c.Shooter = shooter.New(c.Roster, c.Track, c.Ledger, c.Docket)
+	c.classic = classic.New(c.Roster, c.Track, c.Ledger)
+	return c
 }
 
-// ownLink is a member's link to itself, when it checks its own announcements as the others will.
-var ownLink = verify.Link{ClockLimit: clock.Never}
-
-// New returns the state of a member that has just entered a room. Adopt must be called next.
-func New(env Env, codec *wire.Codec, self claim.MemberID, modified bool) *Combat {
-	return &Combat{
-		env: env, codec: codec, self: newMember(self), modified: modified,
-		body: body{nextSend: -clock.Never}, claimableUntil: -clock.Never,
-	}
+// Epoch is a new version of the room.
+type Epoch struct {
+	Terms  *claim.Terms
+	Former []claim.MemberID              // who have lately left
+	Cuts   []wire.Cut                    // the host's, if books change keepers
+	Links  map[claim.MemberID]*link.Link // to each other member
 }
 
-func newMember(id claim.MemberID) *member {
-	return &member{id: id, drawnAt: -clock.Never, mutedUntil: -clock.Never}
-}
-
-// Adopt brings an epoch into force. Members that it lacks must have been removed first. cuts are the host's, if
-// authority changes hands in it.
-func (c *Combat) Adopt(now clock.Micros, terms *claim.Terms, cuts []wire.Cut) {
-	previous := c.terms
-	c.terms = terms
-	c.warnings = warnings{} // new rules may still be too tight
-	c.observed = record.Record{Type: record.TypeTerms, Member: c.self.id, Terms: terms}
-	c.observer.Add(&c.observed)
-	known := len(c.others)
+// Adopt brings an epoch into force. Members that it lacks must have been removed first.
+func (c *Combat) Adopt(now clock.Micros, e Epoch) {
+	room, terms, previous := c.Roster, e.Terms, c.Roster.Terms
+	room.Adopt(now, terms, e.Former)
+	c.Track.Own.ForgetWarnings()
+	known := len(room.Others)
 	for _, m := range terms.Members {
-		if c.member(m.ID) == nil {
-			c.others = append(c.others, newMember(m.ID))
+		if room.Member(m.ID) == nil {
+			c.add(m.ID, e.Links[m.ID])
 		}
 	}
 	if terms.Tenure == terms.Epoch.Number {
-		c.tenureAt = now
-		c.handOver(now, cuts)
+		c.handOver(now, e.Cuts)
 	}
-	if referee := c.member(terms.Referee()); referee != nil {
-		referee.wasReferee = true
+	if referee := room.Member(terms.Referee()); referee != nil {
+		referee.WasReferee = true
 	}
-	for _, m := range c.others[known:] {
-		c.Introduce(m.id)
-		if c.refusePremature(now, m); terms.Member(m.id).Role == claim.Referee {
-			c.brief(m.id)
+	for _, m := range room.Others[known:] {
+		c.Introduce(m.ID)
+		c.Docket.RefusePremature(now, m.ID.Body())
+		if room.Role(m) == claim.Referee {
+			c.Docket.Brief(m.ID)
 		}
 	}
-	if previous == nil {
-		return
+	if previous != nil {
+		c.endRound(now, previous)
 	}
-	if terms.Round != previous.Round {
-		c.roundAt = now
-		c.startRound(now)
+}
+
+func (c *Combat) add(id claim.MemberID, l *link.Link) {
+	member := c.Roster.Add(id, l)
+	body := c.Track.Add(member)
+	book := c.Ledger.Add(body)
+	c.Docket.Add(book)
+	c.inboxes[id] = new(inbox)
+}
+
+// Remove forgets a member and its body. cut and settled are the host's last word on the body's book; see Docket.Settle.
+func (c *Combat) Remove(now clock.Micros, id claim.MemberID, cut uint64, settled []claim.Entry) {
+	book := c.Ledger.Book(id.Body())
+	c.Docket.Close(now, book.Body.ID, cut, settled)
+	c.classic.Remove(book.Body)
+	c.Ledger.Remove(book)
+	c.Track.Remove(book.Body)
+	c.Roster.Remove(book.Body.Owner)
+	delete(c.inboxes, id)
+}
+
+// handOver begins a tenure. Every book goes back to the host's cut, and its new keeper answers the claims that are open
+// there. The room adopts no later epoch of a tenure without the one that has the cuts.
+func (c *Combat) handOver(now clock.Micros, cuts []wire.Cut) {
+	for _, book := range c.Ledger.Books {
+		c.Ledger.Cut(now, book, cuts)
+		c.Docket.Reopen(now, book)
 	}
-	if terms.Round != previous.Round || (previous.Rules.Damage && !terms.Rules.Damage) {
-		c.ending = ending{
-			epoch: terms.Epoch, after: previous.Epoch.Number, fenceAt: now + previous.Rules.MaxRewind, stage: fencePending,
-		}
-		if terms.Round == previous.Round {
-			c.ending.fenceAt = max(c.ending.fenceAt, c.claimableUntil)
+	c.reopenRound()
+	for _, book := range c.Ledger.Books {
+		if c.Ledger.Keeps(book.Body) {
+			c.Ledger.TakeOver(book)
+			c.Docket.AnswerOpen(now, book)
+			c.Ledger.FollowSpawn(now, book)
 		}
 	}
 }
 
-// Introduce tells a member what it needs in place of the past: the books that this one keeps, and its last break and
-// fence, and a recent pose.
+// Introduce tells a member what it needs in place of the past.
 func (c *Combat) Introduce(to claim.MemberID) {
-	for m := range c.everyone {
-		if c.keeps(m) {
-			c.env.Send(to, c.message(c.bookMessage(m)), Reliable)
-		}
-	}
-	if p := c.self.lastBreak; p.Number > 0 {
-		c.env.Send(to, c.message(wire.Message{Kind: wire.KindBreak, Epoch: c.terms.Epoch, Pose: p}), Reliable)
-	}
-	// Without a recent pose, the next shot would seem to come from nowhere, or through the walls since that break.
-	r := c.terms.Rules
-	if p, _ := c.self.History.Around(c.body.stamp - r.ViewDelay - r.PoseInterval()); p != nil && p.Number > c.self.lastBreak.Number {
-		c.env.Send(to, c.message(wire.Message{Kind: wire.KindPose, Pose: *p}), Reliable)
-	}
-	if f := c.self.fence; f.epoch > 0 {
-		c.env.Send(to, c.message(f.message()), Reliable)
+	c.Ledger.Introduce(to)
+	c.Track.Own.Introduce(to)
+	if fence := c.Roster.Self.Fence; fence.Epoch > 0 {
+		c.Roster.Out.Send(to, outbox.Reliable, fenceMessage(fence))
 	}
 }
 
 // Advance does what time alone makes due. The Engine calls it every tick.
 func (c *Combat) Advance(now clock.Micros) {
-	for _, m := range c.others {
+	for _, m := range c.Roster.Others {
 		c.readInbox(now, m)
 	}
-	c.resumeWaiting(now)
-	c.playOthers(now)
-	c.hold(now)
-	c.playOwn(now, nil)
-	for m := range c.everyone {
-		c.askAfter(now, m)
-	}
-	c.repair(now)
-	c.settle(now)
+	c.Docket.RuleWaiting(now)
+	c.classic.Advance(now)
+	c.Track.Own.Hold(now)
+	c.Shooter.Advance(now)
+	c.Docket.Advance(now)
+	c.Ledger.Repair(now)
+	c.settleRound(now)
 }
 
-// Book returns a member's book, or nil.
-func (c *Combat) Book(id claim.MemberID) *ledger.Book {
-	if m := c.member(id); m != nil {
-		return &m.book
+// Pose takes the game's pose for a frame, which may start a life.
+func (c *Combat) Pose(now clock.Micros, p claim.Pose) error {
+	defer c.Ledger.FollowSpawn(now, c.Ledger.Own())
+	return c.Track.Own.Pose(now, p)
+}
+
+// Spawn starts a life.
+func (c *Combat) Spawn(now clock.Micros, p claim.Pose) error {
+	defer c.Ledger.FollowSpawn(now, c.Ledger.Own())
+	return c.Track.Own.Spawn(now, p)
+}
+
+// Adjust changes the vitals and spare rounds of this member's body.
+func (c *Combat) Adjust(now clock.Micros, change claim.Vitals, slot uint8, rounds int, cause string) error {
+	if err := c.Track.Own.Adjust(now, change, slot, rounds, cause); err != nil {
+		return err
 	}
+	c.Ledger.Adjust(now, c.Ledger.Own(), c.Roster.Terms, change, cause)
 	return nil
-}
-
-func (c *Combat) everyone(yield func(*member) bool) {
-	for i, more := 0, yield(c.self); more && i < len(c.others); i++ {
-		more = yield(c.others[i])
-	}
-}
-
-func (c *Combat) member(id claim.MemberID) *member {
-	if id == c.self.id {
-		return c.self
-	}
-	if i := slices.IndexFunc(c.others, func(m *member) bool { return m.id == id }); i >= 0 {
-		return c.others[i]
-	}
-	return nil
-}
-
-// message puts m where a pointer to it does not allocate.
-func (c *Combat) message(m wire.Message) *wire.Message {
-	c.out = m
-	return &c.out
-}
-
-// broadcast sends to every other member, and urgently to some.
-func (c *Combat) broadcast(m wire.Message, how Delivery, urgent ...claim.MemberID) {
-	out := c.message(m)
-	for _, to := range c.others {
-		if slices.Contains(urgent, to.id) {
-			c.env.Send(to.id, out, Urgent)
-		} else {
-			c.env.Send(to.id, out, how)
-		}
-	}
 }

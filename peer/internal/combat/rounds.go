@@ -1,26 +1,16 @@
 package combat
 
 import (
-	"slices"
-
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
-	"github.com/hitclaim/hitclaim/verify"
 )
 
 // A round ends with an epoch that resets it or turns damage off, and is settled in two steps. First each member sends a
 // fence: nothing more from before that epoch will follow. A member that has everyone's fence has answered all that it
 // ever will, and sends a final one. Links keep order, so whoever has all the final fences has all the entries too.
-
-type fence struct {
-	epoch uint64
-	final bool
-}
-
-func (f fence) message() wire.Message {
-	return wire.Message{Kind: wire.KindFence, Epoch: claim.Epoch{Number: f.epoch}, Final: f.final}
-}
 
 // A member that crashes is removed within these waits. They are for one that stays and does not answer.
 const (
@@ -28,15 +18,17 @@ const (
 	finalWait = 15 * clock.Second
 )
 
+// stage is how far this member has got with settling a round.
 type stage uint8
 
 const (
-	playing stage = iota
-	fencePending
-	fenceSent
-	finalSent
+	playing      stage = iota // no round is being settled
+	fencePending              // its own attacks may still hit
+	fenceSent                 // it waits for the others' fences
+	finalSent                 // it waits for their final ones
 )
 
+// ending is a round that is being settled.
 type ending struct {
 	epoch   claim.Epoch
 	after   uint64 // the epoch before; the round ended in one between, if this member missed some
@@ -44,49 +36,63 @@ type ending struct {
 	fenceAt clock.Micros // until then, shots that were sent once can land and the game can make its last claims
 }
 
-func (c *Combat) settle(now clock.Micros) {
+func fenceMessage(f roster.Fence) *wire.Message {
+	return &wire.Message{Kind: wire.KindFence, Epoch: claim.Epoch{Number: f.Epoch}, Final: f.Final}
+}
+
+// endRound begins to settle the round, if the epoch just adopted has ended it.
+func (c *Combat) endRound(now clock.Micros, previous *claim.Terms) {
+	terms, fenceAt := c.Roster.Terms, now+previous.Rules.MaxRewind
+	switch {
+	case terms.Round != previous.Round:
+		c.Track.Own.StartRound(now)
+	case previous.Rules.Damage && !terms.Rules.Damage:
+		fenceAt = max(fenceAt, c.Shooter.ClaimableUntil)
+	default:
+		return
+	}
+	c.ending = ending{epoch: terms.Epoch, after: previous.Epoch.Number, fenceAt: fenceAt, stage: fencePending}
+}
+
+// reopenRound takes back every final fence, since new keepers may write more entries.
+func (c *Combat) reopenRound() {
+	c.Roster.Self.Fence.Final = false
+	for _, m := range c.Roster.Others {
+		m.Fence.Final = false
+	}
+	c.ending.stage = min(c.ending.stage, fenceSent)
+}
+
+func (c *Combat) settleRound(now clock.Micros) {
 	e := &c.ending
-	own := func(l lasting) bool { return l.before(e.epoch) }
-	unruled := func(w waiting) bool { return !w.Unfounded() && w.Shot.Epoch.Number < e.epoch.Number }
-	others := func(in incoming) bool { return in.before(e.epoch) }
-	if e.stage == fencePending && now >= e.fenceAt && !slices.ContainsFunc(c.own, own) {
+	if e.stage == fencePending && now >= e.fenceAt && !c.Shooter.Plays(e.epoch.Number) {
 		c.sendFence(fenceSent)
 	}
-	if e.stage == fenceSent && !slices.ContainsFunc(c.waiting, unruled) && !slices.ContainsFunc(c.incoming, others) &&
+	if e.stage == fenceSent && !c.Docket.Waits(e.epoch.Number) && !c.classic.Plays(e.epoch.Number) &&
 		(c.unfenced(false) == 0 || now >= e.fenceAt+fenceWait) {
-		c.Flush()
+		c.Ledger.Flush()
 		c.sendFence(finalSent)
 	}
 	if e.stage == finalSent && (c.unfenced(true) == 0 || now >= e.fenceAt+finalWait) {
 		e.stage = playing
-		c.env.Settled(e.epoch, c.unfenced(true))
+		c.Roster.Out.Tell(&outbox.Event{Kind: outbox.Settled, Epoch: e.epoch, Member: c.unfenced(true)})
 	}
 }
 
 func (c *Combat) sendFence(next stage) {
 	c.ending.stage = next
-	c.self.fence = fence{epoch: c.ending.epoch.Number, final: next == finalSent}
-	c.broadcast(c.self.fence.message(), Reliable)
+	c.Roster.Self.Fence = roster.Fence{Epoch: c.ending.epoch.Number, Final: next == finalSent}
+	c.Roster.Broadcast(fenceMessage(c.Roster.Self.Fence), outbox.Reliable)
 }
 
 // unfenced returns a member whose fence is still awaited, or 0.
 func (c *Combat) unfenced(final bool) claim.MemberID {
 	after := c.ending.after
-	for _, m := range c.others {
-		if fenced := m.fence.epoch > after && (m.fence.final || !final); !fenced && c.terms.Member(m.id).Joined <= after {
-			return m.id
+	for _, m := range c.Roster.Others {
+		fenced := m.Fence.Epoch > after && (m.Fence.Final || !final)
+		if !fenced && c.Roster.Terms.Member(m.ID).Joined <= after {
+			return m.ID
 		}
 	}
 	return 0
-}
-
-// void reports whether a shot's round is over: it has been reset, or the shooter has fenced it off.
-func (c *Combat) void(shooter *member, k *verify.KnownShot) bool {
-	return k.Terms != nil && (k.Terms.Round < c.terms.Round || k.Epoch.Number < shooter.fence.epoch)
-}
-
-func (c *Combat) checkRound(shooter *member, k *verify.KnownShot) {
-	if c.void(shooter, k) {
-		k.Fault = claim.ReasonEpoch
-	}
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
-	"github.com/hitclaim/hitclaim/peer/internal/ledger"
+	"github.com/hitclaim/hitclaim/peer/internal/totals"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
 
@@ -32,7 +32,7 @@ type Env interface {
 	// Silence returns how long a link has had no packet.
 	Silence(claim.MemberID) clock.Micros
 	// Close returns the host's last word on a member's book; see combat.Combat.Close.
-	Close(id claim.MemberID, limit int) (book ledger.Book, cut uint64, entries []claim.Entry)
+	Close(id claim.MemberID, limit int) (book totals.Book, cut uint64, entries []claim.Entry)
 	// Books returns every book as this member has it, for a change of authority.
 	Books() []wire.Cut
 	// Adopted reports an epoch that has come into force.
@@ -105,17 +105,11 @@ func (r *Room) ID() claim.RoomID { return r.id }
 // Self returns this incarnation's ID.
 func (r *Room) Self() claim.MemberID { return r.self }
 
-// Knows reports whether a member is in the room, or has lately left it.
-func (r *Room) Knows(id claim.MemberID) bool { return knows(r.state, id) }
-
 // State returns the state in force.
 func (r *Room) State() *wire.State { return r.state }
 
 // Terms returns the terms in force.
 func (r *Room) Terms() *claim.Terms { return r.epochs.current().terms }
-
-// TermsOf returns the terms of an epoch, or nil.
-func (r *Room) TermsOf(e claim.Epoch) *claim.Terms { return r.epochs.terms(e) }
 
 // OldestEpoch returns the number of the oldest epoch that is still kept, or 0 before the first has arrived.
 func (r *Room) OldestEpoch() uint64 { return r.epochs.oldest() }
@@ -178,7 +172,7 @@ func (r *Room) Receive(now clock.Micros, from claim.MemberID, m *wire.Message) e
 		return r.receiveState(now, m)
 	case r.watched.members[from] == nil:
 	case m.Kind == wire.KindStatus:
-		aligned := !r.hosting() || r.TermsOf(m.Epoch) != nil
+		aligned := !r.hosting() || r.epochs.terms(m.Epoch) != nil
 		stuck := r.watched.members[from].report(now, m.Epoch.Number, r.state.Epoch.Number, aligned)
 		if stuck && !r.hosting() { // the host died before its copy got through, or cannot reach the member
 			r.passOn(from)

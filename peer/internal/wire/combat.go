@@ -6,7 +6,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/geom"
-	"github.com/hitclaim/hitclaim/peer/internal/ledger"
+	"github.com/hitclaim/hitclaim/peer/internal/totals"
 )
 
 // The place of a name in these lists is its number on the wire, so they only ever grow at the end.
@@ -149,13 +149,13 @@ func (c *Codec) verdict(v *claim.Verdict) {
 	c.points(&v.Damage)
 }
 
-func (c *Codec) book(b *ledger.Book) {
+func (c *Codec) book(b *totals.Book) {
 	c.count(&b.Entries)
 	c.uint32(&b.Life)
 	c.vitals(&b.Vitals)
 	c.count(&b.Deaths)
 	c.points(&b.Taken)
-	list(c, &b.Credits, ledger.MaxCredits, func(c *Codec, credit *ledger.Credit) {
+	list(c, &b.Credits, totals.MaxCredits, func(c *Codec, credit *totals.Credit) {
 		c.id(&credit.Shooter)
 		c.count(&credit.Answered)
 		c.count(&credit.Kills)

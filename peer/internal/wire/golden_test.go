@@ -10,7 +10,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/docs/golden"
-	"github.com/hitclaim/hitclaim/peer/internal/ledger"
+	"github.com/hitclaim/hitclaim/peer/internal/totals"
 )
 
 var (
@@ -31,9 +31,9 @@ var (
 			Outcome: claim.Rejudged, Reason: claim.ReasonExactView, Parts: claim.Parts{2}, Damage: 14,
 		},
 	}
-	book = ledger.Book{
+	book = totals.Book{
 		Entries: 4, Life: 1, Deaths: 2, Taken: 1,
-		Credits: []ledger.Credit{{Shooter: 8, Answered: 6, Kills: 2, Damage: 1}},
+		Credits: []totals.Credit{{Shooter: 8, Answered: 6, Kills: 2, Damage: 1}},
 	}
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
-	"github.com/hitclaim/hitclaim/peer/internal/ledger"
+	"github.com/hitclaim/hitclaim/peer/internal/totals"
 )
 
 // Kind says what a message is, and so which of its fields are used.
@@ -68,7 +68,7 @@ type Message struct {
 	Cause  string
 	Member claim.MemberID
 	Tenure uint64
-	Book   ledger.Book
+	Book   totals.Book
 	Final  bool
 
 	Suspicion claim.Suspicion // By is not sent: it is the sender

@@ -3,7 +3,7 @@ package wire
 import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/rules"
-	"github.com/hitclaim/hitclaim/peer/internal/ledger"
+	"github.com/hitclaim/hitclaim/peer/internal/totals"
 )
 
 // Limits on a State.
@@ -37,7 +37,7 @@ type State struct {
 // Cut is a book as its new authority takes it over.
 type Cut struct {
 	Member claim.MemberID
-	Book   ledger.Book
+	Book   totals.Book
 }
 
 // Seat is a member, with its share of the books of members who have gone.

@@ -1,8 +1,8 @@
-// Package ledger folds entries into totals.
+// Package totals folds the entries of a book into its running totals.
 //
-// Each member has a Book, and only its authority writes to it, numbering the entries. Everyone folds a book's entries
-// in that order, so two members that have reached the same number hold the same book.
-package ledger
+// Only a book's keeper writes to it, numbering the entries. Everyone folds them in that order, so two members that have
+// reached the same number hold the same totals.
+package totals
 
 import (
 	"slices"
@@ -13,7 +13,7 @@ import (
 // MaxCredits is how many shooters a book remembers. It exceeds the present and former members that a room keeps.
 const MaxCredits = 128
 
-// Book is the fold of the entries about one member.
+// Book is the totals of the entries about one body.
 type Book struct {
 	Entries uint64 // number of the last one folded
 	Life    uint32
@@ -23,7 +23,7 @@ type Book struct {
 	Credits []Credit // the one answered longest ago first
 }
 
-// Credit is what one shooter has done to a book's member.
+// Credit is what one shooter has done to a book's body.
 type Credit struct {
 	Shooter  claim.MemberID
 	Answered uint64 // its last claim with a verdict; claims are answered in order
@@ -33,7 +33,9 @@ type Credit struct {
 
 // Fold applies the next entry.
 func (b *Book) Fold(e *claim.Entry) {
-	b.Entries, b.Life, b.Vitals = e.Number, e.Life, e.Vitals
+	b.Entries = e.Number
+	b.Life = e.Life
+	b.Vitals = e.Vitals
 	if e.Died {
 		b.Deaths++
 	}

@@ -1,4 +1,4 @@
-package combat
+package shooter
 
 import (
 	"fmt"
@@ -8,8 +8,8 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/track"
 	"github.com/hitclaim/hitclaim/verify"
-	"github.com/hitclaim/hitclaim/verify/record"
 )
 
 // A game may judge hits with its own physics. What it hands in must be fit to send.
@@ -18,33 +18,33 @@ import (
 const earlyClaim = 50 * clock.Millisecond
 
 // LeaveToGame notes that the game will judge the shot just fired, so that its round does not settle too soon.
-func (c *Combat) LeaveToGame() {
-	c.claimableUntil = max(c.claimableUntil, claimableUntil(c.self.Known(c.shots)))
+func (s *Shooter) LeaveToGame() {
+	s.ClaimableUntil = max(s.ClaimableUntil, claimableUntil(s.own.Known(s.own.Shots)))
 }
 
-func claimableUntil(k *verify.KnownShot) clock.Micros {
-	return k.Time + k.Terms.Rules.Lasts(k.Weapon) + k.Terms.Rules.MaxRewind
+func claimableUntil(shot *verify.KnownShot) clock.Micros {
+	return shot.Time + shot.Terms.Rules.Lasts(shot.Weapon) + shot.Terms.Rules.MaxRewind
 }
 
-// Claim announces hits that the game judged itself, and appends them. Those on members that cannot be hurt are left out,
+// Claim announces hits that the game judged itself, and appends them. Those on bodies that cannot be hurt are left out,
 // as Judge would leave them. One that is false is sent all the same, so that its verdict names the fault, but it is
 // shown as doing no damage.
-func (c *Combat) Claim(now clock.Micros, shot uint64, claims []claim.Given, dst []claim.Hit) ([]claim.Hit, error) {
-	known := c.self.Known(shot)
+func (s *Shooter) Claim(now clock.Micros, shot uint64, claims []claim.Given, dst []claim.Hit) ([]claim.Hit, error) {
+	known := s.own.Known(shot)
 	switch {
-	case shot == 0 || shot > c.shots:
+	case shot == 0 || shot > s.own.Shots:
 		return dst, claim.Errorf(claim.ErrInvalid, "shot", "shot %d has not been fired", shot)
-	case known == nil || now > claimableUntil(known) || c.void(c.self, known):
+	case known == nil || now > claimableUntil(known) || s.room.Void(s.own.Owner, known):
 		return dst, claim.Errorf(claim.ErrTooLate, "shot",
 			"shot %d ended more than max_rewind ago, or its round is over", shot)
 	case len(claims) > claim.MaxMembers:
 		return dst, claim.Errorf(claim.ErrLimit, "claims", "at most %d claims can be made at once", claim.MaxMembers)
-	case slices.ContainsFunc(c.own, func(l lasting) bool { return l.shot == shot }):
+	case slices.ContainsFunc(s.attacks, func(a track.Attack) bool { return a.Shot == shot }):
 		return dst, claim.Errorf(claim.ErrInvalid, "shot", "shot %d was not fired as one that the game judges", shot)
 	}
 	trial, shown := *known, len(dst)
 	for i, cl := range claims {
-		field, why := c.complete(now, known, &cl)
+		field, why := s.complete(now, known, &cl)
 		if field == "" {
 			field, why = flaw(&trial, &cl.Claim)
 		}
@@ -54,9 +54,10 @@ func (c *Combat) Claim(now clock.Micros, shot uint64, claims []claim.Given, dst 
 		dst = append(dst, claim.Hit{Claim: cl.Claim})
 	}
 	for _, hit := range dst[shown:] {
-		if hit.Shot = shot; c.vet(now, known, &hit) {
+		hit.Shot = shot
+		if s.vet(now, known, &hit) {
 			dst[shown] = hit
-			c.announce(now, shot, &dst[shown])
+			s.claim(now, known, &dst[shown])
 			shown++
 		}
 	}
@@ -64,12 +65,12 @@ func (c *Combat) Claim(now clock.Micros, shot uint64, claims []claim.Given, dst 
 }
 
 // vet gives one of a game's hits its damage, and reports whether to claim it.
-func (c *Combat) vet(now clock.Micros, k *verify.KnownShot, hit *claim.Hit) bool {
+func (s *Shooter) vet(now clock.Micros, shot *verify.KnownShot, hit *claim.Hit) bool {
 	d := claim.Drawn{Member: hit.Target, Pose: claim.Pose{Time: hit.Time, Life: hit.Life, Alive: true, Body: hit.Body}}
-	if !c.honour(now, k.Moment(&hit.Claim), k, &d) {
+	if !s.makeCitable(now, shot.Moment(&hit.Claim), shot, &d) {
 		return false
 	}
-	attack := c.attackOf(k)
+	attack := s.attackOf(shot)
 	if d.Time != hit.Time {
 		retested := attack.Retest(&hit.Claim, new(tidy(d.Body)))
 		for pellet := range retested.Parts {
@@ -78,39 +79,40 @@ func (c *Combat) vet(now clock.Micros, k *verify.KnownShot, hit *claim.Hit) bool
 			}
 		}
 		hit.Claim = retested
-		hit.Time, hit.From, hit.To = d.Time, d.From, d.To
+		hit.Time = d.Time
+		hit.From, hit.To = d.From, d.To
 	}
 	if hit.Parts.Len() == 0 {
 		return false
 	}
 	hit.Damage = attack.Damage(&hit.Claim).Total
-	refusal := c.foresee(now, k, hit)
-	if refusal != "" && (k.Fault != "" || !verify.Forged(refusal)) {
-		c.env.Log(record.Record{Type: record.TypeWithheld, At: now, Claim: hit.Claim, Fault: refusal})
+	refusal := s.foresee(now, shot, hit)
+	if refusal != "" && (shot.Fault != "" || !verify.Forged(refusal)) {
+		s.withhold(now, hit, refusal)
 		return false
 	}
 	return true
 }
 
 // complete fills in what the game left out.
-func (c *Combat) complete(now clock.Micros, k *verify.KnownShot, cl *claim.Given) (field, why string) {
-	switch w := k.Weapon; {
+func (s *Shooter) complete(now clock.Micros, shot *verify.KnownShot, cl *claim.Given) (field, why string) {
+	switch w := shot.Weapon; {
 	case w.Kind == rules.Projectile && !cl.HasOrigin && !cl.HasFlight:
 		return "origin", "or flight_us must say where the projectile burst"
 	case w.Kind == rules.Melee && !cl.HasOrigin:
-		cl.Origin = c.hand(k)
+		cl.Origin = track.Hand(shot.Terms, &s.own.Latest.Body)
 	case w.Kind == rules.Projectile && !cl.HasOrigin:
-		cl.Origin = k.Origin.Add(k.Direction.Scale(w.Speed * cl.Flight.Seconds()))
-	case w.Kind == rules.Projectile && !cl.HasFlight && inRange(cl.Origin):
-		cl.Flight = clock.Micros(min(cl.Origin.Dist(k.Origin), w.Range) / w.Speed * float64(clock.Second))
+		cl.Origin = shot.Origin.Add(shot.Direction.Scale(w.Speed * cl.Flight.Seconds()))
+	case w.Kind == rules.Projectile && !cl.HasFlight && track.InRange(cl.Origin):
+		cl.Flight = clock.Micros(min(cl.Origin.Dist(shot.Origin), w.Range) / w.Speed * float64(clock.Second))
 	}
 	cl.Body = tidy(cl.Body)
 	cl.Claim = cl.Rounded()
-	switch early := k.Time - now - earlyClaim; {
-	case k.Weapon.Kind == rules.Projectile && early+cl.Flight > 0:
-		return "flight_us", fmt.Sprintf("is %d, but the shot was fired only %d µs ago", cl.Flight, now-k.Time)
-	case k.Weapon.Kind == rules.Melee && early+k.Terms.Rules.FrameTime(int(cl.Frame)) > 0:
-		return "frame", fmt.Sprintf("%d has not come yet: the shot was fired %v ago", cl.Frame, now-k.Time)
+	switch early := shot.Time - now - earlyClaim; {
+	case shot.Weapon.Kind == rules.Projectile && early+cl.Flight > 0:
+		return "flight_us", fmt.Sprintf("is %d, but the shot was fired only %d µs ago", cl.Flight, now-shot.Time)
+	case shot.Weapon.Kind == rules.Melee && early+shot.Terms.Rules.FrameTime(int(cl.Frame)) > 0:
+		return "frame", fmt.Sprintf("%d has not come yet: the shot was fired %v ago", cl.Frame, now-shot.Time)
 	}
 	return "", ""
 }
@@ -128,7 +130,7 @@ func flaw(shot *verify.KnownShot, cl *claim.Claim) (field, why string) {
 		return "frame", fmt.Sprintf("must be from %d to %d, the weapon's active frames", w.FirstFrame, w.LastFrame)
 	case cl.Flight < 0 || cl.Flight > shot.Terms.Rules.Lasts(w):
 		return "flight_us", fmt.Sprintf("must be from 0 to %d, when the range is flown", shot.Terms.Rules.Lasts(w))
-	case !inRange(cl.Origin):
+	case !track.InRange(cl.Origin):
 		return "origin", "is not finite, or too large"
 	case cl.Parts.Len() == 0:
 		return "parts", "names no hit"
@@ -149,7 +151,7 @@ func flaw(shot *verify.KnownShot, cl *claim.Claim) (field, why string) {
 // unsendable finds what in a cited pose a receiver could not read.
 func unsendable(cl *claim.Claim) (field, why string) {
 	switch q := cl.Orientation; {
-	case !inRange(cl.Position):
+	case !track.InRange(cl.Position):
 		return "position", "is not finite, or too large"
 	case !claim.InRange(q.X, q.Y, q.Z, q.W):
 		return "orientation", "is not finite, or too large"

@@ -1,0 +1,116 @@
+package docket
+
+import (
+	"cmp"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// A witness asks the keeper about a claim that has waited too long, since the shooter may have kept it back. A claim that
+// is then neither answered nor disowned, by a keeper that is on the line all the while, is evidence against the keeper.
+const (
+	// askAfter is how long a claim may lack its verdict before the keeper is asked, and unansweredAfter how long after
+	// that. Both start afresh whenever the keeper has been silent for quietLink.
+	askAfter        = 1500 * clock.Millisecond
+	unansweredAfter = 3 * clock.Second
+	quietLink       = 300 * clock.Millisecond
+	// A keeper is also excused while it has acknowledged nothing for deafLink, or has yet to hear that it is the keeper.
+	// Both rest on its own word, so neither lasts beyond longestExcuse.
+	deafLink      = clock.Second
+	longestExcuse = 30 * clock.Second
+)
+
+// Advance moves on the claims whose verdicts are overdue, and drops those that are no longer needed.
+func (d *Docket) Advance(now clock.Micros) {
+	for _, f := range d.files {
+		retention := answeredRetention
+		if d.track.Owns(f.body) || d.room.Role(d.room.Self) == claim.Referee {
+			retention = successorRetention
+		}
+		f.expire(now, retention)
+		d.chase(now, f)
+	}
+}
+
+func (d *Docket) chase(now clock.Micros, f *file) {
+	keeper := d.room.Member(d.ledger.Keeper(f.body).Member())
+	quiet := keeper == d.room.Self || keeper.Silence(now) > quietLink ||
+		(keeper.Epoch() < d.room.Terms.Tenure && now < d.room.TenureAt+longestExcuse)
+	deaf := !quiet && keeper.Stall(now) > deafLink
+	for i := range f.claims {
+		switch c := &f.claims[i]; {
+		case c.own && !c.told && c.state >= unanswered && f.book.Totals.Answered(c.Shooter, c.Claim):
+			// Totals have taken the place of the entry, which may yet come; see receiveOvertaken.
+			c.giveUpAt = cmp.Or(c.giveUpAt, now+unansweredAfter)
+			if now >= c.giveUpAt {
+				d.giveUp(f, c, claim.ReasonTooOld)
+			}
+		case c.state >= unanswered || c.askAt == clock.Never:
+		case quiet || (deaf && now < c.judgedAt+longestExcuse):
+			c.askAt = now + unansweredAfter
+		case now < c.askAt:
+		case c.state == judged:
+			c.state = asked
+			c.askAt = now + unansweredAfter
+			d.refer(keeper.ID, wire.KindForward, f, c.Shooter, c.Claim)
+		default:
+			c.state = unanswered
+			d.doubtSilence(now, f, c, false)
+		}
+	}
+}
+
+// refer sends a message that names a claim.
+func (d *Docket) refer(to claim.MemberID, kind wire.Kind, target *file, shooter claim.MemberID, number uint64) {
+	d.room.Out.Send(to, outbox.Reliable, &wire.Message{
+		Kind: kind, Member: shooter, Claim: claim.Claim{Target: target.body.ID.Field(), Number: number},
+	})
+}
+
+// doubtSilence holds it against a keeper that a claim got no verdict. It is excused if it says that the claim never came.
+func (d *Docket) doubtSilence(now clock.Micros, f *file, c *judgedClaim, excused bool) {
+	d.room.Doubt(now, d.ledger.Keeper(f.body).Member(), record.Doubt{
+		Flag: claim.FlagUnanswered, Shooter: c.Shooter, Shot: c.Shot, Claim: c.Claim, Target: f.body.ID.Field(),
+		Limit: c.Damage, Excused: excused,
+	})
+}
+
+// ReceiveQuestion disowns a claim that never came. A witness's word does no damage: nothing proves that the shooter sent
+// the claim, and it is too old by now. A claim that did come has its verdict on the way.
+func (d *Docket) ReceiveQuestion(now clock.Micros, from *roster.Member, m *wire.Message) {
+	f, shooter, number := d.file(m.Claim.Target.Body()), m.Member, m.Claim.Number
+	if f == nil || f.find(shooter, number) != nil {
+		return
+	}
+	first := d.file(from.ID.Body()).firstClaim
+	beforeJoining := d.room.Role(d.room.Self) == claim.Referee && shooter == from.ID && (first == 0 || number < first)
+	switch {
+	case beforeJoining && !f.book.Inherited.Answered(shooter, number) && from.TakeBacklog(now):
+		d.refuseMissed(now, f, claim.Verdict{Shooter: shooter, Claim: number})
+	case d.ledger.Keeps(f.body) && from.TakeJunk(now):
+		d.refer(from.ID, wire.KindUnheard, f, shooter, number)
+	}
+}
+
+// ReceiveDisowning takes a keeper's word that a claim never reached it.
+func (d *Docket) ReceiveDisowning(now clock.Micros, from *roster.Member, m *wire.Message) {
+	f := d.file(m.Claim.Target.Body())
+	if f == nil || d.ledger.Keeper(f.body).Member() != from.ID {
+		return
+	}
+	c := f.find(m.Member, m.Claim.Number)
+	if c == nil || c.state != asked {
+		return
+	}
+	c.state = unanswered
+	d.doubtSilence(now, f, c, true)
+	// This member's own claim would have come before its question, so it is from before the keeper joined.
+	if c.own && !c.told {
+		d.giveUp(f, c, claim.ReasonTooOld)
+	}
+}

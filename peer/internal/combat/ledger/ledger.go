@@ -1,0 +1,147 @@
+// Package ledger keeps this member's copy of every body's book.
+//
+// A book has one keeper at a time, who alone writes its entries and numbers them: the body's owner or, while the room has
+// one, the referee. write.go is the keeper's side, and receive.go everyone else's. cut.go passes books from one keeper to
+// the next.
+package ledger
+
+import (
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/track"
+	"github.com/hitclaim/hitclaim/peer/internal/meter"
+	"github.com/hitclaim/hitclaim/peer/internal/totals"
+	"github.com/hitclaim/hitclaim/verify"
+)
+
+// recentEntries is how many of each book's latest entries are kept whole.
+const recentEntries = 64
+
+// Keeper is the member that writes a book, and whose verdicts on its body count. Logs and the API call it the authority.
+type Keeper claim.MemberID
+
+// Member returns the member that is the keeper.
+func (k Keeper) Member() claim.MemberID { return claim.MemberID(k) }
+
+// Ledger is the books of a room.
+type Ledger struct {
+	Books []*Book // in the order of the track's bodies
+
+	room  *roster.Roster
+	track *track.Track
+}
+
+// Book is this member's copy of the entries about one body.
+type Book struct {
+	Body   *track.Body
+	Totals totals.Book
+	tenure
+
+	healed, armoured meter.Meter // a referee's own count of the body's gains
+}
+
+// tenure is the part of a book that starts afresh with each keeper.
+type tenure struct {
+	recent [recentEntries]claim.Entry // entry n is at n % recentEntries; some may be ahead of the totals
+	newest uint64                     // number of the latest entry heard of
+
+	// ReplacedAt is when whole totals last took the place of entries.
+	ReplacedAt clock.Micros
+	// Voided is the totals from before the last cut. The game has had the verdicts in them.
+	Voided totals.Book
+	// Inherited is the totals as this member took them over, if it is the keeper.
+	Inherited totals.Book
+
+	provisional bool // the new keeper has yet to send its totals
+	blows       blows
+
+	// Of the keeper alone.
+	repaired uint64 // entries up to this number have been sent reliably
+	repairAt clock.Micros
+}
+
+// New returns a ledger with the book of this member's body.
+func New(room *roster.Roster, t *track.Track) *Ledger {
+	l := &Ledger{room: room, track: t}
+	l.Add(t.Own.Body)
+	return l
+}
+
+// Add returns the empty book of a new body.
+func (l *Ledger) Add(body *track.Body) *Book {
+	b := &Book{Body: body}
+	l.Books = append(l.Books, b)
+	return b
+}
+
+// Remove forgets a book.
+func (l *Ledger) Remove(b *Book) {
+	l.Books = slices.DeleteFunc(l.Books, func(other *Book) bool { return other == b })
+}
+
+// Book returns a body's book, or nil.
+func (l *Ledger) Book(id claim.BodyID) *Book {
+	for _, b := range l.Books {
+		if b.Body.ID == id {
+			return b
+		}
+	}
+	return nil
+}
+
+// Own returns the book of this member's body.
+func (l *Ledger) Own() *Book { return l.Books[0] }
+
+// Keeper returns who keeps a body's book.
+func (l *Ledger) Keeper(body *track.Body) Keeper {
+	return Keeper(l.room.Terms.Authority(body.ID.Field()))
+}
+
+// Keeps reports whether this member keeps a body's book.
+func (l *Ledger) Keeps(body *track.Body) bool { return l.Keeper(body).Member() == l.room.Self.ID }
+
+// Vitals returns the health and armour of this member's body.
+func (l *Ledger) Vitals() claim.Vitals {
+	if l.track.Own.Latest.Life > l.Own().Totals.Life { // the referee has yet to hear of this life
+		return l.fullVitals()
+	}
+	return l.Own().Totals.Vitals
+}
+
+func (l *Ledger) fullVitals() claim.Vitals {
+	r := l.room.Terms.Rules
+	return claim.Vitals{Health: claim.Points(r.Health), Armour: claim.Points(r.Armour)}
+}
+
+// Referee adds to a case what only a referee knows. It does nothing at any other member.
+func (l *Ledger) Referee(now clock.Micros, c *verify.Case, shooter *track.Body, target *Book) {
+	if !l.room.Refereeing() {
+		return
+	}
+	r, toShooter, toTarget := l.room.Terms.Rules, shooter.Owner.Link(now), target.Body.Owner.Link(now)
+	c.Referee = verify.Refereed{
+		Present: true, Life: target.Totals.Life, Alive: target.Totals.Health > 0,
+		Delay: verify.ViewDelay(r, &toShooter, &toTarget), MostDelay: verify.MostViewDelay(r, &c.Link, &toTarget),
+	}
+}
+
+// Entry returns the entry with a number, if it is among the recent ones.
+func (b *Book) Entry(number uint64) *claim.Entry {
+	if e := &b.recent[number%recentEntries]; e.Number == number && number > 0 {
+		return e
+	}
+	return nil
+}
+
+// Verdict returns the recent entry that answers a claim, or nil.
+func (b *Book) Verdict(shooter claim.MemberID, number uint64) *claim.Entry {
+	for n := b.newest; n > 0 && n+recentEntries > b.newest; n-- {
+		if e := b.Entry(n); e != nil && e.Verdict.Shooter == shooter && e.Verdict.Claim == number {
+			return e
+		}
+	}
+	return nil
+}

@@ -1,0 +1,141 @@
+package ledger
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
+	"github.com/hitclaim/hitclaim/peer/internal/totals"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// Sent returns the book that an entry or some totals are about, if their sender is its keeper in the tenure that they
+// name. Those of an earlier tenure fell after the cut.
+func (l *Ledger) Sent(from *roster.Member, about claim.BodyID, tenure uint64) *Book {
+	b := l.Book(about)
+	switch {
+	case b == nil || tenure < l.room.Terms.Tenure:
+		return nil
+	case tenure > l.room.Terms.Tenure || l.Keeper(b.Body).Member() != from.ID:
+		l.room.Out.Strays++
+		return nil
+	}
+	return b
+}
+
+// Lacks reports whether an entry is new, and near enough to its turn to be kept.
+func (b *Book) Lacks(e *claim.Entry) bool {
+	return e.Number > b.Totals.Entries && e.Number <= b.Totals.Entries+recentEntries && b.Entry(e.Number) == nil
+}
+
+// Muffles reports whether an entry is to get no record and no event, because its keeper is flooding the room. The game
+// still needs deaths, spawns and the verdicts on its own shots.
+func (l *Ledger) Muffles(now clock.Micros, b *Book, e *claim.Entry) bool {
+	keeper, own, v := l.room.Member(e.Authority), l.track.Own, &e.Verdict
+	if l.track.Owns(b.Body) || keeper == nil || !keeper.Muted(now) {
+		return false
+	}
+	needed := e.Died || e.Kind == claim.EntrySpawn || (v.Shooter.Body() == own.ID && v.Claim == 0 && v.Shot <= own.Shots)
+	return !needed || !keeper.TakeTrickle(now)
+}
+
+// Report logs an entry and tells the game what is new in it. The verdict on a claim is for the docket to tell.
+func (l *Ledger) Report(now clock.Micros, b *Book, e *claim.Entry) {
+	out, verdict := l.room.Out, e.Kind == claim.EntryVerdict
+	out.Log(&record.Record{Type: record.TypeEntry, At: now, Entry: *e})
+	if verdict && e.Verdict.Claim == 0 {
+		out.TellEntry(outbox.Verdict, e)
+	}
+	if overtaken := e.Number < b.newest; !overtaken && (!verdict || e.Verdict.Damage > 0) {
+		out.TellEntry(outbox.Health, e)
+	}
+	if known := &b.Voided; e.Died && (known.Life < e.Life || (known.Life == e.Life && known.Health > 0)) {
+		out.TellEntry(outbox.Death, e)
+	}
+}
+
+// ReportSettled is Report for an entry that the host has written after the cut of a body that is going. It takes the place
+// of any that this member had from the body's keeper.
+func (l *Ledger) ReportSettled(now clock.Micros, b *Book, e *claim.Entry) {
+	b.newest = min(b.newest, e.Number)
+	l.Report(now, b, e)
+}
+
+// Take keeps an entry that the book lacks. One that was sent once can be ahead of its turn, and is folded when the gap
+// before it has been filled.
+func (l *Ledger) Take(now clock.Micros, b *Book, e *claim.Entry) {
+	l.keep(now, b, e)
+	l.heedDeath(now, b, e)
+}
+
+func (l *Ledger) keep(now clock.Micros, b *Book, e *claim.Entry) {
+	b.recent[e.Number%recentEntries] = *e
+	b.newest = max(b.newest, e.Number)
+	if body := b.Body; e.Died && !l.track.Owns(body) {
+		body.Killed(e.Life, now+body.Owner.Link(now).Offset+l.room.Terms.Rules.MaxRewind)
+	}
+	l.fold(now, b)
+}
+
+// heedDeath ends the life of this member's body if an entry says so.
+func (l *Ledger) heedDeath(now clock.Micros, b *Book, e *claim.Entry) {
+	if e.Died && l.track.Owns(b.Body) {
+		l.track.Own.Die(now, e.Life)
+	}
+}
+
+// fold brings the totals up to date with the entries in hand.
+func (l *Ledger) fold(now clock.Micros, b *Book) {
+	for e := b.Entry(b.Totals.Entries + 1); e != nil; e = b.Entry(b.Totals.Entries + 1) {
+		l.checkSums(now, b, e)
+		b.Totals.Fold(e)
+	}
+}
+
+// checkSums doubts an entry that leaves its body with more than it can have had.
+func (l *Ledger) checkSums(now clock.Micros, b *Book, e *claim.Entry) {
+	r := l.room.TermsOrPresent(e.Verdict.Epoch).Rules
+	has, most := e.Health+e.Armour, b.Totals.Health+b.Totals.Armour
+	switch {
+	case e.Authority == l.room.Self.ID || e.Health == 0 || b.Totals.Entries == 0:
+		return
+	case e.Kind == claim.EntrySpawn && e.Life > b.Totals.Life:
+		most = r.Health + r.Armour
+	case e.Kind == claim.EntryAdjust:
+		most += r.Adjust.Health + r.Adjust.Armour
+	case !r.GameHealth:
+		most -= e.Verdict.Damage
+	}
+	if has > most+0.01 { // no second party has a say in this
+		l.room.Doubt(now, e.Authority, record.Doubt{Flag: claim.FlagFalseVerdicts, Target: e.Target, Measured: has, Limit: most})
+	}
+}
+
+// ReceiveTotals takes a keeper's totals in place of the entries that led to them.
+func (l *Ledger) ReceiveTotals(now clock.Micros, from *roster.Member, m *wire.Message) {
+	b := l.Sent(from, m.Member.Body(), m.Tenure)
+	if b == nil || (!b.provisional && m.Book.Entries <= b.Totals.Entries) {
+		return
+	}
+	if !b.provisional && b.Totals.Entries > 0 { // only a link that overflowed has cause to skip entries
+		l.room.Doubt(now, from.ID, record.Doubt{Flag: claim.FlagFalseVerdicts, Target: m.Member})
+	}
+	b.provisional = false
+	l.replace(now, b, &m.Book)
+}
+
+func (l *Ledger) replace(now clock.Micros, b *Book, with *totals.Book) {
+	before := b.Totals
+	b.Totals = with.Clone()
+	b.newest = max(b.newest, with.Entries)
+	b.ReplacedAt = now
+	l.fold(now, b)
+	// No entry is known, but the game still needs the body's health.
+	e := claim.Entry{Target: b.Body.ID.Field(), Number: b.Totals.Entries, Life: b.Totals.Life, Vitals: b.Totals.Vitals}
+	if e.Life != before.Life || e.Vitals != before.Vitals {
+		l.room.Out.TellEntry(outbox.Health, &e)
+	}
+	e.Died = e.Health == 0
+	l.heedDeath(now, b, &e)
+}

@@ -1,0 +1,143 @@
+package shooter
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/track"
+	"github.com/hitclaim/hitclaim/verify"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// A member shows its game no damage that it can tell will be refused. It passes over bodies that no claim could hurt,
+// brings forward a view that is too old to be cited, and tries each claim on its own verifier before making it.
+
+// damageable reports whether a claim that is made now, under the given terms, could hurt a drawn body.
+func (s *Shooter) damageable(now clock.Micros, terms *claim.Terms, b *track.Body, d *claim.Drawn) bool {
+	switch {
+	case !d.Alive || !terms.MayDamage(s.own.ID.Field(), b.ID.Field()):
+		return false
+	case s.own.Modified:
+		return true
+	case s.outlived(now, terms.Rules, b, d.Life):
+		return false
+	}
+	r, toKeeper := terms.Rules, s.linkToKeeper(now, b)
+	lag, _ := b.Lag.Mean()
+	stalled := max(0, now-lag-r.ViewDelay-d.Time)
+	if terms.Mode() != rules.Shooter {
+		return stalled <= r.MaxRewind
+	}
+	if s.room.Terms.Referee() == 0 && toKeeper.OutOfReach(r) {
+		return false
+	}
+	return s.arrival(now, r, b)-d.Time+min(stalled, lateness(r, &toKeeper)) <= r.MaxRewind
+}
+
+func (s *Shooter) linkToKeeper(now clock.Micros, b *track.Body) verify.Link {
+	return s.room.Member(s.ledger.Keeper(b).Member()).Link(now)
+}
+
+// outlived reports whether a body's life is known to be over. A view is behind, and may still draw it. Only what also
+// disarms the body counts, or it could play dead.
+func (s *Shooter) outlived(now clock.Micros, r *rules.Rules, b *track.Body, life uint32) bool {
+	if last := &b.LastBreak; last.Life > life || (last.Life == life && !last.Alive) {
+		return true
+	}
+	// A new round ends every life. A body that does not say so is spared only for a moment.
+	if b.BreakRound < s.room.Terms.Round && now < s.room.RoundAt+r.MaxRewind {
+		return true
+	}
+	book := &s.ledger.Book(b.ID).Totals
+	return book.Life == life && book.Health == 0 && b.Ending(life)
+}
+
+// arrival estimates what a target's clock will read when a claim that is made now reaches its keeper. A member can make
+// its round trip seem as long as it likes, and must not so keep others from claiming on its body.
+func (s *Shooter) arrival(now clock.Micros, r *rules.Rules, target *track.Body) clock.Micros {
+	lag, _ := target.Lag.Mean()
+	trip := min(target.Owner.Link(now).RoundTrip, r.MaxRewind/2)
+	if s.room.Terms.Referee() != 0 {
+		trip = (trip + s.linkToKeeper(now, target).ShortTrip) / 2
+	}
+	return now - lag + trip
+}
+
+// lateness returns how much longer than usual a claim may well take, through jitter and one resend.
+func lateness(r *rules.Rules, link *verify.Link) clock.Micros {
+	return 2*link.Jitter + r.PoseInterval()
+}
+
+// makeCitable brings a drawn body forward if it is too old for a hit at a moment, and reports whether it can be hurt.
+func (s *Shooter) makeCitable(now, moment clock.Micros, shot *verify.KnownShot, d *claim.Drawn) bool {
+	b := s.track.Body(d.Member.Body())
+	if b == nil || s.track.Owns(b) {
+		return false
+	}
+	if !s.own.Modified && shot.Terms.Mode() == rules.Shooter && d.Alive {
+		if oldest := s.oldestCitable(now, moment, shot, b); d.Time < oldest {
+			if later, ok := b.Draw(shot.Terms.Rules, oldest); ok && later.Life == d.Life {
+				*d = later
+			}
+		}
+	}
+	return s.damageable(now, shot.Terms, b, d)
+}
+
+// oldestCitable returns the oldest time that a claim made now can cite, and still be taken as it stands.
+func (s *Shooter) oldestCitable(now, moment clock.Micros, shot *verify.KnownShot, b *track.Body) clock.Micros {
+	r, newest := shot.Terms.Rules, b.History.Newest()
+	lag, known := b.Lag.Mean()
+	if !known || newest == nil {
+		return -clock.Never
+	}
+	interval, toKeeper := r.PoseInterval(), s.linkToKeeper(now, b)
+	fresh := min(moment-lag-r.ViewDelay, newest.Time+interval)
+	arrival := now - lag + (b.Owner.Link(now).RoundTrip+toKeeper.RoundTrip)/2 + lateness(r, &toKeeper)
+
+	// The receiver's estimate of the view is good to about a pose.
+	bySlack := fresh - r.BacktrackSlack - max(0, s.own.Slowness(r, moment)-interval)
+	// Past the cap, slow frames excuse nothing. Where such a claim would be rejudged it pays to be newer still, but the
+	// frame or two by which any view is old are left alone: they are what the player saw.
+	spared := r.BacktrackSlack
+	if r.Rejudges() {
+		spared = min(spared, 2*interval)
+	}
+	byCap := min(arrival-shot.Terms.RewindCap(shot.Weapon), fresh-spared)
+	byAge := min(arrival-r.MaxRewind, fresh)
+	return max(bySlack, byCap, byAge, s.own.NotBefore(b.ID.Field(), moment))
+}
+
+// foresee sets the damage of a hit to what its verdict will give, as far as this member can tell. If the claim will be
+// refused, it returns the reason.
+func (s *Shooter) foresee(now clock.Micros, shot *verify.KnownShot, hit *claim.Hit) (refusal claim.Reason) {
+	switch {
+	case s.own.Modified:
+		return ""
+	case shot.Fault != "":
+		hit.Damage = 0
+		return shot.Fault
+	case shot.Terms.Mode() != rules.Shooter:
+		return ""
+	}
+	target := s.track.Body(hit.Target.Body())
+	s.trial = *shot
+	c := verify.Case{
+		Claim: hit.Claim, Shot: &s.trial, Link: ownLink,
+		Target: &target.History, Arrival: s.arrival(now, shot.Terms.Rules, target), Heard: now,
+	}
+	s.own.Try(&c)
+	ruling := s.verifier.Claim(&c)
+	if ruling.Outcome == claim.Refused && ruling.Reason != claim.ReasonWrongLife { // outlived knows better
+		hit.Damage = 0
+		return ruling.Reason
+	}
+	if ruling.Reason == claim.ReasonExactView && c.Ready() {
+		hit.Damage = ruling.Damage
+	}
+	return ""
+}
+
+func (s *Shooter) withhold(now clock.Micros, hit *claim.Hit, refusal claim.Reason) {
+	s.room.Out.Log(&record.Record{Type: record.TypeWithheld, At: now, Claim: hit.Claim, Fault: refusal})
+}

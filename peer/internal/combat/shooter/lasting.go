@@ -1,0 +1,73 @@
+package shooter
+
+import (
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/track"
+	"github.com/hitclaim/hitclaim/verify"
+)
+
+// A swing or a flight outlasts its shot. It is played on against each view that the game takes, and against what would
+// have been drawn in each frame that the game misses.
+
+// shortestStep is the least time between the frames that a game is taken to have missed.
+const shortestStep = clock.Second / 60
+
+// View appends each other body as the game should draw it now, and plays this member's attacks on against that.
+func (s *Shooter) View(now clock.Micros, dst claim.View) claim.View {
+	s.Advance(now)
+	first := len(dst)
+	dst = s.track.View(now, dst)
+	view, armed := dst[first:], s.own.Armed(now)
+	for i := range view {
+		d := &view[i]
+		b := s.track.Body(d.Member.Body())
+		b.Shown(d)
+		d.Damageable = armed && s.damageable(now, s.room.Terms, b, d)
+	}
+	s.play(now, &view)
+	return dst
+}
+
+// Advance plays this member's attacks through the frames that its game has missed.
+func (s *Shooter) Advance(now clock.Micros) { s.play(now, nil) }
+
+// Plays reports whether an attack from before a numbered epoch is still under way.
+func (s *Shooter) Plays(epoch uint64) bool {
+	return slices.ContainsFunc(s.attacks, func(a track.Attack) bool { return a.Before(epoch) })
+}
+
+// play judges the attacks against a view that the game has just taken, if there is one, and through missed frames.
+func (s *Shooter) play(now clock.Micros, view *claim.View) {
+	kept := s.attacks[:0]
+	for i := range s.attacks {
+		a := &s.attacks[i]
+		shot := a.Ongoing(s.room.Terms.Round, &s.own.Latest)
+		if shot == nil {
+			continue
+		}
+		if view != nil {
+			s.playFrame(now, max(now, a.JudgedAt), a, shot, *view)
+		}
+		// A frame is missed only once the next is due, since the game's own may just be late.
+		step := max(shot.Terms.Rules.FrameTime(1), shortestStep)
+		for !a.Over() && a.JudgedAt+2*step <= now {
+			s.missed = s.track.View(a.JudgedAt+step, s.missed[:0])
+			s.playFrame(now, a.JudgedAt+step, a, shot, s.missed)
+		}
+		if !a.Over() {
+			kept = append(kept, *a)
+		}
+	}
+	s.attacks = kept
+}
+
+func (s *Shooter) playFrame(now, moment clock.Micros, a *track.Attack, shot *verify.KnownShot, view claim.View) {
+	s.hits = s.judge(now, moment, a, shot, view, s.hits[:0])
+	for _, hit := range s.hits {
+		s.room.Out.Tell(&outbox.Event{Kind: outbox.Hit, Member: hit.Target, Shot: shot.Shot, Hit: hit})
+	}
+}

@@ -1,0 +1,204 @@
+// Package shooter makes this member's attacks: it announces each shot, judges it against what the game drew, and claims
+// what it hit. The docket then follows those claims to their verdicts, as it does everyone's.
+//
+// This file is the path of a shot. lasting.go plays swings and projectiles on from frame to frame, foresight.go keeps back
+// the hits that would not land, and given.go takes the hits of a game that judges for itself.
+package shooter
+
+import (
+	"cmp"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/docket"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/ledger"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/track"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/verify"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// A game may meet these every frame while a trigger is held, so they are made once.
+var (
+	errTooSoon = claim.Errorf(claim.ErrTooSoon, "slot", "within the weapon's interval, or swap_time, of the last shot")
+	errEmpty   = claim.Errorf(claim.ErrNoAmmo, "slot", "the magazine is empty; reload")
+)
+
+// ownLink is a member's link to itself, when it checks its own shots and claims as the others will.
+var ownLink = verify.Link{ClockLimit: clock.Never}
+
+// Shooter is this member's attacks.
+type Shooter struct {
+	room   *roster.Roster
+	track  *track.Track
+	own    *track.Own
+	ledger *ledger.Ledger
+	docket *docket.Docket
+
+	verifier verify.Verifier
+	claims   uint64 // made so far
+	attacks  []track.Attack
+	// ClaimableUntil is when the game can no longer claim any shot that it judges for itself.
+	ClaimableUntil clock.Micros
+
+	// Space that is reused, so that a shot does not allocate.
+	attack          claim.Attack
+	pellets         [rules.MaxPellets]geom.Vec
+	targets, missed claim.View
+	hits            []claim.Hit
+	trial           verify.KnownShot
+}
+
+// New returns a shooter that has fired nothing.
+func New(room *roster.Roster, t *track.Track, l *ledger.Ledger, d *docket.Docket) *Shooter {
+	return &Shooter{room: room, track: t, own: t.Own, ledger: l, docket: d, ClaimableUntil: -clock.Never}
+}
+
+// Fire completes and announces a shot of which the game has given the slot, direction, time and tag. The attack that it
+// returns is good until the next call but Judge. Either Judge or LeaveToGame follows.
+func (s *Shooter) Fire(now clock.Micros, shot *claim.Shot, origin, at *geom.Vec) (*claim.Attack, error) {
+	if err := s.aim(now, shot, origin, at); err != nil {
+		return nil, err
+	}
+	terms := s.room.Terms
+	shot.Shooter = s.own.ID.Field()
+	shot.Number = s.own.CountShot(shot.Time)
+	shot.Epoch = terms.Epoch
+	shot.Life = s.own.Latest.Life
+	known, _ := s.own.Shot(shot, terms, &ownLink)
+	s.room.Out.Log(&record.Record{Type: record.TypeShot, At: now, Shot: *shot, Fault: known.Fault})
+
+	mode, message := roster.ModeOf(known), wire.Message{Kind: wire.KindShot, Shot: *shot}
+	if mode.Once {
+		s.room.Broadcast(&message, outbox.Once)
+	}
+	if mode.Claims {
+		s.room.Broadcast(&message, outbox.Reliable) // it leaves with its first claim, or else with the next tick
+	} else if !mode.Once {
+		s.room.Broadcast(&message, outbox.Reliable, terms.Referee())
+	}
+	return s.attackOf(known), nil
+}
+
+func (s *Shooter) attackOf(shot *verify.KnownShot) *claim.Attack {
+	s.attack = shot.Terms.Attack(&shot.Shot, s.pellets[:0])
+	return &s.attack
+}
+
+// aim fills in a shot's time, origin and direction, and makes sure that the weapon can fire it.
+func (s *Shooter) aim(now clock.Micros, shot *claim.Shot, origin, at *geom.Vec) error {
+	w, err := s.own.Weapon(shot.Slot)
+	if err != nil {
+		return err
+	}
+	shot.Time, err = s.own.Stamp(now, shot.Time)
+	if err != nil {
+		return err
+	}
+	pose, r := &s.own.Latest, s.room.Terms.Rules
+	muzzle := pose.Muzzle(r)
+	shot.Origin = *cmp.Or(origin, &muzzle)
+	switch {
+	case !track.InRange(shot.Origin):
+		return track.OutOfRange("origin")
+	case !track.InRange(shot.Direction):
+		return track.OutOfRange("direction")
+	case at != nil && !track.InRange(*at):
+		return track.OutOfRange("at")
+	case at != nil && shot.Direction != (geom.Vec{}):
+		return claim.Errorf(claim.ErrInvalid, "at", "give either a direction or a point to aim at")
+	case shot.Origin.Dist(muzzle) > r.OriginTolerance:
+		return claim.Errorf(claim.ErrInvalid, "origin", "the origin is %.4g from the muzzle of the last pose, and "+
+			"origin_tolerance is %.4g; give this frame's pose first", shot.Origin.Dist(muzzle), r.OriginTolerance)
+	}
+	if err := s.Ready(shot.Time, w, shot.Slot); err != nil {
+		return err
+	}
+	shot.Origin = track.Unwalled(s.room.Terms, &pose.Body, shot.Rounded().Origin)
+	if at != nil {
+		shot.Direction = at.Sub(shot.Origin)
+	}
+	shot.Direction = cmp.Or(shot.Direction.Unit(), geom.Direction(pose.Yaw, pose.Pitch))
+	*shot = shot.Rounded()
+	return nil
+}
+
+// Ready returns nil if the weapon in a slot can fire at a time, and otherwise why not.
+func (s *Shooter) Ready(t clock.Micros, w *rules.Weapon, slot uint8) error {
+	switch arsenal := &s.own.Arsenal; {
+	case arsenal.Empty(w, slot, t) && arsenal.Reloading(w, slot, t):
+		return track.ErrReloading
+	case arsenal.Empty(w, slot, t):
+		return errEmpty
+	case s.own.TooSoon(s.room.Terms.Rules, w, slot, s.own.Shots+1, t):
+		return errTooSoon
+	}
+	return nil
+}
+
+// Judge tests the attack just fired against the view that was drawn, claims what it hit, and appends the hits. A swing or
+// a flight goes on from frame to frame.
+func (s *Shooter) Judge(now clock.Micros, attack *claim.Attack, view claim.View, dst []claim.Hit) []claim.Hit {
+	shot := s.own.Known(s.own.Shots)
+	s.attacks = append(s.attacks, track.Attack{Attack: *attack, By: s.own.Body, Shot: shot.Number, Start: shot.Time})
+	last := len(s.attacks) - 1
+	dst = s.judge(now, shot.Time, &s.attacks[last], shot, view, dst)
+	if s.attacks[last].Over() {
+		s.attacks = s.attacks[:last]
+	}
+	return dst
+}
+
+// judge plays an attack on to a moment, which is now or a frame that the game missed. The attack passes through the bodies
+// that it cannot hurt.
+func (s *Shooter) judge(now, moment clock.Micros, a *track.Attack, shot *verify.KnownShot, view claim.View,
+	dst []claim.Hit,
+) []claim.Hit {
+	s.targets = s.targets[:0]
+	for _, d := range view {
+		// A pose that no claim could carry is nowhere that an attack reaches. It is no error, or a member could disarm
+		// the others by announcing one.
+		cited := claim.Cite(&d, claim.Parts{})
+		if field, _ := unsendable(&cited); field == "" && s.makeCitable(now, moment, shot, &d) {
+			d.Body = tidy(d.Body)
+			s.targets = append(s.targets, d)
+		}
+	}
+	a.JudgedAt = moment
+	shown, hand := len(dst), track.Hand(shot.Terms, &s.own.Latest.Body)
+	dst, _ = a.Judge(dst, claim.Moment{Elapsed: moment - a.Start, Muzzle: hand}, s.targets) // a view fits
+	for _, hit := range dst[shown:] {
+		hit.Shot = shot.Number
+		if refusal := s.foresee(now, shot, &hit); refusal != "" {
+			s.withhold(now, &hit, refusal)
+			continue
+		}
+		dst[shown] = hit
+		s.claim(now, shot, &dst[shown])
+		shown++
+	}
+	if burst, ended := a.Burst(); ended {
+		s.room.Out.Tell(&outbox.Event{
+			Kind: outbox.Burst, Member: shot.Shooter, Shot: shot.Shot, Point: burst.Point, Flown: burst.Flight,
+		})
+	}
+	return dst[:shown]
+}
+
+// claim numbers a hit and, in a mode with claims, sends it: at once to its keeper, and with the tick to witnesses.
+func (s *Shooter) claim(now clock.Micros, shot *verify.KnownShot, hit *claim.Hit) {
+	s.claims++
+	hit.Number = s.claims
+	s.room.Observe(&record.Record{Type: record.TypeHit, At: now, Claim: hit.Claim, Damage: hit.Damage})
+	if !roster.ModeOf(shot).Claims {
+		shot.Toll.Take(shot.Weapon, &hit.Claim)
+		return
+	}
+	keeper := s.ledger.Keeper(s.track.Body(hit.Target.Body()))
+	s.room.Broadcast(&wire.Message{Kind: wire.KindClaim, Claim: hit.Claim}, outbox.Reliable, keeper.Member())
+	s.docket.ReceiveClaim(now, now, s.own.Body, &hit.Claim) // the shooter is a witness too, and may be the host
+}

@@ -1,0 +1,100 @@
+package track
+
+import (
+	"math"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
+	"github.com/hitclaim/hitclaim/verify"
+)
+
+// A member checks its own movement as the others will, and tells its game which rule is in the way.
+
+const (
+	// A game hears of one rule again after warningGap if it has gone clearly further, and otherwise once it has kept to
+	// the rule for warningLife.
+	warningGap     = clock.Second
+	warningLife    = 5 * clock.Second
+	clearlyFurther = 1.1
+)
+
+// warning is the last that the game was told of one rule.
+type warning struct {
+	measured       float64
+	toldAt, seenAt clock.Micros
+}
+
+// Teleport breaks the history without ending the life.
+func (o *Own) Teleport(now clock.Micros, given claim.Pose) error {
+	p, err := o.complete(now, given)
+	switch {
+	case err != nil:
+		return err
+	case !p.Alive:
+		return errDead
+	}
+	if err := o.checkTeleport(now, &p); err != nil {
+		return err
+	}
+	if err := o.paceAnnouncement(now); err != nil {
+		return err
+	}
+	o.announceBreak(now, p)
+	return nil
+}
+
+func (o *Own) checkTeleport(now clock.Micros, to *claim.Pose) error {
+	t, forbidden := o.CheckTeleport(o.room.Terms.Rules, to.Time, to.Position.Dist(o.Latest.Position))
+	if !forbidden || o.Modified || o.TakingPlace(to.Time) {
+		return nil
+	}
+	if t.Key == verify.KeyTeleportInterval { // as much a part of play as firing too soon
+		return claim.Errorf(claim.ErrTooSoon, "", "teleports must be %s = %gms apart", t.Key, t.Limit)
+	}
+	o.warn(now, t)
+	if t.Key == verify.KeyTeleportRange {
+		return claim.Errorf(claim.ErrForbidden, "position", "that is %.6g away, and %s is %.6g", t.Measured, t.Key, t.Limit)
+	}
+	return claim.Errorf(claim.ErrForbidden, "", "the rules have %s = false; set it to true to allow teleports", t.Key)
+}
+
+// takesPlace reports whether a pose is the jump to where a round starts, which then counts as a teleport.
+func (o *Own) takesPlace(p *claim.Pose) bool {
+	r, last := o.room.Terms.Rules, &o.Latest
+	reach := (p.Time-last.Time).Seconds()*max(r.Movement.Ground(), r.Movement.Fall) + r.OriginTolerance
+	return p.Alive && o.TakingPlace(p.Time) && p.Position.Dist(last.Position) > reach
+}
+
+// Armed reports whether a shot fired now would pass the checks on the body's movement.
+func (o *Own) Armed(now clock.Micros) bool {
+	return o.Modified || !o.Misplaced(o.room.Terms, max(now, o.stamp), math.MaxUint64)
+}
+
+func (o *Own) checkMovement(now clock.Micros) {
+	r, p := o.room.Terms.Rules, &o.Latest
+	t, found := o.Move(r, p)
+	if !found {
+		return
+	}
+	if t.Key == verify.KeyTeleport && r.Movement.Teleport { // the game may have jumped although its teleport was refused
+		if refusal, forbidden := o.CheckTeleport(r, p.Time, t.Measured); forbidden {
+			t = refusal
+		}
+	}
+	o.warn(now, t)
+}
+
+// ForgetWarnings has the game told afresh, since new rules may still be too tight.
+func (o *Own) ForgetWarnings() { o.warnings = map[string]warning{} }
+
+func (o *Own) warn(now clock.Micros, t verify.Trespass) {
+	last, told := o.warnings[t.Key]
+	further := now >= last.toldAt+warningGap && t.Measured > last.measured*clearlyFurther
+	if !told || further || now >= last.seenAt+warningLife {
+		last = warning{measured: t.Measured, toldAt: now}
+		o.room.Out.Tell(&outbox.Event{Kind: outbox.BeyondRules, Member: o.ID.Field(), Trespass: t})
+	}
+	last.seenAt = now
+	o.warnings[t.Key] = last
+}
