@@ -68,6 +68,7 @@ func (t *Timing) Note(now clock.Micros, s wire.Stamps) {
 	t.noteOffset(s.Sent - now)
 	delay := longestDelay
 	if roundTrip := now - s.Echo - s.Hold; s.Hold >= 0 && roundTrip >= 0 && roundTrip < longestDelay {
+		t.bounded = t.bounded && t.measured // a bound that rests on an assumed delay gives way to the first true one
 		t.noteRoundTrip(now, roundTrip)
 		delay = roundTrip // one way cannot have taken longer than both
 	} else if t.bounded {
