@@ -20,6 +20,7 @@ import (
 	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
 	"github.com/hitclaim/hitclaim/peer/internal/room"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -35,18 +36,13 @@ type Config struct {
 	Levels *level.Library
 	// Log makes Advance return records.
 	Log bool
-	// Filter, if set, sees each outgoing message of combat, and may change it add to it, or return false to drop it.
-	// It exists to test receivers against modified clients.
-	Filter func(*Outgoing) bool
-	// Modified makes the Engine claim whatever its game gives it, even what it can tell will be refused. It exists for
-	// the same purpose.
-	Modified bool
 }
 
 // Engine is one member of one room. It is not safe for concurrent use, and the times given to it must never decrease.
 // It only routes between its links, the room and combat.
 type Engine struct {
 	config Config
+	hooks  tamper.Hooks
 	codec  *wire.Codec
 	room   *room.Room
 	combat *combat.Combat // nil while joining
@@ -78,7 +74,7 @@ type Engine struct {
 	packet   wire.Packet
 	in, out  wire.Message
 	encoded  []byte
-	outgoing Outgoing
+	outgoing tamper.Outgoing
 	filtered wire.Message
 }
 

@@ -49,7 +49,7 @@ func (v roomEnv) Adopted(state *wire.State, terms *claim.Terms) {
 	previous := e.terms
 	if previous == nil {
 		previous = new(claim.Terms)
-		e.combat = combat.New(self, &e.outbox, e.codec, e.config.Modified)
+		e.combat = combat.New(self, &e.outbox, e.codec, e.hooks.Reckless)
 	}
 	for _, m := range previous.Members {
 		if terms.Member(m.ID) == nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 )
 
 // What a modified client gains by pretending to have a slow machine or a long link.
@@ -18,7 +19,7 @@ func TestAStepThroughAWallHiddenInAStampDoesNothing(t *testing.T) {
 			s, p, target := moverAndThree(t, true)
 			s.build(p, sheet("wall", -50, -0.3, 50, -0.3))
 			s.Run(3 * second)
-			p.filter = func(o *peer.Outgoing) bool {
+			p.filter = func(o *tamper.Outgoing) bool {
 				if o.Pose != nil && o.Pose.Position.Z != 0 { // it seems to come after the shot
 					o.Pose.Shots++
 					o.Pose.Time += later
@@ -46,7 +47,7 @@ func TestHeldPosesDoNotMoveTheMuzzle(t *testing.T) {
 	for _, from := range []geom.Vec{{X: 700}, {Y: 1400}} {
 		s, p, target := moverAndThree(t, true)
 		s.build(p, sheet("wall", -3, -2, 3, -2))
-		p.filter = func(o *peer.Outgoing) bool {
+		p.filter = func(o *tamper.Outgoing) bool {
 			if o.Pose != nil {
 				o.Pose.Held, o.Pose.Position = true, geom.Vec{} // always behind the wall
 			}
@@ -70,7 +71,7 @@ func TestFeignedFramesDoNotHideSpeed(t *testing.T) {
 		"slow": func(p *claim.Pose) bool { return p.Number%9 == 0 },
 	} {
 		s, p, target := moverAndThree(t, true)
-		p.filter = func(o *peer.Outgoing) bool { return o.Pose == nil || filter(o.Pose) }
+		p.filter = func(o *tamper.Outgoing) bool { return o.Pose == nil || filter(o.Pose) }
 		s.Run(5 * second)
 		p.sway(1950, 3)
 		hits, stop := p.fireAtWill(target.id)

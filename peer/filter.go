@@ -4,27 +4,24 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 )
 
-// Outgoing is a copy of a message on its way to one member, as Config.Filter sees it. One of the pointers is set. The
-// filter runs inside the Engine, and must not call its Game.
-type Outgoing struct {
-	To        claim.MemberID
-	Pose      *claim.Pose
-	Break     bool // the pose is a spawn, a death or a teleport, and goes reliably
-	Shot      *claim.Shot
-	Claim     *claim.Claim
-	Entry     *claim.Entry
-	Suspicion *claim.Suspicion
-
-	// Then is for the filter to fill: further messages for the same member, sent reliably and at once after this one,
-	// even if this one is dropped. Their To and Then are ignored, and a Pose goes as a break.
-	Then []Outgoing
+func init() {
+	tamper.Install = func(game any, h tamper.Hooks) {
+		g := game.(*Game)
+		g.driver.Enter()
+		defer g.driver.Exit()
+		g.engine.hooks = h
+		if g.engine.combat != nil {
+			g.engine.combat.Track.Own.Modified = h.Reckless
+		}
+	}
 }
 
 // filter sends a message as the filter leaves it.
 func (e *Engine) filter(to claim.MemberID, m *wire.Message, how outbox.Delivery) {
-	e.filtered, e.outgoing = *m, Outgoing{To: to, Break: m.Kind == wire.KindBreak}
+	e.filtered, e.outgoing = *m, tamper.Outgoing{To: to, Break: m.Kind == wire.KindBreak}
 	switch m, o := &e.filtered, &e.outgoing; m.Kind {
 	case wire.KindPose, wire.KindBreak:
 		o.Pose = &m.Pose
@@ -40,7 +37,7 @@ func (e *Engine) filter(to claim.MemberID, m *wire.Message, how outbox.Delivery)
 		e.post(to, m, how)
 		return
 	}
-	if e.config.Filter(&e.outgoing) {
+	if e.hooks.Filter(&e.outgoing) {
 		e.post(to, &e.filtered, how)
 	}
 	for _, o := range e.outgoing.Then {

@@ -10,6 +10,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -54,8 +55,8 @@ func (p *player) doubts(flag claim.Flag) (doubts []record.Doubt) {
 	return doubts
 }
 
-func editEntries(edit func(*claim.Entry)) func(*peer.Outgoing) bool {
-	return func(o *peer.Outgoing) bool {
+func editEntries(edit func(*claim.Entry)) func(*tamper.Outgoing) bool {
+	return func(o *tamper.Outgoing) bool {
 		if o.Entry != nil {
 			edit(o.Entry)
 		}
@@ -63,7 +64,7 @@ func editEntries(edit func(*claim.Entry)) func(*peer.Outgoing) bool {
 	}
 }
 
-func refuseAs(reason claim.Reason, older clock.Micros) func(*peer.Outgoing) bool {
+func refuseAs(reason claim.Reason, older clock.Micros) func(*tamper.Outgoing) bool {
 	return editEntries(func(e *claim.Entry) {
 		e.Verdict.Outcome, e.Verdict.Reason, e.Verdict.Damage = claim.Refused, reason, 0
 		e.Verdict.Age += older
@@ -72,7 +73,7 @@ func refuseAs(reason claim.Reason, older clock.Micros) func(*peer.Outgoing) bool
 
 func TestALyingTargetIsFlagged(t *testing.T) {
 	for name, c := range map[string]struct {
-		filter func(*peer.Outgoing) bool
+		filter func(*tamper.Outgoing) bool
 		want   string
 	}{
 		"geometry":            {refuseAs(claim.ReasonGeometry, 0), "b false_verdicts"},
@@ -85,7 +86,7 @@ func TestALyingTargetIsFlagged(t *testing.T) {
 			editEntries(func(e *claim.Entry) { e.Health, e.Armour = 100000, 100 }), "b false_verdicts",
 		},
 		"answers to other claims": {editEntries(func(e *claim.Entry) { e.Verdict.Digest[0]++ }), "b unanswered"},
-		"no verdicts":             {func(o *peer.Outgoing) bool { return o.Entry == nil }, "b unanswered"},
+		"no verdicts":             {func(o *tamper.Outgoing) bool { return o.Entry == nil }, "b unanswered"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, players := table(t)
@@ -100,21 +101,21 @@ func TestALyingTargetIsFlagged(t *testing.T) {
 
 // In each, the host lies in order to get b flagged.
 func TestNoOneLiarGetsAnotherFlagged(t *testing.T) {
-	for name, lie := range map[string]func(o *peer.Outgoing, b claim.MemberID) bool{
-		"a good claim for witnesses, and a bad one for the target": func(o *peer.Outgoing, b claim.MemberID) bool {
+	for name, lie := range map[string]func(o *tamper.Outgoing, b claim.MemberID) bool{
+		"a good claim for witnesses, and a bad one for the target": func(o *tamper.Outgoing, b claim.MemberID) bool {
 			if o.Claim != nil && o.To == b {
 				o.Claim.Position.Y += 500
 			}
 			return true
 		},
-		"none for the target": func(o *peer.Outgoing, b claim.MemberID) bool { return o.Claim == nil || o.To != b },
-		"the same claim, and other poses for the target": func(o *peer.Outgoing, b claim.MemberID) bool {
+		"none for the target": func(o *tamper.Outgoing, b claim.MemberID) bool { return o.Claim == nil || o.To != b },
+		"the same claim, and other poses for the target": func(o *tamper.Outgoing, b claim.MemberID) bool {
 			if o.Pose != nil && o.To == b {
 				o.Pose.Position.Y += 200
 			}
 			return true
 		},
-		"other poses for witnesses than for the shooter": func(o *peer.Outgoing, b claim.MemberID) bool {
+		"other poses for witnesses than for the shooter": func(o *tamper.Outgoing, b claim.MemberID) bool {
 			if o.Pose != nil && o.To == b {
 				o.Pose.Position.X += 40
 			}
@@ -124,7 +125,7 @@ func TestNoOneLiarGetsAnotherFlagged(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s, players := table(t)
 			b := players[1].id()
-			players[0].filter = func(o *peer.Outgoing) bool { return lie(o, b) }
+			players[0].filter = func(o *tamper.Outgoing) bool { return lie(o, b) }
 			for _, flag := range []claim.Flag{claim.FlagMovedTargets, claim.FlagFalseVerdicts, claim.FlagUnanswered} {
 				for range 2 {
 					players[0].Invent(wire.Message{Kind: wire.KindSuspicion, Suspicion: claim.Suspicion{Member: b, Flag: flag}})
@@ -143,7 +144,7 @@ func TestNoOneLiarGetsAnotherFlagged(t *testing.T) {
 func TestAClaimThatWasKeptFromItsTargetIsExcused(t *testing.T) {
 	s, players := table(t)
 	b := players[1].id()
-	players[0].filter = func(o *peer.Outgoing) bool { return o.Claim == nil || o.To != b }
+	players[0].filter = func(o *tamper.Outgoing) bool { return o.Claim == nil || o.To != b }
 	players[0].shoot(rifle, players[1], torso)
 	s.Run(6 * second)
 	doubts := players[2].doubts(claim.FlagUnanswered)
@@ -170,7 +171,7 @@ func TestAnOutageIsNoEvidence(t *testing.T) {
 func TestTheRefereesWordIsEnough(t *testing.T) {
 	s, shooter, target, _ := refereed(t, steady)
 	referee := shooter.status().Terms.Referee()
-	shooter.filter = func(o *peer.Outgoing) bool { return o.Shot == nil || o.To != referee }
+	shooter.filter = func(o *tamper.Outgoing) bool { return o.Shot == nil || o.To != referee }
 	shooter.fireAtWill(target.id)
 	s.Run(2 * second)
 	equal(t, "flags", target.flags(), []string{"host forged_claims"})

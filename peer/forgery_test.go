@@ -8,11 +8,12 @@ import (
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
-func onShots(change func(*claim.Shot)) func(*peer.Outgoing) bool {
-	return func(o *peer.Outgoing) bool {
+func onShots(change func(*claim.Shot)) func(*tamper.Outgoing) bool {
+	return func(o *tamper.Outgoing) bool {
 		if o.Shot != nil {
 			change(o.Shot)
 		}
@@ -20,8 +21,8 @@ func onShots(change func(*claim.Shot)) func(*peer.Outgoing) bool {
 	}
 }
 
-func onClaims(change func(*claim.Claim)) func(*peer.Outgoing) bool {
-	return func(o *peer.Outgoing) bool {
+func onClaims(change func(*claim.Claim)) func(*tamper.Outgoing) bool {
+	return func(o *tamper.Outgoing) bool {
 		if o.Claim != nil {
 			change(o.Claim)
 		}
@@ -32,10 +33,10 @@ func onClaims(change func(*claim.Claim)) func(*peer.Outgoing) bool {
 // Each is a true hit that a modified client alters on its way out.
 func TestForgedHitsAreRefusedByEveryReceiver(t *testing.T) {
 	for name, c := range map[string]struct {
-		filter func(*peer.Outgoing) bool
+		filter func(*tamper.Outgoing) bool
 		reason claim.Reason
 	}{
-		"no shot":          {func(o *peer.Outgoing) bool { return o.Shot == nil }, claim.ReasonUnknownShot},
+		"no shot":          {func(o *tamper.Outgoing) bool { return o.Shot == nil }, claim.ReasonUnknownShot},
 		"backdated shot":   {onShots(func(s *claim.Shot) { s.Time -= 200 * ms }), claim.ReasonUnknownShot},
 		"invented epoch":   {onShots(func(s *claim.Shot) { s.Epoch.Host++ }), claim.ReasonEpoch},
 		"epoch to come":    {onShots(func(s *claim.Shot) { s.Epoch.Number += 9 }), claim.ReasonEpoch},
@@ -211,7 +212,7 @@ func TestTeamMateIsNotDamaged(t *testing.T) {
 
 func TestMemberCannotWriteInAnothersBook(t *testing.T) {
 	s, liar, victim := duel(t, steady)
-	liar.filter = func(o *peer.Outgoing) bool {
+	liar.filter = func(o *tamper.Outgoing) bool {
 		if o.Entry != nil {
 			o.Entry.Target, o.Entry.Health, o.Entry.Died = o.To, 0, true
 		}
@@ -227,7 +228,7 @@ func TestMemberCannotWriteInAnothersBook(t *testing.T) {
 func TestShooterThatHidesItsDeathIsDeadAnyway(t *testing.T) {
 	s, zombie, killer := duel(t, steady, "health=10", "respawn=100ms")
 	// It respawns at once, but tells the others that it is still in its first life.
-	zombie.filter = func(o *peer.Outgoing) bool {
+	zombie.filter = func(o *tamper.Outgoing) bool {
 		if o.Pose != nil {
 			o.Pose.Life, o.Pose.Alive = 1, true
 		}

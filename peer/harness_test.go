@@ -16,6 +16,7 @@ import (
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/impair"
 	"github.com/hitclaim/hitclaim/peer/sim"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -56,7 +57,7 @@ type player struct {
 	name    string
 	pose    claim.Pose
 	move    func(seconds float64, p *claim.Pose)
-	filter  func(*peer.Outgoing) bool
+	filter  func(*tamper.Outgoing) bool
 	frozen  bool // its game gives no frames of its own accord
 	view    claim.View
 	events  []peer.Event
@@ -95,7 +96,8 @@ func duel(t *testing.T, profile impair.Profile, settings ...string) (s *scene, s
 // forgersDuel is duel with a shooter whose Engine claims whatever it is given.
 func forgersDuel(t *testing.T, profile impair.Profile, settings ...string) (s *scene, shooter, target *player) {
 	t.Helper()
-	s, shooter = newSceneAs(t, sim.Config{Name: "host", Modified: true}, 1, profile, settings...)
+	s, shooter = newScene(t, 1, profile, settings...)
+	shooter.modify(true)
 	target = s.join("target")
 	s.Run(3 * second)
 	return s, shooter, target
@@ -112,12 +114,11 @@ func (s *scene) start(config sim.Config, add func(sim.Config) (*sim.Member, erro
 			p.records = append(p.records, *r)
 		}
 	}
-	config.Modified = config.Modified || s.modified
 	config.Levels = cmp.Or(config.Levels, &s.levels)
-	config.Filter = func(o *peer.Outgoing) bool { return p.filter == nil || p.filter(o) }
 	var err error
 	p.Member, err = add(config)
 	must(s.t, err)
+	p.modify(s.modified)
 	p.Every(frame, func() {
 		if !p.frozen {
 			p.frame()
@@ -187,6 +188,12 @@ func (s *scene) agree(players ...*player) map[string]claim.Score {
 		scores[score.Name] = score
 	}
 	return scores
+}
+
+// modify installs the player's filter. A reckless player's Engine claims whatever it is given.
+func (p *player) modify(reckless bool) {
+	filter := func(o *tamper.Outgoing) bool { return p.filter == nil || p.filter(o) }
+	tamper.Install(p.Game, tamper.Hooks{Filter: filter, Reckless: reckless})
 }
 
 func (p *player) frame() {

@@ -6,9 +6,9 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
-	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/internal/totals"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 )
 
 // A modified client can also send messages that an Engine never would.
@@ -62,7 +62,7 @@ func TestShooterCannotRunThroughNumbersForATightSpread(t *testing.T) {
 	s, shooter, target := duel(t, steady)
 	shooter.expect(shooter.shoot(revolver, target, torso), claim.Accepted, "", 20)
 	s.Run(second)
-	shooter.filter = func(o *peer.Outgoing) bool {
+	shooter.filter = func(o *tamper.Outgoing) bool {
 		switch {
 		case o.Shot != nil:
 			o.Shot.Number += 100
@@ -76,10 +76,10 @@ func TestShooterCannotRunThroughNumbersForATightSpread(t *testing.T) {
 
 func TestStampsCannotFallAsNumbersRise(t *testing.T) {
 	s, shooter, target := duel(t, steady)
-	shooter.filter = func(o *peer.Outgoing) bool { return o.Pose == nil }
+	shooter.filter = func(o *tamper.Outgoing) bool { return o.Pose == nil }
 	s.Run(400 * ms)
 	shooter.expect(shooter.shoot(rifle, target, torso), claim.Accepted, "", 14)
-	shooter.filter = func(o *peer.Outgoing) bool {
+	shooter.filter = func(o *tamper.Outgoing) bool {
 		if o.Shot != nil {
 			o.Shot.Time -= 300 * ms
 		}

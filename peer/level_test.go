@@ -9,6 +9,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/sim"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 )
 
 // sheet is an upright mesh between two points of the ground, in metres.
@@ -82,7 +83,7 @@ func TestAMuzzleThroughAWallHitsNothing(t *testing.T) {
 	equal(t, "its hits", len(fired.Hits), 0)
 
 	s.Run(second)
-	shooter.filter = func(o *peer.Outgoing) bool {
+	shooter.filter = func(o *tamper.Outgoing) bool {
 		if o.Shot != nil {
 			o.Shot.Origin = beyond
 		}
@@ -160,7 +161,7 @@ func TestWithheldPosesAreNoWayThroughAWall(t *testing.T) {
 		s, shooter, target := walledDuel(t)
 		target.moveTo(x, -1000)
 		shooter.moveTo(x, -470)
-		shooter.filter = func(o *peer.Outgoing) bool {
+		shooter.filter = func(o *tamper.Outgoing) bool {
 			if o.Shot != nil {
 				o.Shot.Origin.Z = -510
 			}

@@ -11,10 +11,11 @@ import (
 	"github.com/hitclaim/hitclaim/peer/internal/totals"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 	"github.com/hitclaim/hitclaim/peer/sim"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 )
 
-func editPoses(edit func(to claim.MemberID, p *claim.Pose)) func(*peer.Outgoing) bool {
-	return func(o *peer.Outgoing) bool {
+func editPoses(edit func(to claim.MemberID, p *claim.Pose)) func(*tamper.Outgoing) bool {
+	return func(o *tamper.Outgoing) bool {
 		if o.Pose != nil {
 			edit(o.To, o.Pose)
 		}
@@ -110,7 +111,7 @@ func TestASilentTargetCannotHide(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, players := table(t)
-			players[1].filter = func(o *peer.Outgoing) bool { return o.Entry == nil }
+			players[1].filter = func(o *tamper.Outgoing) bool { return o.Entry == nil }
 			hide(players)
 			s.Run(2 * second)
 			s.brawl(players)

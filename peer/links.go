@@ -170,7 +170,7 @@ func (e *Engine) encode(m *wire.Message) []byte {
 }
 
 func (e *Engine) send(to claim.MemberID, m *wire.Message, how outbox.Delivery) {
-	if e.config.Filter == nil {
+	if e.hooks.Filter == nil {
 		e.post(to, m, how)
 	} else {
 		e.filter(to, m, how)

@@ -19,8 +19,9 @@ const anyTeleport = "movement={teleport=true, teleport_range=0, teleport_interva
 // moverAndThree has a mover, who may be a modified client, and enough others to raise a flag.
 func moverAndThree(t *testing.T, modified bool, settings ...string) (s *scene, mover, target *player) {
 	t.Helper()
-	s, mover = newSceneAs(t, sim.Config{Name: "mover", Modified: modified}, 1, steady,
+	s, mover = newSceneAs(t, sim.Config{Name: "mover"}, 1, steady,
 		append(settings, "health=100000", "weapons.rifle.magazine=0", "weapons.rifle.range=1000000")...)
+	mover.modify(modified)
 	target = s.join("target")
 	s.join("a").pose.Position.Y = -5000 // out of every line of fire
 	s.join("b").pose.Position.Y = -5000
@@ -209,7 +210,8 @@ func TestSteppingThroughAWallAndBackDoesNothing(t *testing.T) {
 			for _, modified := range []bool{false, true} {
 				for _, depth := range []float64{60, 600} {
 					t.Run(fmt.Sprint(name, setting, modified, depth), func(t *testing.T) {
-						s, p := newSceneAs(t, sim.Config{Name: "host", Modified: modified}, 1, link(60*time.Millisecond, 0, 0), setting)
+						s, p := newScene(t, 1, link(60*time.Millisecond, 0, 0), setting)
+						p.modify(modified)
 						s.build(p, sheet("wall", -50, -0.3, 50, -0.3))
 						target := s.join("target")
 						s.Run(3 * second)

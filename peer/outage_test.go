@@ -9,6 +9,7 @@ import (
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 	"github.com/hitclaim/hitclaim/peer/sim"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 )
 
 // What an outage excuses, and that a liar cannot borrow the excuse.
@@ -90,7 +91,7 @@ func TestSilentTargetCannotPretendForEverThatItHasAReferee(t *testing.T) {
 	p[3].StopStamps()
 	must(t, p[0].Set("referee="))
 	s.Run(2 * second)
-	p[3].filter = func(o *peer.Outgoing) bool { return o.Entry == nil }
+	p[3].filter = func(o *tamper.Outgoing) bool { return o.Entry == nil }
 	p[1].fireAtWill(p[3].id)
 	p[2].fireAtWill(p[3].id)
 	s.Run(40 * second)

@@ -12,6 +12,7 @@ import (
 	"github.com/hitclaim/hitclaim/peer/impair"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 	"github.com/hitclaim/hitclaim/peer/sim"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -63,7 +64,7 @@ func TestATargetsLiesChangeNothingUnderAReferee(t *testing.T) {
 			p.Invent(wire.Message{Kind: wire.KindSupply, Change: claim.Vitals{Armour: 51}, Cause: "pickup"})
 		},
 		"another life in its poses": func(p *player) {
-			p.filter = func(o *peer.Outgoing) bool {
+			p.filter = func(o *tamper.Outgoing) bool {
 				if o.Pose != nil {
 					o.Pose.Life, o.Pose.Breaks = uint32(2+o.Pose.Number/20), uint32(2+o.Pose.Number/20)
 				}
@@ -73,7 +74,7 @@ func TestATargetsLiesChangeNothingUnderAReferee(t *testing.T) {
 		"no poses for the referee": func(p *player) {
 			p.move = zigzag(700, 0.4)
 			referee := p.status().Terms.Referee()
-			p.filter = func(o *peer.Outgoing) bool { return o.Pose == nil || o.To != referee }
+			p.filter = func(o *tamper.Outgoing) bool { return o.Pose == nil || o.To != referee }
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -119,7 +120,7 @@ func TestNamingAPoseThatDoesNotExistEscapesNothing(t *testing.T) {
 	_, shooter, target, _ := refereed(t, steady)
 	for _, to := range []uint64{12, 1000} {
 		shooter.scene.Run(second)
-		shooter.filter = func(o *peer.Outgoing) bool {
+		shooter.filter = func(o *tamper.Outgoing) bool {
 			if o.Claim != nil {
 				o.Claim.To, o.Claim.Position.X = o.Claim.From+to+8, 5
 			}
@@ -182,7 +183,7 @@ func TestServerModeJudgesAtItsOwnEstimate(t *testing.T) {
 	s, shooter, target, referee := refereed(t, steady, "mode=server", "health=1000")
 	target.move = zigzag(700, 0.6)
 	// A stamp that is 100 ms out would move the target by more than its width.
-	shooter.filter = func(o *peer.Outgoing) bool {
+	shooter.filter = func(o *tamper.Outgoing) bool {
 		if o.Claim != nil {
 			t.Error("a claim was sent")
 		}
@@ -237,7 +238,7 @@ func TestServerModeKeepsItsLimits(t *testing.T) {
 	for reason, shift := range map[claim.Reason]clock.Micros{claim.ReasonTooOld: 0, claim.ReasonFireRate: 400 * ms} {
 		t.Run(string(reason), func(t *testing.T) {
 			s, shooter, target, referee := refereed(t, steady, "mode=server")
-			shooter.filter = func(o *peer.Outgoing) bool {
+			shooter.filter = func(o *tamper.Outgoing) bool {
 				if o.Shot != nil {
 					o.Shot.Time += shift
 				}

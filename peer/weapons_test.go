@@ -9,6 +9,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/contract"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -164,7 +165,7 @@ func TestForgedBlowsDoNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			_, shooter, target := duel(t, steady)
 			target.moveTo(0, -200)
-			shooter.filter = func(o *peer.Outgoing) bool {
+			shooter.filter = func(o *tamper.Outgoing) bool {
 				if o.Claim != nil {
 					c.forge(o.Claim)
 				}

@@ -18,7 +18,7 @@ const (
 	maxMatch      = 256
 )
 
-var errTooManySamples = fmt.Errorf("more than %d samples; export fewer attacks", MaxSamples)
+var errTooManySamples = fmt.Errorf("more than %d samples; export fewer attacks", maxSamples)
 
 // LoadSamples reads a file, as ReadSamples does.
 func LoadSamples(path string) ([]Sample, error) {
@@ -31,7 +31,7 @@ func LoadSamples(path string) ([]Sample, error) {
 }
 
 // ReadSamples reads JSON Lines, a JSON array, or an object with one under "samples", as the local API replies: up to
-// MaxSamples objects of at most 64 KiB, in at most 512 MiB. It takes what encoding/json makes of a Sample, and the
+// maxSamples objects of at most 64 KiB, in at most 512 MiB. It takes what encoding/json makes of a Sample, and the
 // forms that engines write; docs/contracts.md lists them. An error has the name, the line and the fix.
 func ReadSamples(name string, r io.Reader) ([]Sample, error) {
 	limited := &io.LimitedReader{R: source.Decode(r), N: maxSampleFile + 1}
@@ -62,7 +62,7 @@ func readLines(name string, in *bufio.Reader) ([]Sample, error) {
 		if len(line) == 0 {
 			continue
 		}
-		if len(samples) == MaxSamples {
+		if len(samples) == maxSamples {
 			return nil, at.Errorf("%w", errTooManySamples)
 		}
 		s, err := decodeSample(line)

@@ -95,7 +95,7 @@ func (r *listReader) reply() error {
 }
 
 func (r *listReader) sample() error {
-	if len(r.samples) == MaxSamples {
+	if len(r.samples) == maxSamples {
 		return errTooManySamples
 	}
 	text, err := r.value()

@@ -166,8 +166,8 @@ func (s *sentence) countIs(bound, count string) (fix string) {
 	n := slices.Index([]string{"never", "once", "twice"}, count)
 	if n < 0 {
 		var err error
-		if n, err = strconv.Atoi(strings.Fields(count)[0]); err != nil || n > MaxSamples {
-			return fmt.Sprintf("a count is at most %d", MaxSamples)
+		if n, err = strconv.Atoi(strings.Fields(count)[0]); err != nil || n > maxSamples {
+			return fmt.Sprintf("a count is at most %d", maxSamples)
 		}
 	}
 	s.least, s.most, s.counted = n, n, true

@@ -8,9 +8,9 @@ import (
 
 // The limits of a Recorder. A sample takes 112 bytes, so the largest holds 112 MiB.
 const (
-	MaxAttacks     = 1 << 12
-	MaxSamplesEach = 1 << 16
-	MaxSamples     = 1 << 20 // in all; also the most that ReadSamples takes
+	maxAttacks     = 1 << 12
+	maxSamplesEach = 1 << 16
+	maxSamples     = 1 << 20 // in all; also the most that ReadSamples takes
 )
 
 // Recorder keeps the samples of the last few attacks. It is safe for concurrent use. A nil Recorder is one that is
@@ -44,13 +44,13 @@ const spareTapes = 1 << 16
 // ever need.
 func NewRecorder(attacks, samplesEach int) (*Recorder, error) {
 	switch {
-	case attacks < 1 || attacks > MaxAttacks:
-		return nil, claim.Errorf(claim.ErrLimit, "attacks", "must be from 1 to %d, not %d", MaxAttacks, attacks)
-	case samplesEach < 1 || samplesEach > MaxSamplesEach:
-		return nil, claim.Errorf(claim.ErrLimit, "samples", "must be from 1 to %d, not %d", MaxSamplesEach, samplesEach)
-	case attacks*samplesEach > MaxSamples:
+	case attacks < 1 || attacks > maxAttacks:
+		return nil, claim.Errorf(claim.ErrLimit, "attacks", "must be from 1 to %d, not %d", maxAttacks, attacks)
+	case samplesEach < 1 || samplesEach > maxSamplesEach:
+		return nil, claim.Errorf(claim.ErrLimit, "samples", "must be from 1 to %d, not %d", maxSamplesEach, samplesEach)
+	case attacks*samplesEach > maxSamples:
 		return nil, claim.Errorf(claim.ErrLimit, "samples", "%d attacks of %d samples are more than %d in all",
-			attacks, samplesEach, MaxSamples)
+			attacks, samplesEach, maxSamples)
 	}
 	r := &Recorder{slots: make([]slot, attacks), tapes: make([]tape, attacks+spareTapes)}
 	room := samplesEach + 1

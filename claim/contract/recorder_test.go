@@ -19,7 +19,7 @@ func newRecorder(t *testing.T, attacks, samplesEach int) *Recorder {
 }
 
 func TestRecorderLimits(t *testing.T) {
-	for _, size := range [][2]int{{0, 1}, {1, 0}, {MaxAttacks + 1, 1}, {1, MaxSamplesEach + 1}, {MaxAttacks, 257}} {
+	for _, size := range [][2]int{{0, 1}, {1, 0}, {maxAttacks + 1, 1}, {1, maxSamplesEach + 1}, {maxAttacks, 257}} {
 		if _, err := NewRecorder(size[0], size[1]); !errors.Is(err, claim.ErrLimit) {
 			t.Errorf("%v: %v", size, err)
 		}

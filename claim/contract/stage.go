@@ -62,8 +62,8 @@ func readStage(root *value) *stage {
 		if s.attack(a.id) != nil {
 			v.Key("id").Fail("there is already an attack %d; give each its own id", a.id)
 		}
-		if work += s.mostSamples(a.weapon); work > MaxSamples {
-			v.Fail("the attacks could make more than %d samples; share them between several files", MaxSamples)
+		if work += s.mostSamples(a.weapon); work > maxSamples {
+			v.Fail("the attacks could make more than %d samples; share them between several files", maxSamples)
 		}
 		s.attacks = append(s.attacks, a)
 	}

@@ -12,7 +12,7 @@ import (
 
 // Limits on the meshes that are switched off.
 const (
-	MaxOff      = 256
+	maxOff      = 256
 	MaxMeshName = 128 // bytes
 )
 
@@ -42,11 +42,11 @@ func (l *Level) SameGround(m *Level) bool {
 type meshes struct{ at *[]string }
 
 func (f meshes) want() string {
-	return fmt.Sprintf("a list of up to %d meshes' names, each of 1 to %d bytes", MaxOff, MaxMeshName)
+	return fmt.Sprintf("a list of up to %d meshes' names, each of 1 to %d bytes", maxOff, MaxMeshName)
 }
 
 func (f meshes) valid() bool {
-	return len(*f.at) <= MaxOff && !slices.ContainsFunc(*f.at, func(name string) bool {
+	return len(*f.at) <= maxOff && !slices.ContainsFunc(*f.at, func(name string) bool {
 		return name == "" || len(name) > MaxMeshName || !utf8.ValidString(name)
 	})
 }

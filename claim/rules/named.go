@@ -37,8 +37,8 @@ func (e *editor) weapon(name string, t *source.Value) error {
 	if w := r.Weapon(name); w != nil {
 		return e.fillWeapon(w, t)
 	}
-	if len(r.Weapons) == MaxWeapons {
-		return t.At.Errorf("there can be at most %d weapons, with the built-in ones; remove some", MaxWeapons)
+	if len(r.Weapons) == maxWeapons {
+		return t.At.Errorf("there can be at most %d weapons, with the built-in ones; remove some", maxWeapons)
 	}
 	w := newWeapon(name, Hitscan, r.UnitsPerMetre)
 	if err := e.fillWeapon(&w, t); err != nil {
@@ -72,8 +72,8 @@ func (e *editor) stance(name string, t *source.Value) error {
 	i := slices.Index(others, name)
 	isNew := i < 0
 	if isNew {
-		if len(r.Stances) == MaxStances {
-			return t.At.Errorf("there can be at most %d stances, with the built-in ones; remove some", MaxStances)
+		if len(r.Stances) == maxStances {
+			return t.At.Errorf("there can be at most %d stances, with the built-in ones; remove some", maxStances)
 		}
 		i, r.Stances = len(r.Stances), append(r.Stances, Stance{Name: name})
 	}

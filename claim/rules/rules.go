@@ -11,10 +11,10 @@ import (
 
 // Limits on the size of a set of rules.
 const (
-	MaxWeapons = 32
+	maxWeapons = 32
 	MaxSlots   = 8 // weapons in a loadout
 	MaxPellets = 32
-	MaxStances = 16
+	maxStances = 16
 	MaxParts   = 24 // in one stance
 )
 

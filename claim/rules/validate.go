@@ -33,10 +33,10 @@ func (r *Rules) Validate() error {
 }
 
 func (r *Rules) checkNames() error {
-	if err := checkList("weapons", r.weaponNames(), MaxWeapons); err != nil {
+	if err := checkList("weapons", r.weaponNames(), maxWeapons); err != nil {
 		return err
 	}
-	if err := checkList("stances", r.stanceNames(), MaxStances); err != nil {
+	if err := checkList("stances", r.stanceNames(), maxStances); err != nil {
 		return err
 	}
 	for _, s := range r.Stances {
@@ -101,12 +101,12 @@ func (r *Rules) checkLasting() error {
 		case w.Kind == Melee && w.FirstFrame > w.LastFrame:
 			return &conflict{[]string{path + "first_frame", path + "last_frame"}, fmt.Sprintf(
 				"%sfirst_frame (%d) is after last_frame (%d); change one of the two", path, w.FirstFrame, w.LastFrame)}
-		case lasts > MaxLasting && w.Kind == Melee:
+		case lasts > maxLasting && w.Kind == Melee:
 			return &conflict{[]string{path + "last_frame", "frame_rate"}, fmt.Sprintf(
-				"%slast_frame comes after %v, and the limit is %v; lower it, or raise frame_rate", path, lasts, MaxLasting)}
-		case lasts > MaxLasting:
+				"%slast_frame comes after %v, and the limit is %v; lower it, or raise frame_rate", path, lasts, maxLasting)}
+		case lasts > maxLasting:
 			return &conflict{[]string{path + "speed", path + "range"}, fmt.Sprintf(
-				"%srange takes %v to fly, and the limit is %v; lower it, or raise speed", path, lasts, MaxLasting)}
+				"%srange takes %v to fly, and the limit is %v; lower it, or raise speed", path, lasts, maxLasting)}
 		}
 	}
 	return nil

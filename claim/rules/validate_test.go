@@ -28,7 +28,7 @@ func TestValidateRulesBuiltInGo(t *testing.T) {
 func fillStances(r *Rules) {
 	torso := r.Stances[0].Parts[1]
 	torso.Shape.Radius = 100.0 / 3
-	r.Stances = make([]Stance, MaxStances)
+	r.Stances = make([]Stance, maxStances)
 	for i := range r.Stances {
 		r.Stances[i].Name = "stance" + strconv.Itoa(i)
 		for j := range MaxParts {

@@ -11,7 +11,7 @@ import (
 const (
 	MaxTargets = 32
 	MaxPoints  = 16                // along a blade
-	MaxLasting = 10 * clock.Second // of a swing or a flight
+	maxLasting = 10 * clock.Second // of a swing or a flight
 )
 
 // Kind is the way a weapon reaches its target.

@@ -95,7 +95,7 @@ func withRelays(own, relays []string) []string {
 func (n *Node) engineConfig(as Member) peer.Config {
 	config := peer.Config{
 		Key: n.config.Key, Name: as.Name, Role: as.Role, Addrs: n.Contact().Addrs,
-		Levels: &n.levels, Log: n.logs != nil, Filter: n.config.Filter, Modified: n.config.Modified,
+		Levels: &n.levels, Log: n.logs != nil,
 	}
 	_, _ = rand.Read(config.Seed[:]) // crypto/rand never fails
 	return config

@@ -20,7 +20,6 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/level"
-	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/impair"
 	"github.com/hitclaim/hitclaim/peer/internal/mesh"
 )
@@ -54,9 +53,6 @@ type Config struct {
 	Impair *impair.Line
 	// Logger hears of rooms coming and going, and of trouble. It may be nil.
 	Logger *slog.Logger
-	// Filter and Modified are passed to each room's Engine; see peer.Config.
-	Filter   func(*peer.Outgoing) bool
-	Modified bool
 }
 
 // Node is one daemon's presence on the network.

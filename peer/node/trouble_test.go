@@ -10,6 +10,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 )
 
 // fight is a room over loopback in which the first member shoots the second.
@@ -89,15 +90,16 @@ func (f *fight) count(member int, matches func(*peer.Event) bool) (n int) {
 func TestFloodOverRealSocketsIsReportedAndCostsNoVerdict(t *testing.T) {
 	var flooding atomic.Bool
 	var number uint64
-	junk := func(o *peer.Outgoing) bool {
+	junk := func(o *tamper.Outgoing) bool {
 		for range 10 {
 			if number++; o.Pose != nil && flooding.Load() {
-				o.Then = append(o.Then, peer.Outgoing{Shot: &claim.Shot{Number: number, Direction: geom.Vec{X: 1}}})
+				o.Then = append(o.Then, tamper.Outgoing{Shot: &claim.Shot{Number: number, Direction: geom.Vec{X: 1}}})
 			}
 		}
 		return true
 	}
-	f := newFight(t, Config{LogDir: t.TempDir()}, Config{LogDir: t.TempDir()}, Config{Filter: junk})
+	f := newFight(t, Config{LogDir: t.TempDir()}, Config{LogDir: t.TempDir()}, Config{})
+	tamper.Install(f.rooms[2].Game, tamper.Hooks{Filter: junk})
 	f.land(1)
 
 	flooder, done := f.rooms[2], make(chan struct{})

@@ -14,6 +14,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/node"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 )
 
 // othersCommand makes the test binary play the other members of a benchmark's room.
@@ -57,10 +58,11 @@ func playOthers() {
 	)
 	must(fmt.Scanln(&text, &host))
 	invite := must(peer.ParseInvite(text))
-	onlyToHost := func(m *peer.Outgoing) bool { return m.Pose == nil || m.To == host }
+	onlyToHost := func(m *tamper.Outgoing) bool { return m.Pose == nil || m.To == host }
 	for range benchMembers - 1 {
-		n := must(node.New(node.Config{Listen: []string{"127.0.0.1:0"}, Filter: onlyToHost}))
+		n := must(node.New(node.Config{Listen: []string{"127.0.0.1:0"}}))
 		rooms = append(rooms, must(n.Join(context.Background(), node.Member{Name: "other"}, invite)))
+		tamper.Install(rooms[len(rooms)-1].Game, tamper.Hooks{Filter: onlyToHost})
 	}
 	for i, r := range rooms {
 		go func() {

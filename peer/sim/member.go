@@ -33,9 +33,6 @@ type Config struct {
 	Drift float64
 	// Log, if set, gets each record of its log, from the header on.
 	Log func(*record.Record)
-	// Filter and Modified are as in peer.Config.
-	Filter   func(*peer.Outgoing) bool
-	Modified bool
 }
 
 // Member is one Engine in a World.
@@ -79,7 +76,7 @@ func (w *World) add(config Config, start func(clock.Micros, peer.Config) (*peer.
 	m.alarm = m.wake
 	engine, err := start(m.clock(), peer.Config{
 		Key: config.Key, Name: config.Name, Role: config.Role, Addrs: config.Addrs, Levels: config.Levels, Seed: seed,
-		Log: config.Log != nil, Filter: config.Filter, Modified: config.Modified,
+		Log: config.Log != nil,
 	})
 	if err != nil {
 		return nil, err

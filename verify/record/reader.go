@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// MaxLine is the most bytes in a line that is read. The longest records, terms, are far shorter.
-	MaxLine = 1 << 20
+	// maxLine is the most bytes in a line that is read. The longest records, terms, are far shorter.
+	maxLine = 1 << 20
 	// maxWarnings is how many skipped lines are named. The rest are counted.
 	maxWarnings = 10
 
@@ -25,7 +25,7 @@ const (
 var ErrNoHeader = errors.New("not a hitclaim log: the first line is not a header")
 
 var (
-	errLongLine = fmt.Errorf("it is longer than %d bytes", MaxLine)
+	errLongLine = fmt.Errorf("it is longer than %d bytes", maxLine)
 
 	knownTypes = []Type{
 		TypePose, TypeShot, TypeHit, TypeRuling, TypeEntry, TypeLink, TypeRoute,
@@ -135,14 +135,14 @@ func (r *Reader) readLine() (line []byte, ended bool, err error) {
 	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
 		var part []byte
 		part, err = r.in.ReadSlice('\n')
-		if size += len(part); size <= MaxLine {
+		if size += len(part); size <= maxLine {
 			r.line = append(r.line, part...)
 		}
 	}
 	if err != nil && (size == 0 || !errors.Is(err, io.EOF)) {
 		return nil, false, err
 	}
-	if r.number++; size > MaxLine {
+	if r.number++; size > maxLine {
 		return nil, err == nil, errLongLine
 	}
 	return bytes.TrimSpace(r.line), err == nil, nil

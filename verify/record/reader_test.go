@@ -52,7 +52,7 @@ func TestReaderSkipsWhatItCannotRead(t *testing.T) {
 		`{"type":"terms"}` + "\n":             "line 3 was skipped: its terms lack rules or members",
 		"null\n":                              `line 3 was skipped: its type, "", is unknown`,
 		headerLine:                            "line 3 was skipped: it is a second header",
-		strings.Repeat("x", MaxLine) + "\n":   "line 3 was skipped: it is longer than 1048576 bytes",
+		strings.Repeat("x", maxLine) + "\n":   "line 3 was skipped: it is longer than 1048576 bytes",
 	} {
 		records, warnings := readAll(t, headerLine+firstLine+between+secondLine)
 		got := strings.Join(warnings, "\n")

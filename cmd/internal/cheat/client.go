@@ -9,6 +9,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/impair"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 )
 
 const ms = clock.Millisecond
@@ -42,9 +43,9 @@ type Uplink struct {
 }
 
 // Client is one member's modified client, in one room. Its bot calls it in place of the Game, from one goroutine, and
-// its Engine calls Filter from any.
+// its Engine calls filter from any.
 type Client struct {
-	*peer.Game // set it before the bot's first frame
+	*peer.Game
 
 	kind    Kind
 	options Options
@@ -62,7 +63,7 @@ type Client struct {
 	hold    hold
 	legs    legs
 
-	// The Engine's lock is held when Filter takes mu, so mu is never held over a call to the Game. The bot's goroutine
+	// The Engine's lock is held when filter takes mu, so mu is never held over a call to the Game. The bot's goroutine
 	// is the only one to write id, terms and enemies, and reads them freely.
 	mu      sync.Mutex
 	id      claim.MemberID
@@ -154,8 +155,13 @@ func (c *Client) View(dst claim.View) claim.View {
 	return dst
 }
 
-// Filter is for peer.Config. It passes what is for a member of another room, so one node's clients can be chained.
-func (c *Client) Filter(o *peer.Outgoing) bool {
+// Take makes a member this client's. It must be called before the bot's first frame.
+func (c *Client) Take(game *peer.Game) {
+	c.Game = game
+	tamper.Install(game, tamper.Hooks{Filter: c.filter, Reckless: true})
+}
+
+func (c *Client) filter(o *tamper.Outgoing) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.terms == nil || c.terms.Member(o.To) == nil {

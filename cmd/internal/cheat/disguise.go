@@ -2,7 +2,7 @@ package cheat
 
 import (
 	"github.com/hitclaim/hitclaim/claim"
-	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 )
 
 // mask is the life that deny and silent show the room, whatever their own Engine knows. That Engine still dies, and
@@ -10,7 +10,7 @@ import (
 type mask struct{ life, breaks uint32 }
 
 // disguise keeps the member alive and unhurt in all that it sends.
-func (c *Client) disguise(o *peer.Outgoing) (send bool) {
+func (c *Client) disguise(o *tamper.Outgoing) (send bool) {
 	switch m := &c.mask; {
 	case o.Pose != nil:
 		// The first spawn may have had nobody to go to. A referee counts the deaths, and under one only a new life can

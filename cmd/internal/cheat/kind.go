@@ -1,7 +1,7 @@
 // Package cheat makes a bot a modified client, to show in local matches that verification holds.
 //
-// A cheat has only what a game has: the calls on its Game, and the filter over its outgoing messages. Its Engine is
-// Modified, and so claims whatever it is given.
+// A cheat has only what a game has: the calls on its Game, and the filter over its outgoing messages. Its Engine
+// claims whatever it is given.
 package cheat
 
 import (

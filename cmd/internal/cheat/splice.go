@@ -5,7 +5,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
-	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 )
 
 const (
@@ -22,7 +22,7 @@ type stream struct {
 	shotsAtPose             uint64      // addedShots, before those that ride on the latest pose
 	numbers                 [256]uint64 // of the Engine's shot n, at n % 256; receivers remember no more
 	last                    claim.Shot  // the Engine's latest, as sent
-	riders                  []peer.Outgoing
+	riders                  []tamper.Outgoing
 
 	echoed    int
 	phantomAt clock.Micros
@@ -30,7 +30,7 @@ type stream struct {
 }
 
 // splice renumbers a message. What the cheat adds rides on a pose.
-func (c *Client) splice(o *peer.Outgoing) {
+func (c *Client) splice(o *tamper.Outgoing) {
 	switch s := &c.stream; {
 	case o.Pose != nil:
 		if o.Pose.Number > s.pose {
@@ -71,7 +71,7 @@ func (c *Client) add(p *claim.Pose) {
 		c.addEcho(p)
 	case c.kind == Replay:
 		for _, again := range s.toReplay {
-			s.riders = append(s.riders, peer.Outgoing{Claim: &again})
+			s.riders = append(s.riders, tamper.Outgoing{Claim: &again})
 			c.addClaim(again)
 		}
 		s.toReplay = nil
@@ -82,7 +82,7 @@ func (c *Client) addClaim(forged claim.Claim) {
 	s := &c.stream
 	s.addedClaims++
 	forged.Number = s.claim + s.addedClaims
-	s.riders = append(s.riders, peer.Outgoing{Claim: &forged})
+	s.riders = append(s.riders, tamper.Outgoing{Claim: &forged})
 	c.options.Forged(Forgery{Claim: forged.Number})
 }
 
@@ -115,7 +115,7 @@ func (c *Client) addEcho(p *claim.Pose) {
 	shot.Number, shot.Time = s.shot+s.addedShots, p.Time
 	shot.Origin, shot.Direction = p.Muzzle(c.terms.Rules), geom.Direction(p.Yaw, p.Pitch)
 	shot = shot.Rounded()
-	s.riders = append(s.riders, peer.Outgoing{Shot: &shot})
+	s.riders = append(s.riders, tamper.Outgoing{Shot: &shot})
 	for _, hit := range judge(c.terms.Attack(&shot, nil), c.enemies...) {
 		hit.Shot = shot.Number
 		c.addClaim(hit.Claim)

@@ -12,7 +12,6 @@ import (
 	mathrand "math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -124,14 +123,12 @@ func newNode(config Config, stateDir string, b *bots, logger *slog.Logger) (*nod
 	if err != nil {
 		return nil, err
 	}
-	var filter func(*peer.Outgoing) bool
 	if config.Cheat != "" {
-		filter = b.filter
 		logger.Warn("the bot cheats, for testing", "cheat", config.Cheat)
 	}
 	return node.New(node.Config{
 		Key: key, Listen: config.Listen, LogDir: cmp.Or(config.LogDir, filepath.Join(stateDir, logDir)),
-		LogLimit: config.LogLimit, Impair: b.line, Filter: filter, Modified: filter != nil, Logger: logger,
+		LogLimit: config.LogLimit, Impair: b.line, Logger: logger,
 		Relays: config.Relays, RelayToken: config.RelayToken, Route: config.Route,
 	})
 }
@@ -142,11 +139,9 @@ type bots struct {
 	entered atomic.Uint64
 	playing sync.WaitGroup
 
-	cheat   cheat.Kind
-	usual   impair.Profile
-	line    *impair.Line
-	mu      sync.Mutex
-	clients []*cheat.Client // one for each room
+	cheat cheat.Kind
+	usual impair.Profile
+	line  *impair.Line
 }
 
 func (b *bots) enter(ctx context.Context, r *node.Room, role claim.Role) {
@@ -168,22 +163,7 @@ func (b *bots) play(ctx context.Context, game *peer.Game, seed uint64) {
 		return
 	}
 	c := cheat.New(b.cheat, cheat.Options{}, cheat.Uplink{Usual: b.usual, Set: b.line.Set})
-	c.Game = game
-	b.mu.Lock()
-	b.clients = append(b.clients, c)
-	b.mu.Unlock()
-
+	c.Take(game)
 	bot.Run(ctx, c, seed)
-
 	c.Release()
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.clients = slices.DeleteFunc(b.clients, func(other *cheat.Client) bool { return other == c })
-}
-
-// filter serves every room of the node. Each client knows which messages are of its own.
-func (b *bots) filter(o *peer.Outgoing) bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return !slices.ContainsFunc(b.clients, func(c *cheat.Client) bool { return !c.Filter(o) })
 }

@@ -89,11 +89,6 @@ func (t *table) seat(i int) error {
 	if i == t.Peers {
 		config.Name, config.Role = "referee", claim.Referee
 	}
-	var client *cheat.Client
-	if i == 0 && t.Cheat != "" {
-		client = cheat.New(t.Cheat, t.Options, cheat.Uplink{Usual: t.Link, Set: t.setUplink})
-		config.Filter, config.Modified = client.Filter, true
-	}
 	member, err := t.enter(config)
 	if err != nil {
 		return fmt.Errorf("%s: %w", config.Name, err)
@@ -106,8 +101,10 @@ func (t *table) seat(i int) error {
 		return fmt.Errorf("%s did not get in: %w", config.Name, err)
 	}
 	var game bot.Game = s.Game
-	if client != nil {
-		client.Game, game = s.Game, client
+	if i == 0 && t.Cheat != "" {
+		client := cheat.New(t.Cheat, t.Options, cheat.Uplink{Usual: t.Link, Set: t.setUplink})
+		client.Take(s.Game)
+		game = client
 	}
 	if i < t.Peers {
 		frames, seed := pace.Pace{Frame: t.Rules.PoseInterval()}, t.Seed<<8+uint64(i)

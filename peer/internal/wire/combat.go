@@ -7,20 +7,14 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/peer/internal/totals"
+	"github.com/hitclaim/hitclaim/verify"
 )
 
 // The place of a name in these lists is its number on the wire, so they only ever grow at the end.
 var (
 	entryKinds = []claim.EntryKind{claim.EntryVerdict, claim.EntrySpawn, claim.EntryAdjust}
 	outcomes   = []claim.Outcome{claim.Refused, claim.Accepted, claim.Rejudged}
-	reasons    = []claim.Reason{
-		"", claim.ReasonUnknownShot, claim.ReasonEpoch, claim.ReasonWeapon, claim.ReasonFireRate, claim.ReasonAmmo,
-		claim.ReasonShooterDead, claim.ReasonWrongLife, claim.ReasonFriendly, claim.ReasonOrigin, claim.ReasonFuture,
-		claim.ReasonGeometry, claim.ReasonTooOld, claim.ReasonRewindCap, claim.ReasonBacktrack, claim.ReasonTolerance,
-		claim.ReasonExactView, claim.ReasonMode, claim.ReasonWindow, claim.ReasonPath, claim.ReasonLineOfSight,
-		claim.ReasonCovered, claim.ReasonMovement,
-	}
-	flags = []claim.Flag{
+	flags      = []claim.Flag{
 		claim.FlagForgedShots, claim.FlagForgedClaims, claim.FlagMovedTargets, claim.FlagBacktrack, claim.FlagReplay,
 		claim.FlagSpeed, claim.FlagTeleport, claim.FlagFalseVerdicts, claim.FlagUnanswered,
 	}
@@ -28,6 +22,8 @@ var (
 
 // unknownReason stands for a reason of a later version. The verdict counts all the same, or ledgers would differ.
 const unknownReason claim.Reason = "unknown"
+
+const maxReason = 32
 
 // unitSlack is how far the squared length of a rotation or a direction may be from 1. A longer or shorter rotation
 // would stretch the hurtboxes that it places.
@@ -143,10 +139,28 @@ func (c *Codec) verdict(v *claim.Verdict) {
 	c.array(v.Digest[:])
 	signed(c, &v.Age, math.MaxInt64) // of a forged claim, the difference of any two times
 	enum(c, &v.Outcome, outcomes)
-	openEnum(c, &v.Reason, reasons, unknownReason)
+	c.reason(&v.Reason)
 	c.uint8(&v.Stance)
 	c.parts(&v.Parts)
 	c.points(&v.Damage)
+}
+
+// reason goes by name, so that a new check needs no number.
+func (c *Codec) reason(r *claim.Reason) {
+	name := c.bin([]byte(*r), maxReason)
+	if !c.reading || len(name) == 0 {
+		return
+	}
+	*r = unknownReason
+	if string(name) == string(claim.ReasonMode) {
+		*r = claim.ReasonMode
+	}
+	checks := verify.Checks()
+	for i := range checks {
+		if string(name) == string(checks[i].Reason) {
+			*r = checks[i].Reason
+		}
+	}
 }
 
 func (c *Codec) book(b *totals.Book) {

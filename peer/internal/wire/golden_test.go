@@ -164,7 +164,7 @@ func TestGoldenEnumerations(t *testing.T) {
 		NeedLevel: "need level",
 	}
 	golden.Hold(t, "enumerations.txt", slices.Concat(
-		numbered("entry", entryKinds), numbered("outcome", outcomes), numbered("reason", reasons),
+		numbered("entry", entryKinds), numbered("outcome", outcomes),
 		numbered("flag", flags), numbered("role", roles), numbered("departure", departures), numbered("reply", replies),
 	))
 }
@@ -178,7 +178,7 @@ func TestValuesOfANewerVersion(t *testing.T) {
 		want Message
 	}{
 		"kind":           {unhex(t, "7f 01 02"), Message{Kind: 0x7f}},
-		"reason":         {bytes.Replace(pinned["entry"], []byte{2, 0x10}, []byte{2, 0x7f}, 1), verdict},
+		"reason":         {bytes.Replace(pinned["entry"], []byte("exact_view"), []byte("later_view"), 1), verdict},
 		"reason sent on": {c.Encode(nil, &verdict), verdict},
 		"flag":           {unhex(t, "0d 09 7f 08 14"), Message{}},
 	} {

@@ -2,7 +2,7 @@ package main
 
 import (
 	"github.com/hitclaim/hitclaim/claim"
-	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 )
 
 // forger makes a player a modified client for a while. What it does to a message follows from the message's number, so
@@ -14,7 +14,7 @@ type forger struct {
 	shots, shotsBeforeEpoch uint64
 }
 
-func (f *forger) forge(o *peer.Outgoing) bool {
+func (f *forger) forge(o *tamper.Outgoing) bool {
 	if o.Shot != nil {
 		f.shots = o.Shot.Number
 	}
@@ -23,14 +23,14 @@ func (f *forger) forge(o *peer.Outgoing) bool {
 	case o.Shot != nil && o.Shot.Number%5 == 0:
 		return false // and its claims go without it
 	case o.Shot != nil && o.Shot.Number%5 == 1:
-		o.Then = []peer.Outgoing{{Shot: new(*o.Shot)}}
+		o.Then = []tamper.Outgoing{{Shot: new(*o.Shot)}}
 	case o.Claim != nil:
 		f.forgeClaim(o)
 	}
 	return true
 }
 
-func (f *forger) forgeClaim(o *peer.Outgoing) {
+func (f *forger) forgeClaim(o *tamper.Outgoing) {
 	number := o.Claim.Number
 	if number != f.latest.Number {
 		f.before, f.latest = f.latest, *o.Claim
@@ -39,7 +39,7 @@ func (f *forger) forgeClaim(o *peer.Outgoing) {
 	case number%3 == 0:
 		o.Claim.Shot += 1 << 20 // which was never fired
 	case number%3 == 1:
-		o.Then = []peer.Outgoing{{Claim: new(*o.Claim)}}
+		o.Then = []tamper.Outgoing{{Claim: new(*o.Claim)}}
 	case f.before.Target == o.Claim.Target && min(f.before.Shot, o.Claim.Shot) > f.shotsBeforeEpoch:
 		// the last claim again, under a new number
 		*o.Claim = f.before

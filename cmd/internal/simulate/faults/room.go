@@ -14,6 +14,7 @@ import (
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/impair"
 	"github.com/hitclaim/hitclaim/peer/sim"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 )
 
 const (
@@ -155,12 +156,17 @@ func (r *room) weigh() {
 func (r *room) start(config sim.Config, enter func(sim.Config) (*sim.Member, error)) (*player, error) {
 	r.started++
 	p := &player{room: r, name: fmt.Sprint("p", r.started), role: config.Role, watcher: r.checker.Watch()}
-	config.Name, config.Levels, config.Log, config.Filter = p.name, &r.levels, p.log, p.forge
+	config.Name = p.name
+	config.Levels = &r.levels
+	config.Log = p.log
 	member, err := enter(config)
 	if err != nil {
 		return nil, err
 	}
-	p.Member, p.key, p.spot = member, keyOf(member), r.anywhere()
+	tamper.Install(member.Game, tamper.Hooks{Filter: p.forge})
+	p.Member = member
+	p.key = keyOf(member)
+	p.spot = r.anywhere()
 	r.players = append(r.players, p)
 	p.frames = r.drawPace().Start(r.random.Uint64())
 	p.playedAt = p.frames.Played(r.Now())

@@ -1,0 +1,32 @@
+// Package tamper makes a member a modified client, to test receivers against it. It is importable only so that the
+// project's own commands and tests can share it, and is not part of the promised API.
+package tamper
+
+import "github.com/hitclaim/hitclaim/claim"
+
+// Hooks is how a member is modified. The zero value leaves it honest.
+type Hooks struct {
+	// Filter, if set, sees each outgoing message of combat. It may change the message, add to it, or return false to drop it.
+	// It runs inside the Engine, and must not call its Game.
+	Filter func(*Outgoing) bool
+	// Reckless makes the Engine claim whatever its game gives it, even what it can tell will be refused.
+	Reckless bool
+}
+
+// Install modifies the member of a *peer.Game from now on. Package peer sets it.
+var Install func(game any, h Hooks)
+
+// Outgoing is a copy of a message on its way to one member, as a filter sees it. One of the pointers is set.
+type Outgoing struct {
+	To        claim.MemberID
+	Pose      *claim.Pose
+	Break     bool // the pose is a spawn, a death or a teleport, and goes reliably
+	Shot      *claim.Shot
+	Claim     *claim.Claim
+	Entry     *claim.Entry
+	Suspicion *claim.Suspicion
+
+	// Then is for the filter to fill: further messages for the same member, sent reliably and at once after this one,
+	// even if this one is dropped. Their To and Then are ignored, and a Pose goes as a break.
+	Then []Outgoing
+}
