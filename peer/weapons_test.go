@@ -264,3 +264,24 @@ func TestAnAttackDoesNotWaitForWhoeverComesBy(t *testing.T) {
 		shooter.expect(shooter.submit(slot, 33, target, edit), claim.Rejudged, claim.ReasonFuture, 0)
 	}
 }
+
+func TestABladeHitsOnlyWithinItsArc(t *testing.T) {
+	for _, c := range []struct {
+		arc     string
+		outcome claim.Outcome
+		reason  claim.Reason
+		damage  float64
+	}{{"2", claim.Refused, "arc", 0}, {"6.3", claim.Accepted, "", 20}} {
+		s, attacker, target := forgersDuel(t, steady, "weapons.sword.arc="+c.arc)
+		target.move = func(_ float64, p *claim.Pose) { p.Position.Z = min(-200, p.Position.Z+10) }
+		s.Run(2 * second)
+		var fired peer.Fired
+		must(t, attacker.Fire(peer.Fire{Slot: sword, Direction: geom.Vec{Z: 1}, GameJudges: true}, &fired))
+		s.Run(100 * ms)
+		behind := claim.Cite(attacker.drawn(target.id()), claim.Parts{torso + 1})
+		behind.Frame = 6
+		hits, err := attacker.Claim(fired.Shot.Number, []claim.Claim{behind}, nil)
+		must(t, err)
+		attacker.expect(hits[0], c.outcome, c.reason, c.damage)
+	}
+}

@@ -136,6 +136,9 @@ var checks = []Check{
 		Reason: claim.ReasonGeometry, Stage: Hit, claim: (*inquiry).misses, Evidence: claim.FlagForgedClaims, Key: "slack",
 		Sentence: "the attack does not reach the parts that it named",
 	}, {
+		Reason: "arc", Stage: Hit, Kinds: blades, claim: (*inquiry).outsideArc, Evidence: claim.FlagForgedClaims, Key: "arc",
+		Sentence: "the target was outside the arc of the swing",
+	}, {
 		Reason: claim.ReasonLineOfSight, Stage: Hit, claim: (*inquiry).walledOff, Evidence: claim.FlagForgedClaims,
 		Sentence: "the level was in the way",
 	}, {

@@ -1,6 +1,8 @@
 package verify
 
 import (
+	"math"
+
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
@@ -83,3 +85,22 @@ func (q *inquiry) misses() bool {
 
 // walledOff: the level lies between the muzzle, the hand or the burst, and the hit.
 func (q *inquiry) walledOff() bool { return !q.attack.Sighted(&q.Claim) }
+
+// outsideArc: no part of a blade's target lies within half the weapon's arc of the shot's direction, as seen from the hand.
+// Each part is taken to be as much larger as two bodies can move apart in a frame.
+func (q *inquiry) outsideArc() bool {
+	c, w := &q.Claim, q.Shot.Weapon
+	margin := w.Radius + 2*q.rules.Movement.Ground()*q.rules.FrameTime(1).Seconds()
+	for _, part := range q.rules.Stance(c.Stance).Parts {
+		a, b := c.Place(part.Shape.A), c.Place(part.Shape.B)
+		towards, radius := a.Lerp(b, 0.5).Sub(c.Origin), a.Dist(b)/2+part.Shape.Radius+margin
+		if towards.Len() <= radius {
+			return false
+		}
+		off := math.Acos(max(-1, min(1, towards.Unit().Dot(q.Shot.Direction))))
+		if off-math.Asin(radius/towards.Len()) <= w.Arc/2 {
+			return false
+		}
+	}
+	return true
+}
