@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -23,8 +24,6 @@ func TestGoldenGoAPI(t *testing.T) {
 		case err != nil:
 			return err
 		case entry.IsDir() && name != "." && (base[0] == '.' || slices.Contains(private, base)):
-			return fs.SkipDir
-		case slices.Contains(plumbing, name):
 			return fs.SkipDir
 		case !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go"):
 			return nil
@@ -41,14 +40,29 @@ func TestGoldenGoAPI(t *testing.T) {
 		t.Fatal(err)
 	}
 	slices.Sort(facts)
-	Hold(t, "go-api.txt", facts)
+	Hold(t, "go-api.txt", slices.DeleteFunc(facts, func(fact string) bool { return !promised(fact) }))
 }
 
-// private names the folders that promise no API. Package source is importable only so that the others can share it.
-var private = []string{"internal", "testdata", "cmd", "docs", "source"}
+// private names the folders that promise no API.
+var private = []string{"internal", "testdata", "cmd", "docs"}
 
-// plumbing lists the packages that are importable only so that peer and relay can share them.
-var plumbing = []string{"relay/udp", "relay/p2p"}
+// unpromised matches the names that are exported only because the project's own packages share them. Go has no way to
+// hide those, short of a folder above them all.
+var unpromised = regexp.MustCompile(strings.Join([]string{
+	`^(relay.*|claim/source|peer/tamper|verify/evidence):`,
+	`^peer: \w+ \*?(Engine|Config|Create|Join|Driver|Output|Packet|MaxPacket|Game\.ClaimAsGiven|Invite\.Contacts)\b`,
+	`^claim: \w+ \*?(History|HistorySize|Lag|Toll|Flight|Given|Blend|AppendPellets|Damage|Errorf|InRange|Points|Tally\.Add)\b`,
+	`^claim: func \*?(\w+\.Rounded|Vitals\.After|Attack\.(Damage|Direct|Exposed|Fits|Flown|Parried|Retest|Sighted))\b`,
+	`^claim/geom: \w+ \*?(Box|LerpAngle|Across|Capsule\.\w+)\b`,
+	`^peer/(node|sidecar): func Check`,
+}, "|"))
+
+// ofLogs matches the part of package verify that is promised.
+var ofLogs = regexp.MustCompile(`^verify: type (Ruling|Figures|Link) `)
+
+func promised(fact string) bool {
+	return ofLogs.MatchString(fact) || (!strings.HasPrefix(fact, "verify:") && !unpromised.MatchString(fact))
+}
 
 func exported(file *ast.File) (lines []string) {
 	for _, decl := range file.Decls {
