@@ -2,11 +2,11 @@ package lab
 
 import (
 	"math"
-	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/percentile"
 )
 
 // Row is one setup's figures. Percentages are of all its shots, hit or miss.
@@ -87,10 +87,7 @@ func (t *tally) row(s *Setup) Row {
 		OpenPct: share(t.open), OpenMismatchPct: percent(float64(t.openMismatched) / float64(max(1, t.open))),
 		ShooterFrameMS: s.ShooterFrame.Millis(), Timed: len(t.errors), Reasons: t.reasons,
 	}
-	if row.Timed > 0 {
-		slices.Sort(t.errors)
-		row.TimeErrorP95MS = t.errors[(95*row.Timed+99)/100-1].Millis() // by nearest rank
-	}
+	row.TimeErrorP95MS = percentile.Of(t.errors, 0.95).Millis()
 	return row
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hitclaim/hitclaim/cmd/internal/child"
+	"github.com/hitclaim/hitclaim/cmd/internal/percentile"
 )
 
 // scrapeLimit gives up on a paused member.
@@ -82,8 +83,7 @@ func median(samples []Sample, from, to float64) Level {
 		for _, s := range samples {
 			values = append(values, field(s))
 		}
-		slices.Sort(values)
-		return values[len(values)/2]
+		return percentile.Of(values, percentile.Above(percentile.Median))
 	}
 	return Level{
 		RSS:         of(func(s Sample) int64 { return s.RSS }),
