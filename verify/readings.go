@@ -2,6 +2,7 @@ package verify
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
@@ -22,6 +23,9 @@ type Reading struct {
 	Measured, Limit float64
 	Unit            Unit // empty if nothing was measured
 	Note            string
+	// Need is the least value of the check's key at which the claim would pass it, in the check's unit. For a key that
+	// is on or off, it is 1 if the key must be off. Need and Hopeless are given even if the check did not run.
+	Need float64
 	// Hopeless is set if the check failed in a way that no value of its key would mend.
 	Hopeless bool
 
@@ -29,11 +33,11 @@ type Reading struct {
 }
 
 func span(measured, limit clock.Micros) Reading {
-	return Reading{Measured: measured.Millis(), Limit: limit.Millis(), Unit: Milliseconds}
+	return Reading{Measured: measured.Millis(), Limit: limit.Millis(), Unit: Milliseconds, Need: measured.Millis()}
 }
 
 func length(measured, limit float64) Reading {
-	return Reading{Measured: measured, Limit: limit, Unit: Units}
+	return Reading{Measured: measured, Limit: limit, Unit: Units, Need: measured}
 }
 
 func (r Reading) noting(applies bool, note string) Reading {
@@ -47,6 +51,20 @@ func (r Reading) hopeless(applies bool, note string) Reading {
 	r.Hopeless = r.Hopeless || applies
 	return r.noting(applies, note)
 }
+
+func (r Reading) needing(need float64) Reading {
+	r.Need = need
+	return r
+}
+
+// failing marks a check as hopeless if it failed with its figure inside the limit, and so for some other cause.
+func (r Reading) failing(failed bool) Reading {
+	r.Hopeless = r.Hopeless || (failed && r.Measured <= r.Limit)
+	return r
+}
+
+// hidden returns what holds of a check that did not run.
+func (r Reading) hidden() Reading { return Reading{Need: r.Need, Hopeless: r.Hopeless} }
 
 func (r Reading) skipping(applies bool, why string) Reading {
 	if applies {
@@ -78,9 +96,9 @@ func readUnseen(l *Logged) Reading {
 func readMuzzle(l *Logged) Reading {
 	f, failed := &l.Ruling.Figures, l.Fault == claim.ReasonOrigin
 	if f.OriginLimit == 0 || (!failed && l.Ruling.Claim != 0 && l.Weapon != nil && l.Weapon.Kind == rules.Melee) {
-		return Reading{}
+		return Reading{}.failing(failed)
 	}
-	return length(f.Origin, f.OriginLimit).hopeless(failed && f.Walled, "through a wall")
+	return length(f.Origin, f.OriginLimit).hopeless(failed && f.Walled, "through a wall").failing(failed)
 }
 
 func readWindow(l *Logged) Reading {
@@ -89,34 +107,51 @@ func readWindow(l *Logged) Reading {
 
 func readHand(l *Logged) Reading {
 	f := &l.Ruling.Figures
-	return length(f.Origin, f.OriginLimit).noting(true, "the hand").hopeless(f.Walled, "the hand is through a wall")
+	return length(f.Origin, f.OriginLimit).noting(true, "the hand").hopeless(f.Walled, "the hand is through a wall").
+		failing(l.Ruling.Reason == claim.ReasonOrigin)
 }
 
 func readPath(l *Logged) Reading {
-	f := &l.Ruling.Figures
+	f, failed := &l.Ruling.Figures, l.Ruling.Reason == claim.ReasonPath
 	return length(f.Path, f.OriginLimit).
-		hopeless(f.Aside > l.Terms.Rules.UnitsPerMetre/100, fmt.Sprintf("%.4g units to one side", f.Aside)).
+		hopeless(failed && f.Aside > l.Terms.Rules.UnitsPerMetre/100, fmt.Sprintf("%.4g units to one side", f.Aside)).
 		hopeless(f.Walled, "past a wall").
-		hopeless(f.Uncaused, "nothing there could set it off")
+		hopeless(f.Uncaused, "nothing there could set it off").
+		failing(failed)
 }
 
 func readAge(l *Logged) Reading { return span(l.Ruling.Age, l.Terms.Rules.MaxRewind) }
 
 func readCover(l *Logged) Reading {
-	f := &l.Ruling.Figures
-	if f.Hidden > 0 {
-		return span(f.Hidden, f.RewindCap).noting(true, "out of sight")
+	f, age := &l.Ruling.Figures, l.Ruling.Age
+	need := min(age, f.Hidden)
+	// The search for the last sighting stops at max_rewind, and at a target that has come out again.
+	if f.Hidden >= l.Terms.Rules.MaxRewind || (l.Ruling.Reason == claim.ReasonCovered && f.Hidden <= f.RewindCap) {
+		need = age
 	}
-	return Reading{}.noting(l.Ruling.Age <= f.RewindCap, "inside the cap")
+	if f.Hidden > 0 {
+		return span(f.Hidden, f.RewindCap).noting(true, "out of sight").needing(need.Millis())
+	}
+	return Reading{Need: need.Millis()}.noting(age <= f.RewindCap, "inside the cap")
 }
 
 func readCap(l *Logged) Reading {
 	age, limit := l.Ruling.Age, l.Ruling.Figures.RewindCap
 	exposed := !l.Terms.Rules.Rejudges() || l.Weapon.Kind == rules.Projectile
-	return span(age, limit).
+	r := span(age, limit)
+	if exposed { // only cover counts
+		r.Need = 0
+	}
+	return r.
 		noting(age > limit && exposed, "treated as exposed").
 		noting(exposed && l.Ruling.Reason == claim.ReasonRewindCap, "and the link does not explain that").
 		skipping(l.byWitness(), "a witness has no time to rejudge at")
+}
+
+// slackFor returns the backtrack_slack that allows a time, beside what jitter and slow frames explain.
+func (l *Logged) slackFor(off clock.Micros) float64 {
+	f := &l.Ruling.Figures
+	return (off - 2*f.Link.Jitter - f.Slowness).Millis()
 }
 
 func readBacktrack(l *Logged) (r Reading) {
@@ -124,15 +159,17 @@ func readBacktrack(l *Logged) (r Reading) {
 	if l.byTarget() {
 		r = span(f.Backtrack, f.BacktrackLimit)
 	}
-	return r.hopeless(f.Reversed, "older than an earlier shot cited").
+	return r.needing(l.slackFor(f.Backtrack)).hopeless(f.Reversed, "older than an earlier shot cited").
 		skipping(!l.byTarget(), "only the target can measure it")
 }
 
 func readAhead(l *Logged) (r Reading) {
+	r.Need = math.Inf(-1)
 	if f := &l.Ruling.Figures; f.AheadLimit > 0 {
-		r = span(f.Ahead, f.AheadLimit)
+		r = span(f.Ahead, f.AheadLimit).needing(l.slackFor(f.Ahead - l.Terms.Rules.FrameTime(1)))
 	}
-	return r.noting(true, "how much newer than the estimate").skipping(l.byWitness(), "only an authority can measure it")
+	return r.noting(true, "how much newer than the estimate").
+		skipping(l.byWitness(), "only an authority can measure it")
 }
 
 func readTolerance(l *Logged) Reading {
@@ -144,6 +181,11 @@ func readExactView(l *Logged) (r Reading) {
 	f := &l.Ruling.Figures
 	if !f.Misnamed {
 		r = length(f.Inexact, exactness*l.Terms.Rules.UnitsPerMetre)
+	}
+	r.Need = 0
+	noise := exactness*l.Terms.Rules.UnitsPerMetre + l.Claim.Position.Len()*rounding
+	if f.Misnamed || f.Inexact > noise || l.Ruling.Reason == claim.ReasonExactView {
+		r.Need = 1
 	}
 	return r.noting(f.Misnamed, "not drawn from the poses that it names").
 		skipping(l.Abstained, "the named poses never came").

@@ -52,9 +52,12 @@ func Trace(l *Logged) (steps []Step) {
 			continue
 		}
 		step := Step{Check: c, Status: Passed}
-		// The figures of the last stage are all measured together, whichever of its checks fails.
-		if c.read != nil && (failed == nil || failed.Stage == Citation) {
+		if c.read != nil {
 			step.Reading = c.read(l)
+		}
+		// The figures of the last stage are all measured together, whichever of its checks fails.
+		if failed != nil && failed.Stage != Citation {
+			step.Reading = step.hidden()
 		}
 		switch {
 		case failed != nil:
@@ -62,7 +65,7 @@ func Trace(l *Logged) (steps []Step) {
 		case l.failed(c):
 			step.Status, failed = Failed, c
 		case step.skipped != "":
-			step = Step{Check: c, Status: Skipped, Reading: Reading{Note: step.skipped}}
+			step = Step{Check: c, Status: Skipped, Reading: step.hidden().noting(true, step.skipped)}
 		}
 		steps = append(steps, step)
 	}
@@ -100,7 +103,8 @@ func Sentence(reason claim.Reason, outcome claim.Outcome) (sentence string) {
 	for i := range checks {
 		c := &checks[i]
 		// Of the checks that share a reason, the one that applies to every claim says it best.
-		if c.Reason == reason && (sentence == "" || c.Outcome() == outcome && (c.Kinds == nil || outcome == claim.Rejudged)) {
+		best := c.Outcome() == outcome && (c.Kinds == nil || outcome == claim.Rejudged)
+		if c.Reason == reason && (sentence == "" || best) {
 			sentence = c.Sentence
 		}
 	}
