@@ -1,0 +1,178 @@
+package recorded
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// Status says whether an entry counts and, if it does not, why.
+type Status uint8
+
+// The statuses.
+const (
+	Counts        Status = iota
+	AfterLeave           // it is past the cut that the host made when the body's owner went
+	AfterHandover        // it is past the cut at which the book got a new keeper
+	LostSide             // its writer kept the book only on the side of a partition that lost
+	Unsent               // only its keeper's log has it, and the others waited for it in vain
+)
+
+// Entry is one line of a body's book.
+type Entry struct {
+	*claim.Entry // as most of its receivers logged it
+	Body         BodyID
+	Keeper       claim.MemberID
+	Status       Status
+	Copies       []Copy[claim.Entry]
+}
+
+// entryID includes what the entry answers, because a keeper that holds entries back sends the rest under other numbers.
+type entryID struct {
+	body           BodyID
+	keeper         claim.MemberID
+	tenure, number uint64
+	shot           ShotID
+	claim          uint64
+}
+
+// Counts reports whether the entry is in the ledger.
+func (e *Entry) Counts() bool { return e.Status == Counts }
+
+// Received reports whether the entry is in any log but its keeper's.
+func (e *Entry) Received() bool { return len(e.Copies) > e.Made() }
+
+// Made returns how often the keeper logged the entry.
+func (e *Entry) Made() int {
+	return len(Where(e.Copies, func(c Copy[claim.Entry]) bool { return c.By == e.Keeper }))
+}
+
+// Dissent returns the copies that differ from the entry that was received.
+func (e *Entry) Dissent() []Copy[claim.Entry] {
+	return Where(e.Copies, func(c Copy[claim.Entry]) bool { return *c.Message != *e.Entry })
+}
+
+// cut is one member's word that a book's entries end at a number, but for those of its next keeper.
+type cut struct {
+	witness claim.MemberID
+	number  uint64
+	tenure  uint64         // that a handover begins
+	host    claim.MemberID // that takes the book when a member leaves
+}
+
+// tenure is one member's word on who kept the books from an epoch on.
+type tenure struct {
+	witness claim.MemberID
+	number  uint64
+}
+
+// books is what the logs say of who kept which book when.
+type books struct {
+	leaves, handovers map[BodyID][]*cut
+	tenures           map[tenure]claim.MemberID // the referee, or 0 if each body's owner kept its book
+	hostless          []*cut                    // leaves that await the terms which follow them
+	departed          map[claim.MemberID][]*Log // for each member that left in good order, the logs that say so
+}
+
+func newBooks() books {
+	return books{
+		leaves: map[BodyID][]*cut{}, handovers: map[BodyID][]*cut{},
+		tenures: map[tenure]claim.MemberID{}, departed: map[claim.MemberID][]*Log{},
+	}
+}
+
+func (b *books) add(l *Log, r *record.Record) {
+	switch body := BodyID(r.Member); r.Type {
+	case record.TypeLeft:
+		c := &cut{witness: l.Self, number: r.Cut}
+		b.leaves[body] = append(b.leaves[body], c)
+		b.hostless = append(b.hostless, c)
+		if r.Why == claim.Left {
+			b.departed[r.Member] = append(b.departed[r.Member], l)
+		}
+	case record.TypeHandover:
+		b.handovers[body] = append(b.handovers[body], &cut{witness: l.Self, number: r.Cut, tenure: r.Tenure})
+	case record.TypeTerms:
+		for _, c := range b.hostless {
+			if c.witness == l.Self {
+				c.host = r.Terms.Epoch.Host
+			}
+		}
+		b.hostless = nil
+		b.tenures[tenure{l.Self, r.Terms.Tenure}] = r.Terms.Referee()
+	default:
+	}
+}
+
+// remaining returns the members of the latest epoch that anyone settled in or, if nobody did, played in. Between the
+// sides of a partition that never healed, the larger wins, and then the one with the longer-standing host.
+func (b *books) remaining(logs []*Log) []claim.Member {
+	stayed := Where(logs, func(l *Log) bool {
+		playedOn := func(other *Log) bool { return other.Final.Member(l.Self) == nil }
+		return l.Final != nil && !slices.ContainsFunc(b.departed[l.Self], playedOn)
+	})
+	if len(stayed) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(stayed, func(x, y *Log) int {
+		return cmp.Or(
+			cmp.Compare(min(1, len(x.Settled)), min(1, len(y.Settled))),
+			cmp.Compare(x.Final.Epoch.Number, y.Final.Epoch.Number),
+			cmp.Compare(len(x.Final.Members), len(y.Final.Members)),
+			cmp.Compare(y.Final.Members[0].Joined, x.Final.Members[0].Joined),
+		)
+	}).Final.Members
+}
+
+// settle gives each entry the version that was received, and its status. In a partition each side cuts the books of
+// the other, so it goes by the word of the members that remain.
+func (b *books) settle(m *Match) {
+	m.Remaining = b.remaining(m.Logs)
+	referees := map[uint64]claim.MemberID{}
+	for t, referee := range b.tenures {
+		if t.number == 0 || m.stands(t.witness, t.number) {
+			referees[t.number] = max(referees[t.number], referee)
+		}
+	}
+	for _, e := range m.Entries {
+		e.Entry = received(e.Copies, e.Keeper)
+		e.Status = b.status(m, e, referees)
+	}
+}
+
+// stands reports whether a member's word on an epoch holds. An epoch before any remaining member joined is on no side
+// of a partition.
+func (m *Match) stands(witness claim.MemberID, epoch uint64) bool {
+	wasThere := func(member claim.Member) bool { return member.Joined <= epoch }
+	return m.Remains(witness) || !slices.ContainsFunc(m.Remaining, wasThere)
+}
+
+func (b *books) status(m *Match, e *Entry, referees map[uint64]claim.MemberID) Status {
+	referee, known := referees[e.Tenure]
+	keeper := cmp.Or(referee, m.Owner(e.Body))
+	voids := func(c *cut) bool { return c.tenure > e.Tenure && c.number < e.Number && m.stands(c.witness, c.tenure) }
+	leave := b.leave(m, e.Body)
+	left := leave != nil && e.Number > leave.number
+	switch {
+	case slices.ContainsFunc(b.handovers[e.Body], voids):
+		return AfterHandover
+	case known && left && e.Keeper == leave.host, known && !left && e.Keeper == keeper:
+		return Counts
+	case known && left && e.Keeper == keeper:
+		return AfterLeave
+	}
+	return LostSide
+}
+
+// leave returns the cut that was made when a body's owner went, or nil. If none of its witnesses remains, the highest
+// holds: the side of a partition that lost cut the book earlier.
+func (b *books) leave(m *Match, body BodyID) *cut {
+	cuts := b.leaves[body]
+	if len(cuts) == 0 || m.Remains(m.Owner(body)) {
+		return nil
+	}
+	highest := slices.MaxFunc(cuts, func(x, y *cut) int { return cmp.Compare(x.number, y.number) })
+	return cmp.Or(First(cuts, func(c *cut) bool { return m.Remains(c.witness) }), highest)
+}
