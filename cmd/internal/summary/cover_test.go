@@ -49,7 +49,7 @@ func hitsPastTheCap(t *testing.T, records []record.Record, l *level.Level) (late
 	var (
 		poses   claim.History
 		r       *rules.Rules
-		origins = map[shotID]geom.Vec{}
+		origins = map[[2]uint64]geom.Vec{}
 	)
 	for i := range records {
 		switch rec := &records[i]; {
@@ -58,13 +58,13 @@ func hitsPastTheCap(t *testing.T, records []record.Record, l *level.Level) (late
 		case rec.Type == record.TypePose:
 			poses.Add(&rec.Pose)
 		case rec.Type == record.TypeShot:
-			origins[shotID{rec.Shot.Shooter, rec.Shot.Number}] = rec.Shot.Origin
+			origins[[2]uint64{uint64(rec.Shot.Shooter), rec.Shot.Number}] = rec.Shot.Origin
 		case rec.As == record.Authority && rec.Ruling.Damage > 0 && rec.Ruling.Age > r.RewindCap:
 			scene, err := l.Place(r.Level)
 			if err != nil {
 				t.Fatal(err)
 			}
-			from := origins[shotID{rec.Ruling.Shooter, rec.Ruling.Shot}]
+			from := origins[[2]uint64{uint64(rec.Ruling.Shooter), rec.Ruling.Shot}]
 			if rec.Claim.Origin != (geom.Vec{}) {
 				from = rec.Claim.Origin
 			}

@@ -178,13 +178,3 @@ func TestDir(t *testing.T) {
 		t.Errorf("no logs: %v", err)
 	}
 }
-
-func TestPercentiles(t *testing.T) {
-	var values []float64
-	for i := range 200 {
-		values = append(values, float64(200-i))
-	}
-	if got := percentiles(values); got != (Percentiles{P50: 100, P99: 198}) {
-		t.Errorf("got %+v", got)
-	}
-}

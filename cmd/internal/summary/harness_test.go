@@ -95,14 +95,14 @@ func (g *game) finish(span clock.Micros) roomLogs {
 
 func (l roomLogs) summary(t *testing.T, more ...[]record.Record) *Summary {
 	t.Helper()
-	e := newEvidence()
+	g := newReading("")
 	for _, records := range append(more, l[:]...) {
-		log := e.open(*records[0].Header)
+		add := g.open(*records[0].Header)
 		for i := range records {
-			e.add(log, &records[i])
+			add(&records[i])
 		}
 	}
-	s := e.summarise()
+	s := g.summarise(nil)
 	if s.Moot+s.Lost+s.Matched+s.Mismatched != s.SeenHits {
 		t.Errorf("the four fates do not add up: %+v", s)
 	}

@@ -1,132 +1,122 @@
 package summary
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/percentile"
+	"github.com/hitclaim/hitclaim/cmd/internal/recorded"
+	"github.com/hitclaim/hitclaim/verify/record"
 )
 
-type fate int
+// hearing is one member's receipt of a body's shots.
+type hearing struct {
+	shooter  recorded.BodyID
+	receiver claim.MemberID
+}
 
-const (
-	moot fate = iota
-	lost
-	matched
-	mismatched
-)
-
-func (e *evidence) countHits(b *books, s *Summary) {
-	var fates [mismatched + 1]int
-	seen, blows := map[question]bool{}, map[question]int{}
-	for i := range e.hits {
-		h := &e.hits[i]
-		if sent, ok := e.sent[h.sight]; ok && e.isCheat(h.shooter) {
-			h.question = sent
-		}
-		seen[h.question], seen[h.ofShot()] = true, true
-		// Both kinds of verdict are looked for in every mode: a swap that doubled a hit would give it one of each.
-		w, ofShot := e.weaponOf(h.shotID), b.verdicts[h.ofShot()]
-		if s.Weapons[w.Name]++; w.Rehit > 0 {
-			ofShot = nthBlow(ofShot, blows[h.ofShot()])
-			blows[h.ofShot()]++
-		}
-		entries := slices.Concat(b.verdicts[h.question], ofShot)
-		rulings := slices.Concat(e.rulings[h.question], e.rulings[h.ofShot()], e.rulings[question{shotID: h.shotID}])
-		damage, times := applied(entries)
-		// A departure excuses only the shots that it cut off, not those that later ones got past.
-		due := (b.remains(h.shooter) && b.remains(h.target)) || e.heard[hearing{h.shooter, h.target}] > h.shot
-		f := h.fate(entries, rulings, damage, due, b.remains(h.target))
-		withCheat := e.isCheat(h.shooter) || e.isCheat(h.target)
-		if withCheat && (f == lost || f == mismatched) {
-			s.cheatSpoiled++
-		}
-		if fates[f]++; f == lost {
-			s.LostByMode[e.modeOf(h.shotID)]++
-			if e.modeOf(h.shotID) == rules.Shooter && !withCheat {
-				s.lostClaims++
-			}
-		}
-		if times > 1 {
-			s.AppliedTwice++
-		}
-		if len(entries) == 0 && len(rulings) > 0 && needsNoEntry(&rulings[0].Verdict) {
-			s.countVerdict(&rulings[0].Verdict)
+func (m match) countShots(s *Summary) {
+	last := map[hearing]uint64{} // the number of the last shot
+	for _, shot := range m.Shots {
+		for _, c := range shot.Copies {
+			last[hearing{shot.Shooter, c.By}] = shot.Number
 		}
 	}
-	for q, entries := range b.verdicts {
-		for _, en := range entries {
-			v := &en.Verdict
-			if s.countVerdict(v); e.isCheat(v.Shooter) && v.Outcome == claim.Refused && v.Reason != claim.ReasonWrongLife {
-				s.cheatRefusals[v.Reason]++
+	var waits []float64 // milliseconds from a hit to its verdict
+	for _, shot := range m.Shots {
+		if shot.Fired != nil {
+			s.Shots++
+			s.Modes[modeOf(shot)]++
+		}
+		s.WrongEpoch += m.wrongEpochs(shot)
+		for _, c := range shot.Claims {
+			m.countVerdicts(s, shot, c)
+			if c.Hit == nil {
+				continue
+			}
+			// A departure excuses only the shots that it cut off, not those that later ones got past.
+			owner := m.Owner(c.Target)
+			due := (m.Remains(shot.Owner) && m.Remains(owner)) || last[hearing{shot.Shooter, owner}] > shot.Number
+			m.countHit(s, shot, c, due)
+			if wait, heard := verdictWait(c); heard {
+				waits = append(waits, wait.Millis())
 			}
 		}
-		if damage, _ := applied(entries); damage > 0 && !seen[q] {
-			s.UnseenHits++
-		}
 	}
-	s.SeenHits = len(e.hits)
-	s.Moot, s.Lost, s.Matched, s.Mismatched = fates[moot], fates[lost], fates[matched], fates[mismatched]
+	s.VerdictMs = Percentiles{P50: percentile.Of(waits, percentile.Median), P99: percentile.Of(waits, 0.99)}
 	s.MootPct, s.LostPct = s.percent(s.Moot), s.percent(s.Lost)
 	s.MatchedPct, s.MismatchedPct = s.percent(s.Matched), s.percent(s.Mismatched)
 }
 
-// nthBlow picks the entries of one frame from those of a swing that may hit a target several times. A target that
-// judges for itself is hit in other frames than the shooter saw, so the two are paired in order.
-func nthBlow(entries []*entry, n int) (picked []*entry) {
-	for i, en := range entries {
-		if i > 0 && en.Verdict.Frame != entries[i-1].Verdict.Frame {
-			n--
-		}
-		if n == 0 {
-			picked = append(picked, en)
+// verdictWait returns the time from a seen hit until its entry reached the shooter.
+func verdictWait(c *recorded.Claim) (wait clock.Micros, heard bool) {
+	for _, e := range c.Entries {
+		for _, logged := range e.Copies {
+			if logged.By == c.Hit.By && logged.Seq > c.Hit.Seq {
+				return logged.At - c.Hit.At, true
+			}
 		}
 	}
-	return picked
+	return 0, false
 }
 
-// fate goes by the entries that count. A ruling shows only that the authority judged, and in which life.
-func (h *hit) fate(entries []*entry, rulings []ruling, damage float64, due, targetStayed bool) fate {
+func (m match) countVerdicts(s *Summary, shot *recorded.Shot, c *recorded.Claim) {
+	for _, e := range c.Entries {
+		v := &e.Verdict
+		s.countVerdict(v)
+		if m.cheats(shot.Shooter) && v.Outcome == claim.Refused && v.Reason != claim.ReasonWrongLife {
+			s.cheatRefusals[v.Reason]++
+		}
+	}
+	if c.Hit != nil && len(c.Entries) == 0 && len(c.Rulings) > 0 && c.Rulings[0].Harmless() {
+		s.countVerdict(&c.Rulings[0].Verdict)
+	}
+	// A claim that is refused for its shot or weapon has no cap.
+	if r := c.Answer; r != nil && !r.Witness() && r.Age > r.Figures.RewindCap &&
+		(r.Figures.RewindCap > 0 || r.Outcome != claim.Refused) {
+		s.PastCap++
+	}
+	// One blow more of a swing that was seen to hit is not a hit of its own.
+	seen := func(o *recorded.Claim) bool { return o.Hit != nil && (o == c || c.Number == 0 && o.Target == c.Target) }
+	if damage, _ := c.Applied(); damage > 0 && !slices.ContainsFunc(shot.Claims, seen) {
+		s.UnseenHits++
+	}
+}
+
+// countHit goes by the entries that count. A ruling shows only that the keeper judged, and in which life.
+func (m match) countHit(s *Summary, shot *recorded.Shot, c *recorded.Claim, due bool) {
+	s.SeenHits++
+	s.Weapons[weaponOf(shot).Name]++
+	damage, doses := c.Applied()
+	if doses > 1 {
+		s.AppliedTwice++
+	}
+	judged := len(c.Entries)+len(c.Rulings) > 0
+	cutOff := judged && len(c.Entries) == 0 && !c.Rulings[0].Harmless() && !m.Remains(m.Owner(c.Target))
+	withCheat := m.cheats(shot.Shooter) || m.cheats(c.Target)
 	switch {
-	case len(entries) > 0:
-		if first := entries[0]; h.outlived(&first.Verdict, first.Life, true) ||
-			(len(rulings) > 0 && h.outlived(&first.Verdict, rulings[0].life, rulings[0].alive)) {
-			return moot
+	case c.Outlived() || cutOff || (!judged && !due):
+		s.Moot++
+		return
+	case !judged:
+		s.Lost++
+		s.LostByMode[modeOf(shot)]++
+		if shot.Mode() == rules.Shooter && !withCheat {
+			s.lostClaims++
 		}
-	case len(rulings) == 0 && due:
-		return lost
-	case len(rulings) == 0:
-		return moot
-	case rulings[0].target == 0: // a referee found that the shot hit others, or nobody
-	case h.outlived(&rulings[0].Verdict, rulings[0].life, rulings[0].alive):
-		return moot
-	case !targetStayed && !needsNoEntry(&rulings[0].Verdict):
-		return moot // its entry fell after the cut
+	case damage == claim.Points(c.Hit.Damage):
+		s.Matched++
+		return
+	default:
+		s.Mismatched++
 	}
-	if damage == claim.Points(h.damage) {
-		return matched
+	if withCheat {
+		s.cheatSpoiled++
 	}
-	return mismatched
-}
-
-// outlived reports whether the cited life had ended when the verdict was reached. A claim names the life, so its
-// verdict says so. A target that judges a shot does not know which life the shooter saw.
-func (h *hit) outlived(v *claim.Verdict, life uint32, alive bool) bool {
-	return v.Reason == claim.ReasonWrongLife || (v.Claim == 0 && (life != h.life || (!alive && v.Damage == 0)))
-}
-
-// needsNoEntry reports whether the verdict is a target's finding that a shot did it no harm.
-func needsNoEntry(v *claim.Verdict) bool { return v.Claim == 0 && v.Damage == 0 }
-
-// applied returns the damage that entries did, and in how many doses.
-func applied(entries []*entry) (damage float64, times int) {
-	for _, en := range entries {
-		if doses := max(1, en.made); en.Verdict.Damage > 0 {
-			damage, times = claim.Points(damage+float64(doses)*en.Verdict.Damage), times+doses
-		}
-	}
-	return damage, times
 }
 
 func (s *Summary) countVerdict(v *claim.Verdict) {
@@ -138,4 +128,61 @@ func (s *Summary) countVerdict(v *claim.Verdict) {
 // percent returns a share of the seen hits, to two decimals.
 func (s *Summary) percent(count int) float64 {
 	return math.Round(10000*float64(count)/float64(max(1, s.SeenHits))) / 100
+}
+
+// wrongEpochs counts the verdicts that were not reached under their shot's epoch. A ruling and its entry count as one.
+func (m match) wrongEpochs(s *recorded.Shot) int {
+	type question struct {
+		claim  uint64 // 0 for the shot itself
+		target recorded.BodyID
+	}
+	wrong := map[question]bool{}
+	check := func(v *claim.Verdict, target recorded.BodyID, second bool) {
+		switch {
+		case m.cheats(s.Shooter) || (m.cheats(target) && s.Terms != nil && s.Terms.Referee() == 0):
+		case s.Fired == nil || v.Reason == claim.ReasonUnknownShot:
+		case v.Epoch != s.Epoch:
+			wrong[question{v.Claim, target}] = true
+		case s.Terms == nil || v.Reason == claim.ReasonEpoch: // a refusal of the epoch fits any mode
+		case second && s.Mode() != rules.Shadow, !second && !fitsMode(v, s.Terms, weaponOf(s)):
+			wrong[question{v.Claim, target}] = true
+		}
+	}
+	for _, r := range s.Rulings {
+		if !r.Witness() {
+			check(&r.Verdict, r.Target, r.As == record.Second)
+		}
+	}
+	for _, e := range recorded.Where(s.Entries, (*recorded.Entry).Counts) {
+		check(&e.Verdict, e.Body, false)
+	}
+	return len(wrong)
+}
+
+// fitsMode reports whether a verdict that counts was reached in the way that the mode prescribes. Its age tells a
+// target that rewound from one that took its present pose.
+func fitsMode(v *claim.Verdict, t *claim.Terms, w *rules.Weapon) bool {
+	r := t.Rules
+	switch {
+	case t.Mode() == rules.Shooter:
+		return v.Claim != 0 && v.Reason != claim.ReasonMode
+	case v.Claim != 0:
+		return false
+	case v.Outcome == claim.Refused:
+		return true
+	case t.Tenure != 0 || t.Referee() != 0: // a referee's ages are estimates
+		return v.Reason == claim.ReasonMode
+	case r.Mode == rules.Lead || w.Kind != rules.Hitscan:
+		return v.Reason == claim.ReasonMode && v.Age == 0
+	}
+	return v.Reason == claim.ReasonMode && (v.Age != 0 || r.ViewDelay == 0)
+}
+
+// unknown stands for the mode or the weapon of a shot or an epoch that is in no log.
+const unknown = "unknown"
+
+func modeOf(s *recorded.Shot) rules.Mode { return cmp.Or(s.Mode(), unknown) }
+
+func weaponOf(s *recorded.Shot) *rules.Weapon {
+	return cmp.Or(s.Weapon, &rules.Weapon{Name: unknown, Kind: rules.Hitscan})
 }

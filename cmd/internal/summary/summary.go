@@ -1,17 +1,18 @@
 // Package summary counts what became of every hit that a shooter saw, from the logs of one room and nothing else.
 //
-// evidence.go gathers the records, ledger.go works out which entries count, hits.go follows each seen hit to its end,
-// and epochs.go checks how each verdict was reached. docs/match.md defines the keys.
+// It is a view of a recorded.Match: hits.go counts each seen hit and checks how each verdict was reached, and
+// ledger.go holds the members' ledgers against the entries. docs/match.md defines the keys.
 package summary
 
 import (
+	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/logs"
+	"github.com/hitclaim/hitclaim/cmd/internal/recorded"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -80,41 +81,33 @@ type Player struct {
 // Dir summarises the logs in a directory, which must all be of one room. cheat is the name of a member that is known to
 // be a modified client, or empty: the guarantees are for the others.
 func Dir(dir, cheat string) (*Summary, error) {
-	e := newEvidence()
-	e.cheat = cheat
-	warnings, err := logs.Read(dir, func(header record.Header) func(*record.Record) {
-		l := e.open(header)
-		return func(r *record.Record) { e.add(l, r) }
-	})
+	g := newReading(cheat)
+	warnings, err := logs.Read(dir, g.open)
 	if err != nil {
 		return nil, err
 	}
-	e.warnings = append(warnings, e.warnings...)
-	return e.summarise(), nil
+	return g.summarise(warnings), nil
 }
 
-func (e *evidence) summarise() *Summary {
+func (g *reading) summarise(warnings []string) *Summary {
+	m := match{g.fold.Match(warnings), g}
 	s := &Summary{
 		Outcomes: map[claim.Outcome]int{}, Reasons: map[claim.Reason]int{}, Modes: map[rules.Mode]int{},
-		LostByMode: map[rules.Mode]int{}, Weapons: map[string]int{}, Broken: []string{}, Cheat: e.cheat,
-		cheatRefusals: map[claim.Reason]int{},
+		LostByMode: map[rules.Mode]int{}, Weapons: map[string]int{}, Broken: []string{}, Cheat: m.cheat,
+		cheatRefusals: map[claim.Reason]int{}, Warnings: m.Warnings, Tick: m.tick(), Routes: m.countRoutes(),
 	}
-	for _, l := range e.logs {
-		if l.missed > 0 {
-			e.warn("the log of %q lacks up to %d records that could not be written", l.Name, l.missed)
+	for _, l := range m.Logs {
+		if l.Missed > 0 {
+			s.Warnings = append(s.Warnings,
+				fmt.Sprintf("the log of %q lacks up to %d records that could not be written", l.Name, l.Missed))
 			s.Broken = append(s.Broken, fmt.Sprintf("the log of %q has gaps, so the counts prove nothing", l.Name))
 		}
 	}
-	books := e.fold()
-	s.Shots, s.PastCap = len(e.shots), len(e.pastCap)
-	for id := range e.shots {
-		s.Modes[e.modeOf(id)]++
-	}
-	e.countHits(books, s)
-	s.WrongEpoch, s.Tick = e.wrongEpochs(books), e.tick()
-	s.Routes, s.VerdictMs, s.Players = e.routes(books), percentiles(e.waits), e.players(books)
+	m.countShots(s)
+	books := m.books()
+	s.Players = m.players(books)
 
-	disagreement := e.compareLedgers(books)
+	disagreement := m.compareLedgers(books)
 	s.LedgersAgree = disagreement == nil
 	s.breaks(s.lostClaims, "hits lost in shooter mode")
 	s.breaks(s.AppliedTwice, "hits applied more than once")
@@ -122,7 +115,6 @@ func (e *evidence) summarise() *Summary {
 	if disagreement != nil {
 		s.Broken = append(s.Broken, "the ledgers do not agree: "+disagreement.Error())
 	}
-	s.Warnings = append([]string{}, e.warnings...)
 	return s
 }
 
@@ -132,29 +124,33 @@ func (s *Summary) breaks(count int, what string) {
 	}
 }
 
-func (e *evidence) players(b *books) []Player {
+func (m match) players(b *books) []Player {
 	shown := map[claim.Key]float64{}
-	for i := range e.hits {
-		key := e.keys[e.hits[i].shooter]
-		shown[key] = claim.Points(shown[key] + e.hits[i].damage)
+	for _, shot := range m.Shots {
+		for _, effect := range shot.Effects() {
+			key := m.keyOf(shot.Shooter)
+			shown[key] = claim.Points(shown[key] + effect.Seen)
+		}
 	}
 	players := []Player{}
-	for _, m := range e.roster {
-		if m.Role != claim.Player {
+	for _, member := range m.Members {
+		if member.Role != claim.Player {
 			continue
 		}
-		tally := b.tallies[m.Key]
+		key, tally := member.Key, b.tallies[member.Key]
 		p := Player{
-			Name: m.Name, Key: m.Key, Team: m.Team, DamageShown: shown[m.Key], DamageDealt: tally.Dealt, Kills: tally.Kills,
-			Deaths: tally.Deaths, Flags: []claim.Flag{},
-			Left: !slices.ContainsFunc(b.remaining, func(r claim.Member) bool { return r.Key == m.Key }),
+			Name: member.Name, Key: key, Team: member.Team, DamageShown: shown[key], DamageDealt: tally.Dealt,
+			Kills: tally.Kills, Deaths: tally.Deaths, Flags: []claim.Flag{},
+			Left: !slices.ContainsFunc(m.Remaining, func(r claim.Member) bool { return r.Key == key }),
 		}
-		for _, l := range e.logs {
-			if l.Key == m.Key {
-				p.PID = l.PID
-			}
+		if member.Log != nil {
+			p.PID = member.Log.PID
 		}
-		players = append(players, p)
+		if i := slices.IndexFunc(players, func(earlier Player) bool { return earlier.Key == key }); i >= 0 {
+			players[i] = p
+		} else {
+			players = append(players, p)
+		}
 	}
 	return players
 }
@@ -162,27 +158,68 @@ func (e *evidence) players(b *books) []Player {
 // noRoute stands for a link that no route served.
 const noRoute claim.Route = "none"
 
-// routes counts each pair of remaining members once, by the word of the longer-standing.
-func (e *evidence) routes(b *books) map[claim.Route]int {
+// countRoutes counts each pair of remaining members once, by the word of the longer-standing.
+func (m match) countRoutes() map[claim.Route]int {
 	routes := map[claim.Route]int{}
-	for i, from := range b.remaining {
-		for _, to := range b.remaining[i+1:] {
-			route := noRoute
-			if l := e.writers[from.ID]; l != nil && l.routes[to.ID] != "" {
-				route = l.routes[to.ID]
-			}
-			routes[route]++
+	for i, from := range m.Remaining {
+		for _, to := range m.Remaining[i+1:] {
+			routes[cmp.Or(m.routes[m.Log(from.ID)][to.ID], noRoute)]++
 		}
 	}
 	return routes
 }
 
-// percentiles goes by nearest rank, and sorts its argument.
-func percentiles(values []float64) Percentiles {
-	if len(values) == 0 {
-		return Percentiles{}
+// reading is a room's logs as they stream past.
+type reading struct {
+	cheat  string // see Dir
+	fold   *recorded.Fold
+	paces  []*pace
+	routes map[*recorded.Log]map[claim.MemberID]claim.Route // at the end of play
+}
+
+func newReading(cheat string) *reading {
+	return &reading{
+		cheat: cheat, fold: recorded.NewFold(recorded.Options{}),
+		routes: map[*recorded.Log]map[claim.MemberID]claim.Route{},
 	}
-	slices.Sort(values)
-	rank := func(share float64) float64 { return values[int(math.Ceil(share*float64(len(values))))-1] }
-	return Percentiles{P50: rank(0.5), P99: rank(0.99)}
+}
+
+func (g *reading) open(header record.Header) func(*record.Record) {
+	log, poses := g.fold.Open(header), new(pace)
+	g.paces = append(g.paces, poses)
+	g.routes[log] = map[claim.MemberID]claim.Route{}
+	return func(r *record.Record) {
+		if g.cheat != "" && log.Name == g.cheat && !ownPlay(log, r) {
+			return
+		}
+		g.fold.Add(r)
+		if r.Type == record.TypePose {
+			poses.add(&r.Pose, log.Terms)
+		} else if r.Type == record.TypeRoute && (r.Route != "" || log.Playing()) {
+			g.routes[log][r.Member] = r.Route
+		}
+	}
+}
+
+// ownPlay reports whether a record is of use even in a modified client's log: where it was, and what it fired and saw.
+func ownPlay(log *recorded.Log, r *record.Record) bool {
+	return r.Type == record.TypeTerms || r.Type == record.TypeRoute || r.Type == record.TypeHit ||
+		(r.Type == record.TypeShot && r.Shot.Shooter == log.Self)
+}
+
+// match is a recorded match, with what else the summary knows of it.
+type match struct {
+	*recorded.Match
+	*reading
+}
+
+// cheats reports whether a body's owner is the modified client.
+func (m match) cheats(body recorded.BodyID) bool {
+	log := m.Log(m.Owner(body))
+	return m.cheat != "" && log != nil && log.Name == m.cheat
+}
+
+// keyOf returns that of a body's owner.
+func (m match) keyOf(body recorded.BodyID) claim.Key {
+	return cmp.Or(m.Member(m.Owner(body)), &recorded.Member{}).Key
 }

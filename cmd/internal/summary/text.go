@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/hitclaim/hitclaim/cmd/internal/terminal"
 )
@@ -90,11 +89,7 @@ func (s *Summary) scoreboard() string {
 		}
 		rows += fmt.Sprintf("%s\t%5d\t%6d\t%12.0f\t%12.0f\n", name, p.Kills, p.Deaths, p.DamageShown, p.DamageDealt)
 	}
-	var b strings.Builder
-	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-	_, _ = table.Write([]byte(rows)) // a Builder never fails
-	_ = table.Flush()
-	return b.String()
+	return terminal.Table(rows)
 }
 
 // Listed returns counts in words, in the order of their names.

@@ -29,7 +29,8 @@ type pace struct {
 }
 
 func (p *pace) add(pose *claim.Pose, terms *claim.Terms) {
-	if terms != nil && terms.Rules.Damage && pose.Alive && pose.Breaks == p.last.Breaks && pose.Number == p.last.Number+1 {
+	follows := pose.Breaks == p.last.Breaks && pose.Number == p.last.Number+1
+	if terms != nil && terms.Rules.Damage && pose.Alive && follows {
 		gap, interval := pose.Time-p.last.Time, terms.Rules.PoseInterval()
 		p.rate, p.poses, p.worst = terms.Rules.PoseRate, p.poses+1, max(p.worst, gap)
 		if p.due += gap.Seconds() / interval.Seconds(); gap > 2*interval {
@@ -39,11 +40,11 @@ func (p *pace) add(pose *claim.Pose, terms *claim.Terms) {
 	p.last = *pose
 }
 
-func (e *evidence) tick() Tick {
+func (m match) tick() Tick {
 	percent := func(part int, whole float64) float64 { return math.Round(1000*float64(part)/whole) / 10 }
 	t, poses, late := Tick{SlowestPct: 100}, 0, 0
-	for _, l := range e.logs {
-		if p := &l.pace; p.due > 0 {
+	for _, p := range m.paces {
+		if p.due > 0 {
 			t.RateHz, t.WorstGapMs = p.rate, max(t.WorstGapMs, p.worst.Millis())
 			t.SlowestPct, poses, late = min(t.SlowestPct, percent(p.poses, p.due)), poses+p.poses, late+p.late
 		}
