@@ -1,125 +1,118 @@
 package explain
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/recorded"
 	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
-// endings says what came of the shot, in a sentence or two for each member that anyone found it to hit.
-func (d *dossier) endings() []string {
-	var targets []claim.MemberID
-	for i := range d.notes {
-		var target claim.MemberID
-		switch n := &d.notes[i]; {
-		case n.Type == record.TypeHit || (n.Type == record.TypeRuling && (n.Ruling.Claim != 0 || n.Ruling.Damage > 0)):
-			target = n.Claim.Target
-		case n.Type == record.TypeEntry:
-			target = n.Entry.Target
-		case n.Type == record.TypeReport && n.Damage > 0:
-			target = n.Member
-		}
-		if target != 0 && !slices.Contains(targets, target) {
-			targets = append(targets, target)
-		}
+// endings says what came of the shot, in a sentence or two for each body that anyone found it to hit.
+func (t teller) endings() (endings []string) {
+	for _, e := range effects(t.shot) {
+		endings = append(endings, t.ending(e))
 	}
-	var endings []string
-	for _, target := range targets {
-		endings = append(endings, d.ending(target))
-	}
-	refusal := d.find(record.TypeRuling, func(n *note) bool {
-		return n.As == record.Authority && n.Ruling.Outcome == claim.Refused && n.Claim.Target == 0
+	refusal := recorded.First(t.shot.Rulings, func(r *recorded.Ruling) bool {
+		return r.As == record.Authority && r.Outcome == claim.Refused && r.Target == 0
 	})
-	withheld := d.find(record.TypeWithheld, func(*note) bool { return true })
 	switch {
 	case len(endings) > 0:
 		return endings
-	case withheld != nil:
-		return []string{fmt.Sprintf("No damage: the shooter's daemon showed no hit on %s, which would have been refused %s.",
-			d.names.safe(withheld.Claim.Target), because(withheld.Fault, claim.Refused))}
+	case len(t.shot.Withheld) > 0:
+		h := t.shot.Withheld[0]
+		return []string{fmt.Sprintf(
+			"No damage: the shooter's daemon showed no hit on %s, which would have been refused %s.",
+			t.body(recorded.BodyID(h.Claim.Target)), because(h.Fault, claim.Refused))}
 	case refusal != nil:
-		return []string{fmt.Sprintf("No damage: the shot was refused %s.", because(refusal.Ruling.Reason, claim.Refused))}
-	case d.arrival(d.shot.Shooter) != nil:
+		return []string{fmt.Sprintf("No damage: the shot was refused %s.", because(refusal.Reason, claim.Refused))}
+	case t.shot.Seen:
 		return []string{"A miss: the shooter saw no hit, and these logs show no damage."}
 	}
 	return []string{"These logs show no claim and no damage."}
 }
 
-// tally is the damage to one member, by each account.
-type tally struct {
-	seen, applied, second, reported float64
-	entries                         []uint64
-	hasSecond                       bool
-	reporter                        claim.MemberID
-}
-
-func (d *dossier) tally(target claim.MemberID) (t tally) {
-	for i := range d.notes {
-		switch n := &d.notes[i]; {
-		case n.Type == record.TypeHit && n.Claim.Target == target:
-			t.seen += n.Damage
-		case n.Type == record.TypeEntry && n.Entry.Target == target && !slices.Contains(t.entries, n.Entry.Number):
-			t.applied, t.entries = t.applied+n.Entry.Verdict.Damage, append(t.entries, n.Entry.Number)
-		case n.As == record.Second && n.Claim.Target == target:
-			t.second, t.hasSecond = t.second+n.Ruling.Damage, true
-		case n.Type == record.TypeReport && n.Member == target && cmp.Or(t.reporter, n.by) == n.by:
-			t.reported, t.reporter = t.reported+n.Damage, n.by
+// effects returns a shot's effects, and an empty one for each body that only a game's report, or a verdict that does
+// not count, says was hit.
+func effects(s *recorded.Shot) []*recorded.Effect {
+	all := s.Effects()
+	add := func(target recorded.BodyID, damage float64) {
+		known := slices.ContainsFunc(all, func(e *recorded.Effect) bool { return e.Target == target })
+		if target != 0 && damage > 0 && !known {
+			all = append(all, &recorded.Effect{Target: target})
 		}
 	}
-	return t
+	for _, e := range s.Entries {
+		add(e.Body, e.Verdict.Damage)
+	}
+	for _, r := range s.Rulings {
+		add(r.Target, r.Damage)
+	}
+	for _, r := range s.Reports {
+		add(r.Target, r.Damage)
+	}
+	return all
 }
 
-func (d *dossier) ending(target claim.MemberID) string {
-	t, name := d.tally(target), d.names.safe(target)
-	applied := fmt.Sprintf("%s took %s damage", name, number(t.applied))
-	if t.applied == 0 {
-		applied = name + " took no damage"
+func answeredTwice(c *recorded.Claim) bool { return c.Answer != nil && c.Answer.As == record.Second }
+
+func (t teller) ending(e *recorded.Effect) string {
+	text := fmt.Sprintf("%s took %s damage", t.body(e.Target), number(e.Applied))
+	if e.Applied == 0 {
+		text = t.body(e.Target) + " took no damage"
 	}
-	asSeen := false
+	why := t.why(e)
 	switch {
-	case d.arrival(d.shot.Shooter) == nil:
-	case !d.claimed(target):
-		applied += ", and the shooter saw no hit"
-	case claim.Points(t.seen) == claim.Points(t.applied):
-		applied, asSeen = applied+", as the shooter saw", true
+	case !t.shot.Seen:
+	case !e.Claimed:
+		text += ", and the shooter saw no hit"
+	case e.Seen == e.Applied:
+		text += ", as the shooter saw"
+		why = ""
 	default:
-		applied += ", but the shooter saw " + number(t.seen)
+		text += ", but the shooter saw " + number(e.Seen)
 	}
-	if why := d.why(target, &t); why != "" && !asSeen {
-		applied += ": " + why
+	if why != "" {
+		text += ": " + why
 	}
-	sentences := []string{applied + "."}
-	if t.hasSecond {
-		sentences = append(sentences, fmt.Sprintf("The second answer, which is not applied, was %s.", number(t.second)))
+	text += "."
+	if slices.ContainsFunc(e.Claims, answeredTwice) {
+		text += fmt.Sprintf(" The second answer, which is not applied, was %s.", number(e.Judged))
 	}
-	if d.find(record.TypeReport, func(*note) bool { return true }) != nil {
-		sentences = append(sentences, fmt.Sprintf("The game reported %s.", number(t.reported)))
+	if len(t.shot.Reports) > 0 {
+		text += fmt.Sprintf(" The game reported %s.", number(t.shot.Reported(nil)[e.Target].Damage))
 	}
-	return strings.Join(sentences, " ")
+	return text
 }
 
 // why returns the reason that damage was not as it was claimed, if there is one.
-func (d *dossier) why(target claim.MemberID, t *tally) string {
-	authority := d.authority(target)
-	name := d.names.safe(authority)
-	var verdicts, entered []*claim.Verdict
-	for i := range d.notes {
-		if n := &d.notes[i]; n.As == record.Authority && (n.Claim.Target == target || n.Claim.Target == 0) {
-			verdicts = append(verdicts, &n.Ruling.Verdict)
-		} else if n.Type == record.TypeEntry && n.Entry.Target == target {
-			entered = append(entered, &n.Entry.Verdict)
+func (t teller) why(effect *recorded.Effect) string {
+	keeper := t.shot.Keeper(effect.Target)
+	name := t.member(keeper)
+	var verdicts []*claim.Verdict // what was received comes before the keeper's own word
+	var uncounted *recorded.Entry
+	for _, e := range t.entries() {
+		if e.Body == effect.Target && e.Counts() {
+			verdicts = append(verdicts, &e.Verdict)
+		} else if e.Body == effect.Target {
+			uncounted = e
 		}
 	}
-	if len(entered) == 0 && d.unanswered(func(doubt *record.Doubt) bool { return doubt.Target == target }) {
+	entered := len(verdicts) > 0
+	unanswered := func(c *recorded.Claim) bool { return t.shot.Unanswered(c.Number) }
+	if !entered && uncounted != nil && uncounted.Status != recorded.Unsent {
+		return t.member(uncounted.Keeper) + "'s verdict is void"
+	} else if !entered && (uncounted != nil || slices.ContainsFunc(effect.Claims, unanswered)) {
 		return name + " left the claim unanswered"
 	}
-	verdicts = append(entered, verdicts...) // what was received comes before the authority's own word
+	for _, r := range t.rulings() {
+		if !entered && r.As == record.Authority && (r.Target == effect.Target || r.Target == 0) {
+			verdicts = append(verdicts, &r.Verdict)
+		}
+	}
 	for _, v := range verdicts {
 		if v.Reason == claim.ReasonWrongLife {
 			return verify.Sentence(v.Reason, v.Outcome)
@@ -127,20 +120,76 @@ func (d *dossier) why(target claim.MemberID, t *tally) string {
 			return fmt.Sprintf("%s was %s %s", subject(v.Claim), v.Outcome, because(v.Reason, v.Outcome))
 		}
 	}
-	once := d.mode() == rules.Lead || d.mode() == rules.Victim || d.mode() == rules.Shadow
+	mode := t.shot.Mode()
+	once := mode == rules.Lead || mode == rules.Victim || mode == rules.Shadow
 	switch {
 	case len(verdicts) > 0 && verdicts[0].Claim == 0:
 		return name + " judged the shot for itself"
-	case len(verdicts) > 0 && len(t.entries) == 0:
+	case len(verdicts) > 0 && !entered:
 		return name + " reached a verdict, but no log has its entry"
-	case len(verdicts) > 0 || !d.claimed(target):
+	case len(verdicts) > 0 || !effect.Claimed:
 		return ""
-	case d.writers[authority] && once:
+	case t.Log(keeper) != nil && once:
 		return "the shot was sent once, and " + name + " never judged it, so it was lost"
-	case d.writers[authority]:
+	case t.Log(keeper) != nil:
 		return name + " logged no verdict"
-	case d.mode() == rules.Shooter:
+	case mode == rules.Shooter:
 		return "no verdict was heard, and " + name + "'s log would say why"
 	}
 	return name + " found a miss or never had the shot, and its log would say which"
+}
+
+// discrepancies says where a log differs from what was received, and which entries do not count.
+func (t teller) discrepancies() []string {
+	remarks := []string{}
+	remark := func(format string, args ...any) {
+		if text := fmt.Sprintf(format, args...); !slices.Contains(remarks, text) {
+			remarks = append(remarks, text)
+		}
+	}
+	shooter := t.member(t.shot.Owner)
+	if t.shot.Displaced {
+		remark("%s's log has another shot under this number than the one that was received.", shooter)
+	}
+	for _, c := range t.shot.Copies {
+		if c.By != t.shot.Owner && t.shot.Differs(c) {
+			remark("%s logged another shot under this number than the one that is told of here.", t.member(c.By))
+		} else if c.Message.Number != t.shot.Number {
+			remark("This is shot %d in %s's log.", c.Message.Number, shooter)
+		}
+	}
+	for _, c := range t.shot.Claims {
+		if c.Early {
+			remark("Claim %d named this shot before it was fired, was refused for unknown_shot, and is left out.",
+				c.Number)
+		} else if c.Hit != nil && c.Hit.Claim.Number != c.Number {
+			remark("Claim %d is claim %d in %s's log.", c.Number, c.Hit.Claim.Number, shooter)
+		}
+	}
+	for _, e := range t.entries() {
+		verdict, about := t.verdict(&e.Verdict), subject(e.Verdict.Claim)
+		answer := fmt.Sprintf("answers %s on %s with \"%s\"", about, t.body(e.Body), verdict)
+		others := func(c recorded.Copy[claim.Shot]) bool { return c.By != e.Keeper }
+		switch keeper := t.member(e.Keeper); {
+		case e.Status == recorded.Unsent:
+			remark("%s's own log %s, but no other log received that entry, so it is not counted.", keeper, answer)
+		case !e.Counts():
+			remark("%s's entry %d %s, but it is void: %s.", keeper, e.Number, answer, voidBecause[e.Status])
+		case !e.Received() && slices.ContainsFunc(t.shot.Copies, others):
+			remark("%s's own log %s, which no other log bears out.", keeper, answer)
+		}
+		for _, c := range e.Dissent() {
+			if logged := t.verdict(&c.Message.Verdict); logged != verdict {
+				remark("%s's log differs on %s: it has \"%s\", where the entry that was received has \"%s\".",
+					t.member(c.By), about, logged, verdict)
+			}
+		}
+	}
+	return remarks
+}
+
+var voidBecause = map[recorded.Status]string{
+	recorded.AfterLeave:    "the host had not received it when the target was removed",
+	recorded.AfterHandover: "the host had not received it when authority changed hands",
+	recorded.LostSide:      "it was made on the side of a partition that lost",
 }

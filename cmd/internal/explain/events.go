@@ -3,144 +3,198 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/recorded"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
-// sentences puts a record in words. One that adds nothing has none.
-func (d *dossier) sentences(n *note) []string {
-	who := d.names.safe(n.by)
-	one := func(format string, args ...any) []string { return []string{who + " " + fmt.Sprintf(format, args...)} }
-	switch {
-	case n.Type == record.TypeShot && n.by == d.shot.Shooter:
-		return one("fires%s", d.delivery())
-	case n.Type == record.TypeShot && n.Fault != "":
-		return one("receives the shot, which fails %s", n.Fault)
-	case n.Type == record.TypeShot:
-		return one("receives the shot")
-	case n.Type == record.TypeHit:
-		return one("%s", d.seen(n))
-	case n.Type == record.TypeWithheld:
-		return one("finds a hit on %s, and withholds it: it would fail %s", d.names.safe(n.Claim.Target), n.Fault)
-	case n.Type == record.TypeResend:
-		return one("hears that %s has %s, which was sent %s",
-			d.names.safe(n.Member), subject(n.Claim.Number), times(n.Copies))
-	case n.Type == record.TypeRuling && n.Ruling.Claim == 0:
-		return one("%s", d.judged(n))
-	case n.Type == record.TypeRuling:
-		return one("%s", d.verified(n))
-	case n.Type == record.TypeEntry:
-		if text := d.entered(n); text != "" {
-			return one("%s", text)
+// events returns what each log has of the shot, in order of time.
+func (t teller) events() []Event {
+	events := []Event{}
+	t.narrate(func(stamp recorded.Stamp, kind record.Type, format string, args ...any) {
+		e := Event{
+			Estimated: stamp.By != t.shot.Owner, Log: t.Name(stamp.By), Type: kind, seq: stamp.Seq,
+			Text: t.member(stamp.By) + " " + fmt.Sprintf(format, args...),
 		}
-	case n.Type == record.TypeDoubt:
-		return one("%s", d.doubted(n))
-	case n.Type == record.TypeReport && n.Member == 0:
-		return one("logs the game's report: a miss")
-	case n.Type == record.TypeReport:
-		return one("logs the game's report: %s damage to %s", number(n.Damage), d.names.safe(n.Member))
-	}
-	return nil
+		if at, known := t.shot.Elapsed(stamp); known {
+			e.AtMs = new(math.Round(max(0, at).Millis()*10) / 10)
+		}
+		// A shot that was sent again has a receipt each time.
+		same := func(told Event) bool { return told.Text == e.Text }
+		if kind != record.TypeResend || !slices.ContainsFunc(events, same) {
+			events = append(events, e)
+		}
+	})
+	// At one time, what the shooter did is the cause of the rest.
+	at := func(e Event) float64 { return *cmp.Or(e.AtMs, new(math.Inf(1))) }
+	place := map[bool]int{true: 1}
+	slices.SortFunc(events, func(a, b Event) int {
+		return cmp.Or(cmp.Compare(at(a), at(b)), place[a.Estimated]-place[b.Estimated], a.seq-b.seq)
+	})
+	return events
 }
 
-func (d *dossier) delivery() string {
+// narrator is told what the writer of a record did.
+type narrator func(stamp recorded.Stamp, kind record.Type, format string, args ...any)
+
+func (t teller) narrate(say narrator) {
+	t.narrateShooter(say)
+	for _, c := range t.shot.Copies {
+		if fault := t.shot.Logged(c.By, nil).Fault; c.By != t.shot.Owner && fault != "" {
+			say(c.Stamp, record.TypeShot, "receives the shot, which fails %s", fault)
+		} else if c.By != t.shot.Owner {
+			say(c.Stamp, record.TypeShot, "receives the shot")
+		}
+	}
+	for _, r := range t.rulings() {
+		say(r.Stamp, record.TypeRuling, "%s", t.judged(r))
+	}
+	for _, e := range t.entries() {
+		t.narrateEntry(say, e)
+	}
+	for _, d := range t.shot.Doubts {
+		if !t.early(d.Claim) {
+			say(d.Stamp, record.TypeDoubt, "%s", t.doubted(d))
+		}
+	}
+	for _, r := range t.shot.Reports {
+		found := "a miss"
+		if r.Target != 0 {
+			found = number(r.Damage) + " damage to " + t.body(r.Target)
+		}
+		say(r.Stamp, record.TypeReport, "logs the game's report: %s", found)
+	}
+}
+
+func (t teller) narrateShooter(say narrator) {
+	for _, c := range t.shot.Copies {
+		if c.By == t.shot.Owner && !t.shot.Differs(c) {
+			say(c.Stamp, record.TypeShot, "fires%s", t.delivery())
+		}
+	}
+	asLogged := map[uint64]bool{0: true} // the claims that were received under their logged numbers, and the shot
+	for _, c := range t.shot.Claims {
+		if c.Hit != nil {
+			say(c.Hit.Stamp, record.TypeHit, "%s", t.seen(c))
+			asLogged[c.Number] = c.Number == c.Hit.Claim.Number
+		}
+	}
+	for _, h := range t.shot.Withheld {
+		say(h.Stamp, record.TypeWithheld, "finds a hit on %s, and withholds it: it would fail %s",
+			t.body(recorded.BodyID(h.Claim.Target)), h.Fault)
+	}
+	for _, r := range t.shot.Receipts {
+		if asLogged[r.Claim] {
+			say(r.Stamp, record.TypeResend, "hears that %s has %s, which was sent %s",
+				t.member(r.Keeper), subject(r.Claim), times(r.Copies))
+		}
+	}
+}
+
+func (t teller) delivery() string {
 	return map[rules.Mode]string{
 		rules.Lead:    ", and sends the shot once",
 		rules.Victim:  ", and sends the shot once",
 		rules.Shadow:  ", and sends the shot once to be judged, and reliably for its claims",
 		rules.Shooter: ", and sends the shot reliably",
 		rules.Server:  ", and sends the shot reliably",
-	}[d.mode()]
+	}[t.shot.Mode()]
 }
 
-func (d *dossier) seen(n *note) string {
-	c := &n.Claim
+func (t teller) seen(c *recorded.Claim) string {
+	seen := &c.Hit.Claim
 	text := fmt.Sprintf("sees %s damage to %s (%s)",
-		number(n.Damage), d.names.safe(c.Target), d.parts(c.Stance, &c.Parts))
-	if d.kind() == rules.Melee {
-		text += fmt.Sprintf(" in frame %d", c.Frame)
-	} else if d.kind() == rules.Projectile {
-		text += fmt.Sprintf(" after %s of flight", ms(c.Flight))
+		number(c.Hit.Damage), t.body(c.Target), t.parts(seen.Stance, &seen.Parts))
+	if w := t.shot.Weapon; w != nil && w.Kind == rules.Melee {
+		text += fmt.Sprintf(" in frame %d", seen.Frame)
+	} else if w != nil && w.Kind == rules.Projectile {
+		text += fmt.Sprintf(" after %s of flight", ms(seen.Flight))
 	}
-	if d.mode() == rules.Shooter || d.mode() == rules.Shadow {
+	if t.shot.Mode() == rules.Shooter || t.shot.Mode() == rules.Shadow {
 		text += fmt.Sprintf(", and sends claim %d", c.Number)
 	}
 	return text
 }
 
-// judged tells of a ruling in a mode where the authority tests the shot for itself.
-func (d *dossier) judged(n *note) string {
-	v, target := &n.Ruling.Verdict, n.Claim.Target
+// judged tells of a ruling on a claim or, in a mode where the keeper tests the shot for itself, on the shot.
+func (t teller) judged(r *recorded.Ruling) string {
+	own := t.Owner(r.Target) == r.By
 	switch {
-	case v.Reason == claim.ReasonWrongLife && target == n.by:
+	case r.Claim != 0:
+		as := map[record.Standing]string{
+			record.Witness: " as a witness", record.Abstained: " without the poses that it names, and abstains",
+			record.Second: " for a second answer",
+		}[r.As]
+		return fmt.Sprintf("verifies claim %d%s: %s", r.Claim, as, t.verdict(&r.Verdict))
+	case r.Reason == claim.ReasonWrongLife && own:
 		return "is dead, or not in the life that was hit: wrong_life"
-	case v.Outcome == claim.Refused:
-		return fmt.Sprintf("refuses the shot: %s", v.Reason)
-	case target == 0:
+	case r.Outcome == claim.Refused:
+		return fmt.Sprintf("refuses the shot: %s", r.Reason)
+	case r.Target == 0:
 		return "has played the shot out, and it hits nobody else"
 	}
 	against := "its present pose"
-	if v.Age > 0 {
-		against = "its pose of " + ms(v.Age) + " before"
+	if r.Age > 0 {
+		against = "its pose of " + ms(r.Age) + " before"
 	}
-	if target != n.by {
-		against = d.names.safe(target) + "'s" + strings.TrimPrefix(against, "its")
+	if !own {
+		against = t.body(r.Target) + "'s" + strings.TrimPrefix(against, "its")
 	}
-	// Both times are on the target's clock.
-	if seen := d.find(record.TypeHit, func(h *note) bool { return h.Claim.Target == target }); seen != nil &&
-		n.Ruling.Figures.JudgedAt != 0 {
-		if off := n.Ruling.Figures.JudgedAt - seen.Claim.Time; off >= clock.Millisecond {
+	seen := recorded.First(t.shot.Claims, func(c *recorded.Claim) bool { return c.Target == r.Target && c.Hit != nil })
+	if seen != nil && r.Figures.JudgedAt != 0 {
+		// Both times are on the target's clock.
+		if off := r.Figures.JudgedAt - seen.Hit.Claim.Time; off >= clock.Millisecond {
 			against += ", " + ms(off) + " newer than the shooter saw"
 		} else if off <= -clock.Millisecond {
 			against += ", " + ms(-off) + " older than the shooter saw"
 		}
 	}
-	return fmt.Sprintf("judges the shot against %s: %s", against, d.harm(v))
+	return fmt.Sprintf("judges the shot against %s: %s", against, t.harm(&r.Verdict))
 }
 
-func (d *dossier) verified(n *note) string {
-	as := map[record.Standing]string{
-		record.Witness: " as a witness", record.Abstained: " without the poses that it names, and abstains",
-		record.Second: " for a second answer",
-	}[n.As]
-	return fmt.Sprintf("verifies claim %d%s: %s", n.Ruling.Claim, as, d.verdict(&n.Ruling.Verdict))
-}
-
-// entered tells of an entry where it is made and where the shooter hears of it, or failing both, in one other log.
-func (d *dossier) entered(n *note) string {
-	e := &n.Entry
-	result := fmt.Sprintf("%s has %s health and %s armour", d.names.safe(e.Target), number(e.Health), number(e.Armour))
+// narrateEntry tells of an entry where it is made and where the shooter hears of it, or failing both, in one other log.
+func (t teller) narrateEntry(say narrator, e *recorded.Entry) {
+	target, verdict := t.body(e.Body), t.verdict(&e.Verdict)
+	result := fmt.Sprintf("%s has %s health and %s armour", target, number(e.Health), number(e.Armour))
 	if e.Died {
-		result = d.names.safe(e.Target) + " dies"
+		result = target + " dies"
 	}
-	same := func(o *note) bool { return o.Entry.Target == e.Target && o.Entry.Number == e.Number }
-	made := d.find(record.TypeEntry, func(o *note) bool { return same(o) && o.by == e.Authority })
-	switch {
-	case n == made:
-		return fmt.Sprintf("enters the verdict in the ledger, as entry %d: %s", e.Number, result)
-	case made != nil && n.by == d.shot.Shooter:
-		return fmt.Sprintf("hears the verdict on %s: %s", d.names.safe(e.Target), d.verdict(&e.Verdict))
-	case n.by == d.shot.Shooter || (made == nil && !d.writers[d.shot.Shooter] && n == d.find(record.TypeEntry, same)):
-		return fmt.Sprintf("hears %s's verdict, entry %d: %s; %s",
-			d.names.safe(e.Authority), e.Number, d.verdict(&e.Verdict), result)
+	copies := recorded.Where(e.Copies, func(c recorded.Copy[claim.Entry]) bool {
+		return e.Status != recorded.Unsent && c.Message.Number == e.Number && t.verdict(&c.Message.Verdict) == verdict
+	})
+	made := slices.IndexFunc(copies, func(c recorded.Copy[claim.Entry]) bool { return c.By == e.Keeper })
+	for i, c := range copies {
+		switch {
+		case i == made:
+			say(c.Stamp, record.TypeEntry, "enters the verdict in the ledger, as entry %d: %s", e.Number, result)
+		case made >= 0 && c.By == t.shot.Owner:
+			say(c.Stamp, record.TypeEntry, "hears the verdict on %s: %s", target, verdict)
+		case c.By == t.shot.Owner || (made < 0 && t.Log(t.shot.Owner) == nil && i == 0):
+			say(c.Stamp, record.TypeEntry, "hears %s's verdict, entry %d: %s; %s",
+				t.member(e.Keeper), e.Number, verdict, result)
+		}
 	}
-	return ""
 }
 
-func (d *dossier) doubted(n *note) string {
-	doubt, about := &n.Doubt, d.names.safe(n.Member)
-	answered := func(e *note) bool { return e.by == n.by && e.Entry.Verdict.Claim == doubt.Claim && e.At <= n.At }
+func (t teller) doubted(doubt *recorded.Doubt) string {
+	about := t.member(doubt.Against)
+	before := func(c recorded.Copy[claim.Entry]) bool { return c.By == doubt.By && c.At <= doubt.At }
+	answered := func(e *recorded.Entry) bool {
+		return e.Verdict.Claim == doubt.Claim && slices.ContainsFunc(e.Copies, before)
+	}
 	switch {
 	case doubt.Flag == claim.FlagFalseVerdicts:
 		return fmt.Sprintf("disputes %s's verdict on claim %d: it gave %s damage, and should have given %s",
 			about, doubt.Claim, number(doubt.Measured), number(doubt.Limit))
 	case doubt.Flag == claim.FlagUnanswered && doubt.Excused:
 		return fmt.Sprintf("hears from %s that claim %d never reached it", about, doubt.Claim)
-	case doubt.Flag == claim.FlagUnanswered && d.find(record.TypeEntry, answered) != nil:
+	case doubt.Flag == claim.FlagUnanswered && slices.ContainsFunc(t.shot.Entries, answered):
 		return fmt.Sprintf("counts claim %d as unanswered by %s, whose verdict has another claim's digest",
 			doubt.Claim, about)
 	case doubt.Flag == claim.FlagUnanswered:
@@ -151,27 +205,27 @@ func (d *dossier) doubted(n *note) string {
 	return fmt.Sprintf("doubts %s: %s", about, doubt.Flag)
 }
 
-func (d *dossier) verdict(v *claim.Verdict) string {
+func (t teller) verdict(v *claim.Verdict) string {
 	switch {
 	case v.Reason == claim.ReasonMode:
-		return d.harm(v)
+		return t.harm(v)
 	case v.Outcome == claim.Refused:
 		return fmt.Sprintf("refused for %s", v.Reason)
 	case v.Reason == "":
-		return fmt.Sprintf("%s, %s", v.Outcome, d.harm(v))
+		return fmt.Sprintf("%s, %s", v.Outcome, t.harm(v))
 	}
-	return fmt.Sprintf("%s for %s, %s", v.Outcome, v.Reason, d.harm(v))
+	return fmt.Sprintf("%s for %s, %s", v.Outcome, v.Reason, t.harm(v))
 }
 
-func (d *dossier) harm(v *claim.Verdict) string {
+func (t teller) harm(v *claim.Verdict) string {
 	if v.Parts.Len() == 0 && v.Damage == 0 {
 		return "a miss"
 	}
-	return fmt.Sprintf("%s damage (%s)", number(v.Damage), d.parts(v.Stance, &v.Parts))
+	return fmt.Sprintf("%s damage (%s)", number(v.Damage), t.parts(v.Stance, &v.Parts))
 }
 
 // parts names what was hit, with the number of pellets in each if the weapon has several.
-func (d *dossier) parts(stance uint8, hit *claim.Parts) string {
+func (t teller) parts(stance uint8, hit *claim.Parts) string {
 	var order []string
 	pellets := map[string]int{}
 	for pellet := range hit.Len() {
@@ -180,8 +234,8 @@ func (d *dossier) parts(stance uint8, hit *claim.Parts) string {
 			continue
 		}
 		name := fmt.Sprint("part ", part)
-		if d.terms != nil {
-			if all := d.terms.Rules.Stances; int(stance) < len(all) && part < len(all[stance].Parts) {
+		if t.shot.Terms != nil {
+			if all := t.shot.Terms.Rules.Stances; int(stance) < len(all) && part < len(all[stance].Parts) {
 				name = all[stance].Parts[part].Name
 			}
 		}
@@ -190,7 +244,7 @@ func (d *dossier) parts(stance uint8, hit *claim.Parts) string {
 		}
 	}
 	for i, name := range order {
-		if d.weapon != nil && d.weapon.Pellets > 1 {
+		if t.shot.Weapon != nil && t.shot.Weapon.Pellets > 1 {
 			order[i] = fmt.Sprintf("%s ×%d", name, pellets[name])
 		}
 	}

@@ -1,13 +1,13 @@
 // Package explain tells the story of one shot from a room's logs, and lists the shots that are worth asking about.
 //
-// In reading order: gather keeps a dossier on one shot as the logs stream past, reconcile settles where they differ,
-// events and endings put it in words, and checks lays each ruling's figures beside their limits. list and reports make
-// the list.
+// Both are views of a recorded.Match. endings and events put a shot in words, story picks the rulings whose checks
+// are shown, and list makes the list.
 package explain
 
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +15,8 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/logs"
+	"github.com/hitclaim/hitclaim/cmd/internal/recorded"
+	"github.com/hitclaim/hitclaim/cmd/internal/terminal"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -44,6 +46,8 @@ type Event struct {
 	Log       string      `json:"log"`       // the name of the member that wrote it
 	Type      record.Type `json:"type"`
 	Text      string      `json:"text"`
+
+	seq int // see recorded.Stamp
 }
 
 // Ruling is one member's checks, in the verifier's order.
@@ -65,43 +69,83 @@ func Read(path, shot string) (*Story, error) {
 	if err != nil || number == 0 {
 		return nil, fmt.Errorf("%q names no shot; write NAME:NUMBER, as in alice:12, or omit it for a list", shot)
 	}
-	g := newGathering(number)
-	warnings, err := logs.Read(path, g.open)
+	options := limits
+	options.Witnessed = number
+	m, err := read(path, options)
 	if err != nil {
 		return nil, err
 	}
-	d, err := g.choose(shot[:max(0, cut)])
+	chosen, err := m.choose(shot[:max(0, cut)], number)
 	if err != nil {
 		return nil, err
 	}
-	return d.tell(warnings), nil
+	return m.tell(chosen), nil
 }
 
-// choose finds the one shooter that is meant. An ID wins over a name that looks like it, so that each can be named.
-func (g *gathering) choose(who string) (*dossier, error) {
-	var matches []*dossier
-	for id, d := range g.dossiers {
-		if who == fmt.Sprint(id) {
-			return d, nil
+// choose finds the one shot that is meant. An ID wins over a name that looks like it, so that each can be named.
+func (m match) choose(who string, number uint64) (*recorded.Shot, error) {
+	var matches []*recorded.Shot
+	last := map[recorded.BodyID]*recorded.Shot{}
+	for _, s := range m.Shots {
+		if s.Number == number && who == fmt.Sprint(s.Shooter) {
+			return s, nil
 		}
-		if who == "" || who == g.names[id] {
-			matches = append(matches, d)
+		if s.Number == number && (who == "" || who == m.Name(s.Owner)) {
+			matches = append(matches, s)
+		}
+		if s.Fired != nil {
+			last[s.Shooter] = s
 		}
 	}
-	if len(matches) == 1 {
+	switch len(matches) {
+	case 0:
+		return nil, fmt.Errorf("these logs have no such shot; the last of each shooter are: %s",
+			cmp.Or(m.handles(slices.Collect(maps.Values(last))), "none"))
+	case 1:
 		return matches[0], nil
 	}
-	var choices []string
-	for _, d := range matches {
-		choices = append(choices, g.names.handle(d.shot.Shooter, g.number))
+	return nil, fmt.Errorf("more than one shot has that number; choose from %s", m.handles(matches))
+}
+
+func (m match) handles(shots []*recorded.Shot) string {
+	var handles []string
+	for _, s := range shots {
+		handles = append(handles, m.handle(s))
 	}
-	if slices.Sort(choices); len(choices) > 0 {
-		return nil, fmt.Errorf("more than one shot has that number; choose from %s", strings.Join(choices, ", "))
+	slices.Sort(handles)
+	return strings.Join(handles, ", ")
+}
+
+// limits bound what is held in memory. Each joining counts as a member.
+var limits = recorded.Options{Shots: 200_000, Members: 4096, Epochs: 4096}
+
+// match is a recorded match, to be put in words.
+type match struct{ *recorded.Match }
+
+func read(path string, options recorded.Options) (match, error) {
+	fold := recorded.NewFold(options)
+	warnings, err := logs.Read(path, func(header record.Header) func(*record.Record) {
+		fold.Open(header)
+		return fold.Add
+	})
+	return match{fold.Match(warnings)}, err
+}
+
+// member returns a member's name, escaped for a terminal.
+func (m match) member(id claim.MemberID) string { return terminal.Escape(m.Name(id)) }
+
+// body returns a body's name, escaped for a terminal.
+func (m match) body(id recorded.BodyID) string { return m.member(m.Owner(id)) }
+
+// handle returns what to type for a shot. It has the ID if the name is shared, or would need care in a shell.
+func (m match) handle(s *recorded.Shot) string {
+	name := m.Name(s.Owner)
+	plain := terminal.Escape(name) == name && !strings.ContainsAny(name, " \"'`$\\!&|;<>()*?[]{}#~") && name[0] != '-'
+	for _, other := range m.Members {
+		plain = plain && (other.ID == s.Owner || (other.Name != name && fmt.Sprint(other.ID) != name))
 	}
-	for id, last := range g.lastShot {
-		choices = append(choices, g.names.handle(id, last))
+	if !plain {
+		name = fmt.Sprint(s.Shooter)
 	}
-	slices.Sort(choices)
-	return nil, fmt.Errorf("these logs have no such shot; the last of each shooter are: %s",
-		cmp.Or(strings.Join(choices, ", "), "none"))
+	return fmt.Sprintf("%s:%d", name, s.Number)
 }

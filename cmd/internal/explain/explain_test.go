@@ -11,6 +11,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/cheat"
+	"github.com/hitclaim/hitclaim/cmd/internal/recorded"
 	"github.com/hitclaim/hitclaim/cmd/internal/simulate"
 	"github.com/hitclaim/hitclaim/cmd/internal/testenv"
 	"github.com/hitclaim/hitclaim/peer/impair"
@@ -44,27 +45,38 @@ func play(t *testing.T, m simulate.Match, settings ...string) (l matchLogs) {
 	return l
 }
 
-func (l matchLogs) gather(number uint64) *gathering {
-	g := newGathering(number)
+func (l matchLogs) fold(witnessed uint64) match {
+	fold := recorded.NewFold(recorded.Options{Witnessed: witnessed})
 	for _, records := range l {
-		add := g.open(record.Header{})
+		fold.Open(record.Header{})
 		for i := range records {
-			add(&records[i])
+			fold.Add(&records[i])
 		}
 	}
-	return g
+	return match{fold.Match(nil)}
+}
+
+func (l matchLogs) story(t *testing.T, who string, number uint64) *Story {
+	t.Helper()
+	m := l.fold(number)
+	shot, err := m.choose(who, number)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m.tell(shot)
 }
 
 // tellAll returns the story of every shot, and checks that each ruling's checks lead to its reason.
 func (l matchLogs) tellAll(t *testing.T) (texts []string) {
 	t.Helper()
 	for number := uint64(1); ; number++ {
-		g := l.gather(number)
-		if len(g.dossiers) == 0 && number > 5 {
+		m := l.fold(number)
+		shots := recorded.Where(m.Shots, func(s *recorded.Shot) bool { return s.Number == number })
+		if len(shots) == 0 && number > 5 {
 			return texts
 		}
-		for _, d := range g.dossiers {
-			s := d.tell(nil)
+		for _, shot := range shots {
+			s := m.tell(shot)
 			texts = append(texts, s.Text())
 			if slices.ContainsFunc(s.Rulings, func(r Ruling) bool { return !coherent(&r) }) ||
 				strings.Contains(s.Text(), "%!") {
@@ -169,11 +181,7 @@ func scripted(shooterName string) matchLogs {
 }
 
 func TestTimesAreOnTheShootersClockAndReportsFindTheirTag(t *testing.T) {
-	d, err := scripted("a:b").gather(1).choose("a:b")
-	if err != nil {
-		t.Fatal(err)
-	}
-	text := d.tell(nil).Text()
+	text := scripted("a:b").story(t, "a:b", 1).Text()
 	for _, phrase := range []string{"~40 ms  b receives", "~20 ms  b logs the game's report", "The game reported 11."} {
 		if !strings.Contains(text, phrase) {
 			t.Errorf("%q is not in:\n%s", phrase, text)
@@ -182,12 +190,8 @@ func TestTimesAreOnTheShootersClockAndReportsFindTheirTag(t *testing.T) {
 }
 
 func TestNamesCannotDriveATerminal(t *testing.T) {
-	g := scripted("\x1b[2J").gather(1)
-	d, err := g.choose("")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if text := d.tell(nil).Text(); strings.Contains(text, "\x1b") || g.names.handle(1, 1) != "1:1" {
+	m := scripted("\x1b[2J").fold(1)
+	if text := m.tell(m.Shots[0]).Text(); strings.Contains(text, "\x1b") || m.handle(m.Shots[0]) != "1:1" {
 		t.Errorf("%q", text)
 	}
 }

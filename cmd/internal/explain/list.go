@@ -3,24 +3,19 @@ package explain
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
-	"github.com/hitclaim/hitclaim/cmd/internal/logs"
-	"github.com/hitclaim/hitclaim/verify/record"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/recorded"
 )
 
 const (
-	// maxListed is how many shots a list has, and how many are taken from each log.
+	// maxListed is how many shots a list has.
 	maxListed = 10
-	// settleTime is how long after a shot's last hit its verdicts are waited for.
-	settleTime = 5 * clock.Second
 	// diedSpan is how long after a hit its shooter may hear of a death that came before it.
 	diedSpan = clock.Second / 2
-	// maxOpen is how many hits of one log wait at once.
-	maxOpen = 4096
 )
 
 // List is the first shots that were not applied as seen.
@@ -35,122 +30,102 @@ type Listed struct {
 	What string `json:"what"`
 }
 
-type shotID struct {
-	shooter claim.MemberID
-	number  uint64
-}
-
-// Find lists shots worth explaining. Each log is searched by itself, so that nothing is held from one to the next: its
-// writer's hits against the entries that it heard, the claims that it did not accept, and its game's reports.
+// Find lists the shots that are worth explaining.
 func Find(path string) (*List, error) {
-	known, found := names{}, map[shotID]string{}
-	var search *searching
-	warnings, err := logs.Read(path, func(record.Header) func(*record.Record) {
-		search.settle(clock.Never)
-		search = &searching{names: known, found: found, deaths: map[claim.MemberID]death{}}
-		return search.add
-	})
+	m, err := read(path, limits)
 	if err != nil {
 		return nil, err
 	}
-	search.settle(clock.Never)
-	list := &List{Shots: []Listed{}, Warnings: append([]string{}, warnings...)}
-	ids := slices.SortedFunc(maps.Keys(found), func(a, b shotID) int {
-		return cmp.Or(cmp.Compare(a.number, b.number), cmp.Compare(a.shooter, b.shooter))
-	})
-	for _, id := range ids[:min(len(ids), maxListed)] {
-		list.Shots = append(list.Shots, Listed{known.handle(id.shooter, id.number), found[id]})
-	}
-	return list, nil
+	return m.list(), nil
 }
 
-// open is what one of the writer's shots has done to one member so far.
-type open struct {
-	shot          shotID
-	target        claim.MemberID
-	life          uint32
-	at            clock.Micros
-	seen, applied float64
-	reason        claim.Reason
-}
-
-type death struct {
-	life uint32
-	at   clock.Micros
-}
-
-type searching struct {
-	names  names
-	found  map[shotID]string
-	listed int
-	self   claim.MemberID
-	open   []open
-	deaths map[claim.MemberID]death
-
-	reports comparing
-}
-
-func (s *searching) add(r *record.Record) {
-	s.settle(r.At - settleTime)
-	s.reports.add(s.self, r)
-	switch v := &r.Entry.Verdict; {
-	case r.Type == record.TypeTerms && r.Terms != nil:
-		s.self = r.Member
-		s.names.learn(r.Terms)
-	case r.Type == record.TypeHit:
-		o := s.opened(r.Claim.Shot, r.Claim.Target, r.At)
-		o.seen, o.life = o.seen+r.Damage, r.Claim.Life
-	case r.Type == record.TypeEntry:
-		if _, named := s.names[r.Entry.Target]; named && r.Entry.Died {
-			s.deaths[r.Entry.Target] = death{r.Entry.Life, r.At}
+func (m match) list() *List {
+	list := &List{Shots: []Listed{}, Warnings: m.Warnings}
+	deaths := recorded.Where(m.Entries, func(e *recorded.Entry) bool { return e.Died && e.Counts() })
+	byNumber := func(a, b *recorded.Shot) int { return cmp.Compare(a.Number, b.Number) }
+	for _, s := range slices.SortedStableFunc(slices.Values(m.Shots), byNumber) {
+		t := teller{m, s}
+		what := cmp.Or(t.notAsSeen(deaths), t.notAccepted(), t.withheld(), t.reportedOtherwise())
+		if what != "" {
+			list.Shots = append(list.Shots, Listed{m.handle(s), what})
 		}
-		if v.Shooter == s.self && v.Shot != 0 {
-			o := s.opened(v.Shot, r.Entry.Target, r.At)
-			o.applied, o.reason = o.applied+v.Damage, cmp.Or(v.Reason, o.reason)
-		}
-	case r.Type == record.TypeRuling && r.Ruling.Claim != 0 && (r.As == record.Authority || r.As == record.Second):
-		id := shotID{r.Ruling.Shooter, r.Ruling.Shot}
-		if v = &r.Ruling.Verdict; v.Reason != "" && v.Reason != claim.ReasonWrongLife && s.found[id] == "" {
-			s.list(id, fmt.Sprintf("its claim on %s was %s for %s", s.names.safe(r.Claim.Target), v.Outcome, v.Reason))
+		if len(list.Shots) == maxListed {
+			break
 		}
 	}
+	return list
 }
 
-func (s *searching) opened(number uint64, target claim.MemberID, at clock.Micros) *open {
-	id := shotID{s.self, number}
-	i := slices.IndexFunc(s.open, func(o open) bool { return o.shot == id && o.target == target })
-	if i < 0 {
-		s.open = append(s.open[max(0, len(s.open)+1-maxOpen):], open{shot: id, target: target})
-		i = len(s.open) - 1
-	}
-	s.open[i].at = at
-	return &s.open[i]
-}
-
-// settle closes what was last heard of before a time. It does nothing before the first log.
-func (s *searching) settle(before clock.Micros) {
-	if s == nil {
-		return
-	}
-	defer s.settleReports(before)
-	for ; len(s.open) > 0 && s.open[0].at < before; s.open = s.open[1:] {
-		o := &s.open[0]
-		died := s.deaths[o.target]
-		moot := o.reason == claim.ReasonWrongLife || (o.applied == 0 && died.life == o.life && died.at < o.at+diedSpan)
-		if moot || claim.Points(o.seen) == claim.Points(o.applied) {
+func (t teller) notAsSeen(deaths []*recorded.Entry) string {
+	for _, e := range slices.Backward(t.shot.Effects()) {
+		moot := func(c *recorded.Claim) bool { return c.Outlived() || (e.Applied == 0 && diedFirst(c, deaths)) }
+		if e.Seen == e.Applied || !t.shot.Seen || slices.ContainsFunc(e.Claims, moot) {
 			continue
 		}
-		what := fmt.Sprintf("saw %s damage to %s, who took %s",
-			number(o.seen), s.names.safe(o.target), number(o.applied))
-		if o.reason != "" && o.reason != claim.ReasonMode {
-			what += fmt.Sprintf(" (%s)", o.reason)
+		var reason claim.Reason
+		for _, c := range e.Claims {
+			if v := c.Verdict(); v != nil && v.Reason != claim.ReasonMode {
+				reason = cmp.Or(v.Reason, reason)
+			}
 		}
-		s.list(o.shot, what)
+		what := fmt.Sprintf("saw %s damage to %s, who took %s", number(e.Seen), t.body(e.Target), number(e.Applied))
+		if reason != "" {
+			what += fmt.Sprintf(" (%s)", reason)
+		}
+		return what
 	}
+	return ""
 }
 
-func (s *searching) list(id shotID, what string) {
-	if s.listed++; s.listed <= maxListed && id.number != 0 {
-		s.found[id] = what
+// diedFirst reports whether the shooter heard of its target's death so soon that the hit was on the dead. It serves
+// where the logs lack a verdict to say so.
+func diedFirst(c *recorded.Claim, deaths []*recorded.Entry) bool {
+	soon := func(heard recorded.Copy[claim.Entry]) bool {
+		return heard.By == c.Hit.By && heard.At < c.Hit.At+diedSpan
 	}
+	return c.Hit != nil && slices.ContainsFunc(deaths, func(e *recorded.Entry) bool {
+		return e.Body == c.Target && e.Life == c.Hit.Claim.Life && slices.ContainsFunc(e.Copies, soon)
+	})
+}
+
+func (t teller) notAccepted() string {
+	for _, c := range t.shot.Claims {
+		v := c.Verdict()
+		if answeredTwice(c) {
+			v = &c.Answer.Verdict
+		}
+		if v != nil && v.Claim != 0 && v.Reason != "" && v.Reason != claim.ReasonWrongLife {
+			return fmt.Sprintf("its claim on %s was %s for %s", t.body(c.Target), v.Outcome, v.Reason)
+		}
+	}
+	return ""
+}
+
+func (t teller) withheld() string {
+	h := recorded.First(t.shot.Withheld, func(h *recorded.Hit) bool { return h.Fault != claim.ReasonWrongLife })
+	if h == nil {
+		return ""
+	}
+	return fmt.Sprintf("its daemon withheld a hit on %s (%s)", t.body(recorded.BodyID(h.Claim.Target)), h.Fault)
+}
+
+// reportedOtherwise holds the game's reports against the claims: as they were seen, or else as they were judged.
+func (t teller) reportedOtherwise() string {
+	reported := t.shot.Reported(nil)
+	if len(reported) == 0 || t.shot.Fired == nil || slices.ContainsFunc(t.shot.Claims, (*recorded.Claim).Outlived) {
+		return ""
+	}
+	for _, e := range effects(t.shot) {
+		found := e.Seen
+		if mode := t.shot.Mode(); !t.shot.Seen && (mode == rules.Shooter || mode == rules.Shadow) {
+			found = e.Judged
+		} else if !t.shot.Seen {
+			found = e.Applied
+		}
+		if game := reported[e.Target].Damage; found != claim.Points(game) {
+			return fmt.Sprintf("the game reported %s damage to %s, not %s",
+				number(game), t.body(e.Target), number(found))
+		}
+	}
+	return ""
 }

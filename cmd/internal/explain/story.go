@@ -2,115 +2,94 @@ package explain
 
 import (
 	"cmp"
-	"fmt"
-	"math"
 	"slices"
 
-	"github.com/hitclaim/hitclaim/verify/record"
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/cmd/internal/recorded"
 )
 
-func (d *dossier) tell(warnings []string) *Story {
-	d.reconcile()
+// teller puts one shot in words.
+type teller struct {
+	match
+	shot *recorded.Shot
+}
+
+func (m match) tell(shot *recorded.Shot) *Story {
+	t := teller{m, shot}
 	s := &Story{
-		Shooter: d.names.raw(d.shot.Shooter), ShooterID: d.shot.Shooter, Number: d.number, Tag: d.shot.Tag,
-		Mode: d.mode(), Epoch: d.shot.Epoch, Endings: d.endings(), Events: d.events(), Rulings: d.rulings(),
-		Absent: []string{}, Warnings: append([]string{}, warnings...),
-		Discrepancies: append([]string{}, d.discrepancies...),
+		Shooter: m.Name(shot.Owner), ShooterID: claim.MemberID(shot.Shooter), Number: shot.Number, Mode: shot.Mode(),
+		Epoch: shot.Epoch, Endings: t.endings(), Events: t.events(), Rulings: t.checked(), Absent: []string{},
+		Warnings: m.Warnings, Discrepancies: t.discrepancies(),
 	}
-	if d.weapon != nil {
-		s.Weapon = d.weapon.Name
+	if shot.Fired != nil {
+		s.Tag = shot.Fired.Tag
 	}
-	if d.terms != nil {
-		for _, m := range d.terms.Members {
-			if !d.writers[m.ID] {
-				s.Absent = append(s.Absent, m.Name)
+	if shot.Weapon != nil {
+		s.Weapon = shot.Weapon.Name
+	}
+	if shot.Terms != nil {
+		for _, member := range shot.Terms.Members {
+			if m.Log(member.ID) == nil {
+				s.Absent = append(s.Absent, member.Name)
 			}
 		}
-	}
-	if d.full {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("only the first %d records about the shot are shown", maxNotes))
 	}
 	return s
 }
 
-func (d *dossier) since(n *note) *float64 {
-	at, known := d.elapsed(n)
-	if !known {
-		return nil
-	}
-	return new(math.Round(max(0, at).Millis()*10) / 10)
+// early reports whether a claim named the shot before it was fired. The story leaves such a claim out.
+func (t teller) early(number uint64) bool {
+	return slices.ContainsFunc(t.shot.Claims, func(c *recorded.Claim) bool { return c.Early && c.Number == number })
 }
 
-func (d *dossier) events() []Event {
-	events := []Event{}
-	for i := range d.notes {
-		n := &d.notes[i]
-		for _, text := range d.sentences(n) {
-			told := func(e Event) bool { return e.Text == text }
-			if n.Type == record.TypeResend && slices.ContainsFunc(events, told) {
-				continue // a shot that was sent again has a receipt each time
-			}
-			events = append(events, Event{d.since(n), n.by != d.shot.Shooter, d.names.raw(n.by), n.Type, text})
-		}
-	}
-	// At one time, what the shooter did is the cause of the rest.
-	rank := func(e Event) (at float64, place int) {
-		if e.AtMs == nil {
-			return math.Inf(1), 0
-		}
-		if e.Estimated {
-			return *e.AtMs, 1
-		}
-		return *e.AtMs, 0
-	}
-	slices.SortStableFunc(events, func(a, b Event) int {
-		atA, placeA := rank(a)
-		atB, placeB := rank(b)
-		return cmp.Or(cmp.Compare(atA, atB), cmp.Compare(placeA, placeB))
-	})
-	return events
+func (t teller) rulings() []*recorded.Ruling {
+	return recorded.Where(t.shot.Rulings, func(r *recorded.Ruling) bool { return !t.early(r.Claim) })
 }
 
-// rulings returns the checks worth reading: the authority's on each claim, or else one witness's, and those on the shot
+func (t teller) entries() []*recorded.Entry {
+	return recorded.Where(t.shot.Entries, func(e *recorded.Entry) bool { return !t.early(e.Verdict.Claim) })
+}
+
+// checked returns the checks worth reading: the keeper's on each claim, or else one witness's, and those on the shot
 // wherever it mattered. A plain miss has those of the referee, or else of one receiver.
-func (d *dossier) rulings() []Ruling {
+func (t teller) checked() []Ruling {
 	all, told := []Ruling{}, map[uint64]bool{}
 	for _, witnesses := range []bool{false, true} {
-		for i := range d.notes {
-			n := &d.notes[i]
-			v := &n.Ruling.Verdict
-			switch {
-			case n.Type != record.TypeRuling || witnesses != (n.As == record.Witness || n.As == record.Abstained):
-			case witnesses && told[v.Claim]:
-			case v.Claim != 0 || v.Damage > 0 || d.claimed(n.Claim.Target):
-				all, told[v.Claim] = append(all, d.ruling(n)), true
+		for _, r := range t.rulings() {
+			claimed := func(e *recorded.Effect) bool { return e.Target == r.Target && e.Claimed }
+			mattered := r.Claim != 0 || r.Damage > 0 || slices.ContainsFunc(t.shot.Effects(), claimed)
+			if mattered && r.Witness() == witnesses && (!witnesses || !told[r.Claim]) {
+				all = append(all, t.ruling(r))
+				told[r.Claim] = true
 			}
 		}
 	}
-	if len(all) > 0 {
+	var receivers []claim.MemberID
+	for _, c := range t.shot.Copies {
+		if c.By != t.shot.Owner {
+			receivers = append(receivers, c.By)
+		}
+	}
+	if len(all) > 0 || len(receivers) == 0 {
 		return all
 	}
-	heard := func(n *note) bool { return n.by != d.shot.Shooter }
-	faulted := func(n *note) bool { return heard(n) && n.Fault != "" }
-	refereed := func(n *note) bool { return d.terms != nil && n.by == d.terms.Referee() }
-	n := cmp.Or(d.find(record.TypeShot, refereed), d.find(record.TypeShot, faulted), d.find(record.TypeShot, heard))
-	if n == nil {
-		return all
+	faulted := func(id claim.MemberID) bool { return t.shot.Logged(id, nil).Fault != "" }
+	refereed := func(id claim.MemberID) bool { return t.shot.Terms != nil && id == t.shot.Terms.Referee() }
+	by := cmp.Or(recorded.First(receivers, refereed), recorded.First(receivers, faulted), receivers[0])
+	if judged := recorded.First(t.rulings(), func(r *recorded.Ruling) bool { return r.By == by }); judged != nil {
+		return append(all, t.ruling(judged))
 	}
-	if judged := d.find(record.TypeRuling, func(r *note) bool { return r.by == n.by }); judged != nil {
-		return append(all, d.ruling(judged))
-	}
-	return append(all, Ruling{By: d.names.raw(n.by), Reason: n.Fault, Checks: d.checks(n)})
+	arrival := t.shot.Logged(by, nil)
+	return append(all, Ruling{By: t.Name(by), Reason: arrival.Fault, Checks: checks(arrival)})
 }
 
-func (d *dossier) ruling(n *note) Ruling {
-	v := &n.Ruling.Verdict
-	r := Ruling{
-		By: d.names.raw(n.by), As: n.As, Claim: v.Claim, Outcome: v.Outcome, Reason: v.Reason, Damage: v.Damage,
-		Checks: d.checks(n),
+func (t teller) ruling(r *recorded.Ruling) Ruling {
+	told := Ruling{
+		By: t.Name(r.By), As: r.As, Claim: r.Claim, Outcome: r.Outcome, Reason: r.Reason, Damage: r.Damage,
+		Checks: checks(t.shot.Logged(r.By, r)),
 	}
-	if n.Claim.Target != 0 {
-		r.Target = d.names.raw(n.Claim.Target)
+	if r.Target != 0 {
+		told.Target = t.Name(t.Owner(r.Target))
 	}
-	return r
+	return told
 }

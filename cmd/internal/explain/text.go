@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/hitclaim/hitclaim/cmd/internal/terminal"
 	"github.com/hitclaim/hitclaim/verify"
@@ -76,7 +75,6 @@ func (r *Ruling) title() string {
 
 func writeChecks(b *strings.Builder, checks []Check) {
 	var rows strings.Builder
-	table := tabwriter.NewWriter(&rows, 0, 0, 2, ' ', 0)
 	for _, c := range checks {
 		status, figures := strings.ReplaceAll(string(c.Status), "_", " "), c.Note
 		if c.Status == verify.Failed {
@@ -88,10 +86,9 @@ func writeChecks(b *strings.Builder, checks []Check) {
 				figures += " (" + c.Note + ")"
 			}
 		}
-		_, _ = fmt.Fprintf(table, "  %s\t%s\t%s\n", c.Name, status, figures) // a Builder never fails
+		fmt.Fprintf(&rows, "  %s\t%s\t%s\n", c.Name, status, figures)
 	}
-	_ = table.Flush()
-	for row := range strings.Lines(rows.String()) {
+	for row := range strings.Lines(terminal.Table(rows.String())) {
 		b.WriteString(strings.TrimRight(row, " \n") + "\n")
 	}
 }
@@ -112,13 +109,11 @@ func (l *List) Text() string {
 		b.WriteString("The first shots that were not applied as seen, or that the game reported otherwise.\n" +
 			"To explain one, give it after the logs:\n")
 	}
-	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 	for _, shot := range l.Shots {
-		_, _ = fmt.Fprintf(table, "  %s\t%s\n", shot.Shot, terminal.Escape(shot.What)) // a Builder never fails
+		fmt.Fprintf(&b, "  %s\t%s\n", shot.Shot, terminal.Escape(shot.What))
 	}
-	_ = table.Flush()
 	writeWarnings(&b, l.Warnings)
-	return b.String()
+	return terminal.Table(b.String())
 }
 
 func writeWarnings(b *strings.Builder, warnings []string) {
