@@ -6,27 +6,24 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
-	"github.com/hitclaim/hitclaim/verify/record"
+	"github.com/hitclaim/hitclaim/cmd/internal/recorded"
 )
 
-// Unanswered is the outcome of a claim to which these logs hold no authority's verdict.
+// Unanswered is the outcome of a claim to which these logs hold no verdict that counts.
 const Unanswered claim.Outcome = "unanswered"
 
-// maxShotClaims bounds the search for one of a shot's claims.
-const maxShotClaims = 256
-
-// Claim is what one shot did to one target, by both accounts. In a mode where the authority judges the shot itself,
+// Claim is what one shot did to one target, by both accounts. In a mode where the keeper judges the shot itself,
 // it may be damage that the shooter never saw.
 type Claim struct {
-	At      clock.Micros   `json:"at_us"` // of the shot or, if it was never announced, of the first word of it
-	Shooter claim.MemberID `json:"shooter"`
-	Shot    uint64         `json:"shot"`
-	Number  uint64         `json:"number"` // 0 if the logs hold no claim
-	Target  claim.MemberID `json:"target"`
-	Outcome claim.Outcome  `json:"outcome"`
-	Reason  claim.Reason   `json:"reason"`
-	Shown   *float64       `json:"shown"` // damage; nil unless the shooter logged a hit
-	Applied float64        `json:"applied"`
+	At      clock.Micros    `json:"at_us"` // of the shot or, if it was never announced, of the first word of it
+	Shooter recorded.BodyID `json:"shooter"`
+	Shot    uint64          `json:"shot"`
+	Number  uint64          `json:"number"` // 0 if the logs hold no claim
+	Target  recorded.BodyID `json:"target"`
+	Outcome claim.Outcome   `json:"outcome"`
+	Reason  claim.Reason    `json:"reason"`
+	Shown   *float64        `json:"shown"` // damage; nil unless the shooter logged a hit
+	Applied float64         `json:"applied"`
 
 	Fired *claim.Shot  `json:"-"` // nil if no log has it
 	Epoch *Epoch       `json:"-"` // the same
@@ -34,7 +31,6 @@ type Claim struct {
 	Parts claim.Parts  `json:"-"` // of the verdict
 
 	target   *Member
-	ruled    bool // the verdict is from the authority's own log
 	judgedAt clock.Micros
 }
 
@@ -49,127 +45,63 @@ func (c *Claim) Judged() *claim.Body {
 	return nil
 }
 
-func (c *Claim) answer(v *claim.Verdict) {
-	c.Outcome, c.Reason, c.Applied, c.Parts = brief(v.Outcome), brief(v.Reason), v.Damage, v.Parts
-}
-
-type shotID struct {
-	shooter claim.MemberID
-	number  uint64
-}
-
-type shot struct {
-	fired   *claim.Shot
-	epoch   claim.Epoch
-	heard   stamp
-	claims  []*Claim
-	outcome claim.Outcome // with reason, a referee's answer for every target that it did not name
-	reason  claim.Reason
-}
-
-// shot finds or starts the notes on a shot. It returns nil if there is no room, or no such shooter.
-func (r *reading) shot(now stamp, id shotID, epoch claim.Epoch) *shot {
-	s := r.shots[id]
-	if s == nil {
-		if r.members[id.shooter] == nil || !r.fits(len(r.shots), r.limits.shots, "shots") {
-			return nil
-		}
-		s = &shot{heard: now}
-		r.shots[id] = s
-	}
-	s.epoch = cmp.Or(s.epoch, epoch)
-	return s
-}
-
-// claim finds or starts one of a shot's claims. A verdict on the shot itself has number 0, and answers the first.
-func (r *reading) claim(s *shot, target claim.MemberID, number uint64) *Claim {
-	if s == nil || r.members[target] == nil {
-		return nil
-	}
-	for _, c := range s.claims {
-		if c.Target == target && (c.Number == number || c.Number == 0 || number == 0) {
-			c.Number = max(c.Number, number)
-			return c
-		}
-	}
-	if !r.fits(len(s.claims), maxShotClaims, "claims of a shot") || !r.fits(r.claims, r.limits.claims, "claims") {
-		return nil
-	}
-	c := &Claim{Number: number, Target: target, Outcome: Unanswered, target: r.members[target]}
-	s.claims = append(s.claims, c)
-	r.claims++
-	return c
-}
-
-// addShot prefers a receiver's copy, since a modified client may log one shot and send another.
-func (r *reading) addShot(now stamp, fired *claim.Shot) {
-	s := r.shot(now, shotID{fired.Shooter, fired.Number}, fired.Epoch)
-	if s != nil && plausible(fired.Time) && (s.fired == nil || now.by.ID != fired.Shooter) {
-		s.fired = new(*fired)
-	}
-}
-
-func (r *reading) addHit(now stamp, rec *record.Record) {
-	s := r.shot(now, shotID{now.by.ID, rec.Claim.Shot}, claim.Epoch{})
-	if c := r.claim(s, rec.Claim.Target, rec.Claim.Number); c != nil {
-		c.Shown, c.Cited = new(rec.Damage), cmp.Or(c.Cited, new(rec.Claim))
-	}
-}
-
-func (r *reading) addRuling(now stamp, rec *record.Record) {
-	v := &rec.Ruling.Verdict
-	s := r.shot(now, shotID{v.Shooter, v.Shot}, v.Epoch)
-	if s != nil && rec.As == record.Authority && rec.Claim.Target == 0 {
-		s.outcome, s.reason = brief(v.Outcome), brief(v.Reason)
-	}
-	c := r.claim(s, rec.Claim.Target, v.Claim)
-	if c == nil {
-		return
-	}
-	if v.Claim != 0 && !c.ruled { // as with a shot, what arrived is what was judged
-		c.Cited = new(rec.Claim)
-	}
-	if rec.As == record.Authority && !c.ruled {
-		c.answer(v)
-		c.ruled, c.judgedAt = true, rec.Ruling.Figures.JudgedAt
-	}
-}
-
-// addEntry stands in for the ruling of an authority whose log is missing.
-func (r *reading) addEntry(now stamp, e *claim.Entry) {
-	if v := &e.Verdict; e.Kind == claim.EntryVerdict {
-		if c := r.claim(r.shot(now, shotID{v.Shooter, v.Shot}, v.Epoch), e.Target, v.Claim); c != nil && !c.ruled {
-			c.answer(v)
-		}
-	}
-}
-
-// listClaims leaves out the misses on which shooter and authority agree.
-func (r *reading) listClaims() {
+// listClaims returns the claims of a match, in order of time.
+func (r *reading) listClaims(match *recorded.Match) []*Claim {
 	all := []*Claim{}
-	for id, s := range r.shots {
-		when := s.heard
-		if shooter := r.members[id.shooter]; s.fired != nil && shooter.aligned {
-			if fired := (stamp{shooter, s.fired.Time}); (fired.inMatch() - when.inMatch()).Abs() <= 2*leap {
-				when = fired
-			} else {
-				r.warn("shots of %q that are dated far from their records are shown when logged", shooter.Name)
+	for _, s := range match.Shots {
+		epoch := recorded.First(r.match.Epochs, func(e *Epoch) bool { return e.Terms == s.Terms })
+		for _, c := range s.Claims {
+			applied, _ := c.Applied()
+			if match.Member(match.Owner(c.Target)) == nil || (c.Number == 0 && applied == 0) {
+				continue
 			}
-		}
-		for _, c := range s.claims {
-			c.At = min(max(0, when.inMatch()), r.match.Duration)
-			c.Shooter, c.Shot, c.Fired, c.Epoch = id.shooter, id.number, s.fired, r.epochs[s.epoch]
-			if c.Outcome == Unanswered && s.outcome != "" {
-				c.Outcome, c.Reason = s.outcome, s.reason
+			shown := &Claim{
+				At: r.inMatch(c.Stamp), Shooter: s.Shooter, Shot: s.Number, Number: c.Number, Target: c.Target,
+				Outcome: Unanswered, Applied: applied, Epoch: epoch, Cited: c.Cited,
+				target: r.member(match.Owner(c.Target)),
 			}
-			if c.Number != 0 || c.Applied > 0 {
-				all = append(all, c)
+			if s.Fired != nil && plausible(s.Fired.Time) && !c.Early {
+				shown.Fired = s.Fired
+				shown.At = r.firedAt(s)
 			}
+			shown.At = min(max(0, shown.At), r.match.Duration)
+			if c.Hit != nil {
+				shown.Shown = &c.Hit.Damage
+			}
+			shown.answer(c)
+			all = append(all, shown)
 		}
 	}
 	slices.SortFunc(all, func(a, b *Claim) int {
 		return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.Shooter, b.Shooter), cmp.Compare(a.Shot, b.Shot),
 			cmp.Compare(a.Number, b.Number), cmp.Compare(a.Target, b.Target))
 	})
-	r.match.Claims = all
+	return all
+}
+
+// firedAt returns a shot's time in the match.
+func (r *reading) firedAt(s *recorded.Shot) clock.Micros {
+	shooter, heard := r.member(s.Owner), r.inMatch(s.Stamp)
+	if !shooter.aligned {
+		return heard
+	}
+	if fired := s.Fired.Time + shooter.shift; (fired - heard).Abs() <= 2*leap {
+		return fired
+	}
+	r.fold.Warn("shots of %q that are dated far from their records are shown when logged", shooter.Name)
+	return heard
+}
+
+// answer takes the verdict that counts. Only a ruling that gave the same verdict can say which pose was judged.
+func (c *Claim) answer(from *recorded.Claim) {
+	v := from.Verdict()
+	if v == nil {
+		return
+	}
+	c.Outcome = recorded.Clip(v.Outcome)
+	c.Reason = recorded.Clip(v.Reason)
+	c.Parts = v.Parts
+	if r := recorded.First(from.Rulings, func(r *recorded.Ruling) bool { return r.Verdict == *v }); r != nil {
+		c.judgedAt = r.Figures.JudgedAt
+	}
 }

@@ -65,14 +65,3 @@ func TestASilenceIsNoFault(t *testing.T) {
 		t.Errorf("%d of 60 passed", passed)
 	}
 }
-
-func TestAShotsClaimsAreBounded(t *testing.T) {
-	r, s := newReading(standard), &shot{}
-	r.members[1] = &Member{}
-	for number := range uint64(2 * maxShotClaims) {
-		r.claim(s, 1, number+1)
-	}
-	if len(s.claims) != maxShotClaims || len(r.match.Warnings) != 1 {
-		t.Errorf("%d claims, warnings %q", len(s.claims), r.match.Warnings)
-	}
-}

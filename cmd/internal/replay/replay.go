@@ -1,8 +1,7 @@
-// Package replay reads a room's logs into one match on one clock, for a page to draw.
+// Package replay puts a recorded.Match, and its members' poses, on one clock for a page to draw.
 //
-// In reading order: read keeps what matters as the logs stream past, times skips what is misdated, tracks holds the
-// poses, claims pairs each claim with its verdict, and align puts every member's clock on the match's. Nothing is
-// judged again.
+// Poses and clocks are kept as the logs stream past: times skips what is misdated and puts every member's clock on the
+// match's, and tracks holds the poses. claims lists the claims. Nothing is judged again.
 package replay
 
 import (
@@ -11,13 +10,19 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/cmd/internal/logs"
+	"github.com/hitclaim/hitclaim/cmd/internal/recorded"
+	"github.com/hitclaim/hitclaim/verify/record"
 )
 
 // limits bound what is held in memory. Poses are thinned to fit, and the rest is left out.
-type limits struct{ poses, shots, claims, members, epochs int }
+type limits struct {
+	recorded.Options
+	poses int
+}
 
-var standard = limits{poses: 2_000_000, shots: 200_000, claims: 200_000, members: 256, epochs: 1024}
+var standard = limits{recorded.Options{Shots: 200_000, Members: 256, Epochs: 1024}, 2_000_000}
 
 // Match is what the logs of one room say. Its times count from the start of the earliest log.
 type Match struct {
@@ -45,36 +50,125 @@ type Member struct {
 type Epoch struct {
 	At    clock.Micros
 	Terms *claim.Terms
-
-	stamp stamp
 }
-
-// stamp is a time on one member's clock.
-type stamp struct {
-	by *Member
-	at clock.Micros
-}
-
-func (s stamp) inMatch() clock.Micros { return s.at + s.by.shift }
 
 // Read reads the logs in a directory, or the one log that path names. Every error is one of bad input.
 func Read(path string) (*Match, error) { return read(path, standard) }
 
 func read(path string, l limits) (*Match, error) {
-	r := newReading(l)
+	r := &reading{
+		match: &Match{}, fold: recorded.NewFold(l.Options), maxPoses: l.poses,
+		members: map[claim.MemberID]*Member{}, offsets: map[pair]mean{},
+	}
 	warnings, err := logs.Read(path, r.open)
 	if err != nil {
 		return nil, err
 	}
 	r.log.flush()
-	m := r.match
 	r.align()
-	for _, e := range m.Epochs {
-		e.At = e.stamp.inMatch()
+	m, folded := r.match, r.fold.Match(warnings)
+	for _, e := range folded.Epochs {
+		m.Epochs = append(m.Epochs, &Epoch{r.inMatch(e.Stamp), e.Terms})
 	}
 	slices.SortStableFunc(m.Epochs, func(a, b *Epoch) int { return cmp.Compare(a.At, b.At) })
-	r.listClaims()
+	m.Claims = r.listClaims(folded)
 	r.warnOfPoses()
-	m.Warnings = slices.Concat(warnings, m.Warnings)
+	m.Warnings = folded.Warnings
 	return m, nil
+}
+
+// reading is a match while its logs stream past.
+type reading struct {
+	match    *Match
+	fold     *recorded.Fold
+	maxPoses int
+	members  map[claim.MemberID]*Member
+	offsets  map[pair]mean
+	poses    int
+	poseGap  clock.Micros // the least time between poses that are kept
+	log      sieve        // of the log being read
+}
+
+func (r *reading) open(header record.Header) func(*record.Record) {
+	r.log.flush()
+	log := r.fold.Open(header)
+	r.log = sieve{pass: func(rec *record.Record) { r.add(log, rec) }, misfit: func() { r.warnOfTime(header.Name) }}
+	return func(rec *record.Record) {
+		rec.At = min(max(-clock.Max, rec.At), clock.Max) // so that sums cannot overflow
+		r.log.add(rec)
+	}
+}
+
+// add passes a record that can be drawn on to the fold, and keeps what only the page needs: poses and clocks.
+func (r *reading) add(log *recorded.Log, rec *record.Record) {
+	if !inRange(rec) {
+		r.warnOfNumber(log.Name)
+		return
+	}
+	if rec.Type == record.TypeTerms {
+		trim(rec.Terms)
+	}
+	r.fold.Add(rec)
+	self := r.member(log.Self)
+	if self == nil {
+		return
+	}
+	if !self.logged {
+		self.logged = true
+		self.first = rec.At
+		self.last = rec.At
+	}
+	self.last = max(self.last, rec.At)
+	switch rec.Type {
+	case record.TypePose:
+		r.addPose(self, rec.At, &rec.Pose)
+	case record.TypeLink:
+		r.addLink(self, r.member(rec.Member), rec.Link)
+	case record.TypeRuling:
+		r.addLink(self, r.member(rec.Ruling.Shooter), rec.Ruling.Figures.Link) // a short log may have no other
+	case record.TypeGap:
+		r.fold.Warn("the log of %q has gaps, where records could not be written", self.Name)
+	default:
+	}
+}
+
+// trim bounds what terms can make the page hold.
+func trim(terms *claim.Terms) {
+	terms.Members = slices.Clone(terms.Members[:min(len(terms.Members), claim.MaxMembers)])
+	for i := range terms.Members {
+		m := &terms.Members[i]
+		m.Addrs = nil
+		m.Name = recorded.Clip(m.Name)
+		m.Role = recorded.Clip(m.Role)
+	}
+}
+
+// member returns nil for an ID that the fold does not know.
+func (r *reading) member(id claim.MemberID) *Member {
+	for _, named := range r.fold.Members()[len(r.match.Members):] {
+		r.members[named.ID] = &Member{ID: named.ID, Name: named.Name, Role: named.Role}
+		r.match.Members = append(r.match.Members, r.members[named.ID])
+	}
+	return r.members[id]
+}
+
+// inMatch returns a record's time in the match, once the clocks are aligned.
+func (r *reading) inMatch(s recorded.Stamp) clock.Micros { return s.At + r.member(s.By).shift }
+
+// inRange reports whether a record's shot and claim can be drawn without overflow.
+func inRange(rec *record.Record) bool {
+	point := func(v geom.Vec) bool { return claim.InRange(v.X, v.Y, v.Z) }
+	switch c, q := &rec.Claim, rec.Claim.Orientation; rec.Type {
+	case record.TypeShot:
+		return point(rec.Shot.Origin) && point(rec.Shot.Direction)
+	case record.TypeHit, record.TypeRuling:
+		return point(c.Origin) && point(c.Position) && claim.InRange(q.X, q.Y, q.Z, q.W)
+	default:
+		return true
+	}
+}
+
+func (r *reading) warnOfNumber(writer string) {
+	r.fold.Warn("the log of %q has records whose coordinates are out of range, which were skipped",
+		recorded.Clip(writer))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +12,8 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/cheat"
+	"github.com/hitclaim/hitclaim/cmd/internal/recorded/script"
 	"github.com/hitclaim/hitclaim/cmd/internal/simulate"
 	"github.com/hitclaim/hitclaim/peer/impair"
 )
@@ -76,6 +79,44 @@ func TestEveryModeAnswersItsClaims(t *testing.T) {
 	}
 }
 
+func TestALiarsLogIsNotBelieved(t *testing.T) {
+	for _, kind := range []cheat.Kind{cheat.Deny, cheat.Silent, cheat.Phantom, cheat.Replay, cheat.RapidFire} {
+		dir, match := t.TempDir(), simulate.Match{Seed: 1, Peers: 3, Duration: 8 * clock.Second, Cheat: kind}
+		match.Link = impair.Profile{Delay: delay}
+		if err := match.WriteLogs(dir); err != nil {
+			t.Fatal(err)
+		}
+		// The claims are as the other members' logs alone have them.
+		verdicts := func() (all []string) {
+			for _, c := range mustRead(t, dir, standard).Claims {
+				all = append(all, fmt.Sprintln(c.Shooter, c.Shot, c.Number, c.Target, c.Outcome, c.Reason, c.Applied))
+				if c.Shown != nil && c.Outcome == claim.Accepted && *c.Shown != c.Applied {
+					t.Errorf("%s: claim %d showed %v and did %v", kind, c.Number, *c.Shown, c.Applied)
+				}
+			}
+			slices.Sort(all)
+			return all
+		}
+		with := verdicts()
+		if err := os.Remove(filepath.Join(dir, "bot1.jsonl")); err != nil {
+			t.Fatal(err)
+		}
+		if without := verdicts(); !slices.Equal(with, without) {
+			t.Errorf("%s: with the liar's log:\n%v\nwithout:\n%v", kind, with, without)
+		}
+	}
+}
+
+func TestAVoidEntryIsNoVerdict(t *testing.T) {
+	s := script.New()
+	s.Hit(1)
+	s.Enter(script.Entry(1, script.B, 14), script.B)
+	s.Remove(script.B, 0)
+	if c := mustRead(t, s.Write(t), standard).Claims[0]; c.Outcome != Unanswered || c.Applied != 0 {
+		t.Errorf("%+v", c)
+	}
+}
+
 func TestAMissingLogLeavesItsVerdicts(t *testing.T) {
 	dir := played(t, rules.Shooter)
 	whole := mustRead(t, dir, standard)
@@ -100,7 +141,7 @@ func TestAMissingLogLeavesItsVerdicts(t *testing.T) {
 
 func TestLimitsThinPosesAndLoseNoPlayer(t *testing.T) {
 	small := standard
-	small.poses, small.claims = 300, 5
+	small.poses, small.Shots = 300, 10
 	m := mustRead(t, played(t, rules.Shooter), small)
 	total := 0
 	for _, member := range m.Members {
@@ -109,7 +150,8 @@ func TestLimitsThinPosesAndLoseNoPlayer(t *testing.T) {
 			t.Errorf("%s is left with %d poses", member.Name, len(poses))
 		}
 	}
-	if total > small.poses || len(m.Claims) != small.claims || len(m.Warnings) != 2 {
+	if total > small.poses || len(m.Claims) > small.Shots ||
+		!strings.Contains(fmt.Sprint(m.Warnings), "first 10 shots") {
 		t.Errorf("%d poses, %d claims, warnings %q", total, len(m.Claims), m.Warnings)
 	}
 }

@@ -33,13 +33,13 @@ type Pose struct {
 	Alive  bool    `json:"alive"`
 }
 
-func (r *reading) addPose(now stamp, p *claim.Pose) {
-	m, at, q := now.by, p.Position, p.Orientation.Unit()
+func (r *reading) addPose(m *Member, now clock.Micros, p *claim.Pose) {
+	at, q := p.Position, p.Orientation.Unit()
 	if !claim.InRange(at.X, at.Y, at.Z, q.X, q.Y, q.Z, q.W, p.Yaw, p.Pitch) {
-		r.warnOfNumber(m)
+		r.warnOfNumber(m.Name)
 		return
 	}
-	if p.Time < now.at-leap || p.Time > now.at+leap {
+	if p.Time < now-leap || p.Time > now+leap {
 		r.warnOfTime(m.Name)
 		return
 	}
@@ -57,7 +57,7 @@ func (r *reading) addPose(now stamp, p *claim.Pose) {
 		orientation: [...]float32{float32(q.X), float32(q.Y), float32(q.Z), float32(q.W)},
 		yaw:         float32(p.Yaw), pitch: float32(p.Pitch), breaks: p.Breaks, stance: p.Stance, alive: p.Alive,
 	})
-	for r.poses++; r.poses > r.limits.poses; {
+	for r.poses++; r.poses > r.maxPoses; {
 		r.thin()
 	}
 }
@@ -80,11 +80,12 @@ func (r *reading) thin() {
 
 func (r *reading) warnOfPoses() {
 	if r.poseGap > 0 {
-		r.warn("to fit in memory, poses are at least %.0f ms apart, so judged bodies are rough", r.poseGap.Millis())
+		r.fold.Warn("to fit in memory, poses are at least %.0f ms apart, so judged bodies are rough",
+			r.poseGap.Millis())
 	}
 	for _, m := range r.match.Members {
 		if !m.logged && m.Role == claim.Player {
-			r.warn("there is no log of %q, so only the poses that claims cite are drawn", m.Name)
+			r.fold.Warn("there is no log of %q, so only the poses that claims cite are drawn", m.Name)
 		}
 	}
 }

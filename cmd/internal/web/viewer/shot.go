@@ -22,7 +22,7 @@ func (m *Match) shot(c *replay.Claim) matchShot {
 	if c.Cited != nil {
 		p.Cited, seen = &c.Cited.Body, c.Cited.Parts
 	}
-	if c.Fired == nil || c.Epoch == nil || e.Terms.Weapon(c.Shooter, c.Fired.Slot) == nil {
+	if c.Fired == nil || c.Epoch == nil || e.Terms.Weapon(c.Fired.Shooter, c.Fired.Slot) == nil {
 		return matchShot{m.epoch(e), p}
 	}
 	attack := e.Terms.Attack(c.Fired, nil)
