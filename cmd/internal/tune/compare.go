@@ -2,12 +2,15 @@ package tune
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/percentile"
+	"github.com/hitclaim/hitclaim/cmd/internal/recorded"
+	"github.com/hitclaim/hitclaim/verify/record"
 )
 
 // Baseline names what the claims are compared with.
@@ -62,103 +65,135 @@ type Spread struct {
 	Max float64 `json:"max"`
 }
 
-// claimed is the verdicts on the claims of one question; a swing may have several.
-type claimed struct {
-	*answer // the first that was not accepted, or else the first
-	total   float64
+// finding is what the baseline found that one shot did to one body.
+type finding struct {
+	by       claim.MemberID
+	damage   float64
+	judgedAt clock.Micros
+	life     uint32
+	dead     bool
 }
 
-func (e *evidence) claimed() map[question]claimed {
-	all := map[question]claimed{}
-	for _, a := range e.inOrder() {
-		c := all[a.question]
-		if c.answer == nil || (c.outcome == claim.Accepted && a.outcome != claim.Accepted) {
-			c.answer = a
-		}
-		c.total += a.damage
-		all[a.question] = c
-	}
-	return all
-}
-
-func (e *evidence) inOrder() (answers []*answer) {
-	for _, id := range slices.SortedFunc(maps.Keys(e.answers), func(a, b numbered) int {
-		return cmp.Or(cmp.Compare(a.shooter, b.shooter), cmp.Compare(a.number, b.number))
-	}) {
-		answers = append(answers, e.answers[id])
-	}
-	return answers
+// comparing is a Comparison under way.
+type comparing struct {
+	*evidence
+	Comparison
+	counts map[Difference]int
+	offs   []float64
 }
 
 func (e *evidence) compare() Comparison {
-	game, claims, baseline := e.findings(), e.claimed(), e.judgements
-	c := Comparison{Baseline: Judged, Unmatched: game.unmatched, Differences: []Difference{}}
-	if len(game.reported) > 0 {
-		c.Baseline, baseline = Reported, game.damage
-	}
-	counts, offs := map[Difference]int{}, []float64{}
-	for q, cl := range claims {
-		j, judged := baseline[q]
-		if !judged && c.Baseline == Judged { // a referee's one ruling stands for all that it did not hit
-			j, judged = baseline[question{shot: q.shot}]
-			j.life, j.judgedAt = cl.life, 0
-		}
-		switch {
-		case e.cheats[q.shot.shooter] || e.cheats[cl.by]:
-		case c.Baseline == Judged && !cl.firstHand:
-			c.Unjudged++
-		case c.Baseline == Reported && !game.reported[q.shot]:
-			c.Unreported++
-		case claim.Points(cl.total) == claim.Points(j.damage) && (judged || c.Baseline == Reported):
-			c.Hits, c.Agreed = c.Hits+1, c.Agreed+1
-		default:
-			d := cl.difference(c.Baseline, j, judged)
-			if counts[d]++; d.Cause == RewindOff && j.judgedAt != 0 {
-				offs = append(offs, (j.judgedAt - cl.cited).Abs().Millis())
-			}
+	c := comparing{evidence: e, counts: map[Difference]int{}}
+	c.Comparison = Comparison{Baseline: Judged, Differences: []Difference{}}
+	honest := func(r *recorded.Report) bool { return !e.cheats[r.By] }
+	c.Unmatched = len(recorded.Where(e.Unmatched, honest))
+	for _, s := range e.Shots {
+		if reports := len(recorded.Where(s.Reports, honest)); !inShadow(s) {
+			c.Unmatched += reports
+		} else if reports > 0 {
+			c.Baseline = Reported
 		}
 	}
-	for q, j := range baseline {
-		// A hit that was seen has a claim, even if these logs lack its verdict.
-		if j.damage > 0 && claims[q].answer == nil && !e.seen[q] && !e.cheats[q.shot.shooter] && !e.cheats[j.by] {
-			counts[Difference{Cause: OnlyBaseline}]++
+	for _, s := range e.shadow {
+		if !e.cheats[s.Owner] {
+			c.addShot(s)
 		}
 	}
-	for q := range e.seen {
-		if claims[q].answer == nil && !e.cheats[q.shot.shooter] {
-			c.Unjudged++
-		}
-	}
-	for d, hits := range counts {
+	c.Hits = c.Agreed
+	for d, hits := range c.counts {
 		d.Hits = hits
-		c.Hits, c.Differences = c.Hits+hits, append(c.Differences, d)
+		c.Hits += hits
+		c.Differences = append(c.Differences, d)
 	}
 	slices.SortFunc(c.Differences, func(a, b Difference) int {
 		return cmp.Or(cmp.Compare(b.Hits, a.Hits), cmp.Compare(a.Cause, b.Cause), cmp.Compare(a.Reason, b.Reason))
 	})
-	if slices.Sort(offs); len(offs) > 0 {
-		c.RewindOffMs = Spread{math.Round(offs[len(offs)/2]), math.Round(offs[len(offs)-1])}
-	}
-	return c
+	c.RewindOffMs.P50 = math.Round(percentile.Of(c.offs, percentile.Above(percentile.Median)))
+	c.RewindOffMs.Max = math.Round(percentile.Of(c.offs, 1))
+	return c.Comparison
 }
 
-func (c claimed) difference(baseline Baseline, j judgement, judged bool) Difference {
+// findings returns the baseline's, by target.
+func (c *comparing) findings(s *recorded.Shot) map[recorded.BodyID]finding {
+	found := map[recorded.BodyID]finding{}
+	if c.Baseline == Reported {
+		for target, r := range s.Reported(c.cheats) {
+			found[target] = finding{by: r.By, damage: r.Damage}
+		}
+		return found
+	}
+	for _, r := range s.Rulings {
+		if r.Claim == 0 && r.As == record.Authority && r.By == s.Keeper(r.Target) {
+			damage := found[r.Target].damage + r.Damage // a swing may hit more than once
+			dead := r.Reason == claim.ReasonWrongLife
+			found[r.Target] = finding{r.By, damage, r.Figures.JudgedAt, r.Figures.Life, dead}
+		}
+	}
+	return found
+}
+
+func (c *comparing) addShot(s *recorded.Shot) {
+	found, claimed := c.findings(s), map[recorded.BodyID]bool{}
+	for _, effect := range s.Effects() {
+		answers := answersTo(s, effect.Claims)
+		// A hit that was seen has a claim, even if these logs lack its verdict.
+		claimed[effect.Target] = effect.Claimed
+		if len(answers) > 0 {
+			c.addHit(answers, effect.Judged, found)
+		} else if claimed[effect.Target] {
+			c.Unjudged++
+		}
+	}
+	for target, f := range found {
+		if f.damage > 0 && !claimed[target] && !c.cheats[f.by] {
+			c.counts[Difference{Cause: OnlyBaseline}]++
+		}
+	}
+}
+
+// addHit takes the answers to a shot's claims on one body, and their total damage. A swing may have several.
+func (c *comparing) addHit(answers []*answer, total float64, found map[recorded.BodyID]finding) {
+	a := cmp.Or(recorded.First(answers, func(a *answer) bool { return a.Outcome != claim.Accepted }), answers[0])
+	f, judged := found[a.Target]
+	if !judged && c.Baseline == Judged { // a referee's one ruling stands for all that it did not hit
+		f, judged = found[0]
+		f.life = a.Cited.Life
+		f.judgedAt = 0
+	}
+	switch {
+	case c.cheats[a.By]:
+	case c.Baseline == Judged && !a.firstHand:
+		c.Unjudged++
+	case c.Baseline == Reported && len(found) == 0:
+		c.Unreported++
+	case total == claim.Points(f.damage) && (judged || c.Baseline == Reported):
+		c.Agreed++
+	default:
+		d := a.difference(c.Baseline, f, judged)
+		c.counts[d]++
+		if d.Cause == RewindOff && f.judgedAt != 0 {
+			c.offs = append(c.offs, (f.judgedAt - a.Cited.Time).Abs().Millis())
+		}
+	}
+}
+
+func (a *answer) difference(baseline Baseline, f finding, judged bool) Difference {
 	switch own := baseline == Judged; {
-	case c.reason == claim.ReasonWrongLife || (own && judged && (j.dead || j.life != c.life)):
+	case a.Reason == claim.ReasonWrongLife || (own && judged && (f.dead || f.life != a.Cited.Life)):
 		return Difference{Cause: LifeEnded}
 	case own && !judged:
 		return Difference{Cause: ShotLost}
-	case c.reason == claim.ReasonRewindCap || c.reason == claim.ReasonCovered || c.reason == claim.ReasonTooOld:
-		return Difference{Cause: PastCap, Reason: c.reason}
-	case c.outcome == claim.Refused:
-		return Difference{Cause: Refused, Reason: c.reason}
-	case c.outcome != claim.Accepted:
-		return Difference{Cause: Rejudged, Reason: c.reason}
-	case !own && j.damage == 0:
+	case a.failedKey == keys[rewindCap] || a.failedKey == keys[maxRewind]:
+		return Difference{Cause: PastCap, Reason: a.Reason}
+	case a.Outcome == claim.Refused:
+		return Difference{Cause: Refused, Reason: a.Reason}
+	case a.Outcome != claim.Accepted:
+		return Difference{Cause: Rejudged, Reason: a.Reason}
+	case !own && f.damage == 0:
 		return Difference{Cause: GameMissed}
 	case !own:
 		return Difference{Cause: GameDamage}
-	case c.weapon != nil && c.weapon.Kind != rules.Hitscan:
+	case a.shot.Weapon != nil && a.shot.Weapon.Kind != rules.Hitscan:
 		return Difference{Cause: NotRewound}
 	}
 	return Difference{Cause: RewindOff}

@@ -1,189 +1,180 @@
 package tune
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
-	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/recorded"
 	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
-// maxHeld bounds the epochs, shots, rulings and reports that are held, together. The logs beyond are passed over.
-const maxHeld = 2_000_000
+// foldLimits bound what is held in memory.
+var foldLimits = recorded.Options{Shots: 1_000_000, Members: 65_536, Epochs: 65_536}
 
-// numbered names one shot, or one claim.
-type numbered struct {
-	shooter claim.MemberID
-	number  uint64
+// reading is a room's logs as they stream past.
+type reading struct {
+	fold  *recorded.Fold
+	flags map[claim.MemberID][]claim.Flag
+	reach map[claim.MemberID]float64 // the furthest, in metres, that a member fired from its last pose's muzzle
 }
 
-// question is what one shot did to one member.
-type question struct {
-	shot   numbered
-	target claim.MemberID
+func newReading() *reading {
+	return &reading{recorded.NewFold(foldLimits), map[claim.MemberID][]claim.Flag{}, map[claim.MemberID]float64{}}
 }
 
-// firing is what a shot was fired under, and with.
-type firing struct {
-	terms  *claim.Terms
-	weapon *rules.Weapon // nil if the slot was empty
+func (g *reading) open(header record.Header) func(*record.Record) {
+	log := g.fold.Open(header)
+	var body claim.Body
+	return func(r *record.Record) {
+		g.fold.Add(r)
+		switch {
+		case log.Terms == nil:
+		case r.Type == record.TypePose:
+			body = r.Pose.Body
+		case r.Type == record.TypeFlag:
+			g.addFlag(r)
+		case r.Type == record.TypeShot && r.Shot.Shooter == log.Self && log.Terms.Mode() == rules.Shadow:
+			present := log.Terms.Rules
+			reach := min(r.Shot.Origin.Dist(body.Muzzle(present)), present.OriginTolerance)
+			g.reach[log.Self] = max(g.reach[log.Self], reach/present.UnitsPerMetre)
+		}
+	}
 }
 
-// answer is one member's ruling on a claim.
+// answer is the ruling on a claim that tuning goes by.
 type answer struct {
-	question
-	firing
-	by        claim.MemberID
-	firstHand bool         // by the claim's authority
-	at, cited clock.Micros // on the clocks of by, and of the target
-	life      uint32
-	inexact   bool
-	age       clock.Micros
-	outcome   claim.Outcome
-	reason    claim.Reason
-	damage    float64
-	figures   verify.Figures
+	*recorded.Ruling
+	shot      *recorded.Shot
+	firstHand bool   // by the target's keeper
+	failedKey string // of the rule that bounds the check which it failed, if any does
+	inexact   bool   // it needs exact views to be turned off
 }
 
-// judgement is an authority's own finding on a question, as in victim mode.
-type judgement struct {
-	by       claim.MemberID
-	damage   float64
-	judgedAt clock.Micros
-	life     uint32
-	dead     bool
-}
-
-// evidence is the shadow play in a room's logs.
+// evidence is the shadow play in a recorded match.
 type evidence struct {
-	logs, held int
-	warnings   []string
-	epochs     map[claim.Epoch]*claim.Terms
-	latest     *claim.Terms
-	members    map[claim.MemberID]claim.Member
-	flags      map[claim.MemberID][]claim.Flag
-	cheats     map[claim.MemberID]bool
-
-	shots      map[numbered]firing
-	seen       map[question]bool
-	answers    map[numbered]*answer
-	judgements map[question]judgement
-	reach      map[claim.MemberID]float64 // the furthest, in metres, that a member fired from its last pose's muzzle
-	reports    []*report
+	*recorded.Match
+	*reading
+	latest  *claim.Terms
+	shadow  []*recorded.Shot
+	answers []*answer // by shooter, shot and claim
+	cheats  map[claim.MemberID]bool
 }
 
-func newEvidence() *evidence {
-	return &evidence{
-		epochs: map[claim.Epoch]*claim.Terms{}, members: map[claim.MemberID]claim.Member{},
-		flags: map[claim.MemberID][]claim.Flag{}, cheats: map[claim.MemberID]bool{},
-		shots: map[numbered]firing{}, seen: map[question]bool{}, answers: map[numbered]*answer{},
-		judgements: map[question]judgement{}, reach: map[claim.MemberID]float64{},
-	}
-}
-
-// log is the reading of one log.
-type log struct {
-	*evidence
-	self claim.MemberID
-	body claim.Body
-	tags tags
-}
-
-func (e *evidence) open(record.Header) func(*record.Record) {
-	e.logs++
-	return (&log{evidence: e, tags: newTags()}).add
-}
-
-func (l *log) add(r *record.Record) {
-	switch r.Type {
-	case record.TypeTerms:
-		l.addTerms(r)
-	case record.TypePose:
-		l.body = r.Pose.Body
-	case record.TypeFlag:
-		l.addFlag(r)
-	case record.TypeShot:
-		l.addShot(&r.Shot)
-	case record.TypeHit:
-		if id := (numbered{l.self, r.Claim.Shot}); l.shots[id].terms != nil && l.hold() {
-			l.seen[question{id, r.Claim.Target}] = true
-		}
-	case record.TypeRuling:
-		l.addRuling(r)
-	case record.TypeReport:
-		if l.hold() {
-			l.reports = append(l.reports, l.tags.report(l.self, r))
-		}
-	default:
-	}
-}
-
-// hold reports whether there is room for one more thing.
-func (e *evidence) hold() bool {
-	if e.held++; e.held == maxHeld+1 {
-		e.warnings = append(e.warnings, fmt.Sprintf("only the first %d shots, rulings and reports were used", maxHeld))
-	}
-	return e.held <= maxHeld
-}
-
-func (l *log) addTerms(r *record.Record) {
-	l.self = r.Member
-	if r.Terms == nil || r.Terms.Rules == nil || l.epochs[r.Terms.Epoch] != nil || !l.hold() {
-		return
-	}
-	l.epochs[r.Terms.Epoch] = r.Terms
-	if l.latest == nil || r.Terms.Epoch.Number > l.latest.Epoch.Number {
-		l.latest = r.Terms
-	}
-	for _, m := range r.Terms.Members {
-		l.members[m.ID] = m
-	}
-}
-
-func (l *log) addShot(s *claim.Shot) {
-	id, terms := numbered{s.Shooter, s.Number}, l.epochs[s.Epoch]
-	if s.Tag != 0 && l.hold() {
-		l.tags.fired(s)
-	}
-	if terms == nil || terms.Mode() != rules.Shadow {
-		return
-	}
-	if l.shots[id].terms == nil && l.hold() {
-		l.shots[id] = firing{terms, terms.Weapon(s.Shooter, s.Slot)}
-	}
-	if r := terms.Rules; s.Shooter == l.self {
-		reach := min(s.Origin.Dist(l.body.Muzzle(r)), r.OriginTolerance)
-		l.reach[l.self] = max(l.reach[l.self], reach/r.UnitsPerMetre)
-	}
-}
-
-func (l *log) addRuling(r *record.Record) {
-	v, f := &r.Ruling.Verdict, &r.Ruling.Figures
-	q := question{numbered{v.Shooter, v.Shot}, r.Claim.Target}
-	s := l.shots[q.shot]
-	if s.terms == nil {
-		return
-	}
-	// Nobody else's log can pass for the authority's.
-	authority := l.self == q.target || l.self == s.terms.Referee()
-	if v.Claim == 0 {
-		if r.As == record.Authority && authority && l.hold() {
-			j := l.judgements[q] // a swing may hit more than once
-			dead := v.Reason == claim.ReasonWrongLife
-			l.judgements[q] = judgement{l.self, j.damage + v.Damage, f.JudgedAt, f.Life, dead}
-		}
-		return
-	}
-	id, firstHand := numbered{v.Shooter, v.Claim}, r.As == record.Second && authority
-	if old := l.answers[id]; (old == nil && l.hold()) || (old != nil && firstHand && !old.firstHand) {
-		// The verifier's own allowance for rounding, which the log does not give.
-		noise := s.terms.Rules.UnitsPerMetre/10000 + r.Claim.Position.Len()/(1<<20)
-		l.answers[id] = &answer{
-			question: q, firing: s, by: l.self, firstHand: firstHand, at: r.At, cited: r.Claim.Time, life: r.Claim.Life,
-			inexact: f.Misnamed || f.Inexact > noise || v.Reason == claim.ReasonExactView,
-			age:     v.Age, outcome: v.Outcome, reason: v.Reason, damage: v.Damage, figures: *f,
+func (g *reading) evidence(warnings []string) *evidence {
+	e := &evidence{Match: g.fold.Match(warnings), reading: g, cheats: map[claim.MemberID]bool{}}
+	for _, epoch := range e.Epochs {
+		if e.latest == nil || epoch.Terms.Epoch.Number > e.latest.Epoch.Number {
+			e.latest = epoch.Terms
 		}
 	}
+	e.shadow = recorded.Where(e.Shots, inShadow)
+	for _, s := range e.shadow {
+		e.answers = append(e.answers, answersTo(s, s.Claims)...)
+	}
+	return e
+}
+
+func inShadow(s *recorded.Shot) bool { return s.Fired != nil && s.Mode() == rules.Shadow }
+
+// answersTo returns the answers to some claims of a shot, in the order of their numbers.
+func answersTo(s *recorded.Shot, claims []*recorded.Claim) (answers []*answer) {
+	for _, c := range claims {
+		if r := c.Answer; r != nil {
+			a := &answer{Ruling: r, shot: s, firstHand: r.As == record.Second && r.By == s.Keeper(r.Target)}
+			for _, step := range verify.Trace(s.Logged(r.By, r)) {
+				if step.Status == verify.Failed {
+					a.failedKey = step.Key
+				}
+				a.inexact = a.inexact || (step.Key == exactViewKey && step.Need > 0)
+			}
+			answers = append(answers, a)
+		}
+	}
+	slices.SortFunc(answers, func(a, b *answer) int { return cmp.Compare(a.Claim, b.Claim) })
+	return answers
+}
+
+// trace returns what the verifier's checks make of the claim under a policy past the cap.
+func (a *answer) trace(policy rules.PastCap) []verify.Step {
+	logged := a.shot.Logged(a.By, a.Ruling)
+	terms, changed := *logged.Terms, *logged.Terms.Rules
+	changed.PastCap = policy
+	terms.Rules = &changed
+	logged.Terms = &terms
+	return verify.Trace(logged)
+}
+
+const (
+	// maxFlags is how many kinds of flag are kept for one member.
+	maxFlags = 16
+	// smoothedShare is how many of a shooter's claims must be inexact for it to be drawing poses in its own way.
+	smoothedShare = 0.1
+)
+
+// Cheat is a member whose claims, rulings and reports are set aside.
+type Cheat struct {
+	Name  string       `json:"name"`
+	Flags []claim.Flag `json:"flags"` // empty if it was only excluded by name
+}
+
+func (g *reading) addFlag(r *record.Record) {
+	for _, s := range r.Grounds {
+		flags := g.flags[r.Member]
+		if len(g.flags) <= foldLimits.Members && len(flags) < maxFlags && !slices.Contains(flags, s.Flag) {
+			g.flags[r.Member] = append(flags, s.Flag)
+		}
+	}
+}
+
+// smoothed reports whether most shooters, and at least two, often cite poses that cannot be rebuilt. That is the game's
+// way of drawing; one shooter that does so is a cheat.
+func (e *evidence) smoothed() bool {
+	all, inexact := map[claim.Key]float64{}, map[claim.Key]float64{}
+	for _, a := range e.answers {
+		key := e.Member(a.shot.Owner).Key
+		all[key]++
+		if a.inexact {
+			inexact[key]++
+		}
+	}
+	often := 0
+	for key, n := range inexact {
+		if n > 1 && n > smoothedShare*all[key] {
+			often++
+		}
+	}
+	return often >= 2 && 2*often > len(all)
+}
+
+// setAside marks the cheats. It goes by key, so that joining afresh clears nobody.
+func (e *evidence) setAside(exclude []string, smoothed bool) ([]Cheat, error) {
+	byKey := map[claim.Key]Cheat{}
+	unknown := slices.Clone(exclude)
+	for _, m := range e.Members {
+		names := func(name string) bool { return name == m.Name || name == fmt.Sprint(m.ID) }
+		unknown = slices.DeleteFunc(unknown, names)
+		// A game that smooths poses has every member flagged for it.
+		flags := slices.DeleteFunc(e.flags[m.ID], func(f claim.Flag) bool {
+			return smoothed && f == claim.FlagMovedTargets
+		})
+		if len(flags) > 0 || slices.ContainsFunc(exclude, names) {
+			flags = append(append([]claim.Flag{}, flags...), byKey[m.Key].Flags...)
+			slices.Sort(flags)
+			byKey[m.Key] = Cheat{m.Name, slices.Compact(flags)}
+		}
+	}
+	if len(unknown) > 0 {
+		return nil, fmt.Errorf("cannot exclude %q: no member in these logs has that name or ID", unknown[0])
+	}
+	for _, m := range e.Members {
+		_, e.cheats[m.ID] = byKey[m.Key]
+	}
+	cheats := slices.AppendSeq([]Cheat{}, maps.Values(byKey))
+	slices.SortFunc(cheats, func(a, b Cheat) int { return cmp.Compare(a.Name, b.Name) })
+	return cheats, nil
 }

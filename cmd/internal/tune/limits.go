@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/cmd/internal/percentile"
 )
 
 const (
@@ -65,12 +66,12 @@ func (s *sample) burstiness() float64 {
 		return 1
 	}
 	oldest := s.neediest(maxRewind)
-	tail, usual := tailOf(len(oldest)), oldest[len(oldest)/2].age+s.rules.PoseInterval()
-	late := slices.DeleteFunc(oldest[:tail], func(h honest) bool { return h.age <= usual })
-	slices.SortFunc(late, func(a, b honest) int { return cmp.Or(cmp.Compare(a.by, b.by), cmp.Compare(a.at, b.at)) })
+	tail, usual := tailOf(len(oldest)), oldest[len(oldest)/2].Age+s.rules.PoseInterval()
+	late := slices.DeleteFunc(oldest[:tail], func(h honest) bool { return h.Age <= usual })
+	slices.SortFunc(late, func(a, b honest) int { return cmp.Or(cmp.Compare(a.By, b.By), cmp.Compare(a.At, b.At)) })
 	bursts := tail
 	for i := 1; i < len(late); i++ {
-		if late[i].by == late[i-1].by && late[i].at-late[i-1].at <= burstSpan {
+		if late[i].By == late[i-1].By && late[i].At-late[i-1].At <= burstSpan {
 			bursts--
 		}
 	}
@@ -129,10 +130,9 @@ func (s *sample) floors() limits {
 	if len(s.firstHand) > 0 { // an exact view may be no older than the slack, whatever the jitter
 		usual := make([]clock.Micros, len(s.firstHand))
 		for i, h := range s.firstHand {
-			usual[i] = h.figures.Backtrack
+			usual[i] = h.Figures.Backtrack
 		}
-		slices.Sort(usual)
-		l[backtrackSlack] = (max(0, usual[len(usual)/2]) + interval).Millis()
+		l[backtrackSlack] = (max(0, percentile.Of(usual, percentile.Above(percentile.Median))) + interval).Millis()
 	}
 	for _, w := range r.Weapons {
 		l[maxRewind] = max(l[maxRewind], w.RewindCap.Millis())

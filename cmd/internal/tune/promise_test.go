@@ -57,14 +57,14 @@ func play(t *testing.T, m simulate.Match) (l matchLogs) {
 }
 
 func (l matchLogs) evidence() *evidence {
-	e := newEvidence()
+	g := newReading()
 	for _, records := range l {
-		add := e.open(record.Header{})
+		add := g.open(record.Header{})
 		for i := range records {
 			add(&records[i])
 		}
 	}
-	return e
+	return g.evidence(nil)
 }
 
 func (l matchLogs) tune(t *testing.T, exclude ...string) *Result {

@@ -3,6 +3,7 @@ package tune
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/rules"
@@ -23,7 +24,7 @@ type sample struct {
 	claims    []honest
 	firstHand []honest // those that their authorities judged
 	inexact   int      // of the claims, if exact views are off
-	reach     float64  // see evidence.reach; in units
+	reach     float64  // see reading.reach; in units
 }
 
 // sample sorts the claims into the counts of a Result.
@@ -34,11 +35,11 @@ func (e *evidence) sample(smoothed bool, r *Result) *sample {
 			s.reach = max(s.reach, metres*s.rules.UnitsPerMetre)
 		}
 	}
-	for _, a := range e.inOrder() {
+	for _, a := range e.answers {
 		switch h, obstacle := s.measure(a); {
-		case e.cheats[a.shot.shooter] || e.cheats[a.by] || e.cheats[a.target]:
+		case e.cheats[a.shot.Owner] || e.cheats[a.By] || e.cheats[e.Owner(a.Target)]:
 			r.Excluded++
-		case a.reason == claim.ReasonWrongLife:
+		case a.Reason == claim.ReasonWrongLife:
 			r.Moot++
 		case obstacle != "":
 			r.Unkeepable[obstacle]++
@@ -66,69 +67,58 @@ func (s *sample) measuring(k knob) []honest {
 
 // measure returns the least limits that keep a claim, or the check that it fails whatever they are.
 func (s *sample) measure(a *answer) (h honest, obstacle string) {
-	if reason := s.obstacle(a); reason != "" {
+	steps := a.trace(s.rules.PastCap)
+	if reason := s.obstacle(a, steps); reason != "" {
 		return h, string(reason)
 	}
-	f, r := &a.figures, a.terms.Rules
-	scale, age := s.rules.UnitsPerMetre/r.UnitsPerMetre, a.age.Millis()
-	slack := f.Backtrack
-	if f.AheadLimit > 0 {
-		slack = max(slack, f.Ahead-r.FrameTime(1))
-	}
-	jittery := verify.JitterShare(f.Link.Jitter)
-	h = honest{answer: a, cover: min(age, f.Hidden.Millis()), need: limits{
-		maxRewind:       age,
-		rewindCap:       age,
-		backtrackSlack:  (slack - 2*f.Link.Jitter - f.Slowness).Millis(),
-		tolerance:       scale * f.Deviation / (1 + (s.proportion()-1)*jittery),
-		originTolerance: scale * max(f.Origin, f.Path),
-	}}
-	// The search for the last sighting stops at max_rewind, and at a target that has come out again.
-	if f.Hidden >= r.MaxRewind || (a.reason == claim.ReasonCovered && f.Hidden <= f.RewindCap) {
-		h.cover = age
-	}
-	if !s.rules.Rejudges() || a.weapon.Kind == rules.Projectile {
-		h.need[rewindCap] = h.cover
-	}
-	if w := s.rules.Weapon(a.weapon.Name); w != nil && w.RewindCap > 0 {
+	need, reasons := needs(steps)
+	exposed, _ := needs(a.trace(rules.Exposed))
+	scale := s.rules.UnitsPerMetre / a.shot.Terms.Rules.UnitsPerMetre
+	// Jitter takes the tolerance part of the way to max_tolerance, which keeps its proportion.
+	need[tolerance] = scale * need[tolerance] / (1 + (s.proportion()-1)*verify.JitterShare(a.Figures.Link.Jitter))
+	need[originTolerance] *= scale
+	h = honest{answer: a, need: need, cover: exposed[rewindCap]}
+	if w := s.rules.Weapon(a.shot.Weapon.Name); w != nil && w.RewindCap > 0 {
 		if h.need[rewindCap] > w.RewindCap.Millis() {
 			return h, ownCapKey(w)
 		}
 		h.need[rewindCap], h.cover = 0, 0
 	}
-	for k, reason := range [knobs]claim.Reason{
-		claim.ReasonTooOld, claim.ReasonTooOld, claim.ReasonBacktrack, claim.ReasonTolerance, claim.ReasonOrigin,
-	} {
+	for k := range knobs {
 		if h.need[k] > ceilings[k] {
-			return h, string(reason)
+			return h, string(reasons[k])
 		}
 	}
 	return h, ""
 }
 
+// needs returns the most that any check needs of each knob, and that check's reason.
+func needs(steps []verify.Step) (need limits, reasons [knobs]claim.Reason) {
+	for _, step := range steps {
+		if k := slices.Index(keys[:], step.Key); k >= 0 && (reasons[k] == "" || step.Need > need[k]) {
+			need[k], reasons[k] = step.Need, step.Reason
+		}
+	}
+	return need, reasons
+}
+
 func ownCapKey(w *rules.Weapon) string { return "weapons." + w.Name + ".rewind_cap" }
 
-// obstacle returns a check that has no limit, or that the claim failed in a way that its limit does not govern.
-func (s *sample) obstacle(a *answer) claim.Reason {
-	f := &a.figures
-	tunable := []claim.Reason{claim.ReasonTooOld, claim.ReasonCovered}
-	if !f.Walled && f.Origin > f.OriginLimit {
-		tunable = append(tunable, claim.ReasonOrigin)
-	}
-	if !f.Walled && f.Path > f.OriginLimit && f.Aside <= a.terms.Rules.UnitsPerMetre/100 {
-		tunable = append(tunable, claim.ReasonPath)
+// obstacle returns a check that no knob governs, or that the claim fails in a way that its knob does not mend.
+func (s *sample) obstacle(a *answer, steps []verify.Step) claim.Reason {
+	for _, step := range steps {
+		tuned := step.Key == exactViewKey || slices.Contains(keys[:], step.Key)
+		if step.Hopeless || (step.Status == verify.Failed && !tuned) {
+			return step.Reason
+		}
 	}
 	switch {
-	case a.outcome == claim.Refused && !slices.Contains(tunable, a.reason) && a.reason != "":
-		return a.reason
-	case a.weapon == nil:
-		return claim.ReasonWeapon
-	case f.Reversed:
-		return claim.ReasonBacktrack
-	case f.Unheld:
-		return claim.ReasonTolerance
+	case a.Outcome == claim.Refused && a.Reason != "" && a.failedKey == "": // by a check that is not in the table
+		return a.Reason
 	case a.inexact && s.exactView:
 		return claim.ReasonExactView
+	case a.shot.Weapon == nil:
+		return claim.ReasonWeapon
 	}
 	return ""
 }
@@ -158,3 +148,50 @@ func (s *sample) sharePct(k knob, kept func(*honest) bool) float64 {
 
 // percent rounds down, to four decimals, so that a share is never overstated.
 func percent(share float64) float64 { return math.Floor(share*1e6+1e-6) / 1e4 }
+
+// A knob is one limit that is tuned. max_tolerance is none: it keeps its proportion to tolerance.
+type knob int
+
+const (
+	maxRewind knob = iota
+	rewindCap
+	backtrackSlack
+	tolerance
+	originTolerance
+	knobs
+)
+
+var keys = [knobs]string{"max_rewind", "rewind_cap", "backtrack_slack", "tolerance", "origin_tolerance"}
+
+// exactViewKey is the one rule that is tuned by turning it off.
+const exactViewKey = "exact_view"
+
+// limits has a value for each knob: times in milliseconds, and lengths in the room's units.
+type limits [knobs]float64
+
+// ceilings are the most that the rules allow.
+var ceilings = limits{1500, 1500, 1500, 1e7, 1e7}
+
+func limitsOf(r *rules.Rules) limits {
+	return limits{r.MaxRewind.Millis(), r.RewindCap.Millis(), r.BacktrackSlack.Millis(), r.Tolerance, r.OriginTolerance}
+}
+
+func (l limits) keeps(need limits) bool {
+	for k := range knobs {
+		if need[k] > l[k] {
+			return false
+		}
+	}
+	return true
+}
+
+func (k knob) isTime() bool { return k < tolerance }
+
+// format writes a value as a setting has it.
+func (k knob) format(value float64) string {
+	text := strconv.FormatFloat(value, 'f', -1, 64)
+	if k.isTime() {
+		return text + "ms"
+	}
+	return text
+}

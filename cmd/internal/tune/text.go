@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/hitclaim/hitclaim/cmd/internal/terminal"
 )
@@ -101,7 +100,7 @@ func (r *Result) writeClaims(b *strings.Builder) {
 
 func (r *Result) writeReplays(b *strings.Builder) {
 	b.WriteString("Honest claims kept, by the value of each limit alone:\n")
-	table := tabwriter.NewWriter(b, 0, 0, 2, ' ', 0)
+	var rows string
 	for _, replay := range r.Replays {
 		var values, shares []string
 		for _, t := range replay.Trials {
@@ -115,13 +114,13 @@ func (r *Result) writeReplays(b *strings.Builder) {
 		}
 		label := ""
 		if replay.PastCap == "" { // otherwise it has the values of the row above
-			_, _ = fmt.Fprintf(table, "  %s\t%s\n", replay.Key, strings.Join(values, "\t")) // a Builder never fails
+			rows += fmt.Sprintf("  %s\t%s\n", replay.Key, strings.Join(values, "\t"))
 		} else {
 			label = fmt.Sprint("  if ", replay.PastCap)
 		}
-		_, _ = fmt.Fprintf(table, "  %s\t%s\n", label, strings.Join(shares, "\t"))
+		rows += fmt.Sprintf("  %s\t%s\n", label, strings.Join(shares, "\t"))
 	}
-	_ = table.Flush()
+	b.WriteString(terminal.Table(rows))
 	fmt.Fprintf(b, "Together, the room's limits keep %s of them, and the tuned ones %s.\n\n",
 		pct(r.KeptNowPct), pct(r.KeptTunedPct))
 }

@@ -1,8 +1,8 @@
 // Package tune reads the logs of a shadow match, compares its two judgements, and chooses the limits of verification.
 //
-// In reading order: evidence gathers the rulings, cheats sets some members aside, compare explains the differences,
-// sample turns each claim into the least limits that keep it, and limits and bounds choose the rules and the promise.
-// replay and advice say what other limits would do.
+// In reading order: evidence picks the rulings from a recorded.Match and sets cheats aside, compare explains the
+// differences, sample turns each claim into the least limits that keep it, and limits and bounds choose the rules and
+// the promise. advice says what other limits would do.
 package tune
 
 import (
@@ -60,17 +60,16 @@ func Read(paths []string, options Options) (*Result, error) {
 	if !(options.Keep > 0 && options.Keep < 1) {
 		return nil, errors.New("the share to keep must be above 0% and below 100%, since no sample can promise all")
 	}
-	e := newEvidence()
-	warnings, err := logs.ReadAll(paths, e.open)
+	g := newReading()
+	warnings, err := logs.ReadAll(paths, g.open)
 	if err != nil {
 		return nil, err
 	}
-	e.warnings = append(warnings, e.warnings...)
-	return e.tune(options)
+	return g.evidence(warnings).tune(options)
 }
 
 func (e *evidence) tune(options Options) (*Result, error) {
-	if len(e.shots) == 0 {
+	if len(e.shadow) == 0 {
 		return nil, errors.New("these logs hold no shots in shadow mode; run `hitclaim room set mode=shadow` " +
 			"and play for some minutes, or rehearse with `hitclaim match --mode shadow --out DIR`")
 	}
@@ -80,8 +79,8 @@ func (e *evidence) tune(options Options) (*Result, error) {
 		return nil, err
 	}
 	r := &Result{
-		Room: e.latest.Room, Logs: e.logs, Cheats: cheats, Comparison: e.compare(), Unkeepable: map[string]int{},
-		KeepPct: percent(options.Keep), ConfidencePct: percent(confidence), Warnings: append([]string{}, e.warnings...),
+		Room: e.latest.Room, Logs: len(e.Logs), Cheats: cheats, Comparison: e.compare(), Unkeepable: map[string]int{},
+		KeepPct: percent(options.Keep), ConfidencePct: percent(confidence), Warnings: e.Warnings,
 	}
 	s := e.sample(smoothed, r)
 	if r.Honest == 0 {

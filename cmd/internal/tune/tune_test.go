@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/cheat"
@@ -173,7 +172,7 @@ func TestPeelingKeepsItsConfidence(t *testing.T) {
 	for range trials {
 		s := &sample{claims: make([]honest, 400)}
 		for i := range s.claims {
-			s.claims[i].answer = &answer{outcome: claim.Accepted}
+			s.claims[i].answer = new(answer)
 			for k := range knobs {
 				s.claims[i].need[k] = random.ExpFloat64()
 			}
