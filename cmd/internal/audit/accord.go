@@ -28,8 +28,8 @@ func (h *hearing) take(w *witness) {
 	if w.overfull {
 		h.warn("%s names more members or versions of the rules than an audit takes, and was read only in part", w)
 	}
-	if w.missed > 0 {
-		h.warn("%s lacks up to %d records that could not be written", w, w.missed)
+	if w.Missed > 0 {
+		h.warn("%s lacks up to %d records that could not be written", w, w.Missed)
 	}
 }
 

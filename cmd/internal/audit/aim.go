@@ -42,7 +42,7 @@ func (w *witness) sampleAim(m *incarnation, r *record.Record) {
 		return
 	}
 	f.sampled = true
-	body, e := w.terms.Rules.Stance(stance), Example{shooter: m.Key, number: v.Shot}
+	body, e := w.Terms.Rules.Stance(stance), Example{shooter: m.Key, number: v.Shot}
 	m.aim.hits.add(target.Key, true, e)
 	m.aim.heads.add(target.Key, mostlyHead(body, parts), e)
 	if v.Claim != 0 {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/cmd/internal/recorded"
 	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/evidence"
 	"github.com/hitclaim/hitclaim/verify/record"
@@ -124,7 +125,7 @@ func (w *witness) example(r *record.Record) Example {
 }
 
 func (w *witness) shotExample(shooter claim.MemberID, number uint64, reason claim.Reason) Example {
-	e := Example{Reason: clip(reason)}
+	e := Example{Reason: recorded.Clip(reason)}
 	if m := w.present[shooter]; m != nil {
 		e.shooter, e.number = m.Key, number
 	}

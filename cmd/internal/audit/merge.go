@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/cmd/internal/percentile"
 )
 
 func (h *hearing) report() (*Report, error) {
@@ -130,11 +131,7 @@ func (a accounts) pingMs() (ping float64, known bool) {
 			means = append(means, sum/pings)
 		}
 	}
-	if len(means) == 0 {
-		return 0, false
-	}
-	slices.Sort(means)
-	return tenths(means[(len(means)-1)/2]), true
+	return tenths(percentile.Of(means, percentile.Median)), len(means) > 0
 }
 
 func (p *Player) measure(sources []*witness) {

@@ -20,7 +20,7 @@ func (w *witness) sampleView(m *incarnation, r *record.Record) {
 	if target == nil || v.Outcome == claim.Refused || r.As == record.Abstained {
 		return
 	}
-	limit := inexactMetres * w.terms.Rules.UnitsPerMetre
+	limit := inexactMetres * w.Terms.Rules.UnitsPerMetre
 	e := Example{shooter: m.Key, number: v.Shot}.measuring(v.Figures.Inexact, limit, "units")
 	m.inexact.add(target.Key, v.Figures.Inexact > limit, e)
 }

@@ -21,12 +21,12 @@ type room map[string][]record.Record
 
 // The matches are played once. In the second bot1 has an aimbot, and the third has a referee.
 var (
-	honestRoom   = recorded("", false)
-	cheatedRoom  = recorded(cheat.Aimbot, false)
-	refereedRoom = recorded(cheat.Aimbot, true)
+	honestRoom   = playedRoom("", false)
+	cheatedRoom  = playedRoom(cheat.Aimbot, false)
+	refereedRoom = playedRoom(cheat.Aimbot, true)
 )
 
-func recorded(kind cheat.Kind, referee bool) func() room {
+func playedRoom(kind cheat.Kind, referee bool) func() room {
 	play := sync.OnceValue(func() room {
 		m, played := match(1, kind, rough), room{}
 		m.Duration, m.Referee = 10*clock.Second, referee

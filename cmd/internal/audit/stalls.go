@@ -2,10 +2,10 @@ package audit
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/cmd/internal/percentile"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -59,8 +59,7 @@ func (t *timing) usual() clock.Micros {
 	for i := range transits {
 		transits[i] = t.shots[i].transit
 	}
-	slices.Sort(transits)
-	return transits[len(transits)/4]
+	return percentile.Of(transits, percentile.Above(0.25))
 }
 
 func (m *incarnation) timeLink(r *record.Record) {
@@ -98,8 +97,7 @@ func (t *timing) trigger(released []clock.Micros, length clock.Micros) (number u
 	if len(released) == 0 {
 		return 0, 0
 	}
-	slices.Sort(released)
-	began := released[(len(released)-1)/2] - length
+	began := percentile.Of(released, percentile.Median) - length
 	for _, shot := range t.shots {
 		if off = (shot.stamp - began).Abs(); off <= onset && shot.number != 0 {
 			return shot.number, off

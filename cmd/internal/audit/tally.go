@@ -7,6 +7,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/recorded"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -41,7 +42,7 @@ func (r *reasons) add(reason claim.Reason) {
 	if *r == nil {
 		*r = reasons{}
 	}
-	if reason = clip(reason); len(*r) < maxReasons || (*r)[reason] > 0 {
+	if reason = recorded.Clip(reason); len(*r) < maxReasons || (*r)[reason] > 0 {
 		(*r)[reason]++
 	}
 }
@@ -87,7 +88,7 @@ func (w *witness) addShot(r *record.Record) {
 	if m.shots++; len(w.stints) < maxFacts {
 		w.stints[stint{m.Key, shot.Epoch.Number}] = true
 	}
-	weapon := w.terms.Weapon(shot.Shooter, shot.Slot)
+	weapon := w.Terms.Weapon(shot.Shooter, shot.Slot)
 	f := m.firing(shot.Number)
 	f.heard, f.time, f.ray = true, shot.Time, geom.Ray{Origin: shot.Origin, Direction: shot.Direction.Unit()}
 	if f.hitscan = weapon != nil && weapon.Kind == rules.Hitscan; f.hitscan {
@@ -141,7 +142,7 @@ func (w *witness) addEntry(e *claim.Entry) {
 		return
 	}
 	if f := m.firing(v.Shot); !f.landed {
-		f.landed, f.headshot = true, mostlyHead(w.terms.Rules.Stance(v.Stance), &v.Parts)
+		f.landed, f.headshot = true, mostlyHead(w.Terms.Rules.Stance(v.Stance), &v.Parts)
 		m.countHit(f)
 	}
 }

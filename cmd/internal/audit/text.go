@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/cmd/internal/terminal"
@@ -57,11 +56,7 @@ func (r *Report) table() string {
 		}
 		rows += "\t" + p.Standing() + "\n"
 	}
-	var b strings.Builder
-	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-	_, _ = table.Write([]byte(rows)) // a Builder never fails
-	_ = table.Flush()
-	return b.String()
+	return terminal.Table(rows)
 }
 
 // Headline returns the outcome in a sentence, with no names in it.

@@ -4,9 +4,9 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/cmd/internal/recorded"
 	"github.com/hitclaim/hitclaim/verify/evidence"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
@@ -19,14 +19,11 @@ const (
 
 // witness is one log, and what it says taken at its word.
 type witness struct {
-	record.Header
+	recorded.Log
 	file     string
 	records  uint64
-	missed   uint64
 	overfull bool
 
-	terms    *claim.Terms
-	self     claim.MemberID
 	observer evidence.Observer
 	present  map[claim.MemberID]*incarnation
 	subjects map[claim.Key]*subject
@@ -63,37 +60,30 @@ type incarnation struct {
 }
 
 func newWitness(file string, header record.Header) *witness {
-	header.Name = clip(header.Name)
+	header.Name = recorded.Clip(header.Name)
 	return &witness{
-		Header: header, file: file, facts: map[fact]uint64{}, selves: map[claim.MemberID]bool{},
+		Log: recorded.Log{Header: header}, file: file, facts: map[fact]uint64{}, selves: map[claim.MemberID]bool{},
 		present: map[claim.MemberID]*incarnation{}, subjects: map[claim.Key]*subject{}, stints: map[stint]bool{},
 	}
 }
 
 func (w *witness) String() string { return fmt.Sprintf("the log of %q (%q)", w.Name, w.file) }
 
-// clip bounds text that a log gave.
-func clip[Text ~string](text Text) Text {
-	if len(text) <= claim.MaxNameLen {
-		return text
-	}
-	return Text(strings.Clone(strings.ToValidUTF8(string(text[:claim.MaxNameLen]), "")))
-}
-
 func (w *witness) add(r *record.Record) {
 	if r.Type == record.TypePose || w.overfull {
 		return
 	}
 	w.records++
+	if r.Type == record.TypeTerms {
+		w.adopt(r.Member, r.Terms)
+	}
+	if w.overfull {
+		return
+	}
+	w.Add(r)
 	switch r.Type {
-	case record.TypeTerms:
-		if w.adopt(r.Member, r.Terms); w.overfull {
-			return
-		}
 	case record.TypeLeft:
 		w.forget(r.Member)
-	case record.TypeGap:
-		w.missed += r.Missed
 	case record.TypeShot:
 		w.addShot(r)
 	case record.TypeRuling:
@@ -118,15 +108,16 @@ func (w *witness) adopt(self claim.MemberID, terms *claim.Terms) {
 		return
 	}
 	epoch := terms.Epoch.Number
-	if w.terms == nil {
+	if w.Terms == nil {
 		w.first = epoch
 	}
 	for id := range w.present {
-		if terms.Member(id) == nil || self != w.self {
+		if terms.Member(id) == nil || self != w.Self {
 			w.forget(id)
 		}
 	}
-	w.terms, w.self, w.last, w.selves[self] = terms, self, max(w.last, epoch), true
+	w.last = max(w.last, epoch)
+	w.selves[self] = true
 
 	state := func(f fact) {
 		if _, known := w.facts[f]; !known {
@@ -145,7 +136,7 @@ func (w *witness) adopt(self claim.MemberID, terms *claim.Terms) {
 			s = &subject{findings: map[claim.Flag]*Finding{}, refereed: map[claim.Flag]bool{}}
 			w.subjects[m.Key] = s
 		}
-		s.Key, s.Name = m.Key, clip(m.Name)
+		s.Key, s.Name = m.Key, recorded.Clip(m.Name)
 		if s.Role != claim.Player { // one that has played stays a player
 			s.Role = m.Role
 		}
@@ -166,7 +157,7 @@ func (w *witness) forget(id claim.MemberID) {
 func (w *witness) addFlag(r *record.Record) {
 	if m := w.present[r.Member]; m != nil {
 		for _, s := range r.Grounds {
-			if _, live := liveSamples[s.Flag]; live && s.By != 0 && s.By == w.terms.Referee() {
+			if _, live := liveSamples[s.Flag]; live && s.By != 0 && s.By == w.Terms.Referee() {
 				m.refereed[s.Flag] = true
 			}
 		}
@@ -183,7 +174,9 @@ func (w *witness) close() {
 			}
 		}
 	}
-	w.terms, w.present, w.observer = nil, nil, evidence.Observer{}
+	w.Log = recorded.Log{Header: w.Header, Missed: w.Missed}
+	w.present = nil
+	w.observer = evidence.Observer{}
 }
 
 // trials returns the tests that need a whole match.
