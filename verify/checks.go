@@ -175,7 +175,7 @@ func Checks() []Check { return checks }
 
 // Counts reports whether a failure for some reason is evidence for a flag.
 func Counts(reason claim.Reason, flag claim.Flag) bool {
-	for i := range checks {
+	for i := 0; reason != "" && i < len(checks); i++ {
 		if c := &checks[i]; c.Reason == reason && c.Evidence == flag {
 			return true
 		}
@@ -188,10 +188,18 @@ func Forged(reason claim.Reason) bool {
 	return Counts(reason, claim.FlagForgedShots) || Counts(reason, claim.FlagForgedClaims)
 }
 
+// stages holds the rows of each stage.
+var stages = func() (rows [Citation + 1][]*Check) {
+	for i := range checks {
+		rows[checks[i].Stage] = append(rows[checks[i].Stage], &checks[i])
+	}
+	return rows
+}()
+
 // failedShot returns the first check of a stage that a shot fails, or nothing.
 func failedShot(stage Stage, a announcement) claim.Reason {
-	for i := range checks {
-		if c := &checks[i]; c.Stage == stage && c.isFor(a.Weapon) && c.shot(a) {
+	for _, c := range stages[stage] {
+		if c.isFor(a.Weapon) && c.shot(a) {
 			return c.Reason
 		}
 	}
@@ -200,8 +208,8 @@ func failedShot(stage Stage, a announcement) claim.Reason {
 
 // failedClaim returns the first check of a stage that a claim fails, or nil.
 func failedClaim(stage Stage, q *inquiry) *Check {
-	for i := range checks {
-		if c := &checks[i]; c.Stage == stage && c.isFor(q.Shot.Weapon) && c.claim(q) {
+	for _, c := range stages[stage] {
+		if c.isFor(q.Shot.Weapon) && c.claim(q) {
 			return c
 		}
 	}

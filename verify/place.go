@@ -132,6 +132,9 @@ func (q *inquiry) skipped(from, to *claim.Pose) bool {
 
 // distance returns how far the cited pose's hurtboxes would have to move, at most, to sit as they do on another body.
 func (q *inquiry) distance(other *claim.Body) float64 {
+	if *other == q.Claim.Body {
+		return 0
+	}
 	var most float64
 	for _, part := range q.rules.Stance(q.Claim.Stance).Parts {
 		for _, end := range [...]geom.Vec{part.Shape.A, part.Shape.B} {
