@@ -28,7 +28,7 @@ func (v roomEnv) Silence(id claim.MemberID) clock.Micros  { return v.e.remote(id
 func (v roomEnv) Excluded(why error)                      { v.e.leave(v.e.now, why) }
 func (v roomEnv) Closed(why error)                        { v.e.close(why) }
 
-func (v roomEnv) Close(id claim.MemberID, limit int) (totals.Book, uint64, []claim.Entry) {
+func (v roomEnv) Close(id claim.MemberID, limit int) (totals.Sum, uint64, []claim.Entry) {
 	return v.e.combat.Docket.Settle(id.Body(), limit)
 }
 

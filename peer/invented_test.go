@@ -127,7 +127,7 @@ func TestJunkClaimsDoNotDisarmTheirTarget(t *testing.T) {
 func TestAbsurdBookDoesNotBreakTheRoom(t *testing.T) {
 	s, p := crowd(t, 3)
 	id := p[2].id()
-	p[2].Invent(wire.Message{Kind: wire.KindBook, Book: totals.Book{Entries: 5, Deaths: 1 << 53}})
+	p[2].Invent(wire.Message{Kind: wire.KindBook, Book: totals.Sum{Entries: 5, Deaths: 1 << 53}})
 	p[2].Invent(wire.Message{Kind: wire.KindEntry, Entry: claim.Entry{Target: id, Authority: id, Number: 6, Kind: claim.EntrySpawn, Died: true}})
 	s.Run(second)
 	p[2].Leave()

@@ -25,7 +25,7 @@ func editPoses(edit func(to claim.MemberID, p *claim.Pose)) func(*tamper.Outgoin
 
 // forgeBook has b announce a book in which every claim to come is answered.
 func forgeBook(players []*player, entries uint64) {
-	b, book := players[1], totals.Book{Entries: entries, Life: 9, Vitals: claim.Vitals{Health: 900000}}
+	b, book := players[1], totals.Sum{Entries: entries, Life: 9, Vitals: claim.Vitals{Health: 900000}}
 	for _, p := range players {
 		book.Credits = append(book.Credits, totals.Credit{Shooter: p.id(), Answered: 1 << 40})
 	}

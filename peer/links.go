@@ -178,7 +178,11 @@ func (e *Engine) send(to claim.MemberID, m *wire.Message, how outbox.Delivery) {
 }
 
 func (e *Engine) post(to claim.MemberID, m *wire.Message, how outbox.Delivery) {
-	switch l, data := e.remote(to).link, e.encode(m); how {
+	r := e.remote(to)
+	if r == nil { // a host has made this member its own referee
+		return
+	}
+	switch l, data := r.link, e.encode(m); how {
 	case outbox.Tick:
 		l.Attach(data)
 		e.posed = true

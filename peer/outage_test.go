@@ -100,7 +100,7 @@ func TestSilentTargetCannotPretendForEverThatItHasAReferee(t *testing.T) {
 
 func TestHitHeldBehindAStrangersNameDoesNotLand(t *testing.T) {
 	_, p := crowd(t, 3)
-	p[1].Invent(wire.Message{Kind: wire.KindForward, Member: 12345, Claim: claim.Claim{Target: 12345, Number: 1}})
+	p[1].Invent(wire.Message{Kind: wire.KindQuestion, Member: 12345, Claim: claim.Claim{Target: 12345, Number: 1}})
 	p[1].expect(p[1].shoot(revolver, p[2], torso), claim.Refused, claim.ReasonTooOld, 0)
 }
 

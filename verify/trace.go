@@ -9,7 +9,7 @@ import (
 // Logged is what one member's log holds about a shot and, if it judged one, a claim of that shot.
 type Logged struct {
 	Terms  *claim.Terms  // of the shot; nil if they are unknown
-	Weapon *rules.Weapon // the same
+	Weapon *rules.Weapon // nil if it is unknown
 	By     claim.MemberID
 	Fault  claim.Reason // of the shot, as it arrived
 	// SinceLast is the time since the slot's previous shot, if one is known.
@@ -92,9 +92,17 @@ func (l *Logged) failed(c *Check) bool {
 	if c.Stage >= Refereeing {
 		return l.Ruling.Reason == c.Reason && l.Ruling.Outcome == c.Outcome()
 	}
-	// A shot that never came, or whose round ended after it did, has no fault in the log.
-	unlogged := l.Fault == "" && (c.Reason == claim.ReasonUnknownShot || c.Reason == claim.ReasonEpoch)
-	return l.Fault == c.Reason || (unlogged && l.Ruling.Reason == c.Reason)
+	if l.Fault != "" || l.Ruling.Reason != c.Reason {
+		return l.Fault == c.Reason
+	}
+	// The shot has no fault in the log if it never came, or came in a flood, or its round ended later. Then this check is
+	// the one, unless a check on the claim gives the same reason.
+	for i := range checks {
+		if later := &checks[i]; later.Stage >= Refereeing && later.Reason == c.Reason && l.applies(later) {
+			return false
+		}
+	}
+	return true
 }
 
 // Sentence returns a reason in plain words, where no more is known of a verdict than its outcome. It is empty for a

@@ -49,9 +49,9 @@ func (c *Combat) route(now, arrival clock.Micros, from *roster.Member, m *wire.M
 		c.Docket.ReceiveClaim(now, arrival, book.Body, &m.Claim)
 	case wire.KindEntry:
 		c.Docket.ReceiveEntry(now, from, &m.Entry)
-	case wire.KindForward:
+	case wire.KindQuestion:
 		c.Docket.ReceiveQuestion(now, from, m)
-	case wire.KindUnheard:
+	case wire.KindDisown:
 		c.Docket.ReceiveDisowning(now, from, m)
 	case wire.KindBook:
 		c.Ledger.ReceiveTotals(now, from, m)

@@ -32,7 +32,7 @@ type Env interface {
 	// Silence returns how long a link has had no packet.
 	Silence(claim.MemberID) clock.Micros
 	// Close returns the host's last word on a member's book; see combat.Combat.Close.
-	Close(id claim.MemberID, limit int) (book totals.Book, cut uint64, entries []claim.Entry)
+	Close(id claim.MemberID, limit int) (book totals.Sum, cut uint64, entries []claim.Entry)
 	// Books returns every book as this member has it, for a change of authority.
 	Books() []wire.Cut
 	// Adopted reports an epoch that has come into force.

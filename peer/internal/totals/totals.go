@@ -13,8 +13,8 @@ import (
 // MaxCredits is how many shooters a book remembers. It exceeds the present and former members that a room keeps.
 const MaxCredits = 128
 
-// Book is the totals of the entries about one body.
-type Book struct {
+// Sum is the totals of the entries about one body.
+type Sum struct {
 	Entries uint64 // number of the last one folded
 	Life    uint32
 	claim.Vitals
@@ -32,7 +32,7 @@ type Credit struct {
 }
 
 // Fold applies the next entry.
-func (b *Book) Fold(e *claim.Entry) {
+func (b *Sum) Fold(e *claim.Entry) {
 	b.Entries = e.Number
 	b.Life = e.Life
 	b.Vitals = e.Vitals
@@ -60,20 +60,20 @@ func (b *Book) Fold(e *claim.Entry) {
 }
 
 // Next returns the entry that follows if nothing changes.
-func (b *Book) Next(kind claim.EntryKind, target, authority claim.MemberID) claim.Entry {
+func (b *Sum) Next(kind claim.EntryKind, target, authority claim.MemberID) claim.Entry {
 	return claim.Entry{
 		Target: target, Number: b.Entries + 1, Authority: authority, Kind: kind, Life: b.Life, Vitals: b.Vitals,
 	}
 }
 
 // Answered reports whether a claim has its verdict in the book.
-func (b *Book) Answered(shooter claim.MemberID, number uint64) bool {
+func (b *Sum) Answered(shooter claim.MemberID, number uint64) bool {
 	i := b.find(shooter)
 	return i >= 0 && number <= b.Credits[i].Answered
 }
 
 // Tally returns what the book adds to a member's totals. owner is the member that the book is about.
-func (b *Book) Tally(owner, member claim.MemberID) claim.Tally {
+func (b *Sum) Tally(owner, member claim.MemberID) claim.Tally {
 	if member == owner {
 		return claim.Tally{Deaths: b.Deaths, Taken: b.Taken}
 	}
@@ -84,14 +84,14 @@ func (b *Book) Tally(owner, member claim.MemberID) claim.Tally {
 }
 
 // Clone returns a copy that shares nothing.
-func (b *Book) Clone() Book {
+func (b *Sum) Clone() Sum {
 	c := *b
 	c.Credits = slices.Clone(b.Credits)
 	return c
 }
 
 // Outdo returns a copy that also counts as answered whatever an earlier version of the book did.
-func (b *Book) Outdo(earlier *Book) Book {
+func (b *Sum) Outdo(earlier *Sum) Sum {
 	c := b.Clone()
 	for _, credit := range earlier.Credits {
 		if i := c.find(credit.Shooter); i >= 0 {
@@ -103,7 +103,7 @@ func (b *Book) Outdo(earlier *Book) Book {
 	return c
 }
 
-func (b *Book) find(shooter claim.MemberID) int {
+func (b *Sum) find(shooter claim.MemberID) int {
 	for i := range b.Credits {
 		if b.Credits[i].Shooter == shooter {
 			return i

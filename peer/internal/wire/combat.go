@@ -163,7 +163,7 @@ func (c *Codec) reason(r *claim.Reason) {
 	}
 }
 
-func (c *Codec) book(b *totals.Book) {
+func (c *Codec) book(b *totals.Sum) {
 	c.count(&b.Entries)
 	c.uint32(&b.Life)
 	c.vitals(&b.Vitals)

@@ -31,7 +31,7 @@ var (
 			Outcome: claim.Rejudged, Reason: claim.ReasonExactView, Parts: claim.Parts{2}, Damage: 14,
 		},
 	}
-	book = totals.Book{
+	book = totals.Sum{
 		Entries: 4, Life: 1, Deaths: 2, Taken: 1,
 		Credits: []totals.Credit{{Shooter: 8, Answered: 6, Kills: 2, Damage: 1}},
 	}
@@ -57,8 +57,8 @@ var meanings = map[string]Message{
 	},
 	"book":      {Kind: KindBook, Member: 9, Tenure: 2, Book: book},
 	"fence":     {Kind: KindFence, Epoch: epoch, Final: true},
-	"forward":   {Kind: KindForward, Member: 8, Claim: claim.Claim{Target: 9, Number: 6}},
-	"unheard":   {Kind: KindUnheard, Member: 8, Claim: claim.Claim{Target: 9, Number: 6}},
+	"forward":   {Kind: KindQuestion, Member: 8, Claim: claim.Claim{Target: 9, Number: 6}},
+	"unheard":   {Kind: KindDisown, Member: 8, Claim: claim.Claim{Target: 9, Number: 6}},
 	"suspicion": {Kind: KindSuspicion, Suspicion: claim.Suspicion{Member: 9, Flag: claim.FlagSpeed, Bad: 8, Of: 20}},
 	"state":     {Kind: KindState, Data: []byte{7}},
 	"leave":     {Kind: KindLeave},

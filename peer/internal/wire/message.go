@@ -25,8 +25,8 @@ const (
 	KindSupply                    // Epoch, Time, Slot, Rounds, Change, Cause
 	KindBook                      // Member, Tenure, Book
 	KindFence                     // Epoch, Final
-	KindForward                   // Member (the shooter), and the Target and Number of Claim
-	KindUnheard                   // the same
+	KindQuestion                  // Member (the shooter), and the Target and Number of Claim
+	KindDisown                    // the same
 	KindSuspicion                 // Suspicion
 )
 
@@ -68,7 +68,7 @@ type Message struct {
 	Cause  string
 	Member claim.MemberID
 	Tenure uint64
-	Book   totals.Book
+	Book   totals.Sum
 	Final  bool
 
 	Suspicion claim.Suspicion // By is not sent: it is the sender
@@ -147,7 +147,7 @@ func (c *Codec) message(m *Message) {
 	case KindFence:
 		c.epoch(&m.Epoch)
 		c.bool(&m.Final)
-	case KindForward, KindUnheard:
+	case KindQuestion, KindDisown:
 		c.id(&m.Member)
 		c.id(&m.Claim.Target)
 		c.count(&m.Claim.Number)

@@ -37,7 +37,7 @@ type State struct {
 // Cut is a book as its new authority takes it over.
 type Cut struct {
 	Member claim.MemberID
-	Book   totals.Book
+	Book   totals.Sum
 }
 
 // Seat is a member, with its share of the books of members who have gone.

@@ -57,7 +57,7 @@ func (d *Docket) chase(now clock.Micros, f *file) {
 		case c.state == judged:
 			c.state = asked
 			c.askAt = now + unansweredAfter
-			d.refer(keeper.ID, wire.KindForward, f, c.Shooter, c.Claim)
+			d.refer(keeper.ID, wire.KindQuestion, f, c.Shooter, c.Claim)
 		default:
 			c.state = unanswered
 			d.doubtSilence(now, f, c, false)
@@ -84,7 +84,7 @@ func (d *Docket) doubtSilence(now clock.Micros, f *file, c *judgedClaim, excused
 // the claim, and it is too old by now. A claim that did come has its verdict on the way.
 func (d *Docket) ReceiveQuestion(now clock.Micros, from *roster.Member, m *wire.Message) {
 	f, shooter, number := d.file(m.Claim.Target.Body()), m.Member, m.Claim.Number
-	if f == nil || f.find(shooter, number) != nil {
+	if f == nil || number == 0 || f.find(shooter, number) != nil {
 		return
 	}
 	first := d.file(from.ID.Body()).firstClaim
@@ -93,7 +93,7 @@ func (d *Docket) ReceiveQuestion(now clock.Micros, from *roster.Member, m *wire.
 	case beforeJoining && !f.book.Inherited.Answered(shooter, number) && from.TakeBacklog(now):
 		d.refuseMissed(now, f, claim.Verdict{Shooter: shooter, Claim: number})
 	case d.ledger.Keeps(f.body) && from.TakeJunk(now):
-		d.refer(from.ID, wire.KindUnheard, f, shooter, number)
+		d.refer(from.ID, wire.KindDisown, f, shooter, number)
 	}
 }
 

@@ -52,7 +52,7 @@ func New(room *roster.Roster, t *track.Track, l *ledger.Ledger, codec *wire.Code
 // Add opens a file on the body of a new book.
 func (d *Docket) Add(b *ledger.Book) { d.files = append(d.files, &file{body: b.Body, book: b}) }
 
-// file returns the one on a body, or nil.
+// file returns the file on a body, or nil.
 func (d *Docket) file(id claim.BodyID) *file {
 	for _, f := range d.files {
 		if f.body.ID == id {

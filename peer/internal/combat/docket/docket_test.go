@@ -94,7 +94,7 @@ func TestAKeeperThatIsSilentIsNotAsked(t *testing.T) {
 	for now := start; now < 10*clock.Second; now += 100 * ms {
 		d.Advance(now)
 	}
-	if f.claims[0].state != judged || len(rostertest.Sent(d.room.Out, 3, wire.KindForward)) > 0 {
+	if f.claims[0].state != judged || len(rostertest.Sent(d.room.Out, 3, wire.KindQuestion)) > 0 {
 		t.Errorf("the claim is in state %d", f.claims[0].state)
 	}
 }
@@ -126,9 +126,20 @@ func TestACutTakesAVoidedClaimBackToJudged(t *testing.T) {
 
 func TestTheHostSettlesAnOpenClaimOnABodyThatGoes(t *testing.T) {
 	d, f := witness(t, false)
-	f.book.Totals = totals.Book{Entries: 1, Life: 1, Vitals: claim.Vitals{Health: 10}}
+	f.book.Totals = totals.Sum{Entries: 1, Life: 1, Vitals: claim.Vitals{Health: 10}}
 	final, cut, entries := d.Settle(3, 8)
 	if cut != 1 || len(entries) != 1 || !entries[0].Died || entries[0].Authority != 1 || final.Deaths != 1 {
 		t.Errorf("cut at %d, with %+v", cut, entries)
+	}
+}
+
+func TestAWaitingClaimIsNotJudgedByAShotThatHasTakenItsShotsPlace(t *testing.T) {
+	d, _ := witness(t, true)
+	later := d.track.Body(2).Known(1).Shot
+	later.Number += 256
+	d.ReceiveShot(start, start, d.track.Body(2), &later)
+	d.RuleWaiting(start + poseWait)
+	if got := rostertest.Logged(d.room.Out, record.TypeRuling)[0].Ruling.Reason; got != claim.ReasonUnknownShot {
+		t.Errorf("the reason is %q", got)
 	}
 }

@@ -55,7 +55,7 @@ func (d *Docket) AnswerOpen(now clock.Micros, b *ledger.Book) {
 //
 // It returns the final totals, the number of the cut, and at most limit entries for the others: the last before the cut,
 // which some may lack, and the host's own. It changes nothing; Close does that, at the host as everywhere.
-func (d *Docket) Settle(id claim.BodyID, limit int) (final totals.Book, cut uint64, entries []claim.Entry) {
+func (d *Docket) Settle(id claim.BodyID, limit int) (final totals.Sum, cut uint64, entries []claim.Entry) {
 	f := d.file(id)
 	final, cut = f.book.Totals.Clone(), f.book.Totals.Entries
 	for i := range f.claims {

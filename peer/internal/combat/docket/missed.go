@@ -44,7 +44,7 @@ func (d *Docket) Brief(referee claim.MemberID) {
 	for _, f := range d.files[1:] {
 		for i := range f.claims {
 			if c := &f.claims[i]; c.own {
-				d.refer(referee, wire.KindForward, f, c.Shooter, c.Claim)
+				d.refer(referee, wire.KindQuestion, f, c.Shooter, c.Claim)
 			}
 		}
 	}

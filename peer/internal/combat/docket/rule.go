@@ -80,7 +80,8 @@ func (d *Docket) ReceiveClaim(now, arrival clock.Micros, by *track.Body, cl *cla
 	if w.target != nil {
 		d.track.Locate(&w.Case, arrival, by, w.target.body)
 	}
-	if repeat := by.Admit(&w.Case); repeat {
+	repeat := by.Admit(&w.Case)
+	if repeat {
 		d.room.Out.Repeats++
 		if by.Owner.TakeJunk(now) { // a link repeats nothing, so the shooter did
 			d.room.Doubt(arrival, by.Owner.ID, record.Doubt{
@@ -131,6 +132,9 @@ func (d *Docket) Waits(epoch uint64) bool {
 // rule verifies a claim. If this member keeps the target's book, the damage has landed before anything travels back.
 func (d *Docket) rule(now clock.Micros, w *waiting) {
 	c, f, shooter := &w.Case, w.target, w.shooter.ID.Field()
+	if c.Shot != nil && c.Shot.Number != c.Claim.Shot { // a much later shot has taken its place while the claim waited
+		c.Shot = nil
+	}
 	d.ledger.Referee(now, c, w.shooter, f.book)
 	second := roster.ModeOf(c.Shot).Judge != 0 // the keeper has judged the shot for itself, and that counts
 	if last := f.book.Entry(f.book.Totals.Entries); second && last != nil && last.Died {
@@ -146,7 +150,8 @@ func (d *Docket) rule(now clock.Micros, w *waiting) {
 		return
 	}
 	// Just after a cut, the last keeper may have answered the claim already.
-	if hasVerdict := d.keepRuling(now, w, &ruling); !hasVerdict && d.ledger.Keeps(f.body) {
+	hasVerdict := d.keepRuling(now, w, &ruling)
+	if !hasVerdict && d.ledger.Keeps(f.body) {
 		d.enter(now, f, ruling.Verdict, ruling.Piercing)
 	}
 }

@@ -34,7 +34,7 @@ func (l *Ledger) Cuts() (cuts []wire.Cut) {
 }
 
 // credible returns a book's totals, less what they cannot be.
-func (l *Ledger) credible(b *Book) totals.Book {
+func (l *Ledger) credible(b *Book) totals.Sum {
 	t, full := b.Totals.Clone(), l.fullVitals()
 	t.Entries = min(t.Entries, mostEntries)
 	if b.Body.LastBreak.Number > 0 {
@@ -53,7 +53,7 @@ func (l *Ledger) credible(b *Book) totals.Book {
 
 // Cut begins a book's new tenure at the host's cut. A book that has none there starts empty.
 func (l *Ledger) Cut(now clock.Micros, b *Book, cuts []wire.Cut) {
-	var cut totals.Book
+	var cut totals.Sum
 	for _, c := range cuts {
 		if c.Member.Body() == b.Body.ID {
 			cut = c.Book

@@ -37,7 +37,7 @@ type Ledger struct {
 // Book is this member's copy of the entries about one body.
 type Book struct {
 	Body   *track.Body
-	Totals totals.Book
+	Totals totals.Sum
 	tenure
 
 	healed, armoured meter.Meter // a referee's own count of the body's gains
@@ -51,9 +51,9 @@ type tenure struct {
 	// ReplacedAt is when whole totals last took the place of entries.
 	ReplacedAt clock.Micros
 	// Voided is the totals from before the last cut. The game has had the verdicts in them.
-	Voided totals.Book
+	Voided totals.Sum
 	// Inherited is the totals as this member took them over, if it is the keeper.
-	Inherited totals.Book
+	Inherited totals.Sum
 
 	provisional bool // the new keeper has yet to send its totals
 	blows       blows

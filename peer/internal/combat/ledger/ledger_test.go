@@ -96,3 +96,12 @@ func TestAnEntrySentOnceIsSentReliablyASecondLater(t *testing.T) {
 		}
 	}
 }
+
+func TestABookThatPassesToThisMemberWithoutACutIsNotSentAgain(t *testing.T) {
+	l := open(t, 4)
+	l.Book(2).Totals.Entries = 100
+	rostertest.Appoint(0, l.room)
+	if l.Flush(); len(l.room.Out.Sends) > 0 {
+		t.Errorf("%d entries were sent", len(l.room.Out.Sends))
+	}
+}

@@ -125,7 +125,7 @@ func (l *Ledger) ReceiveTotals(now clock.Micros, from *roster.Member, m *wire.Me
 	l.replace(now, b, &m.Book)
 }
 
-func (l *Ledger) replace(now clock.Micros, b *Book, with *totals.Book) {
+func (l *Ledger) replace(now clock.Micros, b *Book, with *totals.Sum) {
 	before := b.Totals
 	b.Totals = with.Clone()
 	b.newest = max(b.newest, with.Entries)

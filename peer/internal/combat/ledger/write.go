@@ -12,7 +12,7 @@ import (
 // repairDelay is how long after being sent once an entry is sent reliably, to mend the ledgers that missed it.
 const repairDelay = clock.Second
 
-func (l *Ledger) next(body *track.Body, after *totals.Book, kind claim.EntryKind) claim.Entry {
+func (l *Ledger) next(body *track.Body, after *totals.Sum, kind claim.EntryKind) claim.Entry {
 	e := after.Next(kind, body.ID.Field(), l.room.Self.ID)
 	e.Tenure = l.room.Terms.Tenure
 	return e
@@ -20,7 +20,7 @@ func (l *Ledger) next(body *track.Body, after *totals.Book, kind claim.EntryKind
 
 // Judged returns the entry that follows some totals if a verdict is applied. piercing is the share of its damage that
 // armour cannot stop.
-func (l *Ledger) Judged(body *track.Body, after *totals.Book, v claim.Verdict, piercing float64) claim.Entry {
+func (l *Ledger) Judged(body *track.Body, after *totals.Sum, v claim.Verdict, piercing float64) claim.Entry {
 	e := l.next(body, after, claim.EntryVerdict)
 	e.Verdict = v
 	if !l.room.TermsOrPresent(v.Epoch).Rules.GameHealth {
@@ -56,7 +56,7 @@ func (l *Ledger) Repair(now clock.Micros) {
 	}
 }
 
-// Flush is Repair for all of it.
+// Flush sends reliably all that was sent only once, whether or not it is due.
 func (l *Ledger) Flush() { l.Repair(clock.Never) }
 
 // sendReliably sends each entry of a book that has not been so sent. It goes urgently to a shooter that waits for one, and
@@ -65,6 +65,9 @@ func (l *Ledger) sendReliably(b *Book, shooter claim.MemberID) {
 	for b.repaired < b.Totals.Entries {
 		b.repaired++
 		e := b.Entry(b.repaired)
+		if e == nil { // a host has passed the book to this member without a cut
+			continue
+		}
 		var victim claim.MemberID
 		if e.Died {
 			victim = b.Body.Owner.ID

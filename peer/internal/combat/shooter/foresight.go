@@ -128,7 +128,8 @@ func (s *Shooter) foresee(now clock.Micros, shot *verify.KnownShot, hit *claim.H
 	}
 	s.own.Try(&c)
 	ruling := s.verifier.Claim(&c)
-	if ruling.Outcome == claim.Refused && ruling.Reason != claim.ReasonWrongLife { // outlived knows better
+	// A target can play dead in its poses. Only outlived may find that its life is over.
+	if ruling.Outcome == claim.Refused && ruling.Reason != claim.ReasonWrongLife {
 		hit.Damage = 0
 		return ruling.Reason
 	}
