@@ -100,6 +100,8 @@ func (w *watcher) add(member int, r *record.Record) {
 		}
 	case r.Type == record.TypeHit && r.Claim.Target == w.cheat:
 		w.shown += r.Damage
+	case r.Type == record.TypeEntry && r.Entry.Authority == w.cheat && r.Entry.Target != w.cheat:
+		// bot1 is also the host, and settles the claims of those who leave at the end by its Engine's own numbers.
 	case r.Type == record.TypeEntry:
 		w.addEntry(&r.Entry)
 	case r.Type == record.TypeShot && r.Shot.Shooter == w.cheat && r.Fault == "":
