@@ -15,8 +15,8 @@ import (
 )
 
 // table is four players of whom nobody dies, at the corners of a square.
-func table(t *testing.T, settings ...string) (*scene, []*player) {
-	s, host := newScene(t, 1, steady, append(settings, "health=100000")...)
+func table(t *testing.T) (*scene, []*player) {
+	s, host := newScene(t, 1, steady, "health=100000")
 	s.modified = true
 	players := []*player{host, s.join("b"), s.join("c"), s.join("d")}
 	for i, p := range players {

@@ -23,21 +23,21 @@ func open(t *testing.T, self claim.MemberID) *Ledger {
 }
 
 // entry is one that member 2 writes about itself.
-func entry(number uint64, health, damage float64) *claim.Entry {
+func entry(number uint64, health float64) *claim.Entry {
 	return &claim.Entry{
 		Target: 2, Authority: 2, Number: number, Kind: claim.EntryVerdict, Life: 1, Vitals: claim.Vitals{Health: health},
-		Verdict: claim.Verdict{Shooter: 3, Claim: number, Damage: damage},
+		Verdict: claim.Verdict{Shooter: 3, Claim: number, Damage: 10},
 	}
 }
 
 func TestAnEntryAheadOfItsTurnIsFoldedOnceTheGapIsFilled(t *testing.T) {
 	l := open(t, 1)
 	b := l.Book(2)
-	l.Take(0, b, entry(2, 80, 10))
-	if b.Totals.Entries != 0 || b.Lacks(entry(2, 80, 10)) {
+	l.Take(0, b, entry(2, 80))
+	if b.Totals.Entries != 0 || b.Lacks(entry(2, 80)) {
 		t.Errorf("the totals are %+v", b.Totals)
 	}
-	l.Take(0, b, entry(1, 90, 10))
+	l.Take(0, b, entry(1, 90))
 	if b.Totals.Entries != 2 || b.Totals.Health != 80 || b.Totals.Taken != 20 {
 		t.Errorf("the totals are %+v", b.Totals)
 	}
@@ -45,8 +45,8 @@ func TestAnEntryAheadOfItsTurnIsFoldedOnceTheGapIsFilled(t *testing.T) {
 
 func TestAnEntryThatKeepsTooMuchHealthIsDoubted(t *testing.T) {
 	l := open(t, 1)
-	l.Take(0, l.Book(2), entry(1, 90, 10))
-	l.Take(0, l.Book(2), entry(2, 90, 10))
+	l.Take(0, l.Book(2), entry(1, 90))
+	l.Take(0, l.Book(2), entry(2, 90))
 	doubts := rostertest.Logged(l.room.Out, record.TypeDoubt)
 	if len(doubts) != 1 || doubts[0].Doubt.Measured != 90 || doubts[0].Doubt.Limit != 80 {
 		t.Errorf("the doubts are %+v", doubts)
@@ -68,9 +68,9 @@ func TestOnlyTheKeeperOfThePresentTenureIsHeard(t *testing.T) {
 func TestACutVoidsLaterEntriesAndTheNewKeeperWritesOn(t *testing.T) {
 	l := open(t, 4)
 	b := l.Book(2)
-	l.Take(0, b, entry(1, 90, 10))
+	l.Take(0, b, entry(1, 90))
 	cuts := l.Cuts()
-	l.Take(0, b, entry(2, 80, 10))
+	l.Take(0, b, entry(2, 80))
 	rostertest.Appoint(0, l.room)
 	l.Cut(0, b, cuts)
 	if b.Totals.Health != 90 || b.Totals.Answered(3, 2) || !b.Voided.Answered(3, 2) {
