@@ -16,12 +16,14 @@ type Attack struct {
 	Rules     *rules.Rules
 	Weapon    *rules.Weapon
 	Level     *level.Scene // nil: open space
+	Meshes    []Mesh       // that bodies carry; whoever calls Judge sets them to those of its view
 	Origin    geom.Vec
 	Direction geom.Vec   // of length 1
 	Pellets   []geom.Vec // from AppendPellets; only hitscan uses them
 
-	// Buffer is the most bodies that one sweep may touch before Judge fails. If it is not from 1 to MaxMembers, it
-	// is MaxMembers, which no room's view exceeds.
+	// Unsure is how far an animated part may be from where a claim has it, for a receiver that lacks the cited poses.
+	Unsure float64
+	// Buffer, if above 0, is the most bodies that one sweep may touch before Judge fails.
 	Buffer int
 	// Watcher, if set, is shown every sweep that Judge makes.
 	Watcher Watcher
@@ -44,7 +46,7 @@ type kind interface {
 	// source returns where the blow comes from.
 	source(a *Attack, c *Claim) geom.Vec
 	// strength returns the share of the weapon's damage that reaches a part.
-	strength(a *Attack, c *Claim, part *rules.Part) float64
+	strength(a *Attack, c *Claim, part int) float64
 }
 
 func (a *Attack) kind() kind {
@@ -89,7 +91,7 @@ func (a *Attack) Over() bool { return a.over }
 
 // Fits reports whether the attack can have hit the claim's parts on its cited pose, give or take each part's slack.
 func (a *Attack) Fits(c *Claim) bool {
-	parts := a.Rules.Stance(c.Stance).Parts
+	parts := c.StanceIn(a.Rules).Parts
 	for p := range c.Parts.Len() {
 		named, hit := c.Parts.Part(p)
 		if hit && (p >= a.Weapon.Pellets || named >= len(parts) || !a.Weapon.Hits(&parts[named])) {
@@ -99,8 +101,13 @@ func (a *Attack) Fits(c *Claim) bool {
 	return c.Parts.Len() > 0 && a.kind().fits(a, c)
 }
 
-// Sighted reports whether the level lets a claim that Fits through.
-func (a *Attack) Sighted(c *Claim) bool { return a.Level == nil || a.kind().sighted(a, c) }
+// Sighted reports whether the level and the meshes let a claim that Fits through.
+func (a *Attack) Sighted(c *Claim) bool {
+	return (a.Level == nil && len(a.Meshes) == 0) || a.kind().sighted(a, c)
+}
+
+// Source returns where a claim's blow comes from: the muzzle, the hand or the burst.
+func (a *Attack) Source(c *Claim) geom.Vec { return a.kind().source(a, c) }
 
 // Retest returns the claim as it would be had its blow met another pose. It may then name no part. For hitscan, c need
 // hold nothing.
@@ -138,29 +145,39 @@ type touch struct {
 	point int // of the blade
 }
 
-// touches is the buffer of one sweep.
+// touches is the buffer of one sweep. It keeps the first, up to the most that any weapon can hit.
 type touches struct {
-	list  [MaxMembers]touch
+	list  [rules.MaxTargets]touch
 	count int // of those offered, which may be more than were kept
 }
 
 func (t *touches) add(one touch) {
-	if t.count < len(t.list) {
-		t.list[t.count] = one
-	}
 	t.count++
+	if t.count <= len(t.list) {
+		t.list[t.count-1] = one
+		return
+	}
+	last := &t.list[0]
+	for i := range t.list {
+		if t.list[i].order > last.order {
+			last = &t.list[i]
+		}
+	}
+	if one.order < last.order {
+		*last = one
+	}
 }
 
 // sorted returns the touches of the sweep p in order, unless there are too many.
 func (a *Attack) sorted(t *touches, p Probe) ([]touch, error) {
-	if room := min(cmp.Or(max(0, a.Buffer), MaxMembers), MaxMembers); t.count > room {
+	if a.Buffer > 0 && t.count > a.Buffer {
 		p.Overflow = true
 		a.watch(p)
-		return nil, Errorf(ErrLimit, "view", "one sweep touched %d bodies, and the buffer holds %d", t.count, room)
+		return nil, Errorf(ErrLimit, "view", "one sweep touched %d bodies, and the buffer holds %d", t.count, a.Buffer)
 	}
-	list := t.list[:t.count]
+	list := t.list[:min(t.count, len(t.list))]
 	slices.SortFunc(list, func(x, y touch) int {
-		return cmp.Or(cmp.Compare(x.order, y.order), cmp.Compare(x.drawn.Member, y.drawn.Member))
+		return cmp.Or(cmp.Compare(x.order, y.order), cmp.Compare(x.drawn.Target(), y.drawn.Target()))
 	})
 	return list, nil
 }

@@ -218,7 +218,7 @@ func TestTooManyResultsAreAFailure(t *testing.T) {
 		crowd = append(crowd, standing(MemberID(i+1), 0, -200))
 	}
 	for _, weapon := range []string{"rifle", "sword", "rocket"} {
-		for buffer, view := range map[int]View{0: crowd, 2: crowd[:3]} {
+		for buffer, view := range map[int]View{MaxMembers: crowd, 2: crowd[:3]} {
 			a := aimed(with(t), weapon, 150)
 			a.Buffer = buffer
 			hits, err := a.Judge(nil, Moment{Elapsed: 1000 * ms, Muzzle: a.Origin}, view)

@@ -37,15 +37,15 @@ func (b *blade) point(i int) geom.Vec {
 }
 
 // sweep returns how far along a ray one of the blade's points first touches a part, or +Inf.
-func (b *blade) sweep(r geom.Ray, part geom.Capsule) float64 {
+func (b *blade) sweep(r geom.Ray, part *geom.Solid) float64 {
 	switch w := b.weapon; w.Shape {
 	case rules.Sphere:
-		return part.Grown(w.Radius).Hit(r)
+		return part.Hit(r, w.Radius)
 	case rules.Box:
 		half := [3]float64{w.Range / float64(2*w.Points), w.Radius, w.Radius}
 		return part.HitBox(r, &geom.Box{Axes: b.axes, Half: half})
 	default:
-		return part.Hit(r)
+		return part.Hit(r, 0)
 	}
 }
 

@@ -24,13 +24,13 @@ type Claim struct {
 	Time   clock.Micros `json:"time_us"` // the cited time, on the target's clock
 	From   uint64       `json:"from"`    // the target's poses that the cited one was drawn from
 	To     uint64       `json:"to"`
-	Body                // the cited pose
+	Body                // the cited pose; its kind and hurtboxes are not sent, since receivers have them
 	Parts  Parts        `json:"parts"`
 }
 
-// Cite returns a claim that these parts of a drawn member were hit.
+// Cite returns a claim that these parts of a drawn body were hit.
 func Cite(d *Drawn, parts Parts) Claim {
-	return Claim{Target: d.Member, Life: d.Life, Time: d.Time, From: d.From, To: d.To, Body: d.Body, Parts: parts}
+	return Claim{Target: d.Target(), Life: d.Life, Time: d.Time, From: d.From, To: d.To, Body: d.Body, Parts: parts}
 }
 
 // Rounded returns the claim as a receiver will decode it.

@@ -11,7 +11,7 @@ type Damage struct {
 // Damage adds up what a claim's pellets do.
 func (a *Attack) Damage(c *Claim) Damage {
 	var d Damage
-	parts := a.Rules.Stance(c.Stance).Parts
+	parts := c.StanceIn(a.Rules).Parts
 	for p := range a.Weapon.Pellets {
 		i, hit := c.Parts.Part(p)
 		if !hit || i >= len(parts) {
@@ -23,7 +23,7 @@ func (a *Attack) Damage(c *Claim) Damage {
 		} else if part.Head {
 			pierce = a.Weapon.HeadPierce
 		}
-		amount := a.Weapon.Damage * part.Multiplier.For(a.Weapon.Kind) * a.kind().strength(a, c, part)
+		amount := a.Weapon.Damage * part.Multiplier.For(a.Weapon.Kind) * a.kind().strength(a, c, i)
 		d.Total += amount
 		d.Piercing += amount * pierce
 	}

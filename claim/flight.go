@@ -14,20 +14,27 @@ type Flight struct {
 func (a *Attack) Flown(c *Claim, margin float64) Flight {
 	w, source, gone := a.Weapon, projectile{}.source(a, c), c.Origin.Sub(a.Origin)
 	flown, reached := min(w.Speed*c.Flight.Seconds(), w.Range), gone.Dot(a.Direction)
-	margin += 2 * standOff * a.Rules.UnitsPerMetre
-	_, stopped := a.Level.Trace(geom.Ray{Origin: source, Direction: a.Direction}, w.Radius+margin)
 	return Flight{
 		Along: max(reached-flown, flown-reached), Aside: max(0, gone.Dist(a.Direction.Scale(reached))-w.Radius),
-		Walled: a.Level.Blocked(a.Origin, source), Stopped: stopped || reached+margin >= w.Range,
+		Walled:  a.Level.Blocked(a.Origin, source),
+		Stopped: a.Stopped(c, Walls{Level: a.Level}, margin) || reached+a.widen(margin) >= w.Range,
 	}
 }
+
+// Stopped reports whether one of some walls is within a margin ahead of a projectile's impact.
+func (a *Attack) Stopped(c *Claim, walls Walls, margin float64) bool {
+	_, met := walls.Trace(geom.Ray{Origin: a.Source(c), Direction: a.Direction}, a.Weapon.Radius+a.widen(margin))
+	return met
+}
+
+func (a *Attack) widen(margin float64) float64 { return margin + 2*standOff*a.Rules.UnitsPerMetre }
 
 // Direct reports whether a projectile's claim has it touch the cited pose.
 func (a *Attack) Direct(c *Claim) bool {
 	var h hurtboxes
-	h.place(a, &c.Body)
+	h.placeCited(a, c)
 	for i := range h.all {
-		if (projectile{}).beyond(a, c, &h.parts[i], h.shapes[i]) == 0 && h.faces(a.line(), i) {
+		if (projectile{}).beyond(a, c, &h.shapes[i], h.slack(i)) == 0 && h.faces(a.line(), i) {
 			return true
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim/geom"
-	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
 // hitscan pellets hit at once. Each takes the bodies along it in order, up to the weapon's limit or the first wall or
@@ -17,11 +16,13 @@ func (hitscan) judge(a *Attack, dst []Hit, _ Moment, view View) ([]Hit, error) {
 	var h hurtboxes
 	for p, direction := range a.Pellets {
 		ray := geom.Ray{Origin: a.Origin, Direction: direction}
-		probe := Probe{Origin: a.Origin, Direction: direction, Length: a.clear(ray, a.Weapon.Range)}
+		probe := Probe{Origin: a.Origin, Direction: direction, Length: a.walls(0).clear(ray, a.Weapon.Range)}
 		var found touches
-		for d := range view.living {
-			h.place(a, &d.Body)
-			if part, distance := h.struck(ray, ray, 0); distance <= probe.Length {
+		for d := range a.near(view, a.Origin, ray.At(a.Weapon.Range), 0) {
+			h.placeDrawn(a, d)
+			part, distance := h.struck(ray, ray, 0)
+			// The wall that stops the pellet may be the body's own mesh.
+			if distance <= probe.Length || (distance <= a.Weapon.Range && !h.walls.Blocked(a.Origin, ray.At(distance))) {
 				found.add(touch{drawn: d, order: distance, part: part})
 			}
 		}
@@ -33,14 +34,14 @@ func (hitscan) judge(a *Attack, dst []Hit, _ Moment, view View) ([]Hit, error) {
 			a.watch(probe)
 		}
 		for _, t := range list[:min(len(list), a.Weapon.TargetLimit())] {
-			i := slices.IndexFunc(dst[first:], func(hit Hit) bool { return hit.Target == t.drawn.Member })
-			probe.Target, probe.Distance, probe.Duplicate = t.drawn.Member, t.order, i >= 0
+			i := slices.IndexFunc(dst[first:], func(hit Hit) bool { return hit.Target == t.drawn.Target() })
+			probe.Target, probe.Distance, probe.Duplicate = t.drawn.Target(), t.order, i >= 0
 			a.watch(probe)
 			if i < 0 {
 				i, dst = len(dst)-first, append(dst, Hit{Claim: Cite(t.drawn, Parts{})})
 			}
 			dst[first+i].Parts.Set(p, t.part)
-			if a.Rules.Stance(t.drawn.Stance).Parts[t.part].Multiplier.Hitscan == 0 {
+			if t.drawn.StanceIn(a.Rules).Parts[t.part].Multiplier.Hitscan == 0 {
 				break
 			}
 		}
@@ -48,31 +49,23 @@ func (hitscan) judge(a *Attack, dst []Hit, _ Moment, view View) ([]Hit, error) {
 	return dst, nil
 }
 
-// clear returns how far a ray goes before a wall, or the limit.
-func (a *Attack) clear(r geom.Ray, limit float64) float64 {
-	if wall, met := a.Level.Trace(r, limit); met {
-		return wall.Distance
-	}
-	return limit
-}
-
 // fits: each pellet reaches its part, grown by its slack, no later than any other part shrunk by its own. A head behind
 // a guard is not a fit.
 func (hitscan) fits(a *Attack, c *Claim) bool {
 	var h hurtboxes
-	h.place(a, &c.Body)
+	h.placeCited(a, c)
 	for p, direction := range a.Pellets {
 		named, hit := c.Parts.Part(p)
 		if !hit {
 			continue
 		}
 		ray := geom.Ray{Origin: a.Origin, Direction: direction}
-		reached := h.slackened(named, 1).Hit(ray)
+		reached := h.loosely(named, ray)
 		if reached > a.Weapon.Range || !h.faces(ray, named) {
 			return false
 		}
 		for i := range h.all {
-			if i != named && h.slackened(i, -1).Hit(ray) < reached && h.faces(ray, i) {
+			if i != named && h.surely(i, ray) < reached && h.faces(ray, i) {
 				return false
 			}
 		}
@@ -82,22 +75,22 @@ func (hitscan) fits(a *Attack, c *Claim) bool {
 
 func (hitscan) sighted(a *Attack, c *Claim) bool {
 	var h hurtboxes
-	h.place(a, &c.Body)
+	h.placeCited(a, c)
 	for p, direction := range a.Pellets {
 		ray := geom.Ray{Origin: a.Origin, Direction: direction}
-		if named, hit := c.Parts.Part(p); hit && a.Level.Blocked(a.Origin, ray.At(h.slackened(named, 1).Hit(ray))) {
+		if named, hit := c.Parts.Part(p); hit && h.walls.Blocked(a.Origin, ray.At(h.loosely(named, ray))) {
 			return false
 		}
 	}
 	return true
 }
 
-func (hitscan) retest(a *Attack, _ *Claim, b *Body) (parts Parts) {
+func (hitscan) retest(a *Attack, c *Claim, b *Body) (parts Parts) {
 	var h hurtboxes
-	h.place(a, b)
+	h.place(a, c.Target, b)
 	for p, direction := range a.Pellets {
 		ray := geom.Ray{Origin: a.Origin, Direction: direction}
-		if part, d := h.struck(ray, ray, 0); d <= a.Weapon.Range && !a.Level.Blocked(a.Origin, ray.At(d)) {
+		if part, d := h.struck(ray, ray, 0); d <= a.Weapon.Range && !h.walls.Blocked(a.Origin, ray.At(d)) {
 			parts.Set(p, part)
 		}
 	}
@@ -106,4 +99,4 @@ func (hitscan) retest(a *Attack, _ *Claim, b *Body) (parts Parts) {
 
 func (hitscan) source(a *Attack, _ *Claim) geom.Vec { return a.Origin }
 
-func (hitscan) strength(*Attack, *Claim, *rules.Part) float64 { return 1 }
+func (hitscan) strength(*Attack, *Claim, int) float64 { return 1 }

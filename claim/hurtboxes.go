@@ -1,27 +1,32 @@
 package claim
 
 import (
+	"iter"
 	"math"
 
 	"github.com/hitclaim/hitclaim/claim/geom"
-	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
-// hurtboxes is a body's parts, placed in the world, as one weapon sees them.
+// hurtboxes is a body's parts, placed in the world, as one attack sees them.
 type hurtboxes struct {
 	parts  []rules.Part
 	weapon *rules.Weapon
-	shapes [rules.MaxParts]geom.Capsule
+	walls  Walls
+	unsure float64 // see Attack.Unsure
+	shapes [rules.MaxParts]geom.Solid
 }
 
-func (h *hurtboxes) place(a *Attack, b *Body) {
-	h.parts, h.weapon = a.Rules.Stance(b.Stance).Parts, a.Weapon
+func (h *hurtboxes) place(a *Attack, target MemberID, b *Body) {
+	h.parts, h.weapon = b.StanceIn(a.Rules).Parts, a.Weapon
+	h.walls, h.unsure = a.walls(target), a.Unsure
 	for i := range h.parts {
-		s := &h.parts[i].Shape
-		h.shapes[i] = geom.Capsule{A: b.Place(s.A), B: b.Place(s.B), Radius: s.Radius}
+		b.solid(&h.shapes[i], h.parts, i)
 	}
 }
+
+func (h *hurtboxes) placeCited(a *Attack, c *Claim) { h.place(a, c.Target, &c.Body) }
+func (h *hurtboxes) placeDrawn(a *Attack, d *Drawn) { h.place(a, d.Target(), &d.Body) }
 
 // all yields the parts that the weapon's mask lets it hit.
 func (h *hurtboxes) all(yield func(int) bool) {
@@ -32,81 +37,126 @@ func (h *hurtboxes) all(yield func(int) bool) {
 	}
 }
 
-// slackened returns a part with its radius changed by a multiple of its slack.
-func (h *hurtboxes) slackened(part int, slacks float64) geom.Capsule {
-	return h.shapes[part].Grown(slacks * h.parts[part].Slack)
+// slack returns how far a part's surface may be from where it is placed.
+func (h *hurtboxes) slack(part int) float64 {
+	return h.parts[part].Slack + min(h.unsure, h.parts[part].Reach)
 }
 
-// first returns the part that a sphere meets first along a ray. The distance is +Inf if there is none.
-func (h *hurtboxes) first(r geom.Ray, radius float64) (part int, distance float64) {
+// loosely is how far along a ray a part may be met at the earliest, and surely at the latest.
+func (h *hurtboxes) loosely(part int, r geom.Ray) float64 {
+	return h.shapes[part].Hit(r, h.slack(part))
+}
+func (h *hurtboxes) surely(part int, r geom.Ray) float64 {
+	return h.shapes[part].Hit(r, -h.slack(part))
+}
+
+// first returns the part that a ray meets first. The distance is +Inf if there is none.
+func (h *hurtboxes) first(r geom.Ray) (part int, distance float64) {
 	distance = math.Inf(1)
 	for i := range h.all {
-		if d := h.shapes[i].Grown(radius).Hit(r); d < distance {
+		if d := h.shapes[i].Hit(r, 0); d < distance {
 			part, distance = i, d
 		}
 	}
 	return part, distance
 }
 
-// struck is first for a stretch of a shot's line of fire. It passes over the parts that the shot leaves behind.
+// struck is first for a sphere on a stretch of a shot's line of fire. It passes over the parts that the shot leaves behind.
 func (h *hurtboxes) struck(line, stretch geom.Ray, radius float64) (part int, distance float64) {
 	distance = math.Inf(1)
 	for i := range h.all {
-		if d := h.shapes[i].Grown(radius).Hit(stretch); d < distance && h.faces(line, i) {
+		if d := h.shapes[i].Hit(stretch, radius); d < distance && h.faces(line, i) {
 			part, distance = i, d
 		}
 	}
 	return part, distance
 }
 
-// faces reports whether a line of fire starts by closing on a part's axis. Every line that meets a part from outside
-// does. One that starts inside, as when bodies overlap, hits the part only if it points inwards. The part's radius has
-// no say in this, so a receiver that allows for slack comes to the same answer as the shooter.
-func (h *hurtboxes) faces(line geom.Ray, part int) bool {
-	return h.shapes[part].Nearest(line.Origin).Sub(line.Origin).Dot(line.Direction) > 0
-}
+// faces reports whether a line of fire starts by closing on a part. One that starts inside, as when bodies overlap, hits
+// the part only if it points inwards. Slack has no say in this, so a receiver comes to the same answer as the shooter.
+func (h *hurtboxes) faces(line geom.Ray, part int) bool { return h.shapes[part].Closes(line) }
 
-// approaches yields the ways in which a blow with no set direction can reach a part unhindered by the level: towards
-// the nearest point of its axis, or either end. Each comes with its length.
-func (h *hurtboxes) approaches(from geom.Vec, part int, scene *level.Scene, yield func(geom.Ray, float64) bool) {
-	shape := h.slackened(part, 1)
-	for _, aim := range [...]geom.Vec{shape.Nearest(from), shape.A, shape.B} {
+// approaches yields the ways in which a blow with no set direction can reach a part unhindered by walls: towards the
+// nearest point of its core, or either end. Each comes with its length.
+func (h *hurtboxes) approaches(from geom.Vec, part int, yield func(geom.Ray, float64) bool) {
+	shape := &h.shapes[part]
+	a, b := coreEnds(shape)
+	for _, aim := range [...]geom.Vec{shape.Nearest(from), a, b} {
 		ray := geom.Ray{Origin: from, Direction: aim.Sub(from).Unit()}
-		if d := shape.Hit(ray); !scene.Blocked(from, ray.At(d)) && !yield(ray, d) {
+		if d := h.loosely(part, ray); !h.walls.Blocked(from, ray.At(d)) && !yield(ray, d) {
 			return
 		}
 	}
 }
 
-// Exposed reports whether any of a body can be seen from where a claim's blow came. It looks at the points that the
-// claim's pellets hit, as if they had moved with the body, and at the middle and the outline of every part.
+func coreEnds(s *geom.Solid) (a, b geom.Vec) {
+	if s.IsBox() {
+		return s.Nearest(s.Corner(0)), s.Nearest(s.Corner(7))
+	}
+	return s.A, s.B
+}
+
+// Bound returns a distance from a body's position within which all its parts lie, however they are animated.
+func (b *Body) Bound(r *rules.Rules) (bound float64) {
+	parts := b.StanceIn(r).Parts
+	for i := range parts {
+		p := &parts[i]
+		ends := max(p.Shape.A.Dot(p.Shape.A), p.Shape.B.Dot(p.Shape.B))
+		bound = max(bound, math.Sqrt(ends)+p.Shape.Radius+(p.Size.X+p.Size.Y+p.Size.Z)/2+p.Reach+p.Slack)
+	}
+	return bound
+}
+
+// near yields the living bodies of a view that may lie within a distance of a segment.
+func (a *Attack) near(view View, from, to geom.Vec, distance float64) iter.Seq[*Drawn] {
+	return func(yield func(*Drawn) bool) {
+		swept := geom.Capsule{A: from, B: to, Radius: distance}
+		for i := range view {
+			if d := &view[i]; d.Alive && swept.Gap(d.Position) <= d.Bound(a.Rules) && !yield(d) {
+				return
+			}
+		}
+	}
+}
+
+// Exposed reports whether the level leaves any of a body to be seen from where a claim's blow came. It looks at the points
+// that the claim's pellets hit, as if they had moved with the body, and at the middle and the outline of every part.
 func (a *Attack) Exposed(c *Claim, b *Body) bool {
 	if a.Level == nil {
 		return true
 	}
 	from := a.kind().source(a, c)
 	var h hurtboxes
-	h.place(a, &c.Body)
+	h.placeCited(a, c)
 	for p, direction := range a.Pellets {
 		ray := geom.Ray{Origin: from, Direction: direction}
 		if part, hit := c.Parts.Part(p); hit && part < len(h.parts) && a.Weapon.Kind == rules.Hitscan {
-			d := h.slackened(part, 1).Hit(ray)
+			d := h.loosely(part, ray)
 			if !math.IsInf(d, 1) && !a.Level.Blocked(from, ray.At(d).Sub(c.Position).Add(b.Position)) {
 				return true
 			}
 		}
 	}
-	h.place(a, b)
+	h.place(a, c.Target, b)
 	for i := range h.all {
-		if a.outlineSeen(from, h.shapes[i]) {
+		if a.outlineSeen(from, &h.shapes[i]) {
 			return true
 		}
 	}
 	return false
 }
 
-func (a *Attack) outlineSeen(from geom.Vec, shape geom.Capsule) bool {
-	for _, centre := range [...]geom.Vec{shape.A.Lerp(shape.B, 0.5), shape.A, shape.B} {
+func (a *Attack) outlineSeen(from geom.Vec, shape *geom.Solid) bool {
+	if shape.IsBox() {
+		for i := range 8 {
+			if !a.Level.Blocked(from, shape.Corner(i)) {
+				return true
+			}
+		}
+		ray := geom.Ray{Origin: from, Direction: shape.Centre().Sub(from).Unit()}
+		return !a.Level.Blocked(from, ray.At(shape.Hit(ray, 0)))
+	}
+	for _, centre := range [...]geom.Vec{shape.Centre(), shape.A, shape.B} {
 		towards := centre.Sub(from).Unit()
 		right, up := geom.Across(towards)
 		for _, out := range [...]geom.Vec{towards.Scale(-1), right, right.Scale(-1), up, up.Scale(-1)} {

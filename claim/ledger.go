@@ -10,7 +10,7 @@ const (
 	EntryAdjust  EntryKind = "adjust"
 )
 
-// Entry is one line of the ledger: something that happened to one member, according to its authority.
+// Entry is one line of the ledger: something that happened to one body, according to its authority.
 type Entry struct {
 	Target    MemberID  `json:"target"`
 	Number    uint64    `json:"number"` // counts the entries about Target, from 1, whoever is the authority
@@ -35,6 +35,15 @@ type Tally struct {
 // Add returns the sum of two tallies.
 func (t Tally) Add(u Tally) Tally {
 	return Tally{t.Kills + u.Kills, t.Deaths + u.Deaths, Points(t.Dealt + u.Dealt), Points(t.Taken + u.Taken)}
+}
+
+// BodyScore is an added body's line in the ledger.
+type BodyScore struct {
+	Identity
+	Entries uint64 `json:"entries"` // how many have been folded
+	Life    uint32 `json:"life"`
+	Vitals
+	Tally
 }
 
 // Score is one daemon's line in the folded ledger. The tally covers all its incarnations in the room, and the rest is

@@ -41,9 +41,15 @@ func (m melee) cut(a *Attack, dst []Hit, from, to *blade, view View) ([]Hit, err
 		h     hurtboxes
 		found touches
 	)
-	for d := range view.living {
-		h.place(a, &d.Body)
-		if t := m.firstTouch(&h, from, to, a.swing.shift(d)); t.order <= 1 {
+	for i := range view {
+		d := &view[i]
+		moved := a.swing.shift(d)
+		swept := geom.Capsule{A: from.hand.Add(moved.from), B: to.hand.Add(moved.to), Radius: a.Weapon.Range + 2*a.Weapon.Radius}
+		if !d.Alive || swept.Gap(d.Position) > d.Bound(a.Rules) {
+			continue
+		}
+		h.placeDrawn(a, d)
+		if t := m.firstTouch(&h, from, to, moved); t.order <= 1 {
 			t.drawn = d
 			found.add(t)
 		}
@@ -80,11 +86,11 @@ func (melee) firstTouch(h *hurtboxes, from, to *blade, moved shift) touch {
 	for point := range h.weapon.Points {
 		s := strokeOf(from, to, point, moved)
 		for part := range h.all {
-			share := to.sweep(s.Ray, h.shapes[part])
+			share := to.sweep(s.Ray, &h.shapes[part])
 			if share > 0 {
 				share /= s.length
 			}
-			if point == 0 && h.shapes[part].Gap(to.hand) == 0 { // bodies overlap, and no point is as near as the hand
+			if point == 0 && h.shapes[part].Gap(to.hand, 0) == 0 { // bodies overlap, and no point is as near as the hand
 				share = min(share, 1)
 			}
 			if share < first.order {
@@ -99,10 +105,10 @@ func (melee) firstTouch(h *hurtboxes, from, to *blade, moved shift) touch {
 // the first part between the hand and the place touched. So a guard stops what comes from its front, and only that.
 func (m melee) blow(a *Attack, t touch, hand, contact geom.Vec) (c Claim, lands bool) {
 	var h hurtboxes
-	h.place(a, &t.drawn.Body)
+	h.placeDrawn(a, t.drawn)
 	ray := geom.Ray{Origin: hand, Direction: m.aim(&h, t.part, hand, contact).Sub(hand).Unit()}
-	part, distance := h.first(ray, 0)
-	if math.IsInf(distance, 1) || a.Level.Blocked(hand, ray.At(distance)) {
+	part, distance := h.first(ray)
+	if math.IsInf(distance, 1) || h.walls.Blocked(hand, ray.At(distance)) {
 		return c, false
 	}
 	c = Cite(t.drawn, Parts{})
@@ -110,11 +116,11 @@ func (m melee) blow(a *Attack, t touch, hand, contact geom.Vec) (c Claim, lands 
 	// A body that was touched early in the frame may be out of reach by its end. The claim then puts the hand where it
 	// was, relative to the body, at the touch; origin_tolerance bounds how far that can be.
 	c.Frame, c.Origin = uint16(a.frame), hand
-	if short := h.shapes[part].Gap(hand) - reach(a.Weapon); short > 0 {
+	if short := h.shapes[part].Gap(hand, 0) - reach(a.Weapon); short > 0 {
 		c.Origin = hand.Add(h.shapes[part].Nearest(hand).Sub(hand).Unit().Scale(short * (1 + 1e-3)))
 	}
 	c.Origin = roundVec(c.Origin)
-	return c, !a.Level.Blocked(hand, c.Origin) && m.reaches(a, &h, c.Origin, part, true)
+	return c, !h.walls.Blocked(hand, c.Origin) && m.reaches(a, &h, c.Origin, part)
 }
 
 // aim returns the place that a blow is meant for. A blade that brushes a shield was meant for what is behind it.
@@ -132,16 +138,12 @@ func (melee) aim(h *hurtboxes, touched int, hand, contact geom.Vec) geom.Vec {
 }
 
 // reaches reports whether a hand can strike a part: it is near enough, and there is a way to it past every part that
-// takes less damage and, with walls set, past the level.
-func (melee) reaches(a *Attack, h *hurtboxes, hand geom.Vec, part int, walls bool) (open bool) {
-	if h.slackened(part, 1).Gap(hand) > reach(a.Weapon) {
+// takes less damage, and past the walls.
+func (melee) reaches(a *Attack, h *hurtboxes, hand geom.Vec, part int) (open bool) {
+	if h.shapes[part].Gap(hand, h.slack(part)) > reach(a.Weapon) {
 		return false
 	}
-	scene := a.Level
-	if !walls {
-		scene = nil
-	}
-	h.approaches(hand, part, scene, func(ray geom.Ray, length float64) bool {
+	h.approaches(hand, part, func(ray geom.Ray, length float64) bool {
 		open = !h.shielded(part, ray, length)
 		return !open
 	})
@@ -154,7 +156,7 @@ func (a *Attack) Parried(c *Claim, from geom.Vec) bool {
 		return false
 	}
 	var h hurtboxes
-	h.place(a, &c.Body)
+	h.placeCited(a, c)
 	named, _ := c.Parts.Part(0)
 	return h.shielded(named, geom.Ray{Origin: from, Direction: c.Origin.Sub(from).Unit()}, from.Dist(c.Origin))
 }
@@ -162,7 +164,7 @@ func (a *Attack) Parried(c *Claim, from geom.Vec) bool {
 // shielded reports whether a ray meets a part that takes less from a blade than the given one, within a length.
 func (h *hurtboxes) shielded(part int, ray geom.Ray, length float64) bool {
 	for i := range h.all {
-		if h.parts[i].Multiplier.Melee < h.parts[part].Multiplier.Melee && h.slackened(i, -1).Hit(ray) < length {
+		if h.parts[i].Multiplier.Melee < h.parts[part].Multiplier.Melee && h.surely(i, ray) < length {
 			return true
 		}
 	}
@@ -171,9 +173,12 @@ func (h *hurtboxes) shielded(part int, ray geom.Ray, length float64) bool {
 
 func (m melee) check(a *Attack, c *Claim, walls bool) bool {
 	var h hurtboxes
-	h.place(a, &c.Body)
+	h.placeCited(a, c)
 	part, _ := c.Parts.Part(0)
-	return m.reaches(a, &h, c.Origin, part, walls)
+	if !walls {
+		h.walls = Walls{}
+	}
+	return m.reaches(a, &h, c.Origin, part)
 }
 
 func (m melee) fits(a *Attack, c *Claim) bool    { return m.check(a, c, false) }
@@ -182,19 +187,19 @@ func (m melee) sighted(a *Attack, c *Claim) bool { return m.check(a, c, true) }
 // retest aims the blow at the same part of the other pose, or at the nearest if its stance has none of that name.
 func (m melee) retest(a *Attack, c *Claim, b *Body) (parts Parts) {
 	var h hurtboxes
-	h.place(a, b)
+	h.place(a, c.Target, b)
 	named, _ := c.Parts.Part(0)
 	aimed, nearest := -1, math.Inf(1)
 	for i := range h.all {
-		gap := h.shapes[i].Gap(c.Origin)
-		if h.parts[i].Name == a.Rules.Stance(c.Stance).Parts[named].Name {
+		gap := h.shapes[i].Gap(c.Origin, 0)
+		if h.parts[i].Name == c.StanceIn(a.Rules).Parts[named].Name {
 			gap = -1
 		}
 		if gap < nearest {
 			aimed, nearest = i, gap
 		}
 	}
-	if aimed >= 0 && m.reaches(a, &h, c.Origin, aimed, true) {
+	if aimed >= 0 && m.reaches(a, &h, c.Origin, aimed) {
 		parts.Set(0, aimed)
 	}
 	return parts
@@ -202,4 +207,4 @@ func (m melee) retest(a *Attack, c *Claim, b *Body) (parts Parts) {
 
 func (melee) source(_ *Attack, c *Claim) geom.Vec { return c.Origin }
 
-func (melee) strength(*Attack, *Claim, *rules.Part) float64 { return 1 }
+func (melee) strength(*Attack, *Claim, int) float64 { return 1 }

@@ -51,6 +51,10 @@ func (id MemberID) Body() BodyID { return BodyID(id) }
 // Field returns the body's number as the fields of shots, claims and entries hold it.
 func (id BodyID) Field() MemberID { return MemberID(id) }
 
+// FirstAdded is the least ID of a body that a member has added. Members' IDs are below it, except in logs of the first
+// release, so a reader of logs goes by their body records instead.
+const FirstAdded BodyID = 1 << 30
+
 // Limits on a room and its members.
 const (
 	MaxMembers = 32 // spectators included
@@ -96,7 +100,7 @@ type Member struct {
 	Joined  uint64   `json:"joined"`            // number of the epoch that admitted it
 }
 
-// Departure says why a member is one no longer.
+// Departure says why a member, or an added body, has gone.
 type Departure string
 
 // The ways to go.
@@ -104,4 +108,8 @@ const (
 	Left   Departure = "left"
 	Silent Departure = "silent" // crashed, or cut off
 	Kicked Departure = "kicked"
+
+	// An added body goes for one of these, or with its owner.
+	Removed   Departure = "removed"    // by its owner
+	OverLimit Departure = "over_limit" // the rules leave no room for it
 )

@@ -24,12 +24,12 @@ func (k projectile) judge(a *Attack, dst []Hit, now Moment, view View) ([]Hit, e
 		step := w.Speed*a.Rules.FrameTime(a.frame).Seconds() - flown
 
 		stop := w.Range - flown
-		if wall, met := a.Level.Trace(ray, step+w.Radius); met {
+		if wall, met := a.walls(0).Trace(ray, step+w.Radius); met {
 			stop = min(stop, max(0, wall.Distance-w.Radius))
 		}
 		var h hurtboxes
-		for d := range view.living {
-			h.place(a, &d.Body)
+		for d := range a.near(view, ray.Origin, ray.At(step+w.Radius), w.Radius) {
+			h.placeDrawn(a, d)
 			// A wide projectile must not be stopped by a body on the other side of a wall.
 			if part, distance := h.struck(path, ray, w.Radius); distance < min(stop, step+w.Radius) &&
 				k.sees(a, &h, &Claim{Origin: ray.At(distance)}, part) {
@@ -61,8 +61,8 @@ func (k projectile) splash(a *Attack, dst []Hit, view View) ([]Hit, error) {
 		h     hurtboxes
 		found touches
 	)
-	for d := range view.living {
-		h.place(a, &d.Body)
+	for d := range a.near(view, c.Origin, c.Origin, a.Weapon.Radius+a.Weapon.Splash+standOff*a.Rules.UnitsPerMetre) {
+		h.placeDrawn(a, d)
 		if part, gap := k.nearest(a, &h, &c); part >= 0 {
 			found.add(touch{drawn: d, order: gap, part: part})
 		}
@@ -75,7 +75,7 @@ func (k projectile) splash(a *Attack, dst []Hit, view View) ([]Hit, error) {
 		hit.Origin, hit.Flight = a.burst.Point, a.burst.Flight
 		dst = append(dst, hit)
 
-		h.place(a, &t.drawn.Body)
+		h.placeDrawn(a, t.drawn)
 		probe.Direction = h.shapes[t.part].Nearest(c.Origin).Sub(c.Origin).Unit()
 		probe.Target, probe.Distance = hit.Target, t.order
 		a.watch(probe)
@@ -86,11 +86,11 @@ func (k projectile) splash(a *Attack, dst []Hit, view View) ([]Hit, error) {
 // nearest returns the nearest part that a burst reaches, and how far off it is. The part is -1 if there is none.
 func (k projectile) nearest(a *Attack, h *hurtboxes, c *Claim) (part int, gap float64) {
 	if part = k.parried(a, h, c); part >= 0 {
-		return part, h.shapes[part].Gap(c.Origin)
+		return part, h.shapes[part].Gap(c.Origin, 0)
 	}
 	gap = math.Inf(1)
 	for i := range h.all {
-		if g := h.shapes[i].Gap(c.Origin); g < gap && k.within(a, h, c, i) && k.sees(a, h, c, i) {
+		if g := h.shapes[i].Gap(c.Origin, 0); g < gap && k.within(a, h, c, i) && k.sees(a, h, c, i) {
 			part, gap = i, g
 		}
 	}
@@ -109,16 +109,16 @@ func (k projectile) parried(a *Attack, h *hurtboxes, c *Claim) int {
 }
 
 func (k projectile) within(a *Attack, h *hurtboxes, c *Claim, part int) bool {
-	return k.beyond(a, c, &h.parts[part], h.shapes[part]) <= a.Weapon.Splash
+	return k.beyond(a, c, &h.shapes[part], h.slack(part)) <= a.Weapon.Splash
 }
 
 // beyond returns how far a part is from being touched by the projectile itself.
-func (projectile) beyond(a *Attack, c *Claim, part *rules.Part, placed geom.Capsule) float64 {
-	return max(0, placed.Gap(c.Origin)-a.Weapon.Radius-max(part.Slack, standOff*a.Rules.UnitsPerMetre))
+func (projectile) beyond(a *Attack, c *Claim, part *geom.Solid, slack float64) float64 {
+	return max(0, part.Gap(c.Origin, 0)-a.Weapon.Radius-max(slack, standOff*a.Rules.UnitsPerMetre))
 }
 
 func (k projectile) sees(a *Attack, h *hurtboxes, c *Claim, part int) (seen bool) {
-	h.approaches(k.source(a, c), part, a.Level, func(geom.Ray, float64) bool {
+	h.approaches(k.source(a, c), part, func(geom.Ray, float64) bool {
 		seen = true
 		return false
 	})
@@ -128,25 +128,25 @@ func (k projectile) sees(a *Attack, h *hurtboxes, c *Claim, part int) (seen bool
 // fits: the part is within the splash, and no part that the burst reaches is clearly nearer.
 func (k projectile) fits(a *Attack, c *Claim) bool {
 	var h hurtboxes
-	h.place(a, &c.Body)
+	h.placeCited(a, c)
 	named, _ := c.Parts.Part(0)
 	if shield := k.parried(a, &h, c); shield >= 0 {
 		return named == shield
 	}
 	part, gap := k.nearest(a, &h, c)
-	return k.within(a, &h, c, named) && (part < 0 || h.slackened(named, 1).Gap(c.Origin) <= gap+h.parts[part].Slack)
+	return k.within(a, &h, c, named) && (part < 0 || h.shapes[named].Gap(c.Origin, h.slack(named)) <= gap+h.slack(part))
 }
 
 func (k projectile) sighted(a *Attack, c *Claim) bool {
 	var h hurtboxes
-	h.place(a, &c.Body)
+	h.placeCited(a, c)
 	named, _ := c.Parts.Part(0)
 	return k.sees(a, &h, c, named)
 }
 
 func (k projectile) retest(a *Attack, c *Claim, b *Body) (parts Parts) {
 	var h hurtboxes
-	h.place(a, b)
+	h.place(a, c.Target, b)
 	part, _ := k.nearest(a, &h, c)
 	parts.Set(0, part)
 	return parts
@@ -158,9 +158,9 @@ func (projectile) source(a *Attack, c *Claim) geom.Vec {
 }
 
 // strength falls in a straight line, from all at a direct hit to splash_edge at the edge.
-func (k projectile) strength(a *Attack, c *Claim, part *rules.Part) float64 {
-	placed := geom.Capsule{A: c.Place(part.Shape.A), B: c.Place(part.Shape.B), Radius: part.Shape.Radius}
-	beyond := k.beyond(a, c, part, placed)
+func (k projectile) strength(a *Attack, c *Claim, part int) float64 {
+	placed := c.Solid(a.Rules, part)
+	beyond := k.beyond(a, c, &placed, c.StanceIn(a.Rules).Parts[part].Slack)
 	if beyond == 0 {
 		return 1
 	}

@@ -17,6 +17,10 @@ type Shot struct {
 	Origin    geom.Vec     `json:"origin"`
 	Direction geom.Vec     `json:"direction"`
 	Tag       uint32       `json:"tag,omitempty"` // the game's own
+
+	// These are set only if Shooter is an added body.
+	Owner MemberID `json:"owner,omitempty"`
+	Kind  string   `json:"kind,omitempty"`
 }
 
 // Rounded returns the shot as a receiver will decode it.
@@ -28,7 +32,7 @@ func (s Shot) Rounded() Shot {
 // Attack returns a shot that was fired under these terms ready for testing, with its pellets appended to the given
 // buffer. The shot's slot must hold a weapon.
 func (t *Terms) Attack(s *Shot, pellets []geom.Vec) Attack {
-	w := t.Weapon(s.Shooter, s.Slot)
+	w := t.WeaponOf(s.By(), s.Slot)
 	return Attack{
 		Rules: t.Rules, Weapon: w, Level: t.Level,
 		Origin: s.Origin, Direction: s.Direction.Unit(), Pellets: AppendPellets(pellets, t.Room, s, w),

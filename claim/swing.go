@@ -3,6 +3,7 @@ package claim
 import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
 // viewJump is how much more than the game's frame a drawn body's time may advance. More, and it has leapt after a stall.
@@ -14,13 +15,13 @@ type swing struct {
 	last   Moment       // of the last call
 	passed clock.Micros // since then
 	hand   geom.Vec
-	share  float64              // how far this frame is from the last call to this one
-	bodies [MaxMembers]sighting // as of the last call
+	share  float64                    // how far this frame is from the last call to this one
+	bodies [rules.MaxTargets]sighting // the nearest, as of the last call
 	toll   Toll
 }
 
 type sighting struct {
-	member          MemberID
+	target          MemberID
 	breaks          uint32
 	time            clock.Micros
 	atCall, atFrame geom.Vec
@@ -32,7 +33,7 @@ type shift struct{ from, to geom.Vec }
 // find returns nil for a body that is new, or has had a break or leapt: it was never drawn in between.
 func (s *swing) find(d *Drawn) *sighting {
 	for i := range s.bodies {
-		if was := &s.bodies[i]; was.member == d.Member && was.breaks == d.Breaks && d.Time-was.time <= s.passed+viewJump {
+		if was := &s.bodies[i]; was.target == d.Target() && was.breaks == d.Breaks && d.Time-was.time <= s.passed+viewJump {
 			return was
 		}
 	}
@@ -57,10 +58,16 @@ func (s *swing) endFrame(hand geom.Vec, view View) {
 }
 
 func (s *swing) endCall(now Moment, view View) {
-	var bodies [MaxMembers]sighting
-	for i := range min(len(view), MaxMembers) {
-		d := &view[i]
-		bodies[i] = sighting{d.Member, d.Breaks, d.Time, d.Position, d.Position}
+	var (
+		nearest touches
+		bodies  [rules.MaxTargets]sighting
+	)
+	for i := range view {
+		nearest.add(touch{drawn: &view[i], order: view[i].Position.Dist(now.Muzzle)})
+	}
+	for i, t := range nearest.list[:min(nearest.count, len(bodies))] {
+		d := t.drawn
+		bodies[i] = sighting{d.Target(), d.Breaks, d.Time, d.Position, d.Position}
 		if was := s.find(d); was != nil {
 			bodies[i].atFrame = was.atFrame
 		}

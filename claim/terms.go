@@ -56,8 +56,8 @@ func (t *Terms) Referee() MemberID {
 	return 0
 }
 
-// Authority returns whose verdict counts for a target: the referee's, or else its own.
-func (t *Terms) Authority(target MemberID) MemberID { return cmp.Or(t.Referee(), target) }
+// Authority returns whose verdict counts for the bodies of an owner: the referee's, or else its own.
+func (t *Terms) Authority(owner MemberID) MemberID { return cmp.Or(t.Referee(), owner) }
 
 // Mode returns the mode in force. It is that of the rules, except that without its referee a room in server mode plays
 // in shooter mode.
@@ -80,12 +80,7 @@ func (t *Terms) Loadout(id MemberID) []string {
 }
 
 // Weapon returns the weapon in a member's slot, or nil.
-func (t *Terms) Weapon(id MemberID, slot uint8) *rules.Weapon {
-	if loadout := t.Loadout(id); int(slot) < len(loadout) {
-		return t.Rules.Weapon(loadout[slot])
-	}
-	return nil
-}
+func (t *Terms) Weapon(id MemberID, slot uint8) *rules.Weapon { return t.WeaponOf(id.Identity(), slot) }
 
 // RewindCap returns the cap for claims made with a weapon.
 func (t *Terms) RewindCap(w *rules.Weapon) clock.Micros {
@@ -95,11 +90,7 @@ func (t *Terms) RewindCap(w *rules.Weapon) clock.Micros {
 	return t.Rules.RewindCap
 }
 
-// MayDamage reports whether the shooter's hits on the target do damage.
+// MayDamage is Hurts for two members' own bodies.
 func (t *Terms) MayDamage(shooter, target MemberID) bool {
-	a, b := t.Member(shooter), t.Member(target)
-	if !t.Rules.Damage || a == nil || b == nil || a == b || b.Role != Player {
-		return false
-	}
-	return t.Rules.FriendlyFire || a.Team == 0 || a.Team != b.Team
+	return t.Hurts(shooter.Identity(), target.Identity())
 }

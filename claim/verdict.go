@@ -32,6 +32,7 @@ const (
 	ReasonWindow      Reason = "window"
 	ReasonPath        Reason = "path"
 	ReasonLineOfSight Reason = "line_of_sight"
+	ReasonMesh        Reason = "mesh"
 	ReasonCovered     Reason = "covered"
 	ReasonTooOld      Reason = "too_old"
 )
@@ -56,7 +57,7 @@ type Verdict struct {
 	Age     clock.Micros `json:"age_us"` // of the cited or rewound time, on arrival
 	Outcome Outcome      `json:"outcome"`
 	Reason  Reason       `json:"reason,omitempty"`
-	Stance  uint8        `json:"stance"` // that Parts refers to
+	Stance  uint8        `json:"stance"` // that Parts refers to, among those of the target's kind
 	Parts   Parts        `json:"parts"`
 	Damage  float64      `json:"damage"` // before armour and overkill
 }

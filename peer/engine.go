@@ -71,11 +71,12 @@ type Engine struct {
 	match    string // the room's ID, for the recorder
 
 	// Scratch space.
-	packet   wire.Packet
-	in, out  wire.Message
-	encoded  []byte
-	outgoing tamper.Outgoing
-	filtered wire.Message
+	packet    wire.Packet
+	in, out   wire.Message
+	encoded   []byte
+	outgoing  tamper.Outgoing
+	filtered  wire.Message
+	rewritten []byte
 }
 
 // Create returns the host of a new room.

@@ -18,7 +18,7 @@ type roomEnv struct{ e *Engine }
 
 func (v roomEnv) Tell(to claim.Key, m *wire.Message) {
 	frame := wire.Frame{Data: v.e.encode(m)}
-	data := v.e.codec.AppendFrame(v.e.codec.AppendHeader(nil, wire.Header{}), frame)
+	data := wire.AppendFrame(wire.AppendTag(nil, 0), frame)
 	v.e.told = append(v.e.told, Packet{To: to, Data: data})
 }
 
@@ -32,10 +32,14 @@ func (v roomEnv) Close(id claim.MemberID, limit int) (totals.Sum, uint64, []clai
 	return v.e.combat.Docket.Settle(id.Body(), limit)
 }
 
-func (v roomEnv) Books() []wire.Cut { return v.e.combat.Ledger.Cuts() }
+func (v roomEnv) Books() []wire.Cut     { return v.e.combat.Ledger.Cuts() }
+func (v roomEnv) Bodies() []wire.Passed { return v.e.combat.Track.Listing() }
 
 func (v roomEnv) Restarting() {
 	v.e.logLedger(false)
+	for _, b := range v.e.bodyScores() {
+		v.e.events.push(Event{Kind: EventBodyRemoved, Body: b.Identity, Why: claim.Left})
+	}
 	for _, r := range v.e.remotes {
 		v.e.events.push(Event{Kind: EventLeft, Member: r.id, Why: claim.Silent})
 	}
@@ -65,7 +69,7 @@ func (v roomEnv) Adopted(state *wire.State, terms *claim.Terms) {
 			e.events.push(Event{Kind: EventJoined, Member: m.ID, Terms: terms})
 		}
 	}
-	epoch := combat.Epoch{Terms: terms, Cuts: state.Cuts, Links: map[claim.MemberID]*link.Link{}}
+	epoch := combat.Epoch{Terms: terms, Cuts: state.Cuts, Passed: state.Passed, Links: map[claim.MemberID]*link.Link{}}
 	for _, r := range e.remotes {
 		r.setLimits(e.now, terms, r.id)
 		epoch.Links[r.id] = r.link
@@ -92,7 +96,7 @@ func (e *Engine) remove(id claim.MemberID, state *wire.State) {
 	if i := slices.IndexFunc(state.Former, func(f wire.Former) bool { return f.ID == id }); i >= 0 {
 		former = state.Former[i]
 	}
-	e.combat.Remove(e.now, id, former.Cut, state.Settled)
+	e.combat.Remove(e.now, id, former.Cut, state.Settled, state.Passed)
 	e.dispatch()
 	e.remotes = slices.DeleteFunc(e.remotes, func(r *remote) bool { return r.id == id })
 	e.log(record.Record{Type: record.TypeLeft, At: e.now, Member: id, Why: former.Why, Cut: former.Cut})

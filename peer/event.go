@@ -9,7 +9,7 @@ import (
 // EventKind says what an event is, and so which of its fields are set.
 type EventKind string
 
-// The kinds of event.
+// The kinds of event. In those about shots, hits and entries, Member is a body, and Body says what it is.
 const (
 	// EventTerms: a new epoch is in force. Terms has its rules, round and members, and Member is this member's own
 	// ID. It is the first event of a room, and comes again with a new ID if the member had to join afresh.
@@ -18,6 +18,13 @@ const (
 	EventJoined EventKind = "joined"
 	// EventLeft: Member has gone, for the reason in Why.
 	EventLeft EventKind = "left"
+	// EventBodyAdded: Body is in the room. A joiner gets one for each added body that was there before it.
+	EventBodyAdded EventKind = "body_added"
+	// EventBodyRemoved: Body has gone, for the reason in Why.
+	EventBodyRemoved EventKind = "body_removed"
+	// EventBodyPassed: Body was Member's, who was the host, and is now the new host's. It stands where it was until that
+	// member's game poses it.
+	EventBodyPassed EventKind = "body_passed"
 	// EventShot: Member fired Shot, and the shot passed its checks. A projectile is to be drawn as having Flown that long.
 	EventShot EventKind = "shot"
 	// EventHit: this member's Shot, a swing or a projectile, has made Hit on Member, in the view just taken or in a
@@ -38,13 +45,14 @@ const (
 	EventRoute EventKind = "route"
 	// EventCap: claims over the link to Member have begun (PastCap) or ceased to arrive past the rewind cap.
 	EventCap EventKind = "cap"
-	// EventBeyondRules: this member's own movement has broken the rule in Beyond. It hits nothing while that lasts.
+	// EventBeyondRules: one of this member's bodies has broken the rule in Beyond. If by its movement, it hits nothing
+	// while that lasts. If by a hurtbox, that is clamped.
 	EventBeyondRules EventKind = "beyond_rules"
 	// EventFlag: two members, or the referee, have seen Member cheat in the way that Flag names; Grounds has their
 	// evidence. A flood needs only this member's own. It comes once for each flag, and nothing follows unless the host kicks.
 	EventFlag EventKind = "flag"
 	// EventSettled: the round that Epoch ended, by a reset or by turning damage off, has had its last claim answered.
-	// Ledger has the scores at that moment. If damage is off, every member has the same kills, deaths and damage in
+	// Ledger and Bodies have the scores at that moment. If damage is off, every member has the same kills, deaths and damage in
 	// it; but if Member is not 0, that one had not answered after 15 s, and may differ.
 	EventSettled EventKind = "settled"
 	// EventMissed: the queue was full, and Missed events were dropped here. The ledger is still whole.
@@ -57,6 +65,7 @@ const (
 type Event struct {
 	Kind    EventKind
 	Member  claim.MemberID
+	Body    claim.Identity
 	Terms   *claim.Terms
 	Why     claim.Departure
 	Shot    claim.Shot
@@ -69,6 +78,7 @@ type Event struct {
 	PastCap bool
 	Epoch   claim.Epoch
 	Ledger  []claim.Score
+	Bodies  []claim.BodyScore
 	Flag    claim.Flag
 	Grounds []claim.Suspicion
 	Beyond  BeyondRules
@@ -76,12 +86,13 @@ type Event struct {
 	Err     error
 }
 
-// BeyondRules is movement that a rule does not allow.
+// BeyondRules is movement, of a body or a hurtbox, that a rule does not allow.
 type BeyondRules struct {
 	Key string // of the rule to change, such as "movement.dash"
 	// Seen and Limit are in the key's own units, with times in milliseconds. For movement.teleport they are how far the
 	// body went in one step, and how far it could have gone without a teleport.
 	Seen, Limit float64
+	Body        claim.BodyID
 }
 
 // MaxEvents is how many events wait for a game before later ones are dropped, and counted in an EventMissed.

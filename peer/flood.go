@@ -3,6 +3,7 @@ package peer
 import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/meter"
 )
 
@@ -17,6 +18,7 @@ const (
 	// Messages other than poses and stamps; see messageRate.
 	baseMessageRate = 400
 	messageBurst    = 8192 + 256
+	addedMessages   = 16 // for each shot that an added body can fire: it, its claims and their verdicts, and the body's breaks
 
 	// A game's own bytes. A message is one unit, and one more for each dataUnit bytes. The sender holds itself to the
 	// rate, to sendBurst, and to as many again on their way; so the receiver's limits are never met.
@@ -44,8 +46,11 @@ func messageRate(terms *claim.Terms, from claim.MemberID) clock.Micros {
 	for i := range terms.Rules.Weapons {
 		fastest = min(fastest, terms.Rules.Weapons[i].Interval)
 	}
-	members := clock.Micros(len(terms.Members))
-	rate := baseMessageRate + clock.Second/fastest*(4+2*members)
+	members, added := clock.Micros(len(terms.Members)), clock.Micros(0)
+	for i := range terms.Rules.Bodies {
+		added = min(added+clock.Micros(terms.Rules.Bodies[i].Max), rules.MaxBodies)
+	}
+	rate := baseMessageRate + clock.Second/fastest*(4+2*members+addedMessages*added)
 	if m := terms.Member(from); m != nil && m.Role == claim.Referee && m.Key.String() == terms.Rules.Referee {
 		rate *= members
 	}

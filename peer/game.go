@@ -5,6 +5,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/contract"
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/track"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
 
@@ -21,6 +22,7 @@ type Driver interface {
 type Game struct {
 	engine *Engine
 	driver Driver
+	body   claim.BodyID // that it acts for; 0: the member's own
 }
 
 // Game returns the game's side of the Engine. It is as safe for concurrent use as the driver makes it.
@@ -43,25 +45,26 @@ func (g *Game) inRoom(call func(e *Engine, now clock.Micros) error) error {
 // the rules say manual_respawn, a pose given when the member may spawn starts a new life there. While a game gives no
 // poses, its last one is repeated for it.
 func (g *Game) Pose(p claim.Pose) error {
-	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.combat.Pose(now, p) })
+	return g.forBody(func(e *Engine, now clock.Micros, own *track.Own) error { return e.combat.Pose(now, own, p) })
 }
 
 // Spawn starts a new life at a pose, with full health, armour and ammunition.
 func (g *Game) Spawn(p claim.Pose) error {
-	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.combat.Spawn(now, p) })
+	return g.forBody(func(e *Engine, now clock.Micros, own *track.Own) error { return e.combat.Spawn(now, own, p) })
 }
 
 // Teleport moves the member to a pose without passing through the space between. The rules must allow it. The member
 // hits nothing until the others have had time to draw it there.
 func (g *Game) Teleport(p claim.Pose) error {
-	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.combat.Track.Own.Teleport(now, p) })
+	return g.forBody(func(_ *Engine, now clock.Micros, own *track.Own) error { return own.Teleport(now, p) })
 }
 
-// View appends the poses to draw in this frame. This member's swings and projectiles are judged against them, and what
+// View appends the poses to draw in this frame: those of every body but the one that the Game acts for. This
+// member's swings and projectiles are judged against them, and what
 // they hit comes as EventHit; so give the frame's pose first. They fly on through frames that the game misses.
 func (g *Game) View(dst claim.View) claim.View {
-	_ = g.inRoom(func(e *Engine, now clock.Micros) error { // outside a room there is nobody to draw
-		dst = e.combat.Shooter.View(now, dst)
+	_ = g.forBody(func(e *Engine, now clock.Micros, own *track.Own) error { // outside a room there is nobody to draw
+		dst = e.combat.Shooter.View(now, own, dst)
 		return nil
 	})
 	return dst
@@ -90,23 +93,23 @@ type Fired struct {
 
 // Fire announces a shot, and overwrites result.
 func (g *Game) Fire(f Fire, result *Fired) error {
-	return g.inRoom(func(e *Engine, now clock.Micros) error {
-		if len(f.View) > claim.MaxMembers {
-			return claim.Errorf(claim.ErrLimit, "view", "a view holds at most %d poses, not %d",
-				claim.MaxMembers, len(f.View))
+	return g.forBody(func(e *Engine, now clock.Micros, own *track.Own) error {
+		if len(f.View) > claim.MaxView {
+			return claim.Errorf(claim.ErrLimit, "view", "a view holds at most %d poses, not %d", claim.MaxView, len(f.View))
 		}
 		shot := claim.Shot{Slot: f.Slot, Direction: f.Direction, Time: f.Time, Tag: f.Tag}
-		attack, err := e.combat.Shooter.Fire(now, &shot, f.Origin, f.At)
+		attack, err := e.combat.Shooter.Fire(now, own, &shot, f.Origin, f.At)
 		if err != nil {
 			return err
 		}
 		*result = Fired{Shot: shot, Pellets: append(result.Pellets[:0], attack.Pellets...), Hits: result.Hits[:0]}
+		defer e.combat.Fired(now, own)
 		if f.GameJudges {
-			e.combat.Shooter.LeaveToGame()
+			e.combat.Shooter.LeaveToGame(own)
 			return nil
 		}
 		attack.Watcher = e.recorder.Watch(e.match, shot.Number, 0, attack.Weapon.Mask)
-		result.Hits = e.combat.Shooter.Judge(now, attack, f.View, result.Hits)
+		result.Hits = e.combat.Shooter.Judge(now, own, attack, f.View, result.Hits)
 		return nil
 	})
 }
@@ -129,8 +132,11 @@ func (g *Game) Claim(shot uint64, claims []claim.Claim, dst []claim.Hit) ([]clai
 
 // ClaimAsGiven is Claim for a caller that tells a zero from a field that was left out.
 func (g *Game) ClaimAsGiven(shot uint64, claims []claim.Given, dst []claim.Hit) ([]claim.Hit, error) {
-	err := g.inRoom(func(e *Engine, now clock.Micros) (err error) {
-		dst, err = e.combat.Shooter.Claim(now, shot, claims, dst)
+	err := g.inRoom(func(e *Engine, now clock.Micros) error {
+		own, err := e.combat.Own(g.body)
+		if err == nil {
+			dst, err = e.combat.Shooter.Claim(now, own, shot, claims, dst)
+		}
 		return err
 	})
 	return dst, err
@@ -145,7 +151,7 @@ func (g *Game) Record(r *contract.Recorder) {
 
 // Reload starts to fill a slot's magazine. Other slots can fire meanwhile.
 func (g *Game) Reload(slot uint8) error {
-	return g.inRoom(func(e *Engine, now clock.Micros) error { return e.combat.Track.Own.Reload(now, slot) })
+	return g.forBody(func(_ *Engine, now clock.Micros, own *track.Own) error { return own.Reload(now, slot) })
 }
 
 // Adjustment is a change that a member makes to itself. Gains are bounded by the rules; losses are not, and can kill.
@@ -162,8 +168,8 @@ const MaxCause = wire.MaxCause
 // Adjust changes the member's own health, armour or ammunition. It is entered in the ledger. It fails with ErrLimit
 // beyond 32 calls a second, in bursts of 64, counted together with Teleport.
 func (g *Game) Adjust(a Adjustment) error {
-	return g.inRoom(func(e *Engine, now clock.Micros) error {
-		return e.combat.Adjust(now, claim.Vitals{Health: a.Health, Armour: a.Armour}, a.Slot, a.Rounds, a.Cause)
+	return g.forBody(func(e *Engine, now clock.Micros, own *track.Own) error {
+		return e.combat.Adjust(now, own, claim.Vitals{Health: a.Health, Armour: a.Armour}, a.Slot, a.Rounds, a.Cause)
 	})
 }
 

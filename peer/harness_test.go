@@ -58,6 +58,7 @@ type player struct {
 	pose    claim.Pose
 	move    func(seconds float64, p *claim.Pose)
 	filter  func(*tamper.Outgoing) bool
+	puppets []*puppet
 	frozen  bool // its game gives no frames of its own accord
 	view    claim.View
 	events  []peer.Event
@@ -182,6 +183,7 @@ func (s *scene) agree(players ...*player) map[string]claim.Score {
 		must(s.t, err)
 		equal(s.t, p.name+"'s epoch", p.status().Terms.Epoch, players[0].status().Terms.Epoch)
 		equal(s.t, p.name+"'s ledger", got, want)
+		equal(s.t, p.name+"'s bodies", p.bodies(), players[0].bodies())
 	}
 	scores := map[string]claim.Score{}
 	for _, score := range want {
@@ -199,6 +201,9 @@ func (p *player) modify(reckless bool) {
 func (p *player) frame() {
 	if p.move != nil {
 		p.move(p.scene.Now().Seconds(), &p.pose)
+	}
+	for _, b := range p.puppets {
+		b.frame()
 	}
 	_ = p.Pose(p.pose) // fails for a spectator, and outside the room
 	p.view = p.View(p.view[:0])
@@ -218,7 +223,7 @@ func (p *player) id() claim.MemberID { return p.status().ID }
 // drawn returns another player as it is on this one's screen.
 func (p *player) drawn(id claim.MemberID) *claim.Drawn {
 	for i := range p.view {
-		if p.view[i].Member == id {
+		if p.view[i].Target() == id {
 			return &p.view[i]
 		}
 	}
@@ -233,10 +238,10 @@ func (p *player) tryShoot(slot uint8, target claim.MemberID, part int) (fired pe
 		return fired, claim.ErrInvalid
 	}
 	r := status.Terms.Rules
-	shape := r.Stance(d.Stance).Parts[part].Shape
+	shape := d.Solid(r, part)
 	body := p.pose.Body
 	body.Orientation = geom.Yaw(p.pose.Yaw)
-	direction := d.Place(shape.A.Lerp(shape.B, 0.5)).Sub(body.Muzzle(r))
+	direction := shape.Centre().Sub(body.Muzzle(r))
 	err = p.Fire(peer.Fire{Slot: slot, Direction: direction, View: p.view}, &fired)
 	return fired, err
 }

@@ -20,12 +20,13 @@ const maxDataBacklog = 64 << 10
 
 // remote is another member, and the link to it.
 type remote struct {
-	id      claim.MemberID
-	key     claim.Key
-	link    *link.Link
-	route   claim.Route
-	pastCap bool
-	leaving bool
+	id       claim.MemberID
+	key      claim.Key
+	link     *link.Link
+	route    claim.Route
+	pastCap  bool
+	leaving  bool
+	tampered bool // a filter has changed a pose on its way there
 	// unread is what came before this member's first epoch. A link to a host starts with that epoch, but not if the host
 	// has taken over since it opened the link.
 	unread []link.Delivery
@@ -47,7 +48,7 @@ func (e *Engine) remote(id claim.MemberID) *remote {
 
 func (e *Engine) open(id claim.MemberID, key claim.Key) {
 	if e.remote(id) == nil {
-		l := link.New(e.now, link.Tag(e.room.Self(), id), e.codec)
+		l := link.New(e.now, link.Tag(e.room.Self(), id))
 		r := &remote{id: id, key: key, link: l, stampAt: e.now, logAt: e.now, intake: intake{mutedUntil: -clock.Never}}
 		e.remotes = append(e.remotes, r)
 	}
@@ -66,7 +67,7 @@ func (e *Engine) Receive(now clock.Micros, from claim.Key, data []byte) {
 		}
 	}
 	p := &e.packet
-	if e.codec.DecodePacket(data, p) != nil {
+	if p.Decode(data) != nil {
 		e.stats.Malformed++
 		return
 	}
@@ -193,10 +194,11 @@ func (e *Engine) post(to claim.MemberID, m *wire.Message, how outbox.Delivery) {
 		l.Send(data, false)
 	case outbox.Urgent:
 		l.Send(data, true)
-		switch m.Kind {
-		case wire.KindClaim:
+		switch {
+		case m.Body != 0: // a mark has no room to name the body
+		case m.Kind == wire.KindClaim:
 			l.Mark(m.Claim.Number)
-		case wire.KindShot:
+		case m.Kind == wire.KindShot:
 			l.Mark(shotMark | m.Shot.Number)
 		}
 		e.hurried = true

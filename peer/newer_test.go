@@ -50,7 +50,7 @@ func TestANewerHostsRefusalSaysToUpgrade(t *testing.T) {
 			packet wire.Packet
 			m      wire.Message
 		)
-		if from == host.Member && codec.DecodePacket(data, &packet) == nil && packet.Tag == 0 {
+		if from == host.Member && packet.Decode(data) == nil && packet.Tag == 0 {
 			must(t, codec.Decode(packet.Frames[0].Data, &m))
 			m.Answer.Reply = 99
 			copy(packet.Frames[0].Data, codec.Encode(nil, &m))

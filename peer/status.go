@@ -3,6 +3,7 @@ package peer
 import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/track"
 )
 
 // Now returns the time on the member's clock.
@@ -11,9 +12,10 @@ func (g *Game) Now() clock.Micros {
 	return g.driver.Enter()
 }
 
-// Status is a member's own state.
+// Status is the state of one of a member's bodies.
 type Status struct {
 	ID    claim.MemberID
+	Body  claim.Identity
 	Terms *claim.Terms // those in force
 	Life  uint32
 	Alive bool
@@ -34,19 +36,19 @@ type Slot struct {
 // Status overwrites s, reusing its slice. It fails with ErrNotInRoom while the member is joining, and with the reason
 // once it is out.
 func (g *Game) Status(s *Status) error {
-	return g.inRoom(func(e *Engine, now clock.Micros) error {
-		terms, id := e.room.Terms(), e.room.Self()
-		own := e.combat.Track.Own
+	return g.forBody(func(e *Engine, now clock.Micros, own *track.Own) error {
+		terms := e.room.Terms()
 		*s = Status{
-			ID: id, Terms: terms, Life: own.Latest.Life, Alive: own.Latest.Alive, Vitals: e.combat.Ledger.Vitals(),
+			ID: e.room.Self(), Body: own.Identity(), Terms: terms,
+			Life: own.Latest.Life, Alive: own.Latest.Alive, Vitals: e.combat.Ledger.Vitals(own),
 			RespawnIn: own.RespawnIn(now), Slots: s.Slots[:0],
 		}
 		arsenal := &own.Arsenal
-		for i, name := range terms.Loadout(id) {
+		for i, name := range terms.LoadoutOf(own.Identity()) {
 			w, n := terms.Rules.Weapon(name), uint8(i)
 			slot := Slot{Weapon: name, Reloading: arsenal.Reloading(w, n, now)}
 			slot.Magazine, slot.Reserve = arsenal.Rounds(w, n)
-			slot.Ready = s.Alive && e.combat.Shooter.Ready(now, w, n) == nil
+			slot.Ready = s.Alive && e.combat.Shooter.Ready(own, now, w, n) == nil
 			s.Slots = append(s.Slots, slot)
 		}
 		return nil
@@ -113,6 +115,7 @@ func (g *Game) Stats() Stats {
 	defer g.driver.Exit()
 	stats := g.engine.stats
 	stats.Stray += g.engine.outbox.Strays
+	stats.Malformed += g.engine.outbox.Malformed
 	stats.Repeats = g.engine.outbox.Repeats
 	return stats
 }

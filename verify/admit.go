@@ -1,6 +1,8 @@
 package verify
 
 import (
+	"math"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
@@ -58,17 +60,22 @@ func (s *Shooter) Try(c *Case) {
 // LastClaim returns the number of the last claim admitted.
 func (s *Shooter) LastClaim() uint64 { return s.lastClaim }
 
-// stops reports whether a claim has its projectile touch a member, about where and when this receiver has that member.
+// stops reports whether a claim has its projectile touch a body, about where and when this receiver has that body.
 func (c *Case) stops() bool {
 	k, r := c.Shot, c.Shot.Terms.Rules
-	attack := claim.Attack{Rules: r, Weapon: k.Weapon}
-	if c.Target == nil || !k.Terms.MayDamage(k.Shooter, c.Claim.Target) || !attack.Direct(&c.Claim) {
+	if c.Target == nil || !k.Hurts(c.victim()) {
 		return false
 	}
-	was, ok := c.Target.Draw(c.Claim.Time, r.PoseInterval())
-	unknown := (c.Claim.Time - was.Time).Seconds() * max(r.Movement.Ground(), r.Movement.Fall)
-	return ok && (c.Arrival-c.Claim.Time).Abs() <= 2*r.MaxRewind && c.Claim.Time <= c.Arrival+r.PoseInterval() &&
-		was.Position.Dist(c.Claim.Position) <= max(r.Tolerance, r.MaxTolerance)+unknown
+	c.Animate(r)
+	attack := claim.Attack{Rules: r, Weapon: k.Weapon, Origin: k.Origin, Direction: k.Direction}
+	if !c.Ready() {
+		attack.Unsure = math.Inf(1)
+	}
+	interval := r.Of(c.Claim.Kind).PoseInterval()
+	was, ok := c.Target.Draw(c.Claim.Time, interval)
+	return ok && attack.Direct(&c.Claim) &&
+		(c.Arrival-c.Claim.Time).Abs() <= 2*r.MaxRewind && c.Claim.Time <= c.Arrival+interval &&
+		was.Position.Dist(c.Claim.Position) <= max(r.Tolerance, r.MaxTolerance)+stray(r, &was.Pose, c.Claim.Time)
 }
 
 // Moment returns when the hit of one of the shot's claims happened, on the shooter's clock: at the shot, the frame or

@@ -32,14 +32,14 @@ func (q *inquiry) covered() bool {
 }
 
 func (q *inquiry) exposedAt(t clock.Micros) bool {
-	was, ok := q.Target.Draw(t, q.rules.PoseInterval())
+	was, ok := q.Target.Draw(t, q.interval)
 	return !ok || q.attack.Exposed(&q.Claim, &was.Body)
 }
 
 // hidden returns how long the target had been out of sight when the claim arrived, to the next pose interval.
 func (q *inquiry) hidden() (span clock.Micros) {
 	for span < min(q.ruling.Age, q.rules.MaxRewind) && !q.exposedAt(q.Arrival-span) {
-		span += q.rules.PoseInterval()
+		span += q.interval
 	}
 	return span
 }
@@ -91,7 +91,7 @@ func (q *inquiry) runsAhead() bool { return q.ruling.Figures.Ahead > q.ruling.Fi
 func (q *inquiry) measureAhead() {
 	f := &q.ruling.Figures
 	switch {
-	case q.Shot.Weapon.Kind == rules.Hitscan:
+	case q.Shot.Weapon.Kind == rules.Hitscan || q.Local:
 		return
 	case q.Referee.Present: // it does not know how old the view was, and takes the least
 		f.Ahead = q.Heard - (q.moment() - q.Link.Offset) + q.rules.ViewDelay - q.ruling.Age
@@ -112,10 +112,10 @@ func (q *inquiry) estimate() clock.Micros {
 	if q.Acks == nil {
 		return q.Claim.Time
 	}
-	newest := q.Acks.newestHeld(q.Target, q.moment())
+	newest := q.Acks.NewestHeld(q.Target, q.moment())
 	if newest == nil {
 		return q.Claim.Time
 	}
 	lag, _ := q.Acks.lag.Mean()
-	return min(q.moment()-lag-q.rules.ViewDelay, newest.Time+q.rules.PoseInterval())
+	return min(q.moment()-lag-q.rules.ViewDelay, newest.Time+q.interval)
 }

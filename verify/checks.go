@@ -142,6 +142,9 @@ var checks = []Check{
 		Reason: claim.ReasonLineOfSight, Stage: Hit, claim: (*inquiry).walledOff, Evidence: claim.FlagForgedClaims,
 		Sentence: "the level was in the way",
 	}, {
+		Reason: claim.ReasonMesh, Stage: Hit, claim: (*inquiry).meshed, Key: "mesh", read: readMesh,
+		Sentence: "a mesh that a body carries was in the way throughout",
+	}, {
 		Reason: claim.ReasonTooOld, Stage: Citation, claim: (*inquiry).tooOld, Key: "max_rewind", read: readAge,
 		Sentence: "it arrived too late to be judged",
 	}, {

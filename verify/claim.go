@@ -9,7 +9,8 @@ import (
 
 // Case is one claim, or one shot that the target judges itself, with all that the receiver knows about it.
 type Case struct {
-	Claim   claim.Claim    // of a shot that the target judges, only Target is set
+	Claim   claim.Claim    // of a shot that the target judges, only Target and Kind are set
+	Team    uint8          // of a target that is an added body
 	Shot    *KnownShot     // nil if it was never announced
 	Target  *claim.History // the target's own, or a witness's copy
 	Arrival clock.Micros   // when it first arrived, on the target's clock
@@ -18,6 +19,11 @@ type Case struct {
 	// Acks is set only at the target. A witness lacks it, and Link does not relate the shooter's clock to the target's,
 	// so a witness skips what needs either.
 	Acks *Acks
+	// Local is set if one member owns both the shooter and the target, and so drew the target with no delay.
+	Local bool
+	// Carriers is the bodies with meshes, but for the shooter. Meshes stands in for it when a shot is judged without a claim.
+	Carriers []Carrier
+	Meshes   []claim.Mesh
 	// Fatal is set for a second answer on a shot whose first has just killed the target. That death is not held against it.
 	Fatal bool
 	// Referee is set only at a referee, which is otherwise like a witness.
@@ -29,6 +35,10 @@ type Case struct {
 // Ready reports whether the receiver has the poses that the claim names. A witness may not have them yet, or ever.
 func (c *Case) Ready() bool {
 	return c.Target.Numbered(c.Claim.From) != nil && c.Target.Numbered(c.Claim.To) != nil
+}
+
+func (c *Case) victim() claim.Identity {
+	return claim.Identity{ID: c.Claim.Target.Body(), Owner: c.Claim.Target, Kind: c.Claim.Kind, Team: c.Team}
 }
 
 // Unfounded reports whether the claim rests on no sound shot, or on one that is used up. Sound shots are limited by the
@@ -46,7 +56,9 @@ type inquiry struct {
 	Case
 	ruling   Ruling
 	rules    *rules.Rules
+	interval clock.Micros // between the target's poses
 	attack   claim.Attack
+	mesh     [1]claim.Mesh
 	pellets  [rules.MaxPellets]geom.Vec
 	retested claim.Claim
 	rewound  claim.Pose // the one that the claim is rejudged against
@@ -55,8 +67,12 @@ type inquiry struct {
 	caused   bool       // a burst has a cause other than this claim's own target
 }
 
-// Claim verifies a claim that Shooter.Admit has admitted. One that is honest and inside the cap is accepted.
+// Claim verifies a claim that Shooter.Admit has admitted. One that is honest and inside the cap is accepted. It
+// fills in the claim's hurtboxes.
 func (v *Verifier) Claim(c *Case) Ruling {
+	if c.Shot != nil && c.Shot.Weapon != nil {
+		c.Animate(c.Shot.Terms.Rules)
+	}
 	q := v.open(c)
 	q.ruling.Claim = c.Claim.Number
 	q.ruling.Shot = c.Claim.Shot
@@ -67,6 +83,7 @@ func (v *Verifier) Claim(c *Case) Ruling {
 	case c.Shot.Fault != "":
 		return q.refuse(c.Shot.Fault)
 	}
+	q.measureLimbs()
 	failed := failedClaim(Hit, q)
 	if failed == nil {
 		q.measureCitation()
@@ -103,7 +120,9 @@ func (v *Verifier) open(c *Case) *inquiry {
 	q.ruling.Epoch = k.Epoch
 	if k.Weapon != nil {
 		q.rules = k.Terms.Rules
+		q.interval = q.rules.Of(c.Claim.Kind).PoseInterval()
 		q.attack = k.Terms.Attack(&k.Shot, q.pellets[:0])
+		q.attack.Meshes = c.Meshes
 		figures.Origin = max(k.placement.off, c.placement.off)
 		figures.OriginLimit = q.rules.OriginTolerance
 		figures.Walled = k.placement.walled || c.placement.walled

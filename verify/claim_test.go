@@ -36,7 +36,7 @@ func newEncounter(tb testing.TB, scene *level.Scene, slot uint8, from geom.Vec, 
 		tb.Fatal(err)
 	}
 	members := []claim.Member{{ID: 1, Role: claim.Player}, {ID: 2, Role: claim.Player}}
-	e = &encounter{terms: claim.Terms{Rules: r, Level: scene, Members: members}}
+	e = &encounter{terms: claim.Terms{Rules: r, Level: scene, Members: members}, acks: Acks{Receipts: new(Receipts)}}
 	pose := claim.Pose{Number: 1, Time: firedAt, Life: 1, Alive: true}
 	pose.Position, pose.Orientation = from, geom.Yaw(0)
 	e.shooter.Break(&e.terms, &pose, &Link{ClockLimit: clock.Never})
@@ -59,7 +59,7 @@ func newEncounter(tb testing.TB, scene *level.Scene, slot uint8, from geom.Vec, 
 
 // verify is all that a target does for a shot and its claim, which it takes as the shooter's first.
 func (e *encounter) verify(v *Verifier, c *Case, age clock.Micros) Ruling {
-	e.shooter.Arsenal, e.shooter.shots[1].Number, e.shooter.lastClaim = Arsenal{}, 0, 0
+	e.shooter.Arsenal, e.shooter.slotFor(1).Number, e.shooter.lastClaim = Arsenal{}, 0, 0
 	*c = Case{Claim: e.claim, Target: &e.target, Arrival: firedAt + age, Link: Link{ClockLimit: clock.Never}, Acks: &e.acks}
 	c.Claim.Number, c.Claim.Shot = 1, 1
 	e.shooter.Shot(&e.shot, &e.terms, &c.Link)

@@ -17,7 +17,7 @@ const framesInFlight = 4
 // It goes by the gaps between the poses that the game gave. A lost pose only widens a gap, so no receiver allows a
 // member less than the member's own daemon counts on.
 func (s *Shooter) Slowness(r *rules.Rules, t clock.Micros) clock.Micros {
-	return s.slowness(r, t, r.MaxRewind)
+	return s.slowness(r.Of(s.Kind), t, r.MaxRewind)
 }
 
 func (s *Shooter) slowness(r *rules.Rules, t, most clock.Micros) (overrun clock.Micros) {

@@ -39,7 +39,7 @@ func (q *inquiry) offPath() bool {
 	figures.Path, figures.Aside = f.Along, f.Aside
 	figures.Walled = figures.Walled || f.Walled
 	// With no level, the game may have walls that the room knows nothing of.
-	q.caused = f.Stopped || q.struck || w.Airburst || q.attack.Level == nil
+	q.caused = f.Stopped || q.struck || w.Airburst || q.attack.Level == nil || q.burstOnMesh()
 	rounding := q.rules.UnitsPerMetre/100 + c.Origin.Len()*rounding
 	if c.Flight < 0 || c.Flight > q.rules.Lasts(w) || q.moment() > q.Link.ClockLimit ||
 		f.Along > q.rules.OriginTolerance+rounding || f.Aside > rounding || f.Walled {
@@ -50,7 +50,7 @@ func (q *inquiry) offPath() bool {
 }
 
 // friendly: under the shot's epoch, this shooter does this target no damage.
-func (q *inquiry) friendly() bool { return !q.Shot.Terms.MayDamage(q.Shot.Shooter, q.Claim.Target) }
+func (q *inquiry) friendly() bool { return !q.Shot.Hurts(q.victim()) }
 
 func (q *inquiry) citesWrongLife() bool { return q.wrongLife(q.Claim.Life) }
 
@@ -70,7 +70,7 @@ func (q *inquiry) wrongLife(life uint32) bool {
 // citesFuture: the claim cites a time that the target has not reached, or one well after the hit itself. The second would
 // let a shooter save up shots under old stamps and spend them on fresh views.
 func (q *inquiry) citesFuture() bool {
-	reached := q.Target.Newest().Time + q.rules.PoseInterval()
+	reached := q.Target.Newest().Time + q.interval
 	if q.Acks == nil { // a copy of the history may be behind
 		return q.Claim.Time > max(reached, q.Arrival)
 	}
@@ -90,10 +90,11 @@ func (q *inquiry) walledOff() bool { return !q.attack.Sighted(&q.Claim) }
 // Each part is taken to be as much larger as two bodies can move apart in a frame.
 func (q *inquiry) outsideArc() bool {
 	c, w := &q.Claim, q.Shot.Weapon
-	margin := w.Radius + 2*q.rules.Movement.Ground()*q.rules.FrameTime(1).Seconds()
-	for _, part := range q.rules.Stance(c.Stance).Parts {
-		a, b := c.Place(part.Shape.A), c.Place(part.Shape.B)
-		towards, radius := a.Lerp(b, 0.5).Sub(c.Origin), a.Dist(b)/2+part.Shape.Radius+margin
+	apart := q.Shot.rules().Movement.Ground() + q.rules.Of(c.Kind).Movement.Ground()
+	margin := w.Radius + apart*q.rules.FrameTime(1).Seconds()
+	for i, part := range c.StanceIn(q.rules).Parts {
+		placed := c.Solid(q.rules, i)
+		towards, radius := placed.Centre().Sub(c.Origin), placed.Bound()+margin+min(q.attack.Unsure, part.Reach)
 		if towards.Len() <= radius {
 			return false
 		}

@@ -64,22 +64,29 @@ func (q *inquiry) shotRefusal() claim.Reason {
 	return ""
 }
 
-// victimTime is the classic estimate of when the shooter saw the target. The fire time less the offset is when the shot
-// would have arrived with an average delay; the view was a round trip and view_delay older than that. Jitter moves the
-// last ping, and so the estimate. The classic scheme rewinds only for hitscan.
+// victimTime estimates when the shooter saw the target. The classic scheme rewinds only for hitscan.
 func (q *inquiry) victimTime() clock.Micros {
 	switch {
 	case q.Shot.Weapon.Kind != rules.Hitscan:
 		return q.Arrival
 	case q.Referee.Present:
 		return q.Arrival - q.Referee.Delay
+	case q.Local:
+		return q.Shot.Time
 	}
-	return q.Shot.Time - q.Link.Offset - q.Link.LastPing - q.rules.ViewDelay
+	return q.Link.ViewTime(q.Shot)
+}
+
+// ViewTime is the classic estimate of when the shooter at the other end saw this end's bodies. The fire time less the offset
+// is when the shot would have arrived with an average delay; the view was a round trip and view_delay older than that.
+// Jitter moves the last ping, and so the estimate.
+func (l *Link) ViewTime(k *KnownShot) clock.Micros {
+	return k.Time - l.Offset - l.LastPing - k.Terms.Rules.ViewDelay
 }
 
 // poseAt returns the target as its history has it at t.
 func (q *inquiry) poseAt(t clock.Micros) *claim.Pose {
-	was, _ := q.Target.Draw(min(t, q.Arrival), q.rules.PoseInterval())
+	was, _ := q.Target.Draw(min(t, q.Arrival), q.interval)
 	q.rewound = was.Pose
 	return &q.rewound
 }

@@ -46,6 +46,7 @@ type gait struct {
 // its shots.
 func (s *Shooter) Move(r *rules.Rules, p *claim.Pose) (t Trespass, found bool) {
 	g := &s.gait
+	r = r.Of(s.Kind)
 	if p.Number <= g.checked {
 		return t, false
 	}
@@ -65,7 +66,7 @@ func (s *Shooter) Move(r *rules.Rules, p *claim.Pose) (t Trespass, found bool) {
 // makes up for a long frame.
 func (s *Shooter) Leapt(r *rules.Rules, p *claim.Pose) bool {
 	from := s.stepTo(p)
-	return from != nil && s.spareTime(r, from, p) < 0
+	return from != nil && s.spareTime(r.Of(s.Kind), from, p) < 0
 }
 
 // spareTime returns how many seconds longer a step took than it need have.
@@ -111,7 +112,7 @@ func (s *Shooter) step(r *rules.Rules, from, to *claim.Pose) (across, upright tr
 	if s.gait.teleported(to) {
 		return across, upright
 	}
-	way, vertical := to.Position.Sub(from.Position), r.Movement.Fall
+	way, vertical := ownWay(to.Position.Sub(from.Position), s.carried(to), freeFor(r, from, to)), r.Movement.Fall
 	if way.Y < 0 {
 		vertical = s.fallSpeed(r, to)
 	}
@@ -149,7 +150,7 @@ func (s *Shooter) beyond(r *rules.Rules, end *claim.Pose, t clock.Micros) (Tresp
 		if over := max(overAcross, overUpright); over <= 0 || over <= s.behind(r, from) {
 			continue
 		}
-		key, limit, path := groundKey(m), m.Ground(), across
+		key, limit, path := s.groundKey(m), m.Ground(), across
 		if overUpright > overAcross {
 			key, limit, path = "movement.fall", m.Fall, upright
 		}
@@ -163,7 +164,10 @@ func (s *Shooter) beyond(r *rules.Rules, end *claim.Pose, t clock.Micros) (Tresp
 	return Trespass{}, false
 }
 
-func groundKey(m *rules.Movement) string {
+func (s *Shooter) groundKey(m *rules.Movement) string {
+	if s.Kind != "" {
+		return "bodies." + s.Kind + ".speed"
+	}
 	if m.Run > m.Dash {
 		return "movement.run"
 	}
@@ -177,7 +181,7 @@ func (s *Shooter) Misplaced(terms *claim.Terms, t clock.Micros, shot uint64) boo
 	if p == nil {
 		return false
 	}
-	_, tooFast := s.beyond(terms.Rules, p, t)
+	_, tooFast := s.beyond(terms.Rules.Of(s.Kind), p, t)
 	return tooFast || s.gait.barred(t) || s.undrawn(terms, p, t)
 }
 

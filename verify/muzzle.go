@@ -25,7 +25,7 @@ func (p placement) fails(terms *claim.Terms) bool {
 // each is allowed what the fastest legal movement covers in between, round a corner if need be. A pose that is further
 // than that from the one before is sent reliably, and so is never among the lost.
 func (s *Shooter) place(terms *claim.Terms, t clock.Micros, shot uint64, point geom.Vec) (p placement) {
-	r := terms.Rules
+	r := terms.Rules.Of(s.Kind)
 	before, after := s.aroundBlow(t, shot)
 	if before != nil && after != nil && (s.abrupt(terms, before, after) || s.spareTime(r, before, after) < 0) {
 		after = nil
@@ -36,8 +36,9 @@ func (s *Shooter) place(terms *claim.Terms, t clock.Micros, shot uint64, point g
 			continue
 		}
 		off, apart := point.Sub(pose.Muzzle(r)), (pose.Time - t).Abs().Seconds()
-		flat, reach := math.Hypot(off.X, off.Z), apart*r.Movement.Ground()
-		up := math.Abs(off.Y) - apart*s.fallSpeed(r, pose)
+		carried := s.carried(pose).Len() * (apart + r.PoseInterval().Seconds())
+		flat, reach := math.Hypot(off.X, off.Z), apart*r.Movement.Ground()+carried
+		up := math.Abs(off.Y) - apart*s.fallSpeed(r, pose) - carried
 		p.off = max(p.off, math.Hypot(max(0, flat-reach), max(0, up)))
 		chest, detour := pose.Chest(r), reach-max(0, flat-r.OriginTolerance)
 		p.walled = p.walled && terms.Level.Blocked(chest, point) && !roundCorner(terms.Level, chest, point, detour)

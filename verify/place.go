@@ -41,7 +41,7 @@ func (q *inquiry) measureDeviation() {
 		return
 	}
 
-	was, ok := q.Target.Draw(q.Claim.Time, r.PoseInterval())
+	was, ok := q.Target.Draw(q.Claim.Time, q.interval)
 	if !ok || !was.Alive || was.Life != q.Claim.Life {
 		f.Unheld = true
 		return
@@ -49,7 +49,7 @@ func (q *inquiry) measureDeviation() {
 	// Where a copy of the history has run out, the target may have gone anywhere that it can.
 	var unknown float64
 	if q.Acks == nil && !q.Ready() && was.From == was.To {
-		unknown = (q.Claim.Time - was.Time).Seconds() * max(r.Movement.Ground(), r.Movement.Fall)
+		unknown = stray(r, &was.Pose, q.Claim.Time)
 	}
 	f.Deviation = max(0, q.distance(&was.Body)-unknown)
 	f.Unheld = !q.heldStance() && (q.Acks != nil || q.Ready())
@@ -80,13 +80,13 @@ func (q *inquiry) rebuild() (rebuilt claim.Pose, differs bool) {
 	from, to := q.Target.Numbered(c.From), q.Target.Numbered(c.To)
 	if q.Acks == nil && q.missed() {
 		// A referee can still see whether the claim holds on the poses that it has either side.
-		was, ok := q.Target.Draw(c.Time, q.rules.PoseInterval())
+		was, ok := q.Target.Draw(c.Time, q.interval)
 		q.retested = *c
 		q.retested.Position, q.retested.Orientation = was.Position, was.Orientation
 		return was.Pose, q.Referee.Present && ok && was.From != was.To && !q.attack.Fits(&q.retested)
 	}
-	if !q.drawable(from, to) || q.skipped(from, to) {
-		was, _ := q.Target.Draw(c.Time, q.rules.PoseInterval())
+	if !q.drawable(from, to, q.interval) || q.skipped(from, to) {
+		was, _ := q.Target.Draw(c.Time, q.interval)
 		q.ruling.Figures.Misnamed = true
 		return was.Pose, true
 	}
@@ -105,12 +105,12 @@ func (q *inquiry) missed() bool {
 }
 
 // drawable reports whether a view can have been drawn at the cited time from these two poses.
-func (q *inquiry) drawable(from, to *claim.Pose) bool {
-	switch t := q.Claim.Time; {
-	case from == nil || to == nil || t < from.Time || from.Life != q.Claim.Life || !from.Alive:
+func (c *Case) drawable(from, to *claim.Pose, interval clock.Micros) bool {
+	switch t := c.Claim.Time; {
+	case from == nil || to == nil || t < from.Time || from.Life != c.Claim.Life || !from.Alive:
 		return false
 	case from == to:
-		return t <= from.Time+q.rules.PoseInterval()
+		return t <= from.Time+interval
 	default:
 		return t <= to.Time && from.Breaks == to.Breaks
 	}
@@ -130,14 +130,15 @@ func (q *inquiry) skipped(from, to *claim.Pose) bool {
 	return false
 }
 
-// distance returns how far the cited pose's hurtboxes would have to move, at most, to sit as they do on another body.
+// distance returns how far the cited pose's hurtboxes would have to move, at most and at rest, to sit as on another body.
 func (q *inquiry) distance(other *claim.Body) float64 {
-	if *other == q.Claim.Body {
+	if other.Position == q.Claim.Position && other.Orientation == q.Claim.Orientation {
 		return 0
 	}
 	var most float64
-	for _, part := range q.rules.Stance(q.Claim.Stance).Parts {
-		for _, end := range [...]geom.Vec{part.Shape.A, part.Shape.B} {
+	for _, part := range q.Claim.StanceIn(q.rules).Parts {
+		corner := part.Size.Scale(0.5)
+		for _, end := range [...]geom.Vec{part.Shape.A.Sub(corner), part.Shape.B.Add(corner)} {
 			most = max(most, q.Claim.Place(end).Dist(other.Place(end)))
 		}
 	}

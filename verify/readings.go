@@ -1,8 +1,10 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
@@ -77,7 +79,7 @@ func noted(note string) func(*Logged) Reading {
 	return func(*Logged) Reading { return Reading{Note: note} }
 }
 
-func (l *Logged) byTarget() bool { return l.By == l.Claim.Target }
+func (l *Logged) byTarget() bool { return l.By == cmp.Or(l.Owner, l.Claim.Target) }
 
 func (l *Logged) byWitness() bool { return !l.byTarget() && l.By != l.Terms.Referee() }
 
@@ -118,6 +120,13 @@ func readPath(l *Logged) Reading {
 		hopeless(f.Walled, "past a wall").
 		hopeless(f.Uncaused, "nothing there could set it off").
 		failing(failed)
+}
+
+func readMesh(l *Logged) Reading {
+	by := l.Ruling.Figures.Mesh
+	carries := func(b rules.Body) bool { return b.Mesh != "" }
+	return Reading{}.hopeless(by != 0, fmt.Sprintf("that of body %d", by)).
+		skipping(!slices.ContainsFunc(l.Terms.Rules.Bodies, carries), "no body carries one")
 }
 
 func readAge(l *Logged) Reading { return span(l.Ruling.Age, l.Terms.Rules.MaxRewind) }

@@ -32,9 +32,12 @@ func MostViewDelay(r *rules.Rules, shooter, target *Link) clock.Micros {
 // cap, or than a teleport. A life that has ended since is drawn as the shooter saw it, and Blow refuses a hit on it. The
 // history is only read.
 func Rewind(target *claim.History, now, delay clock.Micros, k *KnownShot) (claim.Drawn, bool) {
-	interval := k.Terms.Rules.PoseInterval()
-	was, ok := target.Draw(now-min(delay, k.Terms.RewindCap(k.Weapon)), interval)
 	present := target.Newest()
+	if present == nil {
+		return claim.Drawn{}, false
+	}
+	interval := k.Terms.Rules.Of(present.Kind).PoseInterval()
+	was, ok := target.Draw(now-min(delay, k.Terms.RewindCap(k.Weapon)), interval)
 	for ok && was.Breaks != present.Breaks && was.Life == present.Life && present.Alive {
 		_, next := target.Around(was.Time)
 		if next == nil {

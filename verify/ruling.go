@@ -41,6 +41,10 @@ type Figures struct {
 	// that it struck may have told the shooter otherwise.
 	Uncaused bool `json:"uncaused,omitempty"`
 
+	// Animated is set if the cited stance has parts that move, so that what the claim hit rests on its target's word.
+	Animated bool         `json:"animated,omitempty"`
+	Mesh     claim.BodyID `json:"mesh,omitempty"` // the body whose mesh was in the way
+
 	Deviation float64 `json:"deviation"` // from the cited pose to the history
 	Tolerance float64 `json:"tolerance"`
 	Inexact   float64 `json:"inexact"`            // from the cited pose to the rebuilt one

@@ -9,19 +9,26 @@ import (
 // keptShots is how many of a shooter's latest shots can still be claimed.
 const keptShots = 256
 
-// Shooter is a receiver's account of what one member has announced. The zero value knows nothing yet.
+// shotPage is how many shots are made room for at a time, since most bodies fire few or none.
+const shotPage = 16
+
+// Shooter is a receiver's account of what has been announced of one body. The zero value is a member's own, of which
+// it knows nothing yet.
 type Shooter struct {
+	Kind    string // of an added body
+	Team    uint8  // the same
 	History claim.History
 	Arsenal Arsenal
 	Gains   Gains
 
 	lives      [2]life // the present one, and the one before it for shots that arrive late
-	shots      [keptShots]KnownShot
+	shots      [keptShots / shotPage]*[shotPage]KnownShot
 	newestShot uint64
 	lastClaim  uint64
 	stamp      clock.Micros // of the latest sound shot or break
 	stamped    bool
 	gait       gait
+	rides      *[claim.HistorySize]ride   // nil until it first rides; pose n is at n % HistorySize
 	cited      [claim.MaxMembers]citation // one for each target; the stalest makes way
 }
 
@@ -41,6 +48,7 @@ type KnownShot struct {
 
 	Toll claim.Toll // of its claims so far
 
+	team      uint8 // of an added body
 	placement placement
 	slowness  clock.Micros // of its shooter's frames
 	struck    bool         // one of those has its projectile meet a body
@@ -68,13 +76,13 @@ func (s *Shooter) Break(terms *claim.Terms, p *claim.Pose, link *Link) (trespass
 		}
 		s.gait.summit = p.Position.Y
 		s.gait.teleports = teleports{}
-		if terms.Round > max(1, present.round) {
+		if inherited := s.Kind != "" && present.number == 0 && p.Breaks > 1; inherited || terms.Round > max(1, present.round) {
 			s.gait.placedBy = t + placingTime
 		}
 		s.lives = [2]life{next, *present}
 		s.Arsenal.restock()
 	default:
-		return s.teleport(terms.Rules, p.Number)
+		return s.teleport(terms.Rules.Of(s.Kind), p.Number)
 	}
 	return trespass, false
 }
@@ -118,16 +126,40 @@ func (s *Shooter) deadAt(life uint32, t clock.Micros) bool {
 
 // TooSoon reports whether the numbered shot, fired from a slot at t, would fail the fire rate.
 func (s *Shooter) TooSoon(r *rules.Rules, w *rules.Weapon, slot uint8, shot uint64, t clock.Micros) bool {
-	return s.Arsenal.tooSoon(r, w, pull{number: shot, slot: slot, time: t, slowness: s.Slowness(r, t)})
+	return s.Arsenal.tooSoon(r.Of(s.Kind), w, pull{number: shot, slot: slot, time: t, slowness: s.Slowness(r, t)})
 }
 
 // Known returns the shot with that number, or nil. The pointer is good until keptShots more have been announced.
 func (s *Shooter) Known(number uint64) *KnownShot {
-	if k := &s.shots[number%keptShots]; k.Number == number && number > 0 && number+keptShots > s.newestShot {
-		return k
+	if page := s.shots[number%keptShots/shotPage]; page != nil {
+		if k := &page[number%shotPage]; k.Number == number && number > 0 && number+keptShots > s.newestShot {
+			return k
+		}
 	}
 	return nil
 }
+
+// slotFor returns where the shot with a number is kept.
+func (s *Shooter) slotFor(number uint64) *KnownShot {
+	page := &s.shots[number%keptShots/shotPage]
+	if *page == nil {
+		*page = new([shotPage]KnownShot)
+	}
+	return &(*page)[number%shotPage]
+}
+
+// NewestShot returns the highest number of any shot so far.
+func (s *Shooter) NewestShot() uint64 { return s.newestShot }
+
+// Hurts reports whether the shot can damage a body.
+func (k *KnownShot) Hurts(target claim.Identity) bool {
+	by := k.By()
+	by.Team = k.team
+	return k.Terms.Hurts(by, target)
+}
+
+// rules returns those of the shot's epoch, as they hold for its shooter.
+func (k *KnownShot) rules() *rules.Rules { return k.Terms.Rules.Of(k.Kind) }
 
 // sound returns the nearest shot before (step -1) or after (step 1) the numbered one that passed its checks, or nil.
 func (s *Shooter) sound(number uint64, step int) *KnownShot {

@@ -13,10 +13,10 @@ func (s *Shooter) Shot(shot *claim.Shot, terms *claim.Terms, link *Link) (known 
 		return k, true
 	}
 	s.newestShot = max(s.newestShot, shot.Number)
-	k := &s.shots[shot.Number%keptShots]
-	*k = KnownShot{Shot: *shot, Terms: terms}
+	k := s.slotFor(shot.Number)
+	*k = KnownShot{Shot: *shot, Terms: terms, team: s.Team}
 	if terms != nil {
-		k.Weapon = terms.Weapon(shot.Shooter, shot.Slot)
+		k.Weapon = terms.WeaponOf(shot.By(), shot.Slot)
 		k.slowness = s.Slowness(terms.Rules, shot.Time)
 	}
 	a := announcement{KnownShot: k, by: s, link: *link}
@@ -25,7 +25,7 @@ func (s *Shooter) Shot(shot *claim.Shot, terms *claim.Terms, link *Link) (known 
 		return k, false
 	}
 	// Members can differ on where a shot was fired from, but must not differ on the rounds that are left.
-	s.Arsenal.fire(k.Terms.Rules, k.Weapon, k.pull(), k.Life == s.lives[0].number)
+	s.Arsenal.fire(k.rules(), k.Weapon, k.pull(), k.Life == s.lives[0].number)
 	k.Fault = failedShot(Muzzle, a)
 	if k.Fault == "" {
 		s.stamp = s.Believe(k.Time, link)
@@ -71,7 +71,7 @@ func (a announcement) emptySlot() bool { return a.Weapon == nil }
 // tooSoon: the shot comes too soon after another. That is judged on the shooter's stamps, so that packets bunched by
 // a stall pass; the stamps themselves fail only by running ahead of the receiver's clock.
 func (a announcement) tooSoon() bool {
-	return a.Time > a.link.ClockLimit || a.by.Arsenal.tooSoon(a.Terms.Rules, a.Weapon, a.pull()) || a.skipsAhead()
+	return a.Time > a.link.ClockLimit || a.by.Arsenal.tooSoon(a.rules(), a.Weapon, a.pull()) || a.skipsAhead()
 }
 
 // skipsAhead reports whether more numbers have passed since the last sound shot than could have been fired. A number
@@ -81,9 +81,9 @@ func (a announcement) skipsAhead() bool {
 	if previous == nil || previous.Terms != a.Terms || a.Number == previous.Number+1 {
 		return false
 	}
-	r := a.Terms.Rules
+	r := a.rules()
 	least := r.SwapTime
-	for _, name := range a.Terms.Loadout(a.Shooter) {
+	for _, name := range a.Terms.LoadoutOf(a.By()) {
 		least = min(least, r.Weapon(name).Interval)
 	}
 	due := previous.Time - max(r.PoseInterval()+previous.slowness, timerWobble) // at the earliest
@@ -101,7 +101,7 @@ func (a announcement) firedDead() bool { return a.by.deadAt(a.Life, a.Time) }
 // unseen: the shooter's poses had stopped for so long that every claim on it is too old. Whether that is the network's
 // doing or its own, it cannot hit while it cannot be hit.
 func (a announcement) unseen() bool {
-	limit := a.Terms.Rules.MaxRewind + a.Terms.Rules.PoseInterval()
+	limit := a.Terms.Rules.MaxRewind + a.rules().PoseInterval()
 	before, after := a.by.History.Around(a.Time)
 	return (before == nil || a.Time-before.Time > limit) && (after == nil || after.Time-a.Time > limit)
 }

@@ -42,7 +42,7 @@ func (s *Shooter) TakingPlace(t clock.Micros) bool {
 
 // CheckTeleport returns the rule, if any, that forbids the member to teleport so far at a time.
 func (s *Shooter) CheckTeleport(r *rules.Rules, at clock.Micros, distance float64) (t Trespass, forbidden bool) {
-	return s.checkTeleport(r, at, distance, 0)
+	return s.checkTeleport(r.Of(s.Kind), at, distance, 0)
 }
 
 func (s *Shooter) checkTeleport(r *rules.Rules, at clock.Micros, distance, spare float64) (t Trespass, forbidden bool) {
@@ -91,7 +91,7 @@ func (s *Shooter) teleport(r *rules.Rules, number uint64) (t Trespass, forbidden
 // undrawn reports whether the member reached its pose p abruptly, so shortly before t that the others are still drawing
 // it where it was.
 func (s *Shooter) undrawn(terms *claim.Terms, p *claim.Pose, t clock.Micros) bool {
-	since := t - terms.Rules.ViewDelay - terms.Rules.PoseInterval()
+	since := t - terms.Rules.ViewDelay - terms.Rules.Of(s.Kind).PoseInterval()
 	for to, from := p, s.stepTo(p); from != nil && to.Time > since; to, from = from, s.stepTo(from) {
 		if s.abrupt(terms, from, to) {
 			return true
@@ -103,7 +103,7 @@ func (s *Shooter) undrawn(terms *claim.Terms, p *claim.Pose, t clock.Micros) boo
 // abrupt reports whether a step is a teleport, makes up for a long freeze, or has a wall across it and no short way
 // round. Slow frames open no way round a wall, since a cheat can feign them.
 func (s *Shooter) abrupt(terms *claim.Terms, from, to *claim.Pose) bool {
-	r := terms.Rules
+	r := terms.Rules.Of(s.Kind)
 	if to.Breaks != from.Breaks || s.spareTime(r, from, to) < -r.MaxRewind.Seconds() {
 		return true
 	}

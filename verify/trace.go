@@ -17,7 +17,8 @@ type Logged struct {
 
 	Ruling    *Ruling // nil if the shot alone was checked
 	Claim     claim.Claim
-	Abstained bool // the poses that the claim names never came
+	Owner     claim.MemberID // of the claim's target, if that is an added body
+	Abstained bool           // the poses that the claim names never came
 }
 
 // Status is how far a check got.

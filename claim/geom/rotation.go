@@ -24,6 +24,19 @@ func (q Quat) Mul(r Quat) Quat {
 	return Quat{v.X, v.Y, v.Z, q.W*r.W - a.Dot(b)}
 }
 
+// Between returns the shortest rotation from one unit vector to another.
+func Between(from, to Vec) Quat {
+	axis, w := from.Cross(to), 1+from.Dot(to)
+	if w < 1e-9 { // opposite: half a turn about anything square to both
+		axis, _ = Across(from)
+		w = 0
+	}
+	return Quat{axis.X, axis.Y, axis.Z, w}.Unit()
+}
+
+// Inverse returns the rotation that undoes q.
+func (q Quat) Inverse() Quat { return Quat{-q.X, -q.Y, -q.Z, q.W} }
+
 // Rotate applies the rotation to v.
 func (q Quat) Rotate(v Vec) Vec {
 	t := q.axis().Cross(v).Scale(2)

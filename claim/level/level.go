@@ -14,6 +14,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/hitclaim/hitclaim/claim/geom"
@@ -61,6 +62,7 @@ type Level struct {
 	skipped    Skipped
 	bounds     extent
 	tree       tree
+	alone      sync.Map // of the parts that bodies carry: from an index to a *Level
 }
 
 // A face is a triangle and the index of its part.

@@ -7,7 +7,7 @@ import (
 )
 
 // Pin returns a copy of the rules with l as their level or, if l is nil, with none. It fails if they pin another
-// already, or switch off a mesh that l lacks.
+// already, or name a mesh that l lacks.
 func Pin(r *rules.Rules, l *Level) (*rules.Rules, error) {
 	switch pinned := r.Level.Hash; {
 	case l == nil && pinned != "":
@@ -18,7 +18,7 @@ func Pin(r *rules.Rules, l *Level) (*rules.Rules, error) {
 		return nil, fmt.Errorf("the rules pin the level %s, and %q is %s; give that level, or take level.hash out",
 			pinned, l.Name(), l.Hash())
 	}
-	if _, err := l.Place(r.Level); err != nil {
+	if _, err := l.PlaceFor(r); err != nil {
 		return nil, err
 	}
 	return r.With("level.hash=" + l.Hash())

@@ -21,6 +21,8 @@ type Scene struct {
 	scale float64
 	zUp   bool
 	off   []bool // by part; nil when all are on
+
+	carried []carrier
 }
 
 // Impact is where a ray meets a level.
@@ -43,15 +45,23 @@ func (l *Level) Place(r rules.Level) (*Scene, error) {
 		s.off = make([]bool, len(l.parts))
 	}
 	for _, name := range r.Off {
-		i, found := slices.BinarySearchFunc(l.parts, name, func(p Part, name string) int {
-			return strings.Compare(p.Name, name)
-		})
-		if !found || name == "" {
-			return nil, fmt.Errorf("%s has no mesh called %q; %s", l.name, name, l.suggest(name))
+		part, err := l.find(name)
+		if err != nil {
+			return nil, err
 		}
-		s.off[i] = true
+		s.off[part] = true
 	}
 	return s, nil
+}
+
+func (l *Level) find(name string) (part int, err error) {
+	part, found := slices.BinarySearchFunc(l.parts, name, func(p Part, name string) int {
+		return strings.Compare(p.Name, name)
+	})
+	if !found || name == "" {
+		return 0, fmt.Errorf("%s has no mesh called %q; %s", l.name, name, l.suggest(name))
+	}
+	return part, nil
 }
 
 func (l *Level) suggest(wanted string) string {

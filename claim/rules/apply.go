@@ -30,7 +30,11 @@ func apply(r *Rules, root *source.Value, complete bool) error {
 	if err := e.tables(root); err != nil {
 		return err
 	}
-	return e.locate(r.Validate(), root.At)
+	if err := r.Validate(); err != nil {
+		return e.locate(err, root.At)
+	}
+	r.derive()
+	return nil
 }
 
 func checkVersion(v *source.Value) error {
@@ -65,7 +69,7 @@ func (e *editor) rescale(v *source.Value) error {
 
 func (e *editor) tables(root *source.Value) error {
 	r := e.rules
-	if err := e.fill(r.section(), root, "version", "level", "movement", "adjust", "weapons", "stances"); err != nil {
+	if err := e.fill(r.section(), root, "version", "level", "movement", "adjust", "weapons", "stances", "bodies"); err != nil {
 		return err
 	}
 	for _, s := range []section{r.Level.section(), r.Movement.section(), r.Adjust.section()} {
@@ -80,7 +84,11 @@ func (e *editor) tables(root *source.Value) error {
 	if err := eachNamed("weapons", root.Children["weapons"], e.weapon); err != nil {
 		return err
 	}
-	return eachNamed("stances", root.Children["stances"], e.stance)
+	stance := func(name string, t *source.Value) error { return e.stance("", &r.Stances, name, t) }
+	if err := eachNamed("stances", root.Children["stances"], stance); err != nil {
+		return err
+	}
+	return eachNamed("bodies", root.Children["bodies"], e.body)
 }
 
 // fill stores a table's values. The nested names are left to the caller.
@@ -98,7 +106,7 @@ func (e *editor) fill(s section, t *source.Value, nested ...string) error {
 	}
 	for _, k := range s.keys {
 		_, given := e.given[dotted(s.path, k.name)]
-		if _, spare := k.field.(optional); e.complete && !given && !spare && slices.Contains(firstKeys, k.name) {
+		if _, mayLack := k.field.(optional); e.complete && !given && !mayLack && slices.Contains(firstKeys, k.name) {
 			return t.At.Errorf("%s is missing", dotted(s.path, k.name))
 		}
 	}
@@ -153,9 +161,6 @@ func advice(f field, v *source.Value) string {
 
 // locate gives a conflict the place of the first of its keys that the user wrote.
 func (e *editor) locate(err error, whole source.Place) error {
-	if err == nil {
-		return nil
-	}
 	var c *conflict
 	if errors.As(err, &c) {
 		for _, path := range c.paths {

@@ -175,7 +175,9 @@ func (p *Part) keys() []key {
 		{"name", label{&p.Name}, "What verdicts and logs call the part."},
 		{"from", point{&p.Shape.A}, "One end of the capsule's axis, or the centre of a sphere."},
 		{"to", farEnd{point{&p.Shape.B}, &p.Shape.A}, "The other end. A part without it is a sphere."},
-		{"radius", length{&p.Shape.Radius, minLength}, "The capsule's radius."},
+		{"radius", girth{length{&p.Shape.Radius, minLength}, &p.Size}, "The capsule's radius."},
+		{"size", sides{point{&p.Size}}, "If given, the part is a box with these sides, and needs no radius."},
+		{"reach", spare{length{&p.Reach, 0}}, "How far a pose's hurtboxes may move each end of the part."},
 		{"head", flag{&p.Head}, "Whether a weapon's head_pierce applies here."},
 		{"slack", length{&p.Slack, 0}, "How far outside the part a claimed pellet may pass and still be verified."},
 		{"pierce", override{&p.Pierce, 0, 1}, "If given, replaces the weapon's pierce and head_pierce in this part."},
@@ -192,6 +194,7 @@ var (
 	weaponNeeds = []string{"damage", "interval"}
 	stanceNeeds = []string{"muzzle"}
 	partNeeds   = []string{"from", "radius"}
+	boxNeeds    = []string{"from"}
 )
 
 // firstKeys are those that rules in a log always have. The list never grows: logs that were written before a key was

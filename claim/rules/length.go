@@ -78,3 +78,29 @@ type farEnd struct {
 }
 
 func (f farEnd) absent() bool { return *f.at == *f.near }
+
+// A spare length is one that most rules leave at 0, and need not write.
+type spare struct{ length }
+
+func (f spare) absent() bool { return *f.at == 0 }
+
+// sides is the size of a box, which a capsule leaves out.
+type sides struct{ point }
+
+func (f sides) absent() bool { return *f.at == geom.Vec{} }
+func (f sides) want() string {
+	return "a size [x, y, z], each above 0 and up to " + decimal(maxLength) + " units"
+}
+
+func (f sides) valid() bool {
+	return f.absent() || (f.point.valid() && min(f.at.X, f.at.Y, f.at.Z) >= minLength)
+}
+
+// A girth is the radius of a capsule, which a box leaves out.
+type girth struct {
+	length
+	size *geom.Vec
+}
+
+func (f girth) absent() bool { return *f.size != geom.Vec{} }
+func (f girth) valid() bool  { return f.absent() || f.length.valid() }

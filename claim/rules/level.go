@@ -47,7 +47,7 @@ func (f meshes) want() string {
 
 func (f meshes) valid() bool {
 	return len(*f.at) <= maxOff && !slices.ContainsFunc(*f.at, func(name string) bool {
-		return name == "" || len(name) > MaxMeshName || !utf8.ValidString(name)
+		return name == "" || !mesh{&name}.valid()
 	})
 }
 
@@ -59,19 +59,31 @@ func (f meshes) read(v *source.Value) bool {
 	return slots(f).read(v)
 }
 
-// String escapes as TOML does, which is not quite as Go does.
 func (f meshes) String() string {
 	names := make([]string, len(*f.at))
-	for i, name := range *f.at {
-		var b strings.Builder
-		for _, r := range name {
-			if unicode.IsPrint(r) && r != '"' && r != '\\' {
-				b.WriteRune(r)
-			} else {
-				fmt.Fprintf(&b, `\U%08X`, r)
-			}
-		}
-		names[i] = `"` + b.String() + `"`
+	for i := range names {
+		names[i] = mesh{&(*f.at)[i]}.String()
 	}
 	return "[" + strings.Join(names, ", ") + "]"
+}
+
+// A mesh is one such name, or empty.
+type mesh struct{ at *string }
+
+func (f mesh) absent() bool              { return *f.at == "" }
+func (f mesh) valid() bool               { return len(*f.at) <= MaxMeshName && utf8.ValidString(*f.at) }
+func (f mesh) want() string              { return fmt.Sprintf("a mesh's name of up to %d bytes", MaxMeshName) }
+func (f mesh) read(v *source.Value) bool { return label(f).read(v) }
+
+// String escapes as TOML does, which is not quite as Go does.
+func (f mesh) String() string {
+	var b strings.Builder
+	for _, r := range *f.at {
+		if unicode.IsPrint(r) && r != '"' && r != '\\' {
+			b.WriteRune(r)
+		} else {
+			fmt.Fprintf(&b, `\U%08X`, r)
+		}
+	}
+	return `"` + b.String() + `"`
 }

@@ -3,10 +3,11 @@ package rules
 import (
 	"slices"
 
+	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/source"
 )
 
-// This file edits the tables that users name: weapons, stances and parts.
+// This file edits the tables that users name: weapons, stances and parts. body.go has the kinds of body.
 
 // eachNamed visits the tables inside t, which may be nil, in the order that they were written.
 func eachNamed(path string, t *source.Value, visit func(name string, t *source.Value) error) error {
@@ -66,39 +67,40 @@ func (e *editor) fillWeapon(w *Weapon, t *source.Value) error {
 	return e.fill(w.section(), t)
 }
 
-func (e *editor) stance(name string, t *source.Value) error {
-	r := e.rules
-	others := r.stanceNames()
+// stance edits or adds one of the stances in the table with a path.
+func (e *editor) stance(in string, stances *[]Stance, name string, t *source.Value) error {
+	others := stanceNames(*stances)
 	i := slices.Index(others, name)
 	isNew := i < 0
 	if isNew {
-		if len(r.Stances) == maxStances {
+		if len(others) == maxStances {
 			return t.At.Errorf("there can be at most %d stances, with the built-in ones; remove some", maxStances)
 		}
-		i, r.Stances = len(r.Stances), append(r.Stances, Stance{Name: name})
+		i, *stances = len(others), append(*stances, Stance{Name: name})
 	}
-	s := &r.Stances[i]
-	e.given["stances."+name+".parts"] = t.At
-	if err := e.fill(s.section(), t, "parts"); err != nil {
+	s := &(*stances)[i]
+	table := s.section(in)
+	e.given[table.path+".parts"] = t.At
+	if err := e.fill(table, t, "parts"); err != nil {
 		return err
 	}
 	if isNew {
-		if err := checkNew(s.section(), t, stanceNeeds, name, others); err != nil {
+		if err := checkNew(table, t, stanceNeeds, name, others); err != nil {
 			return err
 		}
 	}
-	return e.parts(s, t.Children["parts"])
+	return e.parts(table, s, t.Children["parts"])
 }
 
 // parts replaces a stance's parts with a list, or edits them by name from a table.
-func (e *editor) parts(s *Stance, v *source.Value) error {
-	path := "stances." + s.Name + ".parts"
+func (e *editor) parts(in section, s *Stance, v *source.Value) error {
+	path := in.path + ".parts"
 	if v == nil {
 		return nil
 	}
 	// A table that holds a part's keys, rather than parts, is a [[header]] that lacks a pair of brackets.
 	if name := v.Children["name"]; v.Kind == source.Table && (name == nil || name.Kind == source.Table) {
-		return eachNamed(path, v, func(name string, t *source.Value) error { return e.part(s, name, t) })
+		return eachNamed(path, v, func(name string, t *source.Value) error { return e.part(in, s, name, t) })
 	}
 	if v.Kind != source.Array {
 		return v.At.Errorf("%s cannot be %s; start each part with [[%s]]", path, v, path)
@@ -114,14 +116,14 @@ func (e *editor) parts(s *Stance, v *source.Value) error {
 		case slices.Contains(s.partNames(), name):
 			return v.At.Errorf("%s already has a part %s; rename one of the two", path, quote(name))
 		}
-		if err := e.part(s, name, t); err != nil {
+		if err := e.part(in, s, name, t); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (e *editor) part(s *Stance, name string, t *source.Value) error {
+func (e *editor) part(in section, s *Stance, name string, t *source.Value) error {
 	others := s.partNames()
 	i := slices.Index(others, name)
 	isNew := i < 0
@@ -134,14 +136,18 @@ func (e *editor) part(s *Stance, name string, t *source.Value) error {
 	}
 	p := &s.Parts[i]
 	sphere := p.Shape.A == p.Shape.B
-	if err := e.fill(p.section(s), t); err != nil {
+	if err := e.fill(p.section(in), t); err != nil {
 		return err
 	}
 	if sphere && t.Children["to"] == nil {
 		p.Shape.B = p.Shape.A
 	}
+	needs := partNeeds
+	if p.Size != (geom.Vec{}) {
+		needs, p.Shape.Radius = boxNeeds, 0
+	}
 	if isNew {
-		return checkNew(p.section(s), t, partNeeds, name, others)
+		return checkNew(p.section(in), t, needs, name, others)
 	}
 	return nil
 }
@@ -162,12 +168,12 @@ func checkNew(s section, t *source.Value, needs []string, name string, others []
 func (r *Rules) weaponNames() []string {
 	return namesOf(r.Weapons, func(w Weapon) string { return w.Name })
 }
-func (r *Rules) stanceNames() []string {
-	return namesOf(r.Stances, func(s Stance) string { return s.Name })
+func stanceNames(stances []Stance) []string {
+	return namesOf(stances, func(s Stance) string { return s.Name })
 }
 func (s *Stance) partNames() []string { return namesOf(s.Parts, func(p Part) string { return p.Name }) }
 
-func namesOf[T Weapon | Stance | Part](items []T, name func(T) string) []string {
+func namesOf[T Weapon | Stance | Part | Body](items []T, name func(T) string) []string {
 	names := make([]string, len(items))
 	for i, item := range items {
 		names[i] = name(item)

@@ -109,7 +109,7 @@ var badFiles = map[string]string{
 	`|loadout = ["riffle"]`:              `2: loadout has the unknown weapon "riffle"; did you mean "rifle"?`,
 	`loadout = []`:                       `1: loadout cannot be this list; write a list of 1 to 8 weapons' names`,
 	`new_key = 1|version = 2`:            `2: these rules are version 2 and this hitclaim reads up to version 1`,
-	`|[stances.prone]|muzzle = [0,1,0]`:  `2: stances.prone.parts has 0 entries; give it 1 to 24`,
+	`|[stances.prone]|muzzle = [0,1,0]`:  `2: stances.prone.parts has 0 entries; give it 1 to 32`,
 	`[stances.stand]|muzzle = [0, 1]`:    `2: stances.stand.muzzle cannot be this list; write a point [x, y, z]`,
 	`[[stances.stand.parts]]|radius = 1`: `1: each of stances.stand.parts needs a name`,
 	`[[stances.stand.parts]]|name = "a"`: `1: stances.stand.parts.a is new, so it needs from and radius`,

@@ -15,7 +15,7 @@ const (
 	MaxSlots   = 8 // weapons in a loadout
 	MaxPellets = 32
 	maxStances = 16
-	MaxParts   = 24 // in one stance
+	MaxParts   = 32 // in one stance
 )
 
 // Mode says who decides whether a shot hit.
@@ -74,6 +74,9 @@ type Rules struct {
 	Adjust   Adjust
 	Weapons  []Weapon
 	Stances  []Stance // a pose names one by its index
+	Bodies   []Body   // the kinds that members may add
+
+	ofKind []*Rules // for each of Bodies; see Of
 }
 
 // Movement bounds how a body moves.
@@ -107,6 +110,8 @@ type Stance struct {
 type Part struct {
 	Name       string
 	Shape      geom.Capsule
+	Size       geom.Vec // if set, the part is a box with these sides, centred on the shape's axis
+	Reach      float64  // how far a pose may move each end of that axis
 	Head       bool
 	Slack      float64  // how far a claimed pellet may pass outside the part and still be verified
 	Pierce     *float64 // overrides the weapon's, if set

@@ -17,10 +17,13 @@ func (a *Adjust) section() section { return plainSection("adjust", a.keys()) }
 
 func (w *Weapon) section() section { return plainSection("weapons."+w.Name, w.keys()) }
 
-func (s *Stance) section() section { return plainSection("stances."+s.Name, s.keys()) }
+// section takes the path of the table that holds the stance, which is empty for a player's.
+func (s *Stance) section(in string) section {
+	return plainSection(dotted(in, "stances."+s.Name), s.keys())
+}
 
-func (p *Part) section(s *Stance) section {
-	list := "stances." + s.Name + ".parts"
+func (p *Part) section(stance section) section {
+	list := stance.path + ".parts"
 	return section{list + "." + p.Name, "[[" + list + "]]", p.keys()}
 }
 
@@ -32,11 +35,20 @@ func (r *Rules) sections() []section {
 	for i := range r.Weapons {
 		all = append(all, r.Weapons[i].section())
 	}
-	for i := range r.Stances {
-		s := &r.Stances[i]
-		all = append(all, s.section())
-		for j := range s.Parts {
-			all = append(all, s.Parts[j].section(s))
+	all = appendStances(all, "", r.Stances)
+	for i := range r.Bodies {
+		s := r.Bodies[i].section()
+		all = appendStances(append(all, s), s.path, r.Bodies[i].Stances)
+	}
+	return all
+}
+
+func appendStances(all []section, in string, stances []Stance) []section {
+	for i := range stances {
+		s := stances[i].section(in)
+		all = append(all, s)
+		for j := range stances[i].Parts {
+			all = append(all, stances[i].Parts[j].section(s))
 		}
 	}
 	return all

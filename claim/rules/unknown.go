@@ -20,7 +20,10 @@ func unknownKey(s section, name string, known []string, at source.Place) error {
 
 // outline returns one section of each sort.
 func outline() []section {
-	r := Rules{Weapons: []Weapon{{Name: "NAME"}}, Stances: []Stance{{Name: "NAME", Parts: []Part{{Name: "NAME"}}}}}
+	r := Rules{
+		Weapons: []Weapon{{Name: "NAME"}}, Stances: []Stance{{Name: "NAME", Parts: []Part{{Name: "NAME"}}}},
+		Bodies: []Body{{Name: "KIND"}},
+	}
 	sections := r.sections()
 	for i := range sections {
 		if s := &sections[i]; s.path == "weapons.NAME" {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -20,7 +21,9 @@ func (c *conflict) Error() string { return c.message }
 // is valid already; rules built or changed in Go need the call.
 func (r *Rules) Validate() error {
 	// Names come first, since the other messages print them.
-	for _, check := range []func() error{r.checkNames, r.checkLimits, r.checkCaps, r.checkLasting, r.checkLoadout} {
+	for _, check := range []func() error{
+		r.checkNames, r.checkBodyNames, r.checkLimits, r.checkCaps, r.checkLasting, r.checkLoadouts,
+	} {
 		if err := check(); err != nil {
 			return err
 		}
@@ -36,11 +39,15 @@ func (r *Rules) checkNames() error {
 	if err := checkList("weapons", r.weaponNames(), maxWeapons); err != nil {
 		return err
 	}
-	if err := checkList("stances", r.stanceNames(), maxStances); err != nil {
+	return checkStances("stances", r.Stances)
+}
+
+func checkStances(path string, stances []Stance) error {
+	if err := checkList(path, stanceNames(stances), maxStances); err != nil {
 		return err
 	}
-	for _, s := range r.Stances {
-		if err := checkList("stances."+s.Name+".parts", s.partNames(), MaxParts); err != nil {
+	for _, s := range stances {
+		if err := checkList(path+"."+s.Name+".parts", s.partNames(), MaxParts); err != nil {
 			return err
 		}
 	}
@@ -112,8 +119,16 @@ func (r *Rules) checkLasting() error {
 	return nil
 }
 
-func (r *Rules) checkLoadout() error {
-	for _, name := range r.Loadout {
+func (r *Rules) checkLoadouts() error {
+	err := r.checkLoadout("loadout", r.Loadout)
+	for _, b := range r.Bodies {
+		err = cmp.Or(err, r.checkLoadout("bodies."+b.Name+".loadout", b.Loadout))
+	}
+	return err
+}
+
+func (r *Rules) checkLoadout(path string, loadout []string) error {
+	for _, name := range loadout {
 		if r.Weapon(name) != nil {
 			continue
 		}
@@ -121,7 +136,7 @@ func (r *Rules) checkLoadout() error {
 		if near, ok := nearest(name, r.weaponNames()); ok {
 			fix = "did you mean " + quote(near) + "?"
 		}
-		return &conflict{[]string{"loadout"}, "loadout has the unknown weapon " + quote(name) + "; " + fix}
+		return &conflict{[]string{path}, path + " has the unknown weapon " + quote(name) + "; " + fix}
 	}
 	return nil
 }

@@ -92,16 +92,32 @@ func moveTo(v *source.Value, at source.Place) {
 
 func (r *Rules) clone() *Rules {
 	c := *r
-	c.Loadout, c.Weapons, c.Stances = slices.Clone(r.Loadout), slices.Clone(r.Weapons), slices.Clone(r.Stances)
+	c.Loadout = slices.Clone(r.Loadout)
 	c.Level.Off = slices.Clone(r.Level.Off)
-	for i := range c.Stances {
-		parts := slices.Clone(c.Stances[i].Parts)
-		for j, p := range parts {
-			if p.Pierce != nil {
-				parts[j].Pierce = new(*p.Pierce)
-			}
-		}
-		c.Stances[i].Parts = parts
+	c.Weapons = slices.Clone(r.Weapons)
+	c.Stances = cloneStances(r.Stances)
+	c.Bodies = slices.Clone(r.Bodies)
+	for i := range c.Bodies {
+		c.Bodies[i] = r.Bodies[i].clone()
 	}
 	return &c
+}
+
+func cloneStances(stances []Stance) []Stance {
+	stances = slices.Clone(stances)
+	for i := range stances {
+		parts := slices.Clone(stances[i].Parts)
+		for j := range parts {
+			parts[j].Pierce = cloned(parts[j].Pierce)
+		}
+		stances[i].Parts = parts
+	}
+	return stances
+}
+
+func cloned[T any](p *T) *T {
+	if p == nil {
+		return nil
+	}
+	return new(*p)
 }

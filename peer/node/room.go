@@ -172,8 +172,8 @@ func (r *Room) advance() {
 		r.log.Write(out.Records)
 	}
 	for _, w := range out.Warnings {
-		r.node.config.Logger.Warn("the game moves beyond its rules, and hits nothing while it does; change this rule",
-			"room", r.id, "key", w.Key, "seen", math.Round(w.Seen*100)/100, "limit", math.Round(w.Limit*100)/100)
+		r.node.config.Logger.Warn("the game moves beyond its rules: a body hits nothing meanwhile, and a hurtbox is clamped; "+
+			"change this rule", "room", r.id, "key", w.Key, "seen", math.Round(w.Seen*100)/100, "limit", math.Round(w.Limit*100)/100)
 	}
 	if out.Events {
 		select {

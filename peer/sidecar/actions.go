@@ -5,13 +5,42 @@ import (
 	"github.com/hitclaim/hitclaim/peer"
 )
 
-type reloadRequest struct{ Slot uint8 }
+type reloadRequest struct {
+	acting
+	Slot uint8
+}
 
-func (*conn) reload(r *room, q *reloadRequest) (none, error) { return none{}, r.Reload(q.Slot) }
+func (*conn) reload(r *room, q *reloadRequest) (none, error) { return none{}, q.in(r).Reload(q.Slot) }
 
-func (*conn) adjust(r *room, q *peer.Adjustment) (none, error) { return none{}, r.Adjust(*q) }
+type adjustRequest struct {
+	acting
+	peer.Adjustment
+}
+
+func (*conn) adjust(r *room, q *adjustRequest) (none, error) {
+	return none{}, q.in(r).Adjust(q.Adjustment)
+}
+
+type addBodyRequest struct {
+	Kind string `api:"required"`
+	Team uint8
+}
+
+func (*conn) addBody(r *room, q *addBodyRequest) (acting, error) {
+	id, err := r.AddBody(q.Kind, q.Team)
+	return acting{id}, err
+}
+
+type removeBodyRequest struct {
+	Body claim.BodyID `api:"required"`
+}
+
+func (*conn) removeBody(r *room, q *removeBodyRequest) (none, error) {
+	return none{}, r.RemoveBody(q.Body)
+}
 
 type reportRequest struct {
+	acting
 	Shooter claim.MemberID
 	Shot    uint64
 	Tag     *uint32
@@ -24,7 +53,7 @@ func (*conn) report(r *room, q *reportRequest) (none, error) {
 	if q.Tag != nil {
 		report.Tag, report.ByTag = *q.Tag, q.Shot == 0
 	}
-	return none{}, r.Report(report)
+	return none{}, q.in(r).Report(report)
 }
 
 type sendRequest struct {

@@ -13,6 +13,7 @@ import (
 )
 
 type claimRequest struct {
+	acting
 	Shot   uint64 `api:"required"`
 	View   uint64
 	Claims []claimed `api:"required"`
@@ -51,20 +52,21 @@ func (c *conn) claim(r *room, q *claimRequest) (*claimReply, error) {
 		field := fmt.Sprintf("claims[%d]", i)
 		var d claim.Drawn
 		if given.Pose != nil {
-			d, err = given.Pose.of(given.Target, s.Terms.Rules, field+".pose")
+			target, _ := r.Identify(given.Target.Body()) // a claim on one that is unknown is left out
+			d, err = given.Pose.of(given.Target, target.Kind, s.Terms.Rules, field+".pose")
 		} else {
-			d, err = c.views.drawn(r, q, &given, field+".target")
+			d, err = c.views.drawn(r, s.ID, q, &given, field+".target")
 		}
 		if err != nil {
 			return nil, err
 		}
-		parts, err := partIndexes(s.Terms.Rules.Stance(d.Stance), field+".parts", given.Parts)
+		parts, err := partIndexes(d.StanceIn(s.Terms.Rules), field+".parts", given.Parts)
 		if err != nil {
 			return nil, err
 		}
 		claims[i] = given.complete(claim.Cite(&d, parts))
 	}
-	hits, err := r.ClaimAsGiven(q.Shot, claims, nil)
+	hits, err := q.in(r).ClaimAsGiven(q.Shot, claims, nil)
 	return &claimReply{q.Shot, describeHits(s.Terms.Rules, hits)}, err
 }
 
@@ -89,26 +91,32 @@ func (given *claimed) later() bool {
 	return c.Frame != 0 || c.Flight != 0 || (c.HasOrigin && !c.HasFlight)
 }
 
-func (p *citedPose) of(target claim.MemberID, r *rules.Rules, field string) (d claim.Drawn, err error) {
+func (p *citedPose) of(target claim.MemberID, kind string, r *rules.Rules, field string) (d claim.Drawn, err error) {
 	d = p.Drawn
-	d.Member, d.Life, d.Time, d.Position = target, p.Life, p.Time, p.Position
+	d.ID, d.Kind = target.Body(), kind
+	d.Life, d.Time = p.Life, p.Time
+	d.Position = p.Position
 	d.Orientation = cmp.Or(d.Orientation, geom.Yaw(d.Yaw))
-	d.Stance, err = stanceIndex(r, field+".stance", p.Stance)
+	d.Stance, err = stanceIndex(r.Of(kind), field+".stance", p.Stance)
 	return d, err
 }
 
-func (v *views) drawn(r *room, q *claimRequest, given *claimed, field string) (claim.Drawn, error) {
-	view, err := v.cited(r, q.Shot, q.View)
+func (v *views) drawn(r *room, self claim.MemberID, q *claimRequest, given *claimed, field string) (claim.Drawn, error) {
+	view, err := v.cited(r, cmp.Or(q.Body, self.Body()), q.Shot, q.View)
 	if given.later() {
 		view, _, err = v.find(r, q.View)
 	}
 	if err != nil {
-		_, badShot := r.Claim(q.Shot, nil, nil) // no view would help a shot that is too old, so say that first
+		_, badShot := q.in(r).Claim(q.Shot, nil, nil) // no view would help a shot that is too old, so say that first
 		return claim.Drawn{}, cmp.Or(badShot, err)
 	}
-	i := slices.IndexFunc(view, func(d claim.Drawn) bool { return d.Member == given.Target })
+	isTarget := func(d claim.Drawn) bool { return d.Target() == given.Target }
+	if given.Target == self && !slices.ContainsFunc(view, isTarget) { // the member's own view lacks it
+		view = q.in(r).View(nil)
+	}
+	i := slices.IndexFunc(view, isTarget)
 	if i < 0 {
-		return claim.Drawn{}, invalid(field, "member %d is not in that view", given.Target)
+		return claim.Drawn{}, invalid(field, "body %d is not in that view", given.Target)
 	}
 	return view[i], nil
 }

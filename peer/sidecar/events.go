@@ -38,17 +38,29 @@ type shotEvent struct {
 	Flown clock.Micros
 }
 
+type removedEvent struct {
+	claim.Identity
+	Why claim.Departure
+}
+
+type passedEvent struct {
+	claim.Identity
+	From claim.MemberID
+}
+
 type hitEvent struct {
-	Shot uint64
-	Tag  uint32
+	Shooter claim.MemberID
+	Shot    uint64
+	Tag     uint32
 	hit
 }
 
 type burstEvent struct {
-	Shot   uint64
-	Tag    uint32
-	Origin geom.Vec
-	Flight clock.Micros
+	Shooter claim.MemberID
+	Shot    uint64
+	Tag     uint32
+	Origin  geom.Vec
+	Flight  clock.Micros
 }
 
 type verdictEvent struct {
@@ -63,6 +75,7 @@ type verdictEvent struct {
 
 type healthEvent struct {
 	Member claim.MemberID
+	Body   claim.BodyID
 	Kind   claim.EntryKind
 	Life   uint32
 	claim.Vitals
@@ -71,6 +84,7 @@ type healthEvent struct {
 
 type deathEvent struct {
 	Member claim.MemberID
+	Body   claim.BodyID
 	Life   uint32
 	Killer claim.MemberID
 	Shot   uint64
@@ -103,6 +117,7 @@ type settledEvent struct {
 	Epoch  claim.Epoch
 	Member claim.MemberID
 	Ledger []claim.Score
+	Bodies []claim.BodyScore
 }
 
 type missedEvent struct{ Missed uint64 }
@@ -121,26 +136,30 @@ var eventBodies = map[peer.EventKind]func(*room, *peer.Event) codec.Message{
 		m := e.Terms.Member(e.Member)
 		return &joinedEvent{m.ID, m.Key, m.Name, m.Role, m.Team}
 	},
-	peer.EventLeft: func(_ *room, e *peer.Event) codec.Message { return &leftEvent{e.Member, e.Why} },
+	peer.EventLeft:        func(_ *room, e *peer.Event) codec.Message { return &leftEvent{e.Member, e.Why} },
+	peer.EventBodyAdded:   func(_ *room, e *peer.Event) codec.Message { return &e.Body },
+	peer.EventBodyRemoved: func(_ *room, e *peer.Event) codec.Message { return &removedEvent{e.Body, e.Why} },
+	peer.EventBodyPassed:  func(_ *room, e *peer.Event) codec.Message { return &passedEvent{e.Body, e.Member} },
 	peer.EventShot: func(r *room, e *peer.Event) codec.Message {
 		return &shotEvent{describeShot(r.termsOf(e.Shot.Epoch), &e.Shot), e.Flown}
 	},
 	peer.EventHit: func(r *room, e *peer.Event) codec.Message {
-		return &hitEvent{e.Shot.Number, e.Shot.Tag, describeHit(r.termsOf(e.Shot.Epoch).Rules, &e.Hit)}
+		return &hitEvent{e.Shot.Shooter, e.Shot.Number, e.Shot.Tag, describeHit(r.termsOf(e.Shot.Epoch).Rules, &e.Hit)}
 	},
 	peer.EventBurst: func(_ *room, e *peer.Event) codec.Message {
-		return &burstEvent{e.Shot.Number, e.Shot.Tag, e.Point, e.Flown}
+		return &burstEvent{e.Shot.Shooter, e.Shot.Number, e.Shot.Tag, e.Point, e.Flown}
 	},
 	peer.EventVerdict: func(r *room, e *peer.Event) codec.Message {
 		entry, v := &e.Entry, &e.Entry.Verdict
-		names := partNames(r.termsOf(v.Epoch).Rules, v.Stance, &v.Parts)
+		names := partNames(r.termsOf(v.Epoch).Rules.Of(e.Body.Kind), v.Stance, &v.Parts)
 		return &verdictEvent{entry.Target, *v, names, entry.Authority, entry.Life, entry.Vitals, entry.Died}
 	},
 	peer.EventHealth: func(_ *room, e *peer.Event) codec.Message {
-		return &healthEvent{e.Member, e.Entry.Kind, e.Entry.Life, e.Entry.Vitals, e.Entry.Cause}
+		return &healthEvent{e.Member, e.Member.Body(), e.Entry.Kind, e.Entry.Life, e.Entry.Vitals, e.Entry.Cause}
 	},
 	peer.EventDeath: func(_ *room, e *peer.Event) codec.Message {
-		return &deathEvent{e.Member, e.Entry.Life, e.Entry.Verdict.Shooter, e.Entry.Verdict.Shot, e.Entry.Cause}
+		v := &e.Entry.Verdict
+		return &deathEvent{e.Member, e.Member.Body(), e.Entry.Life, v.Shooter, v.Shot, e.Entry.Cause}
 	},
 	peer.EventMessage: func(_ *room, e *peer.Event) codec.Message {
 		m := &messageEvent{Member: e.Member, Data: e.Data}
@@ -153,8 +172,10 @@ var eventBodies = map[peer.EventKind]func(*room, *peer.Event) codec.Message{
 	peer.EventCap:         func(_ *room, e *peer.Event) codec.Message { return &capEvent{e.Member, e.PastCap} },
 	peer.EventBeyondRules: func(_ *room, e *peer.Event) codec.Message { return &e.Beyond },
 	peer.EventFlag:        func(_ *room, e *peer.Event) codec.Message { return &flagEvent{e.Member, e.Flag, e.Grounds} },
-	peer.EventSettled:     func(_ *room, e *peer.Event) codec.Message { return &settledEvent{e.Epoch, e.Member, e.Ledger} },
-	peer.EventMissed:      func(_ *room, e *peer.Event) codec.Message { return &missedEvent{e.Missed} },
+	peer.EventSettled: func(_ *room, e *peer.Event) codec.Message {
+		return &settledEvent{e.Epoch, e.Member, e.Ledger, e.Bodies}
+	},
+	peer.EventMissed: func(_ *room, e *peer.Event) codec.Message { return &missedEvent{e.Missed} },
 	peer.EventClosed: func(_ *room, e *peer.Event) codec.Message {
 		if why := coded(e.Err); why != nil {
 			return &closedEvent{why.Code, why.Message}

@@ -10,6 +10,8 @@ import (
 
 type shot struct {
 	Shooter           claim.MemberID
+	Owner             claim.MemberID
+	Kind              string
 	Shot              uint64
 	Epoch             claim.Epoch
 	Life              uint32
@@ -22,10 +24,10 @@ type shot struct {
 
 func describeShot(t *claim.Terms, s *claim.Shot) shot {
 	described := shot{
-		Shooter: s.Shooter, Shot: s.Number, Epoch: s.Epoch, Life: s.Life, Slot: s.Slot,
+		Shooter: s.Shooter, Owner: s.By().Owner, Kind: s.Kind, Shot: s.Number, Epoch: s.Epoch, Life: s.Life, Slot: s.Slot,
 		Origin: s.Origin, Direction: s.Direction, Tag: s.Tag,
 	}
-	if w := t.Weapon(s.Shooter, s.Slot); w != nil {
+	if w := t.WeaponOf(s.By(), s.Slot); w != nil {
 		described.Weapon, described.Pellets = w.Name, claim.AppendPellets(nil, t.Room, s, w)
 	}
 	return described
@@ -46,7 +48,7 @@ type hit struct {
 }
 
 func describeHit(r *rules.Rules, h *claim.Hit) hit {
-	names := partNames(r, h.Stance, &h.Parts)
+	names := partNames(r.Of(h.Kind), h.Stance, &h.Parts)
 	return hit{h.Number, h.Frame, h.Flight, h.Origin, h.Target, h.Life, h.Position, h.Stance, h.Parts, names, h.Damage}
 }
 
@@ -70,6 +72,7 @@ func partNames(r *rules.Rules, stance uint8, parts *claim.Parts) []string {
 }
 
 type fireRequest struct {
+	acting
 	Slot      uint8
 	Direction geom.Vec
 	At        *geom.Vec
@@ -109,10 +112,10 @@ func (c *conn) fire(r *room, q *fireRequest) (*fireReply, error) {
 		return nil, err
 	}
 	var fired peer.Fired
-	if err := r.Fire(f, &fired); err != nil {
+	if err := q.in(r).Fire(f, &fired); err != nil {
 		return nil, err
 	}
-	c.views.fired(shotView{r, fired.Shot.Number, number})
+	c.views.fired(shotView{r, fired.Shot.Shooter.Body(), fired.Shot.Number, number})
 	reply := &fireReply{describeShot(s.Terms, &fired.Shot), describeHits(s.Terms.Rules, fired.Hits)}
 	reply.Pellets = fired.Pellets // right even if an epoch has begun since the status was read
 	return reply, nil

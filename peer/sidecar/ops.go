@@ -47,6 +47,9 @@ var ops = map[string]op{
 	"report":   inRoom((*conn).report),
 	"send":     inRoom((*conn).sendData),
 
+	"add_body":    inRoom((*conn).addBody),
+	"remove_body": inRoom((*conn).removeBody),
+
 	"status": inRoom((*conn).status),
 	"ledger": inRoom((*conn).ledger),
 	"links":  inRoom((*conn).links),

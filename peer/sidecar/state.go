@@ -39,10 +39,7 @@ type termsInfo struct {
 	terms
 }
 
-func (r *room) current() (s peer.Status, err error) {
-	err = r.Status(&s)
-	return s, err
-}
+func (r *room) current() (peer.Status, error) { return acting{}.status(r) }
 
 func (r *room) termsInfo() (*termsInfo, error) {
 	s, err := r.current()
@@ -81,6 +78,7 @@ type roomState struct {
 	Rules  *ruleSet
 	Status status
 	Ledger []claim.Score
+	Bodies []claim.BodyScore
 	Links  []peer.Link
 	Relays []node.Relay
 }
@@ -94,10 +92,10 @@ func (r *room) state() (*roomState, error) {
 	if err != nil {
 		return nil, err
 	}
-	ledger, err := r.Ledger()
+	books, err := r.ledger()
 	return &roomState{
 		termsInfo{r.ID(), describeTerms(s.ID, s.Terms)},
-		invite.String(), (*ruleSet)(s.Terms.Rules), describeStatus(&s), ledger, r.Links(nil), r.Relays(),
+		invite.String(), (*ruleSet)(s.Terms.Rules), describeStatus(&s), books.Ledger, books.Bodies, r.Links(nil), r.Relays(),
 	}, err
 }
 
@@ -109,16 +107,23 @@ func (c *conn) list(*none) (listReply, error) { return listReply{c.server.allTer
 
 type statusReply struct{ Status status }
 
-func (*conn) status(r *room, _ *none) (statusReply, error) {
-	s, err := r.current()
+func (*conn) status(r *room, q *acting) (statusReply, error) {
+	s, err := q.status(r)
 	return statusReply{describeStatus(&s)}, err
 }
 
-type ledgerReply struct{ Ledger []claim.Score }
+type ledgerReply struct {
+	Ledger []claim.Score
+	Bodies []claim.BodyScore
+}
 
-func (*conn) ledger(r *room, _ *none) (ledgerReply, error) {
-	ledger, err := r.Ledger()
-	return ledgerReply{ledger}, err
+func (*conn) ledger(r *room, _ *none) (ledgerReply, error) { return r.ledger() }
+
+func (r *room) ledger() (books ledgerReply, err error) {
+	if books.Ledger, err = r.Ledger(); err == nil {
+		books.Bodies, err = r.Bodies()
+	}
+	return books, err
 }
 
 type linksReply struct{ Links []peer.Link }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/peer"
 )
 
 // views is the latest views that a connection was handed, numbered from 1, and the shots that it fired in them.
@@ -19,13 +20,14 @@ type views struct {
 
 type shotView struct {
 	room       *room
+	shooter    claim.BodyID
 	shot, view uint64
 }
 
-func (v *views) take(r *room) claim.View {
+func (v *views) take(r *room, viewer *peer.Game) claim.View {
 	v.last++
 	kept := &v.ring[v.last%keptViews]
-	kept.room, kept.view = r, r.View(kept.view[:0])
+	kept.room, kept.view = r, viewer.View(kept.view[:0])
 	return kept.view
 }
 
@@ -47,9 +49,9 @@ func (v *views) find(r *room, number uint64) (claim.View, uint64, error) {
 func (v *views) fired(s shotView) { v.shots = append(v.shots[max(0, len(v.shots)-keptShots+1):], s) }
 
 // cited returns the view that a claim names or, for 0, the one in which its shot was fired.
-func (v *views) cited(r *room, shot, number uint64) (claim.View, error) {
+func (v *views) cited(r *room, shooter claim.BodyID, shot, number uint64) (claim.View, error) {
 	if number == 0 {
-		number = v.ofShot(r, shot)
+		number = v.ofShot(r, shooter, shot)
 	}
 	if number == 0 {
 		return nil, claim.Errorf(errUnknownView, "view", "this connection has no view for shot %d; give one", shot)
@@ -59,9 +61,9 @@ func (v *views) cited(r *room, shot, number uint64) (claim.View, error) {
 }
 
 // ofShot looks from the newest, since shots count from 1 again when the member joins afresh.
-func (v *views) ofShot(r *room, shot uint64) uint64 {
+func (v *views) ofShot(r *room, shooter claim.BodyID, shot uint64) uint64 {
 	for _, s := range slices.Backward(v.shots) {
-		if s.room == r && s.shot == shot {
+		if s.room == r && s.shooter == shooter && s.shot == shot {
 			return s.view
 		}
 	}

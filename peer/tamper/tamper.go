@@ -19,6 +19,7 @@ var Install func(game any, h Hooks)
 // Outgoing is a copy of a message on its way to one member, as a filter sees it. One of the pointers is set.
 type Outgoing struct {
 	To        claim.MemberID
+	Body      claim.BodyID // the added body that the pose, shot or claim is of; 0: the member's own
 	Pose      *claim.Pose
 	Break     bool // the pose is a spawn, a death or a teleport, and goes reliably
 	Shot      *claim.Shot

@@ -11,7 +11,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
@@ -20,6 +23,9 @@ import (
 type threshold struct{ bad, among uint64 }
 
 const mostBad = 8
+
+// keptOwners is how many added bodies' owners are remembered. It is well above the bodies that can be named at one time.
+const keptOwners = 8 * rules.MaxBodies
 
 var thresholds = map[claim.Flag]threshold{
 	claim.FlagForgedShots:   {8, 64},
@@ -56,6 +62,7 @@ type series struct {
 type Observer struct {
 	self    claim.MemberID
 	terms   *claim.Terms
+	owners  *simplelru.LRU[claim.BodyID, claim.MemberID] // of the added bodies; nil until there is one
 	charges map[charge][]series
 	raised  []claim.Suspicion
 }
@@ -67,15 +74,20 @@ func (o *Observer) Add(r *record.Record) []claim.Suspicion {
 	switch r.Type {
 	case record.TypeTerms:
 		o.self, o.terms = r.Member, r.Terms
+	case record.TypeBody:
+		if o.owners == nil {
+			o.owners, _ = simplelru.NewLRU[claim.BodyID, claim.MemberID](keptOwners, nil) // fails only for a size below 1
+		}
+		o.owners.Add(r.Body.ID, r.Body.Owner)
 	case record.TypeShot:
-		o.sample(r.Shot.Shooter, claim.FlagForgedShots, 0, verify.Counts(r.Fault, claim.FlagForgedShots))
+		o.sample(o.Owner(r.Shot.Shooter), claim.FlagForgedShots, 0, verify.Counts(r.Fault, claim.FlagForgedShots))
 	case record.TypeHit:
-		o.awaitVerdict(o.self, r.Claim.Target)
+		o.awaitVerdict(o.self, o.Owner(r.Claim.Target))
 	case record.TypeRuling:
 		o.addRuling(r)
 	case record.TypeDoubt:
 		d := &r.Doubt
-		if s := o.series(charge{r.Member, d.Flag}, d.Shooter); s != nil && !d.Excused {
+		if s := o.series(charge{r.Member, d.Flag}, o.Owner(d.Shooter)); s != nil && !d.Excused {
 			s.of = max(s.of, d.Stretch, s.bad+1)
 			o.blame(charge{r.Member, d.Flag}, s)
 		}
@@ -84,26 +96,41 @@ func (o *Observer) Add(r *record.Record) []claim.Suspicion {
 	return o.raised
 }
 
+// Owner returns the member that answers for a body.
+func (o *Observer) Owner(body claim.MemberID) claim.MemberID {
+	if o.owners != nil {
+		if owner, added := o.owners.Get(body.Body()); added {
+			return owner
+		}
+	}
+	return body
+}
+
 func (o *Observer) addRuling(r *record.Record) {
-	v, target := &r.Ruling, r.Claim.Target
+	v, shooter, target := &r.Ruling, o.Owner(r.Ruling.Shooter), o.Owner(r.Claim.Target)
 	if v.Claim == 0 {
 		return
 	}
-	o.sample(v.Shooter, claim.FlagForgedClaims, 0, verify.Forged(v.Reason) && !v.Figures.Uncaused)
-	o.sample(v.Shooter, claim.FlagReplay, 0, false)
+	// An animated target can give each member other hurtboxes, and so make an honest hit look like a miss.
+	var party claim.MemberID
+	if v.Figures.Animated {
+		party = target
+	}
+	o.sample(shooter, claim.FlagForgedClaims, party, verify.Forged(v.Reason) && !v.Figures.Uncaused)
+	o.sample(shooter, claim.FlagReplay, 0, false)
 	if v.Outcome == claim.Refused {
 		return
 	}
 	if r.As != record.Abstained {
-		o.sample(v.Shooter, claim.FlagMovedTargets, target, verify.Counts(v.Reason, claim.FlagMovedTargets))
+		o.sample(shooter, claim.FlagMovedTargets, target, verify.Counts(v.Reason, claim.FlagMovedTargets))
 	}
 	if target == o.self { // nobody else can tell what the shooter had to draw from
 		// By the figures, since a claim that goes back past the cap has that as its reason.
 		old := v.Figures.Backtrack > v.Figures.BacktrackLimit || v.Figures.Reversed
-		o.sample(v.Shooter, claim.FlagBacktrack, target, old)
+		o.sample(shooter, claim.FlagBacktrack, target, old)
 	}
 	if r.As == record.Witness {
-		o.awaitVerdict(v.Shooter, target)
+		o.awaitVerdict(shooter, target)
 	}
 }
 
@@ -161,7 +188,7 @@ func (o *Observer) suspicion(c charge) (s claim.Suspicion, held bool) {
 	for _, one := range o.charges[c] {
 		s.Bad, s.Of = s.Bad+one.bad, s.Of+one.of
 		if one.reached {
-			if weight++; one.party == 0 || one.party == o.self {
+			if weight++; one.party == 0 || one.party == o.self || one.party == c.member {
 				weight++
 			}
 		}

@@ -23,11 +23,18 @@ const (
 	TypeHeader Type = "header"
 	// TypeTerms is an epoch coming into force: Terms, and in Member the writer's own ID from here on.
 	TypeTerms Type = "terms"
-	// TypePose is a pose that the writer sent: Pose.
+	// TypeBody is an added body that the writer has come to know: Body. It comes again, with the last owner in Member,
+	// when the body passes to the host.
+	TypeBody Type = "body"
+	// TypeRemoved is an added body's end: Body, and Why. Its book stays open for the claims that are on their way.
+	TypeRemoved Type = "removed"
+	// TypePose is a pose that the writer sent: Pose, and Body if it is of an added one. Of those that repeat a body at
+	// rest, only the last and about one a second are logged.
 	TypePose Type = "pose"
 	// TypeShot is a shot that the writer fired, or received at At: Shot, and Fault if it failed a check.
 	TypeShot Type = "shot"
-	// TypeHit is a seen hit, in any mode: Claim, and the Damage that the writer showed for it.
+	// TypeHit is a seen hit, in any mode: Claim, and the Damage that the writer showed for it. Body is the
+	// shooter, here and in the next, if that is an added body.
 	TypeHit Type = "hit"
 	// TypeWithheld is a hit on the writer's screen that it neither showed nor claimed: Claim, with no number, and in
 	// Fault the reason for which it would have been refused.
@@ -43,7 +50,7 @@ const (
 	// TypeLeft is a member's going: Member, Why, and Cut. Its authority's entries about it after number Cut are void;
 	// the host's own entries about it follow on from there.
 	TypeLeft Type = "left"
-	// TypeHandover is a change of Member's Authority, which begins a Tenure. Entries of earlier tenures with a number
+	// TypeHandover is a change of the Authority of the body in Member, which begins a Tenure. Entries of earlier tenures with a number
 	// above Cut are void.
 	TypeHandover Type = "handover"
 	// TypeDoubt is something that Member did which the writer holds against it: Doubt.
@@ -59,7 +66,7 @@ const (
 	// TypeRoute is a change of route: Member and Route.
 	TypeRoute Type = "route"
 	// TypeLedger is the writer's whole ledger when a round has settled, when it leaves and when it stops being one
-	// incarnation: Ledger, and Settled in the first case.
+	// incarnation: Ledger, Bodies, and Settled in the first case.
 	TypeLedger Type = "ledger"
 	// TypeGap stands for records that could not be written: Missed.
 	TypeGap Type = "gap"
@@ -101,6 +108,9 @@ type Record struct {
 	Settled bool            `json:"settled,omitempty"`
 	Missed  uint64          `json:"missed,omitempty"`
 
+	Body   claim.Identity    `json:"body,omitzero"`
+	Bodies []claim.BodyScore `json:"bodies,omitempty"`
+
 	Copies    int               `json:"copies,omitempty"`
 	Authority claim.MemberID    `json:"authority,omitempty"`
 	Tenure    uint64            `json:"tenure,omitempty"`
@@ -120,6 +130,7 @@ type Record struct {
 type Doubt struct {
 	Flag     claim.Flag     `json:"flag"`
 	Key      string         `json:"key,omitempty"`     // of the rule that movement broke
+	Body     claim.BodyID   `json:"body,omitempty"`    // the added one that moved so
 	Shooter  claim.MemberID `json:"shooter,omitempty"` // where the doubt is of an authority
 	Shot     uint64         `json:"shot,omitempty"`
 	Claim    uint64         `json:"claim,omitempty"`

@@ -9,7 +9,7 @@
 //	classic  the modes without claims
 //	shooter  this member's shots, swings and flights
 //
-// inbox.go reads each member's messages in order, and rounds.go settles a round that has ended.
+// bodies.go adds and drops bodies, inbox.go reads each member's messages in order, and rounds.go settles a round that has ended.
 package combat
 
 import (
@@ -57,6 +57,7 @@ type Epoch struct {
 	Terms  *claim.Terms
 	Former []claim.MemberID              // who have lately left
 	Cuts   []wire.Cut                    // the host's, if books change keepers
+	Passed []wire.Passed                 // the bodies that become the host's
 	Links  map[claim.MemberID]*link.Link // to each other member
 }
 
@@ -64,16 +65,19 @@ type Epoch struct {
 func (c *Combat) Adopt(now clock.Micros, e Epoch) {
 	room, terms, previous := c.Roster, e.Terms, c.Roster.Terms
 	room.Adopt(now, terms, e.Former)
-	c.Track.Own.ForgetWarnings()
+	c.Track.Adopt()
 	known := len(room.Others)
 	for _, m := range terms.Members {
 		if room.Member(m.ID) == nil {
 			c.add(m.ID, e.Links[m.ID])
 		}
 	}
+	passed := c.pass(now, e.Passed)
 	if terms.Tenure == terms.Epoch.Number {
 		c.handOver(now, e.Cuts)
 	}
+	c.restart(now, passed)
+	c.review(now)
 	if referee := room.Member(terms.Referee()); referee != nil {
 		referee.WasReferee = true
 	}
@@ -90,21 +94,17 @@ func (c *Combat) Adopt(now clock.Micros, e Epoch) {
 }
 
 func (c *Combat) add(id claim.MemberID, l *link.Link) {
-	member := c.Roster.Add(id, l)
-	body := c.Track.Add(member)
-	book := c.Ledger.Add(body)
-	c.Docket.Add(book)
+	c.open(c.Track.Add(c.Roster.Add(id, l)))
 	c.inboxes[id] = new(inbox)
 }
 
-// Remove forgets a member and its body. cut and settled are the host's last word on the body's book; see Docket.Settle.
-func (c *Combat) Remove(now clock.Micros, id claim.MemberID, cut uint64, settled []claim.Entry) {
-	book := c.Ledger.Book(id.Body())
-	c.Docket.Close(now, book.Body.ID, cut, settled)
-	c.classic.Remove(book.Body)
-	c.Ledger.Remove(book)
-	c.Track.Remove(book.Body)
-	c.Roster.Remove(book.Body.Owner)
+// Remove forgets a member and its own body. cut and settled are the host's last word on that body's book; see Docket.Settle.
+// passed is as in the Epoch that is adopted next.
+func (c *Combat) Remove(now clock.Micros, id claim.MemberID, cut uint64, settled []claim.Entry, passed []wire.Passed) {
+	body := c.Track.Body(id.Body())
+	c.release(now, body.Owner, passed)
+	c.forget(now, body, cut, settled)
+	c.Roster.Remove(body.Owner)
 	delete(c.inboxes, id)
 }
 
@@ -127,8 +127,11 @@ func (c *Combat) handOver(now clock.Micros, cuts []wire.Cut) {
 
 // Introduce tells a member what it needs in place of the past.
 func (c *Combat) Introduce(to claim.MemberID) {
+	c.Track.Introduce(to)
 	c.Ledger.Introduce(to)
-	c.Track.Own.Introduce(to)
+	for own := range c.Track.Owned {
+		own.Introduce(to)
+	}
 	if fence := c.Roster.Self.Fence; fence.Epoch > 0 {
 		c.Roster.Out.Send(to, outbox.Reliable, fenceMessage(fence))
 	}
@@ -141,30 +144,38 @@ func (c *Combat) Advance(now clock.Micros) {
 	}
 	c.Docket.RuleWaiting(now)
 	c.classic.Advance(now)
-	c.Track.Own.Hold(now)
+	c.Track.Advance(now)
 	c.Shooter.Advance(now)
 	c.Docket.Advance(now)
 	c.Ledger.Repair(now)
 	c.settleRound(now)
+	c.expire(now)
 }
 
-// Pose takes the game's pose for a frame, which may start a life.
-func (c *Combat) Pose(now clock.Micros, p claim.Pose) error {
-	defer c.Ledger.FollowSpawn(now, c.Ledger.Own())
-	return c.Track.Own.Pose(now, p)
+// Pose takes the game's pose of a body for a frame, which may start a life.
+func (c *Combat) Pose(now clock.Micros, own *track.Own, p claim.Pose) error {
+	defer c.Ledger.FollowSpawn(now, c.Ledger.Book(own.ID))
+	return own.Pose(now, p)
 }
 
 // Spawn starts a life.
-func (c *Combat) Spawn(now clock.Micros, p claim.Pose) error {
-	defer c.Ledger.FollowSpawn(now, c.Ledger.Own())
-	return c.Track.Own.Spawn(now, p)
+func (c *Combat) Spawn(now clock.Micros, own *track.Own, p claim.Pose) error {
+	defer c.Ledger.FollowSpawn(now, c.Ledger.Book(own.ID))
+	return own.Spawn(now, p)
 }
 
-// Adjust changes the vitals and spare rounds of this member's body.
-func (c *Combat) Adjust(now clock.Micros, change claim.Vitals, slot uint8, rounds int, cause string) error {
-	if err := c.Track.Own.Adjust(now, change, slot, rounds, cause); err != nil {
+// Fired judges the shot that a body has just fired, in a mode without claims, if this member keeps a book that it can touch.
+func (c *Combat) Fired(now clock.Micros, own *track.Own) {
+	if shot := own.Known(own.Shots); c.Track.HasAdded() {
+		c.classic.Shot(now, now, own.Body, shot, roster.ModeOf(shot).Once)
+	}
+}
+
+// Adjust changes the vitals and spare rounds of one of this member's bodies.
+func (c *Combat) Adjust(now clock.Micros, own *track.Own, change claim.Vitals, slot uint8, rounds int, cause string) error {
+	if err := own.Adjust(now, change, slot, rounds, cause); err != nil {
 		return err
 	}
-	c.Ledger.Adjust(now, c.Ledger.Own(), c.Roster.Terms, change, cause)
+	c.Ledger.Adjust(now, c.Ledger.Book(own.ID), c.Roster.Terms, change, cause)
 	return nil
 }

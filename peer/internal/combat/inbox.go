@@ -6,6 +6,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/track"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
 
@@ -27,11 +28,11 @@ type letter struct {
 	arrival clock.Micros
 }
 
-// early reports whether a message names an epoch, or a member, that this one has not heard of yet.
-func early(room *roster.Roster, m *wire.Message) bool {
+// early reports whether a message names an epoch, a member or a body that this one has not heard of yet.
+func early(room *roster.Roster, bodies *track.Track, m *wire.Message) bool {
 	about := cmp.Or(m.Claim.Target, m.Entry.Target, m.Member)
 	return max(m.Epoch.Number, m.Shot.Epoch.Number, m.Tenure, m.Entry.Tenure) > room.Terms.Epoch.Number ||
-		(about != 0 && !room.Knows(about))
+		(about != 0 && !bodies.Knows(about))
 }
 
 // ofLedger reports whether a letter belongs to the order of its sender's books.
@@ -46,18 +47,18 @@ func (in *inbox) add(l *letter) { in.letters = append(in.letters, *l) }
 // takeDue appends the letters that need wait no longer. Nothing would replace a letter of the ledger that was read too
 // soon, so those wait on, in their order, after the rest have gone by. What was held behind a wait in vain counts as
 // arriving now, or a shooter could name a stranger to have its hits land seconds late.
-func (in *inbox) takeDue(now clock.Micros, room *roster.Roster, due []letter) []letter {
+func (in *inbox) takeDue(now clock.Micros, room *roster.Roster, bodies *track.Track, due []letter) []letter {
 	var (
 		kept, next int
 		inVain     bool
 	)
 	for ; next < len(in.letters); next++ {
 		l := &in.letters[next]
-		mayWait := kept+len(in.letters)-next < maxInbox && early(room, &l.Message)
+		mayWait := kept+len(in.letters)-next < maxInbox && early(room, bodies, &l.Message)
 		if mayWait && now < l.arrival+epochWait {
 			break
 		}
-		inVain = inVain || early(room, &l.Message)
+		inVain = inVain || early(room, bodies, &l.Message)
 		if l.ofLedger() && (kept > 0 || (mayWait && now < l.arrival+ledgerWait)) {
 			if kept < next { // a letter is large, and a flood can keep hundreds waiting
 				in.letters[kept] = *l

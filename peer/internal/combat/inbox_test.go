@@ -7,6 +7,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/roster/rostertest"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/track"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
 
@@ -18,7 +19,7 @@ func TestLettersWaitInOrderForTheEpochThatOneNames(t *testing.T) {
 		in.add(&letter{Message: m})
 	}
 	due := func(now clock.Micros) (kinds []wire.Kind) {
-		for _, l := range in.takeDue(now, room, nil) {
+		for _, l := range in.takeDue(now, room, track.New(room, false), nil) {
 			if kinds = append(kinds, l.Kind); l.Kind == wire.KindClaim && l.arrival != now {
 				t.Error("a claim that waited in vain kept its time of arrival")
 			}

@@ -14,15 +14,17 @@ func (c *Combat) Receive(now, arrival clock.Micros, sender claim.MemberID, m *wi
 	from, once := c.Roster.Member(sender), class == wire.Once
 	switch {
 	case from == nil:
-	case m.Kind == wire.KindPose && class == wire.Reliable:
-		c.Track.ReceiveReliablePose(arrival, c.Track.Body(sender.Body()), &m.Pose)
-	case m.Kind == wire.KindPose:
-		c.Track.ReceivePose(arrival, c.Track.Body(sender.Body()), &m.Pose, m.Acked)
+	case m.Kind == wire.KindBeat && class == wire.Loose:
+		if c.Track.ReceiveBeat(arrival, from, m.Data) != nil {
+			c.Roster.Out.Malformed++
+		}
+	case m.Kind == wire.KindPose && c.Track.BodyOf(from, m.Body) != nil:
+		c.route(now, arrival, from, m, once) // a pose waits for nothing but its body
 	case m.Kind == wire.KindStatus:
 		from.Acknowledge(m.Epoch.Number, m.Stamps.Sent)
 	case class != wire.Reliable && (!once || (m.Kind != wire.KindShot && m.Kind != wire.KindEntry)):
 		c.Roster.Out.Strays++
-	case c.inboxes[sender].empty() && !early(c.Roster, m):
+	case c.inboxes[sender].empty() && !early(c.Roster, c.Track, m):
 		c.route(now, arrival, from, m, once)
 	default:
 		c.inboxes[sender].add(&letter{Message: *m, once: once, arrival: arrival})
@@ -31,7 +33,7 @@ func (c *Combat) Receive(now, arrival clock.Micros, sender claim.MemberID, m *wi
 }
 
 func (c *Combat) readInbox(now clock.Micros, from *roster.Member) {
-	c.due = c.inboxes[from.ID].takeDue(now, c.Roster, c.due[:0])
+	c.due = c.inboxes[from.ID].takeDue(now, c.Roster, c.Track, c.due[:0])
 	for i := range c.due {
 		l := &c.due[i]
 		c.route(now, l.arrival, from, &l.Message, l.once)
@@ -40,10 +42,19 @@ func (c *Combat) readInbox(now clock.Micros, from *roster.Member) {
 
 // route hands a message, in its turn, to the part that it is for.
 func (c *Combat) route(now, arrival clock.Micros, from *roster.Member, m *wire.Message, once bool) {
-	book := c.Ledger.Book(from.ID.Body())
+	body := c.Track.BodyOf(from, m.Body)
+	if body == nil || (body.Gone != "" && m.Kind != wire.KindShot && m.Kind != wire.KindClaim) {
+		c.Roster.Out.Strays++
+		return
+	}
+	book := c.Ledger.Book(body.ID)
+	m.Pose.Kind = body.Kind
 	switch m.Kind {
+	case wire.KindPose:
+		c.Track.ReceiveReliablePose(arrival, body, &m.Pose)
+	case wire.KindBodies:
+		c.receiveBodies(now, from, m)
 	case wire.KindShot:
-		m.Shot.Shooter = book.Body.ID.Field()
 		c.receiveShot(now, arrival, book.Body, &m.Shot, once)
 	case wire.KindClaim:
 		c.Docket.ReceiveClaim(now, arrival, book.Body, &m.Claim)
@@ -84,7 +95,7 @@ func (c *Combat) receiveShot(now, arrival clock.Micros, by *track.Body, shot *cl
 
 // receiveBreak follows a spawn, a death or a teleport. A referee takes a body's word for its lives, but not its health.
 func (c *Combat) receiveBreak(now clock.Micros, book *ledger.Book, m *wire.Message) {
-	if c.Roster.Role(book.Body.Owner) != claim.Player {
+	if !book.Body.Added() && c.Roster.Role(book.Body.Owner) != claim.Player {
 		return
 	}
 	stands, quit := c.Track.ReceiveBreak(now, book.Body, c.Roster.TermsOrPresent(m.Epoch), &m.Pose)

@@ -45,7 +45,7 @@ func (c *Combat) endRound(now clock.Micros, previous *claim.Terms) {
 	terms, fenceAt := c.Roster.Terms, now+previous.Rules.MaxRewind
 	switch {
 	case terms.Round != previous.Round:
-		c.Track.Own.StartRound(now)
+		c.Track.StartRound(now)
 	case previous.Rules.Damage && !terms.Rules.Damage:
 		fenceAt = max(fenceAt, c.Shooter.ClaimableUntil)
 	default:

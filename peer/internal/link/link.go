@@ -20,19 +20,18 @@ type Link struct {
 	Timing Timing
 
 	tag       uint32
-	codec     *wire.Codec
 	lastHeard clock.Micros
 	sender
 	receiver
 }
 
 // Tag returns what marks the packets between two incarnations. It is the same both ways, and never 0.
-func Tag(a, b claim.MemberID) uint32 { return uint32(a) + uint32(b) }
+func Tag(a, b claim.MemberID) uint32 { return (uint32(a)+uint32(b))%(wire.TagSpan-1) + 1 }
 
 // New returns a link whose silence is counted from now.
-func New(now clock.Micros, tag uint32, codec *wire.Codec) *Link {
+func New(now clock.Micros, tag uint32) *Link {
 	return &Link{
-		tag: tag, codec: codec, lastHeard: now, Timing: Timing{openedAt: now},
+		tag: tag, lastHeard: now, Timing: Timing{openedAt: now},
 		sender: sender{budget: burst, budgetAt: now, echoAt: clock.Never},
 	}
 }
@@ -49,8 +48,11 @@ func (l *Link) Excuse(span, now clock.Micros) { l.lastHeard = min(now, l.lastHea
 // Receive takes a packet with the link's tag, and hands over each message that it makes deliverable.
 func (l *Link) Receive(now clock.Micros, p *wire.Packet, deliver func(Delivery)) {
 	l.lastHeard = now
-	l.acknowledge(p.Ack, p.AckBits)
 	for i := range p.Frames {
-		l.accept(now, &p.Frames[i], deliver)
+		if f := &p.Frames[i]; f.Class == wire.Ack {
+			l.acknowledge(f.Number, f.Later())
+		} else {
+			l.accept(now, f, deliver)
+		}
 	}
 }

@@ -26,7 +26,7 @@ type pair struct {
 }
 
 func newPair() *pair {
-	return &pair{from: New(0, 1, wire.NewCodec()), to: New(0, 1, wire.NewCodec())}
+	return &pair{from: New(0, 1), to: New(0, 1)}
 }
 
 func (p *pair) packets(l *Link, tick bool) (packets [][]byte) {
@@ -39,7 +39,7 @@ func (p *pair) packets(l *Link, tick bool) (packets [][]byte) {
 func (p *pair) receive(l *Link, packets ...[]byte) {
 	for _, data := range packets {
 		var packet wire.Packet
-		if err := wire.NewCodec().DecodePacket(data, &packet); err != nil {
+		if err := packet.Decode(data); err != nil {
 			panic(err)
 		}
 		l.Receive(p.now, &packet, func(d Delivery) {
@@ -187,7 +187,7 @@ func TestQueueThatIsNeverAcknowledgedIsGivenUpAndTheLinkRecovers(t *testing.T) {
 
 func TestEndlessFragmentsAreNotKept(t *testing.T) {
 	p := newPair()
-	p.from.Send(make([]byte, 2*wire.MaxMessage), false)
+	p.from.Send(make([]byte, wire.MaxMessage*3/2), false)
 	p.from.Send([]byte{1}, false)
 	for len(p.delivered) < 2 && p.now < 60*clock.Second {
 		if p.exchange(1); len(p.to.partial) > wire.MaxMessage {

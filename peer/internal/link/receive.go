@@ -10,6 +10,10 @@ import (
 // maxHeld is how many send-once messages can wait for the reliable ones before them. More are lost, as such may be.
 const maxHeld = 64
 
+// ackCopies is how many packets acknowledge a frame. Only the first is sent for the purpose. If all are lost, the frame
+// comes again and draws more.
+const ackCopies = 3
+
 // Delivery is one message. Its data is good only during the call that it is passed to.
 type Delivery struct {
 	Data    []byte
@@ -26,7 +30,7 @@ type receiver struct {
 	partialAt  clock.Micros // when the latest of its fragments arrived
 	tooLong    bool         // the fragments in hand exceed wire.MaxMessage, and that message is being dropped
 	held       []arrived
-	ackIsDue   bool
+	acksDue    int // packets that are still to carry the acknowledgement
 }
 
 type arrived struct {
@@ -58,7 +62,7 @@ func (r *receiver) accept(now clock.Micros, f *wire.Frame, deliver func(Delivery
 			r.end = max(r.end, f.Number+1)
 		}
 	}
-	r.ackIsDue = true
+	r.acksDue = ackCopies
 	for r.has(r.next) {
 		r.take(&r.waiting[r.next%window], deliver)
 	}

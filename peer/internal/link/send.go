@@ -55,21 +55,24 @@ func (l *Link) Packet(dst []byte, now clock.Micros, tick bool) []byte {
 	if gained := int(min(now-l.budgetAt, clock.Second) * bytesPerSecond / clock.Second); gained > 0 {
 		l.budget, l.budgetAt = min(burst, l.budget+gained), now
 	}
-	p := packet{codec: l.codec}
-	p.data = l.codec.AppendHeader(dst, wire.Header{Tag: l.tag, Ack: l.next, AckBits: l.ackBits()})
+	p := packet{data: wire.AppendTag(dst, l.tag)}
+	if l.acksDue > 0 {
+		p.data = wire.AppendAck(p.data, l.next, l.ackBits())
+		p.frames++
+	}
 	if l.skipping {
 		p.add(wire.Frame{Class: wire.Skip, Number: l.first})
 	}
 	empty := p.frames
 	l.addUnreliable(&p)
 	l.addReliable(&p, now, tick)
-	if p.frames == empty && (!tick || !l.ackIsDue) {
+	if p.frames == empty && (!tick || l.acksDue < ackCopies) {
 		if l.hurry = false; l.echoAt <= now {
 			l.echoAt = clock.Never
 		}
 		return dst
 	}
-	l.ackIsDue = false
+	l.acksDue = max(0, l.acksDue-1)
 	l.budget -= len(p.data)
 	return p.data
 }
@@ -137,7 +140,6 @@ func (l *Link) gap(now clock.Micros, urgent bool) clock.Micros {
 }
 
 type packet struct {
-	codec  *wire.Codec
 	data   []byte
 	frames int
 }
@@ -147,7 +149,7 @@ func (p *packet) add(f wire.Frame) bool {
 	if p.frames == wire.MaxFrames || len(p.data)+len(f.Data)+wire.FrameOverhead > wire.MaxPacket {
 		return false
 	}
-	p.data = p.codec.AppendFrame(p.data, f)
+	p.data = wire.AppendFrame(p.data, f)
 	p.frames++
 	return true
 }

@@ -93,6 +93,9 @@ func refusesProtocol(err error) bool {
 // greet opens a session from our side. direct is the way that the connection runs, if it is not through a relay.
 func (m *Mesh) greet(ctx context.Context, l *link, direct socket.Path, open opener) error {
 	s := m.reserve(l)
+	if s == nil {
+		return fmt.Errorf("this daemon has %d sessions, which is the limit", maxMeshSessions)
+	}
 	ours := seal.NewOffer(s.index)
 	status, theirs, err := roundTrip(ctx, open, ours.Append(slices.Clone(l.group.room[:])))
 	switch {
@@ -203,6 +206,9 @@ func (g *Group) admit(key claim.Key, theirs seal.Offer) ([]byte, error) {
 	l := g.link(key)
 	l.carried = now
 	s := g.mesh.reserve(l)
+	if s == nil {
+		return []byte{busy}, nil
+	}
 	ours := seal.NewOffer(s.index)
 	if err := l.addSession(now, s, ours, theirs); err != nil {
 		g.mesh.release(s)

@@ -34,6 +34,8 @@ const (
 // maxSessions bounds one link: the session in use, the one before, and handshakes from each side by each way.
 const maxSessions = 8
 
+const maxMeshSessions = 1 << 15
+
 const (
 	tick           = 50 * time.Millisecond  // the grain of the times below
 	keepaliveAfter = 250 * time.Millisecond // of sending nothing

@@ -20,16 +20,18 @@ type session struct {
 	heard     time.Time // the last packet, or else agreed
 }
 
-// reserve gives a new session an index. Indexes are random so that packets for a daemon's earlier run miss them.
+// reserve gives a new session an index. Indexes are random so that packets for a daemon's earlier run miss them. It
+// returns nil if half of the indexes are in use.
 func (m *Mesh) reserve(l *link) *session {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for {
+	for len(m.sessions) < maxMeshSessions {
 		if index := seal.Index(rand.Uint32()); m.sessions[index] == nil {
 			m.sessions[index] = &session{link: l, index: index}
 			return m.sessions[index]
 		}
 	}
+	return nil
 }
 
 func (m *Mesh) release(s *session) {

@@ -135,7 +135,7 @@ func (r *Room) reconsider(now clock.Micros) {
 		if checkLoadouts(o.state, parsed) != nil {
 			continue
 		}
-		scene, err := r.levels.place(&parsed.Level)
+		scene, err := r.levels.place(parsed)
 		if err != nil {
 			r.env.Excluded(err)
 			return

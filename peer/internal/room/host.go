@@ -118,6 +118,7 @@ func (r *Room) remove(now clock.Micros, s *wire.State, id claim.MemberID, why cl
 	// a partition would count for weight members that the other never knew, and each might wait for the other to yield.
 	seen := max(min(r.watched.members[id].epoch, r.epochs.at(now-r.env.Silence(id))), r.epochs.oldest())
 	removeMember(s, wire.Cut{Member: id, Book: book}, why, lastEntry, seen)
+	passBodies(s, r.env.Bodies(), id, id == r.state.Members[0].ID, book.Credits)
 }
 
 func (r *Room) publish(now clock.Micros, s *wire.State) {
@@ -143,7 +144,7 @@ func (r *Room) publishWith(now clock.Micros, s *wire.State, given *rules.Rules) 
 	if err != nil {
 		return claim.Errorf(claim.ErrInvalid, "rules", "%v", err)
 	}
-	scene, err := r.levels.place(&parsed.Level)
+	scene, err := r.levels.place(parsed)
 	if err != nil {
 		return err
 	}
@@ -167,7 +168,8 @@ func (r *Room) sendAndAdopt(now clock.Micros, s *wire.State, parsed *rules.Rules
 	r.adopt(now, offer{state: s, signed: signed}, parsed, scene)
 }
 
-// seatReferee settles who is in authority in a draft. A change begins a tenure at this member's books.
+// seatReferee settles who is in authority in a draft. A change, or a body that passes on, begins a tenure at this member's
+// books.
 func (r *Room) seatReferee(now clock.Micros, s *wire.State, parsed *rules.Rules) {
 	if r.state == nil {
 		return
@@ -177,7 +179,7 @@ func (r *Room) seatReferee(now clock.Micros, s *wire.State, parsed *rules.Rules)
 	if next != 0 && next != present && !r.watched.warm(now, next, r.self) {
 		s.Warming, next = true, 0
 	}
-	if next != present {
+	if next != present || len(s.Passed) > 0 {
 		s.Tenure = s.Epoch.Number
 		s.Cuts = r.env.Books()
 	}

@@ -15,7 +15,8 @@ type levels struct {
 }
 
 // place returns the level that some rules pin, as they place it, or nil if they pin none.
-func (l *levels) place(pinned *rules.Level) (*level.Scene, error) {
+func (l *levels) place(r *rules.Rules) (*level.Scene, error) {
+	pinned := &r.Level
 	if pinned.Hash == "" {
 		if len(pinned.Off) > 0 {
 			return nil, claim.Errorf(claim.ErrInvalid, "rules", "level.off names meshes, but the rules pin no level")
@@ -26,7 +27,7 @@ func (l *levels) place(pinned *rules.Level) (*level.Scene, error) {
 	if held == nil {
 		return nil, l.lacks(pinned.Hash)
 	}
-	scene, err := held.Place(*pinned)
+	scene, err := held.PlaceFor(r)
 	if err != nil {
 		return nil, claim.Errorf(claim.ErrInvalid, "rules", "%v", err)
 	}

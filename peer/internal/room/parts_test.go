@@ -139,7 +139,7 @@ func TestReturningKeyKeepsItsTeamButNotItsID(t *testing.T) {
 
 func TestLevelMustBeHeld(t *testing.T) {
 	var l levels
-	if _, err := l.place(&rules.Level{Hash: "unknown"}); !errors.Is(err, claim.ErrWrongLevel) {
+	if _, err := l.place(&rules.Rules{Level: rules.Level{Hash: "unknown"}}); !errors.Is(err, claim.ErrWrongLevel) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -9,7 +9,6 @@ package room
 import (
 	"cmp"
 	"crypto/ed25519"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -35,6 +34,8 @@ type Env interface {
 	Close(id claim.MemberID, limit int) (book totals.Sum, cut uint64, entries []claim.Entry)
 	// Books returns every book as this member has it, for a change of authority.
 	Books() []wire.Cut
+	// Bodies returns every added body that this member knows of.
+	Bodies() []wire.Passed
 	// Adopted reports an epoch that has come into force.
 	Adopted(*wire.State, *claim.Terms)
 	// Restarting reports that this incarnation is about to be given up for a new one.
@@ -246,7 +247,7 @@ func (r *Room) close(err error) {
 }
 
 func newID(random *rand.ChaCha8) claim.MemberID {
-	return claim.MemberID(random.Uint64()%math.MaxInt32) + 1
+	return claim.MemberID(random.Uint64()%uint64(claim.FirstAdded-1)) + 1
 }
 
 func fill(random *rand.ChaCha8, into []byte) { _, _ = random.Read(into) } // ChaCha8 never fails

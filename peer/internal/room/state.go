@@ -7,6 +7,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer/internal/totals"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
 
@@ -95,7 +96,8 @@ func draft(s *wire.State, host claim.MemberID) *wire.State {
 	next.Members = slices.Clone(s.Members)
 	next.Former = slices.Clone(s.Former)
 	next.Banned = slices.Clone(s.Banned)
-	next.Settled, next.Cuts = nil, nil
+	next.Earned = slices.Clone(s.Earned)
+	next.Settled, next.Cuts, next.Passed = nil, nil, nil
 	return &next
 }
 
@@ -134,4 +136,24 @@ func removeMember(s *wire.State, closed wire.Cut, why claim.Departure, lastEntry
 			}
 		}
 	}
+}
+
+// passBodies gives the host of a draft the added bodies of a member that it has removed. They live on only if the member was
+// the host. The added bodies that remain take their share of the member's book.
+func passBodies(s *wire.State, bodies []wire.Passed, owner claim.MemberID, wasHost bool, credits totals.Credits) {
+	for _, b := range bodies {
+		if b.Owner != owner {
+			continue
+		}
+		if !wasHost && b.Gone == "" {
+			b.Gone = claim.Left
+		}
+		s.Passed = append(s.Passed, b)
+	}
+	for _, credit := range credits {
+		s.Earned.Add(credit)
+	}
+	s.Earned = slices.DeleteFunc(s.Earned, func(c totals.Credit) bool {
+		return !slices.ContainsFunc(bodies, func(b wire.Passed) bool { return b.ID.Field() == c.Shooter })
+	})
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // OfferSize is the length of an encoded Offer, in bytes.
-const OfferSize = 4 + secretSize
+const OfferSize = 2 + secretSize
 
 const (
 	secretSize = 32
@@ -35,12 +35,12 @@ func NewOffer(index Index) Offer {
 
 // Append appends the encoded Offer to dst.
 func (o Offer) Append(dst []byte) []byte {
-	return append(binary.BigEndian.AppendUint32(dst, uint32(o.Index)), o.Secret[:]...)
+	return append(binary.BigEndian.AppendUint16(dst, uint16(o.Index)), o.Secret[:]...)
 }
 
 // DecodeOffer is the inverse of Append.
 func DecodeOffer(b [OfferSize]byte) Offer {
-	return Offer{Index: Index(binary.BigEndian.Uint32(b[:])), Secret: [secretSize]byte(b[4:])}
+	return Offer{Index: Index(binary.BigEndian.Uint16(b[:])), Secret: [secretSize]byte(b[2:])}
 }
 
 // Agree derives one side's two directions. Each key depends on both secrets, so it is fresh if either secret is.
@@ -69,5 +69,5 @@ func direction(from, to Offer) (cipher.AEAD, error) {
 	if err != nil {
 		return nil, err
 	}
-	return cipher.NewGCM(block)
+	return cipher.NewGCMWithTagSize(block, tagSize)
 }

@@ -3,12 +3,12 @@
 // A sealed packet is, with numbers big-endian:
 //
 //	1 byte    0x01, which no QUIC packet starts with
-//	4 bytes   the index that the receiver gave the session
-//	3 bytes   the low 24 bits of the sender's 64-bit counter
+//	2 bytes   the index that the receiver gave the session
+//	2 bytes   the low 16 bits of the sender's 64-bit counter
 //	n bytes   the payload, under AES-256-GCM
-//	16 bytes  the tag
+//	12 bytes  the tag
 //
-// The first 8 bytes are the associated data. The nonce is four zero bytes and the whole counter. Nothing in a packet
+// The first 5 bytes are the associated data. The nonce is four zero bytes and the whole counter. Nothing in a packet
 // depends on how it travels. The package does no I/O and reads no clock.
 package seal
 
@@ -24,15 +24,15 @@ const (
 	Overhead   = headerSize + tagSize
 	MaxPacket  = MaxPayload + Overhead
 
-	headerSize = 8
-	tagSize    = 16
+	headerSize = 5
+	tagSize    = 12
 	nonceSize  = 12
 )
 
 // Marker is the first byte of every sealed packet.
 const Marker = 0x01
 
-const counterSpan = 1 << 24 // how many counters the header can tell apart
+const counterSpan = 1 << 16 // how many counters the header can tell apart
 
 // Why a packet is dropped.
 var (
@@ -42,14 +42,14 @@ var (
 )
 
 // Index names a session to its receiver, which chose it.
-type Index uint32
+type Index uint16
 
 // IndexOf checks the shape of a packet and returns the session that it claims to belong to.
 func IndexOf(packet []byte) (Index, error) {
 	if len(packet) < Overhead || len(packet) > MaxPacket || packet[0] != Marker {
 		return 0, ErrMalformed
 	}
-	return Index(binary.BigEndian.Uint32(packet[1:])), nil
+	return Index(binary.BigEndian.Uint16(packet[1:])), nil
 }
 
 // Sender seals one direction of a session. It is not safe for concurrent use.
@@ -63,8 +63,8 @@ type Sender struct {
 // Seal appends a packet to dst. The payload is at most MaxPayload bytes and does not overlap dst.
 func (s *Sender) Seal(dst, payload []byte) []byte {
 	dst = append(dst, Marker)
-	dst = binary.BigEndian.AppendUint32(dst, uint32(s.index))
-	dst = append(dst, byte(s.counter>>16), byte(s.counter>>8), byte(s.counter))
+	dst = binary.BigEndian.AppendUint16(dst, uint16(s.index))
+	dst = binary.BigEndian.AppendUint16(dst, uint16(s.counter))
 	binary.BigEndian.PutUint64(s.nonce[4:], s.counter)
 	s.counter++
 	return s.aead.Seal(dst, s.nonce[:], payload, dst[len(dst)-headerSize:])
@@ -84,7 +84,7 @@ func (r *Receiver) Open(packet []byte) (payload []byte, newest bool, err error) 
 		return nil, false, err
 	}
 	header, body := packet[:headerSize], packet[headerSize:]
-	counter := expand(uint64(binary.BigEndian.Uint32(header[4:]))%counterSpan, r.window.next)
+	counter := expand(uint64(binary.BigEndian.Uint16(header[3:])), r.window.next)
 	binary.BigEndian.PutUint64(r.nonce[4:], counter)
 	payload, err = r.aead.Open(body[:0], r.nonce[:], body, header)
 	if err != nil {

@@ -8,8 +8,8 @@ import (
 )
 
 var (
-	alice = Offer{Index: 0xa1a2a3a4, Secret: [secretSize]byte(bytes.Repeat([]byte{0x11}, secretSize))}
-	bob   = Offer{Index: 0xb1b2b3b4, Secret: [secretSize]byte(bytes.Repeat([]byte{0x22}, secretSize))}
+	alice = Offer{Index: 0xa1a2, Secret: [secretSize]byte(bytes.Repeat([]byte{0x11}, secretSize))}
+	bob   = Offer{Index: 0xb1b2, Secret: [secretSize]byte(bytes.Repeat([]byte{0x22}, secretSize))}
 )
 
 // aliceToBob returns the two ends of one direction, as they are when the next counter is the given one.
@@ -32,7 +32,7 @@ func wantOpen(t *testing.T, r *Receiver, packet []byte, want error) {
 }
 
 func TestReorderedPacketsOpenOnceAcrossCounterWraps(t *testing.T) {
-	for _, start := range []uint64{0, 1<<24 - 500, 1<<32 - 500} {
+	for _, start := range []uint64{0, 1<<16 - 500, 1<<32 - 500} {
 		sender, receiver := aliceToBob(t, start)
 		packets := make([][]byte, 1000)
 		for i := range packets {

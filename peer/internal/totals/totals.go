@@ -10,8 +10,8 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 )
 
-// MaxCredits is how many shooters a book remembers. It exceeds the present and former members that a room keeps.
-const MaxCredits = 128
+// MaxCredits is how many shooters a book remembers. It exceeds the present and former members and bodies that a room keeps.
+const MaxCredits = 1024
 
 // Sum is the totals of the entries about one body.
 type Sum struct {
@@ -20,10 +20,27 @@ type Sum struct {
 	claim.Vitals
 	Deaths  uint64
 	Taken   float64
-	Credits []Credit // the one answered longest ago first
+	Credits Credits
 }
 
-// Credit is what one shooter has done to a book's body.
+// Spoils is what has been done to all the bodies that one member has added. It outlasts their books.
+type Spoils struct {
+	Entries uint64 // counts the verdicts folded
+	Credits Credits
+}
+
+// Fold applies the next entry of one of those books.
+func (s *Spoils) Fold(e *claim.Entry) {
+	if e.Kind == claim.EntryVerdict {
+		s.Entries++
+		s.Credits.Add(creditOf(e))
+	}
+}
+
+// Clone returns a copy that shares nothing.
+func (s *Spoils) Clone() Spoils { return Spoils{s.Entries, slices.Clone(s.Credits)} }
+
+// Credit is what one shooter has done.
 type Credit struct {
 	Shooter  claim.MemberID
 	Answered uint64 // its last claim with a verdict; claims are answered in order
@@ -42,21 +59,57 @@ func (b *Sum) Fold(e *claim.Entry) {
 	if e.Kind != claim.EntryVerdict {
 		return
 	}
-	v := &e.Verdict
-	credit := Credit{Shooter: v.Shooter}
-	if i := b.find(v.Shooter); i >= 0 {
-		credit = b.Credits[i]
-		b.Credits = slices.Delete(b.Credits, i, i+1)
-	} else if len(b.Credits) == MaxCredits {
-		b.Credits = slices.Delete(b.Credits, 0, 1)
-	}
-	credit.Answered = max(credit.Answered, v.Claim)
-	credit.Damage = claim.Points(credit.Damage + v.Damage)
+	b.Credits.Add(creditOf(e))
+	b.Taken = claim.Points(b.Taken + e.Verdict.Damage)
+}
+
+func creditOf(e *claim.Entry) Credit {
+	credit := Credit{Shooter: e.Verdict.Shooter, Answered: e.Verdict.Claim, Damage: e.Verdict.Damage}
 	if e.Died {
-		credit.Kills++
+		credit.Kills = 1
 	}
-	b.Credits = append(b.Credits, credit)
-	b.Taken = claim.Points(b.Taken + v.Damage)
+	return credit
+}
+
+// Credits has one Credit for each shooter. The one added to longest ago is first.
+type Credits []Credit
+
+// Add adds to a shooter's credit.
+func (cs *Credits) Add(more Credit) {
+	if i := cs.find(more.Shooter); i >= 0 {
+		had := (*cs)[i]
+		more.Answered = max(more.Answered, had.Answered)
+		more.Kills += had.Kills
+		more.Damage = claim.Points(more.Damage + had.Damage)
+		*cs = slices.Delete(*cs, i, i+1)
+	} else if len(*cs) == MaxCredits {
+		*cs = slices.Delete(*cs, 0, 1)
+	}
+	*cs = append(*cs, more)
+}
+
+// Forget drops a shooter's credit.
+func (cs *Credits) Forget(shooter claim.MemberID) {
+	if i := cs.find(shooter); i >= 0 {
+		*cs = slices.Delete(*cs, i, i+1)
+	}
+}
+
+// Tally returns a shooter's kills and damage.
+func (cs Credits) Tally(shooter claim.MemberID) claim.Tally {
+	if i := cs.find(shooter); i >= 0 {
+		return claim.Tally{Kills: cs[i].Kills, Dealt: cs[i].Damage}
+	}
+	return claim.Tally{}
+}
+
+func (cs Credits) find(shooter claim.MemberID) int {
+	for i := len(cs) - 1; i >= 0; i-- {
+		if cs[i].Shooter == shooter {
+			return i
+		}
+	}
+	return -1
 }
 
 // Next returns the entry that follows if nothing changes.
@@ -68,19 +121,17 @@ func (b *Sum) Next(kind claim.EntryKind, target, authority claim.MemberID) claim
 
 // Answered reports whether a claim has its verdict in the book.
 func (b *Sum) Answered(shooter claim.MemberID, number uint64) bool {
-	i := b.find(shooter)
+	i := b.Credits.find(shooter)
 	return i >= 0 && number <= b.Credits[i].Answered
 }
 
-// Tally returns what the book adds to a member's totals. owner is the member that the book is about.
-func (b *Sum) Tally(owner, member claim.MemberID) claim.Tally {
-	if member == owner {
-		return claim.Tally{Deaths: b.Deaths, Taken: b.Taken}
+// Tally returns what the book adds to a body's totals. about is the body that the book is about.
+func (b *Sum) Tally(about, body claim.MemberID) claim.Tally {
+	tally := b.Credits.Tally(body)
+	if body == about {
+		tally.Deaths, tally.Taken = b.Deaths, b.Taken
 	}
-	if i := b.find(member); i >= 0 {
-		return claim.Tally{Kills: b.Credits[i].Kills, Dealt: b.Credits[i].Damage}
-	}
-	return claim.Tally{}
+	return tally
 }
 
 // Clone returns a copy that shares nothing.
@@ -94,20 +145,11 @@ func (b *Sum) Clone() Sum {
 func (b *Sum) Outdo(earlier *Sum) Sum {
 	c := b.Clone()
 	for _, credit := range earlier.Credits {
-		if i := c.find(credit.Shooter); i >= 0 {
+		if i := c.Credits.find(credit.Shooter); i >= 0 {
 			c.Credits[i].Answered = max(c.Credits[i].Answered, credit.Answered)
 		} else if len(c.Credits) < MaxCredits {
 			c.Credits = append(c.Credits, credit)
 		}
 	}
 	return c
-}
-
-func (b *Sum) find(shooter claim.MemberID) int {
-	for i := range b.Credits {
-		if b.Credits[i].Shooter == shooter {
-			return i
-		}
-	}
-	return -1
 }

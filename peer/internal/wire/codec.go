@@ -1,10 +1,7 @@
 // Package wire turns packets and messages into bytes and back. docs/protocol.md is the specification.
 //
-// Both are plain runs of msgpack values, with no array round them:
-//
-//	packet  = tag ack ack_bits frame*
-//	frame   = class number bin(message)
-//	message = kind field*
+// A packet is a tag and some frames (packet.go). A frame holds a message, which is a plain run of msgpack values: its kind
+// and its fields. Poses are packed into bits inside their messages (beat.go, pose.go).
 //
 // Each layout is written once, as a method that either reads or writes the fields it is shown. Reading checks every
 // number against its range and every length against a limit and against the bytes that are left, before anything is
@@ -41,6 +38,7 @@ type Codec struct {
 	reading bool
 	failed  bool // sticky: after the first fault, reads leave their fields alone
 	scratch []byte
+	packed  []byte // the bits of a pose
 }
 
 // NewCodec returns a Codec.

@@ -57,22 +57,6 @@ func (c *Codec) body(b *claim.Body) {
 	c.uint8(&b.Stance)
 }
 
-func (c *Codec) pose(p *claim.Pose) {
-	c.count(&p.Number)
-	c.time(&p.Time)
-	c.uint32(&p.Life)
-	c.uint32(&p.Breaks)
-	c.bool(&p.Alive)
-	c.bool(&p.Held)
-	c.count(&p.Shots)
-	c.body(&p.Body)
-	c.vec(&p.Velocity)
-	c.floats(&p.Yaw, &p.Pitch)
-	if extra := c.bin(p.Extra.Bytes(), claim.MaxExtra); c.reading {
-		c.require(p.Extra.Set(extra) == nil)
-	}
-}
-
 func (c *Codec) shot(s *claim.Shot) {
 	c.count(&s.Number)
 	c.time(&s.Time)
@@ -169,10 +153,38 @@ func (c *Codec) book(b *totals.Sum) {
 	c.vitals(&b.Vitals)
 	c.count(&b.Deaths)
 	c.points(&b.Taken)
-	list(c, &b.Credits, totals.MaxCredits, func(c *Codec, credit *totals.Credit) {
+	c.credits(&b.Credits)
+}
+
+// Added is an added body, as a message or a state names it.
+type Added struct {
+	claim.Identity
+	Gone claim.Departure // empty while it exists
+}
+
+var endings = []claim.Departure{"", claim.Removed, claim.OverLimit, claim.Left}
+
+func (c *Codec) bodyID(id *claim.BodyID) { unsigned(c, id, math.MaxInt32) }
+
+func (c *Codec) added(a *Added) {
+	c.bodyID(&a.ID)
+	c.id(&a.Owner)
+	c.string(&a.Kind, maxLoadName)
+	c.require(a.ID >= claim.FirstAdded && a.Kind != "")
+	c.uint8(&a.Team)
+	enum(c, &a.Gone, endings)
+}
+
+func (c *Codec) credits(credits *totals.Credits) {
+	list(c, (*[]totals.Credit)(credits), totals.MaxCredits, func(c *Codec, credit *totals.Credit) {
 		c.id(&credit.Shooter)
 		c.count(&credit.Answered)
 		c.count(&credit.Kills)
 		c.points(&credit.Damage)
 	})
+}
+
+func (c *Codec) spoils(s *totals.Spoils) {
+	c.count(&s.Entries)
+	c.credits(&s.Credits)
 }

@@ -15,19 +15,21 @@ type Kind uint8
 
 // Messages of combat.
 const (
-	KindPose      Kind = iota + 1 // Pose, Acked
+	KindBeat      Kind = iota + 1 // Data (see BeatWriter)
 	KindStatus                    // Stamps, Epoch
-	KindBreak                     // Epoch, Pose
-	KindShot                      // Shot
-	KindClaim                     // Claim
+	KindBreak                     // Body, Epoch, Pose, Grain
+	KindShot                      // Body, Shot
+	KindClaim                     // Body, Claim
 	KindEntry                     // Entry
-	KindReload                    // Epoch, Time, Slot
-	KindSupply                    // Epoch, Time, Slot, Rounds, Change, Cause
-	KindBook                      // Member, Tenure, Book
+	KindReload                    // Body, Epoch, Time, Slot
+	KindSupply                    // Body, Epoch, Time, Slot, Rounds, Change, Cause
+	KindBook                      // Member, Tenure, Book, Spoils
 	KindFence                     // Epoch, Final
 	KindQuestion                  // Member (the shooter), and the Target and Number of Claim
 	KindDisown                    // the same
 	KindSuspicion                 // Suspicion
+	KindPose                      // Body, Pose, Grain
+	KindBodies                    // Epoch, Bodies, Final (these are all that the sender owns)
 )
 
 // Messages between members about the room.
@@ -54,11 +56,12 @@ const (
 // Message is any message. It is one flat value so that it can be reused without allocating.
 type Message struct {
 	Kind   Kind
+	Body   claim.BodyID // the sender's that the message is about; 0: its own
 	Epoch  claim.Epoch
 	Pose   claim.Pose
-	Acked  Acked
+	Grain  Grain
 	Stamps Stamps
-	Shot   claim.Shot // Shooter is not sent: it is the sender
+	Shot   claim.Shot // Shooter, Owner and Kind are not sent: they follow from Body
 	Claim  claim.Claim
 	Entry  claim.Entry
 	Time   clock.Micros
@@ -69,7 +72,9 @@ type Message struct {
 	Member claim.MemberID
 	Tenure uint64
 	Book   totals.Sum
+	Spoils totals.Spoils
 	Final  bool
+	Bodies []Added
 
 	Suspicion claim.Suspicion // By is not sent: it is the sender
 
@@ -80,12 +85,6 @@ type Message struct {
 	Answer Answer
 	Beacon Beacon
 	Invite Invite
-}
-
-// Acked acknowledges the receiver's poses.
-type Acked struct {
-	Newest  uint64
-	Earlier uint16 // bit i: pose Newest-1-i
 }
 
 // Stamps measures a link.
@@ -113,25 +112,34 @@ func (c *Codec) Decode(data []byte, m *Message) error {
 func (c *Codec) message(m *Message) {
 	unsigned(c, &m.Kind, math.MaxUint8)
 	switch m.Kind {
+	case KindBeat:
+		c.bytes(&m.Data, MaxFragment)
 	case KindPose:
-		c.pose(&m.Pose)
-		c.count(&m.Acked.Newest)
-		unsigned(c, &m.Acked.Earlier, math.MaxUint16)
+		c.bodyID(&m.Body)
+		c.pose(&m.Pose, &m.Grain)
+	case KindBodies:
+		c.epoch(&m.Epoch)
+		list(c, &m.Bodies, MaxBodies, (*Codec).added)
+		c.bool(&m.Final)
 	case KindStatus:
 		c.epoch(&m.Epoch)
 		c.time(&m.Stamps.Sent)
 		c.time(&m.Stamps.Echo)
 		c.time(&m.Stamps.Hold)
 	case KindBreak:
+		c.bodyID(&m.Body)
 		c.epoch(&m.Epoch)
-		c.pose(&m.Pose)
+		c.pose(&m.Pose, &m.Grain)
 	case KindShot:
+		c.bodyID(&m.Body)
 		c.shot(&m.Shot)
 	case KindClaim:
+		c.bodyID(&m.Body)
 		c.claim(&m.Claim)
 	case KindEntry:
 		c.entry(&m.Entry)
 	case KindReload, KindSupply:
+		c.bodyID(&m.Body)
 		c.epoch(&m.Epoch)
 		c.time(&m.Time)
 		unsigned(c, &m.Slot, rules.MaxSlots-1)
@@ -144,6 +152,7 @@ func (c *Codec) message(m *Message) {
 		c.id(&m.Member)
 		c.count(&m.Tenure)
 		c.book(&m.Book)
+		c.spoils(&m.Spoils)
 	case KindFence:
 		c.epoch(&m.Epoch)
 		c.bool(&m.Final)

@@ -1,36 +1,40 @@
 package wire
 
-import "math"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // Sizes in bytes. A sealed and relayed packet of MaxPacket still fits the 1280 that every IPv6 path carries.
 const (
 	MaxPacket   = 1150
-	MaxFragment = 1024      // of a reliable message in one frame
-	MaxMessage  = 256 << 10 // put together from fragments
+	MaxFragment = 1024    // of a reliable message in one frame
+	MaxMessage  = 1 << 20 // put together from fragments
 	// FrameOverhead is the most that a frame adds to its data.
-	FrameOverhead = 1 + 9 + 3
+	FrameOverhead = 2 + 8
 	// MaxFrames is the most frames in one packet.
 	MaxFrames = 128
+
+	tagSize = 3
 )
+
+// TagSpan is one more than the greatest tag.
+const TagSpan = 1 << (8 * tagSize)
 
 // Class says how a frame is delivered, and what its number means.
 type Class uint8
 
 // The classes of frame.
 const (
-	Loose    Class = iota // unreliable; the number is 0
+	Loose    Class = iota // unreliable; it has no number
 	Once                  // unreliable, but held until the reliable frames before the number have been delivered
 	Reliable              // a whole message, or the last fragment of one, with its place in the order
 	Fragment              // a reliable frame whose message goes on in the next
 	Skip                  // no data: the reliable frames before the number will never come
-)
+	Ack                   // the reliable frames before the number have arrived; see AppendAck
 
-// Header starts every packet.
-type Header struct {
-	Tag     uint32 // names the two incarnations that the packet is between; 0 from a stranger
-	Ack     uint64 // every reliable frame before this has arrived
-	AckBits uint64 // bit i: so has frame Ack+1+i
-}
+	classBits = 3
+)
 
 // Frame carries one message or fragment.
 type Frame struct {
@@ -41,48 +45,61 @@ type Frame struct {
 
 // Packet is a decoded packet. Its frames point into the bytes that it was decoded from.
 type Packet struct {
-	Header
+	Tag    uint32 // names the two incarnations that the packet is between; 0 from a stranger
 	Frames []Frame
 }
 
-// AppendHeader starts a packet.
-func (c *Codec) AppendHeader(dst []byte, h Header) []byte {
-	c.write(dst)
-	c.header(&h)
-	return c.out
+// AppendTag starts a packet.
+func AppendTag(dst []byte, tag uint32) []byte {
+	return append(dst, byte(tag>>16), byte(tag>>8), byte(tag))
 }
 
 // AppendFrame adds a frame to a packet.
-func (c *Codec) AppendFrame(dst []byte, f Frame) []byte {
-	c.write(dst)
-	c.frame(&f)
-	return c.out
+func AppendFrame(dst []byte, f Frame) []byte {
+	dst = binary.AppendUvarint(dst, uint64(len(f.Data))<<classBits|uint64(f.Class))
+	if f.Class != Loose {
+		dst = binary.AppendUvarint(dst, f.Number)
+	}
+	return append(dst, f.Data...)
 }
 
-// DecodePacket overwrites p, reusing its slice. It leaves out frames of a class that this version does not know.
-func (c *Codec) DecodePacket(data []byte, p *Packet) error {
-	c.read(data)
-	c.require(len(data) <= MaxPacket)
-	c.header(&p.Header)
+// AppendAck adds a frame which says that next is the first reliable frame not to have arrived and, for each set bit i, that
+// frame next+1+i has.
+func AppendAck(dst []byte, next, later uint64) []byte {
+	var data [8]byte
+	binary.LittleEndian.PutUint64(data[:], later)
+	return AppendFrame(dst, Frame{Class: Ack, Number: next, Data: data[:(bits.Len64(later)+7)/8]})
+}
+
+// Later returns the bits of an Ack.
+func (f *Frame) Later() uint64 {
+	var data [8]byte
+	copy(data[:], f.Data)
+	return binary.LittleEndian.Uint64(data[:])
+}
+
+// Decode overwrites p, reusing its slice. It leaves out frames of a class that this version does not know.
+func (p *Packet) Decode(data []byte) error {
+	if len(data) < tagSize || len(data) > MaxPacket {
+		return ErrMalformed
+	}
+	p.Tag = uint32(data[0])<<16 | uint32(data[1])<<8 | uint32(data[2])
 	p.Frames = p.Frames[:0]
-	for c.in.Len() > 0 && !c.failed {
-		var f Frame
-		if c.frame(&f); f.Class <= Skip {
+	for data = data[tagSize:]; len(data) > 0; {
+		head, n := binary.Uvarint(data)
+		f, length := Frame{Class: Class(head % (1 << classBits))}, head>>classBits
+		if n > 0 && f.Class != Loose {
+			data = data[n:]
+			f.Number, n = binary.Uvarint(data)
+		}
+		if n <= 0 || f.Number > maxCount || length > uint64(min(len(data)-n, MaxFragment)) || len(p.Frames) == MaxFrames {
+			return ErrMalformed
+		}
+		end := n + int(length)
+		f.Data, data = data[n:end:end], data[end:]
+		if f.Class <= Ack {
 			p.Frames = append(p.Frames, f)
 		}
-		c.require(len(p.Frames) <= MaxFrames)
 	}
-	return c.result()
-}
-
-func (c *Codec) header(h *Header) {
-	c.uint32(&h.Tag)
-	c.count(&h.Ack)
-	unsigned(c, &h.AckBits, math.MaxUint64)
-}
-
-func (c *Codec) frame(f *Frame) {
-	unsigned(c, &f.Class, math.MaxUint8)
-	c.count(&f.Number)
-	c.bytes(&f.Data, MaxFragment)
+	return nil
 }

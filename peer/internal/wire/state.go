@@ -11,6 +11,7 @@ const (
 	MaxFormer   = 64
 	MaxBanned   = 256
 	MaxSettled  = 512
+	MaxBodies   = 3 * rules.MaxBodies // that a member keeps, with those over the limit and those lately removed
 	maxRules    = 64 << 10
 	maxLoadName = 64
 )
@@ -32,12 +33,24 @@ type State struct {
 	Tenure  uint64
 	Cuts    []Cut
 	Warming bool // see claim.Terms
+	// Passed is the added bodies of the members that this epoch removes. They are the host's from now on.
+	Passed []Passed
+	// Earned is the added bodies' share of the books of members who have gone.
+	Earned totals.Credits
+}
+
+// Passed is an added body with its last owner.
+type Passed struct {
+	Added
+	// Resume is above the numbers of all its poses, shots and claims so far. The host counts on from there.
+	Resume uint64
 }
 
 // Cut is a book as its new authority takes it over.
 type Cut struct {
 	Member claim.MemberID
 	Book   totals.Sum
+	Spoils totals.Spoils
 }
 
 // Seat is a member, with its share of the books of members who have gone.
@@ -83,18 +96,37 @@ func (c *Codec) state(s *State) {
 		c.count(&f.Seen)
 	})
 	list(c, &s.Banned, MaxBanned, func(c *Codec, key *claim.Key) { c.array(key[:]) })
-	list(c, &s.Settled, MaxSettled, (*Codec).entry)
+	list(c, &s.Settled, MaxSettled, (*Codec).nestedEntry)
 	c.count(&s.Tenure)
-	list(c, &s.Cuts, claim.MaxMembers, func(c *Codec, cut *Cut) {
+	list(c, &s.Cuts, claim.MaxMembers+MaxBodies, func(c *Codec, cut *Cut) {
 		c.id(&cut.Member)
 		c.book(&cut.Book)
+		c.spoils(&cut.Spoils)
 	})
 	c.bool(&s.Warming)
+	list(c, &s.Passed, MaxBodies, func(c *Codec, p *Passed) {
+		c.added(&p.Added)
+		unsigned(c, &p.Resume, maxCount/2)
+	})
+	c.credits(&s.Earned)
+}
+
+// nestedEntry codes an entry as a bin, so that it can gain fields at its end as it can in a message.
+func (c *Codec) nestedEntry(e *claim.Entry) {
+	inner := NewCodec()
+	if c.reading {
+		inner.read(c.bin(nil, MaxFragment))
+	}
+	inner.entry(e)
+	c.require(!inner.failed)
+	if !c.reading {
+		c.bin(inner.out, MaxFragment)
+	}
 }
 
 func (c *Codec) seat(s *Seat) {
 	c.id(&s.ID)
-	c.require(s.ID != 0)
+	c.require(s.ID != 0 && s.ID.Body() < claim.FirstAdded)
 	c.contact(&s.Contact)
 	c.string(&s.Name, claim.MaxNameLen)
 	enum(c, &s.Role, roles)

@@ -96,7 +96,7 @@ func (c *Codec) invite(i *Invite) {
 
 func (c *Codec) join(j *Join) {
 	c.id(&j.ID)
-	c.require(j.ID != 0)
+	c.require(j.ID != 0 && j.ID.Body() < claim.FirstAdded)
 	c.array(j.Secret[:])
 	c.string(&j.Name, claim.MaxNameLen)
 	enum(c, &j.Role, roles)

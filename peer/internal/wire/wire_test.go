@@ -78,7 +78,7 @@ func TestLengthsFromTheSenderAllocateNothing(t *testing.T) {
 
 // decodeAll gives bytes to every decoder, and checks that a message which is accepted is stable when sent on.
 func decodeAll(t interface{ Fatalf(string, ...any) }, c *Codec, data []byte) {
-	_ = c.DecodePacket(data, new(Packet))
+	_ = new(Packet).Decode(data)
 	_ = c.DecodeState(data, new(State))
 	var m, again Message
 	if c.Decode(data, &m) != nil {
@@ -106,7 +106,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add(c.EncodeState(nil, &state))
 	for _, data := range golden.Bytes(f, "messages.hex") {
 		f.Add(data)
-		f.Add(c.AppendFrame(c.AppendHeader(nil, Header{}), Frame{Data: data}))
+		f.Add(AppendFrame(AppendTag(nil, 0), Frame{Data: data}))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) { decodeAll(t, c, data) })
 }

@@ -61,7 +61,7 @@ func simulate(tb testing.TB, profile impair.Profile, claims int) simulation {
 	}
 	run(time.Second)
 	return simulation{watch.sample(), sizes{
-		pose: newest[wire.KindPose], claim: newest[wire.KindShot] + newest[wire.KindClaim],
+		pose: newest[wire.KindBeat], claim: newest[wire.KindShot] + newest[wire.KindClaim],
 		verdict: newest[wire.KindEntry],
 	}}
 }
@@ -75,9 +75,9 @@ func noteSizes(tb testing.TB, world *sim.World) map[wire.Kind]int {
 		message wire.Message
 	)
 	world.Fault = func(_, _ *sim.Member, data []byte) int {
-		must(tb, codec.DecodePacket(data, &packet))
+		must(tb, packet.Decode(data))
 		for _, f := range packet.Frames {
-			if codec.Decode(f.Data, &message) == nil { // a fragment is no message
+			if f.Class != wire.Ack && codec.Decode(f.Data, &message) == nil { // a fragment is no message
 				newest[message.Kind] = len(f.Data)
 			}
 		}

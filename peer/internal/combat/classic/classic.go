@@ -33,13 +33,14 @@ type Judge struct {
 	pellets [rules.MaxPellets]geom.Vec
 	targets claim.View
 	hits    []claim.Hit
+	meshes  []claim.Mesh
 }
 
-// attack is another member's that this one is playing out.
+// attack is one that this member is playing out.
 type attack struct {
 	track.Attack
 	rewound bool // against the bodies as its shooter probably saw them
-	ruled   bool // it has hit a body whose book this member keeps
+	ruled   bool // this member's own body has had its ruling
 }
 
 // New returns a judge with nothing in hand.
@@ -72,12 +73,21 @@ func (j *Judge) Shot(now, arrival clock.Micros, by *track.Body, shot *verify.Kno
 	switch {
 	case referee && shot.Fault != "":
 		j.ruleBlow(now, by, shot, &claim.Claim{})
-	case !referee && (!j.ledger.Keeps(own.Body) || own.Body.History.Newest() == nil):
-	case !referee && (shot.Fault != "" || shot.Weapon.Kind == rules.Hitscan):
-		c := j.newCase(now, arrival, by, shot, own, &claim.Claim{Target: own.Body.ID.Field()})
-		j.apply(now, own, &c, j.verifier.Shot(&c, mode.Judge))
-	default:
-		j.start(now, arrival, by, shot, &link)
+	case referee:
+		j.start(now, arrival, by, shot, &link, false)
+	case j.ledger.Keeps(own.Body):
+		// A member's own body is tested for a pellet whatever else is in the way, as in the classic scheme.
+		settled := own.Body.History.Newest() == nil || by == own.Body
+		if !settled && (shot.Fault != "" || shot.Weapon.Kind == rules.Hitscan) {
+			c := j.newCase(now, arrival, by, shot, own, &claim.Claim{Target: own.Body.ID.Field()})
+			j.meshes = j.track.Meshes(now, j.meshes[:0], by)
+			c.Meshes = j.meshes
+			j.apply(now, own, &c, j.verifier.Shot(&c, mode.Judge))
+			settled = true
+		}
+		if shot.Fault == "" && (!settled || j.track.HasAdded()) {
+			j.start(now, arrival, by, shot, &link, settled)
+		}
 	}
 	return true
 }
@@ -93,11 +103,12 @@ func (j *Judge) firstTime(by *track.Body, shot uint64) bool {
 }
 
 // start begins to play an attack out. The classic scheme rewinds only for hitscan.
-func (j *Judge) start(now, arrival clock.Micros, by *track.Body, shot *verify.KnownShot, link *verify.Link) {
+func (j *Judge) start(now, arrival clock.Micros, by *track.Body, shot *verify.KnownShot, link *verify.Link, ruled bool) {
 	mode, w := roster.ModeOf(shot), shot.Weapon
 	a := attack{
 		Attack:  track.Attack{Attack: shot.Terms.Attack(&shot.Shot, j.pellets[:0]), By: by, Shot: shot.Number, JudgedAt: now},
 		rewound: mode.Judge == verify.Rewound && (w.Kind == rules.Hitscan || (!mode.Once && w.Launch != rules.Present)),
+		ruled:   ruled,
 	}
 	a.Start = arrival
 	if !a.rewound {
@@ -127,25 +138,30 @@ func (j *Judge) play(now clock.Micros, a *attack) bool {
 	if shot == nil {
 		return false
 	}
+	view := j.view(now, a, shot)
+	a.Meshes = j.meshes
 	moment := claim.Moment{Elapsed: now - a.Start, Muzzle: shot.Origin}
 	var attacker *claim.Pose
-	if d, ok := a.By.History.Draw(shot.Time+moment.Elapsed, j.room.Terms.Rules.PoseInterval()); ok {
+	if d, ok := a.By.History.Draw(shot.Time+moment.Elapsed, a.Rules.Of(shot.Kind).PoseInterval()); ok {
 		attacker = &d.Pose
-		moment.Muzzle = track.Hand(shot.Terms, &d.Body)
+		moment.Muzzle = track.Hand(shot.Terms, j.meshes, &d.Body)
 	}
 	goesOn := a.Ongoing(j.room.Terms.Round, attacker) != nil && now <= a.JudgedAt+shot.Terms.Rules.MaxRewind
 	a.JudgedAt = now
 	j.hits = j.hits[:0]
 	if goesOn {
-		j.hits, _ = a.Judge(j.hits, moment, j.view(now, a, shot)) // a room cannot overflow the buffer
+		j.hits, _ = a.Judge(j.hits, moment, view) // it has no buffer to overflow
 	}
+	own := j.track.Own.Body
 	for i := range j.hits {
-		if hit := &j.hits[i].Claim; j.ledger.Keeps(j.track.Body(hit.Target.Body())) {
-			a.ruled = true
+		hit := &j.hits[i].Claim
+		target := j.track.Body(hit.Target.Body())
+		if j.ledger.Keeps(target) && (target != own || shot.Weapon.Kind != rules.Hitscan) {
+			a.ruled = a.ruled || target == own
 			j.ruleBlow(now, a.By, shot, hit)
 		}
 	}
-	switch own := j.track.Own.Body; {
+	switch {
 	case goesOn && !a.Over():
 		return true
 	case j.room.Refereeing():
@@ -156,25 +172,35 @@ func (j *Judge) play(now clock.Micros, a *attack) bool {
 	return false
 }
 
-// view returns each body that a shot may damage: as last heard of or, rewound, as its shooter probably saw it.
+// view returns each body that a shot may damage, and notes the meshes in its way: as last heard of or, rewound, as its shooter
+// probably saw them.
 func (j *Judge) view(now clock.Micros, a *attack, shot *verify.KnownShot) claim.View {
-	j.targets = j.targets[:0]
-	toShooter := a.By.Owner.Link(now)
+	j.targets, j.meshes = j.targets[:0], j.meshes[:0]
 	for _, b := range j.track.Bodies {
-		newest := b.History.Newest()
-		if newest == nil || !shot.Terms.MayDamage(shot.Shooter, b.ID.Field()) {
+		newest, hurts := b.History.Newest(), shot.Hurts(b.Identity())
+		if newest == nil || !b.InPlay() || (!hurts && a.Level.Carried(b.Kind) == nil) {
 			continue
 		}
 		d := claim.Drawn{Pose: *newest}
 		if a.rewound {
-			toTarget := b.Owner.Link(now)
-			delay := verify.ViewDelay(j.room.Terms.Rules, &toShooter, &toTarget)
-			d, _ = verify.Rewind(&b.History, j.track.Clock(b, now), delay, shot)
+			d, _ = verify.Rewind(&b.History, j.track.Clock(b, now), j.delay(now, a.By, b, shot), shot)
 		}
-		d.Member = b.ID.Field()
-		j.targets = append(j.targets, d)
+		d.Member, d.ID = b.Owner.ID, b.ID
+		j.meshes = claim.View{d}.AppendMeshes(j.meshes, a.Level, a.By.ID)
+		if hurts {
+			j.targets = append(j.targets, d)
+		}
 	}
 	return j.targets
+}
+
+// delay estimates how old a shooter's view of a body is by now.
+func (j *Judge) delay(now clock.Micros, by, b *track.Body, shot *verify.KnownShot) clock.Micros {
+	if j.room.Refereeing() || by.Owner == b.Owner || !j.track.Owns(b) {
+		return j.ledger.ViewDelay(now, by, b)
+	}
+	link := by.Owner.Link(now)
+	return now - link.ViewTime(shot)
 }
 
 // ruleBlow rules on a hit that the judge found. A referee's hit with no target stands for every body that it did not hit.

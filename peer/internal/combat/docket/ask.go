@@ -28,6 +28,9 @@ const (
 // Advance moves on the claims whose verdicts are overdue, and drops those that are no longer needed.
 func (d *Docket) Advance(now clock.Micros) {
 	for _, f := range d.files {
+		if len(f.claims) == 0 {
+			continue
+		}
 		retention := answeredRetention
 		if d.track.Owns(f.body) || d.room.Role(d.room.Self) == claim.Referee {
 			retention = successorRetention
@@ -87,8 +90,9 @@ func (d *Docket) ReceiveQuestion(now clock.Micros, from *roster.Member, m *wire.
 	if f == nil || number == 0 || f.find(shooter, number) != nil {
 		return
 	}
-	first := d.file(from.ID.Body()).firstClaim
-	beforeJoining := d.room.Role(d.room.Self) == claim.Referee && shooter == from.ID && (first == 0 || number < first)
+	by := d.file(shooter.Body())
+	beforeJoining := d.room.Role(d.room.Self) == claim.Referee && by != nil && by.body.Owner == from &&
+		(by.firstClaim == 0 || number < by.firstClaim)
 	switch {
 	case beforeJoining && !f.book.Inherited.Answered(shooter, number) && from.TakeBacklog(now):
 		d.refuseMissed(now, f, claim.Verdict{Shooter: shooter, Claim: number})

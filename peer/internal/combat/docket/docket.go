@@ -31,6 +31,8 @@ type Docket struct {
 	verifier verify.Verifier
 	waiting  []waiting
 	files    []*file // in the order of the track's bodies
+	byID     map[claim.BodyID]*file
+	carriers []verify.Carrier // reused space
 }
 
 // file is what the docket has on one body.
@@ -46,18 +48,17 @@ type file struct {
 
 // New returns a docket with a file on this member's body.
 func New(room *roster.Roster, t *track.Track, l *ledger.Ledger, codec *wire.Codec) *Docket {
-	return &Docket{room: room, track: t, ledger: l, codec: codec, files: []*file{{body: t.Own.Body, book: l.Own()}}}
+	d := &Docket{room: room, track: t, ledger: l, codec: codec, byID: map[claim.BodyID]*file{}}
+	d.Add(l.Own())
+	return d
 }
 
 // Add opens a file on the body of a new book.
-func (d *Docket) Add(b *ledger.Book) { d.files = append(d.files, &file{body: b.Body, book: b}) }
+func (d *Docket) Add(b *ledger.Book) {
+	f := &file{body: b.Body, book: b}
+	d.files = append(d.files, f)
+	d.byID[b.Body.ID] = f
+}
 
 // file returns the file on a body, or nil.
-func (d *Docket) file(id claim.BodyID) *file {
-	for _, f := range d.files {
-		if f.body.ID == id {
-			return f
-		}
-	}
-	return nil
-}
+func (d *Docket) file(id claim.BodyID) *file { return d.byID[id] }

@@ -34,7 +34,7 @@ func witness(t *testing.T, lost bool) (*Docket, *file) {
 	tracks.ReceiveBreak(0, target, room.Terms, rostertest.Standing(1, geom.Vec{Z: -1000}))
 	cited := rostertest.Standing(2, geom.Vec{Z: -1000})
 	if !lost {
-		tracks.ReceivePose(cited.Time, target, cited, wire.Acked{})
+		tracks.ReceivePose(cited.Time, target, cited)
 	}
 	d.ReceiveShot(start, start, shooter, &claim.Shot{
 		Shooter: 2, Number: 1, Time: 1050 * ms, Epoch: room.Terms.Epoch, Life: 1, Slot: 3,

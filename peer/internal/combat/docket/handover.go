@@ -53,7 +53,7 @@ func (d *Docket) AnswerOpen(now clock.Micros, b *ledger.Book) {
 // Settle is the host's last word on a body that is going. Its book is cut at the last entry that the host has, and the
 // claims that were left open are settled with the host's rulings, so that pulling the cable saves nobody.
 //
-// It returns the final totals, the number of the cut, and at most limit entries for the others: the last before the cut,
+// It returns the final totals with the spoils, the number of the cut, and at most limit entries for the others: the last before the cut,
 // which some may lack, and the host's own. It changes nothing; Close does that, at the host as everywhere.
 func (d *Docket) Settle(id claim.BodyID, limit int) (final totals.Sum, cut uint64, entries []claim.Entry) {
 	f := d.file(id)
@@ -66,6 +66,9 @@ func (d *Docket) Settle(id claim.BodyID, limit int) (final totals.Sum, cut uint6
 			final.Fold(&e)
 			entries = append(entries, e)
 		}
+	}
+	for _, credit := range f.book.Spoils.Credits {
+		final.Credits.Add(credit)
 	}
 	for n := cut; f.book.Entry(n) != nil && len(entries) < limit; n-- {
 		entries = slices.Insert(entries, 0, *f.book.Entry(n))
@@ -96,4 +99,20 @@ func (d *Docket) Close(now clock.Micros, id claim.BodyID, cut uint64, settled []
 	}
 	d.waiting = slices.DeleteFunc(d.waiting, func(w waiting) bool { return w.target == f })
 	d.files = slices.DeleteFunc(d.files, func(other *file) bool { return other == f })
+	delete(d.byID, id)
+}
+
+// Release readies the claims on an added body for its passing to the host. They cite its last owner's clock, so those that
+// wait are ruled on now, and no later verdict can be held against the rulings.
+func (d *Docket) Release(now clock.Micros, id claim.BodyID) {
+	f := d.file(id)
+	for i := range d.waiting {
+		if w := &d.waiting[i]; w.target == f {
+			d.rule(now, w)
+		}
+	}
+	d.waiting = slices.DeleteFunc(d.waiting, func(w waiting) bool { return w.target == f })
+	for i := range f.claims {
+		f.claims[i].proof = proof{}
+	}
 }

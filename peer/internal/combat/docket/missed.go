@@ -5,6 +5,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
 
@@ -20,7 +21,7 @@ type premature struct {
 }
 
 func (d *Docket) keepPremature(shooter *file, cl *claim.Claim) {
-	if !d.room.Knows(cl.Target) && len(shooter.premature) < maxPremature {
+	if !d.track.Knows(cl.Target) && len(shooter.premature) < maxPremature {
 		shooter.premature = append(shooter.premature, premature{cl.Target.Body(), cl.Number, cl.Shot})
 	}
 }
@@ -41,7 +42,7 @@ func (d *Docket) RefusePremature(now clock.Micros, target claim.BodyID) {
 // Brief names this member's latest claims to a referee that has just joined. Totals count only how far a shooter's claims
 // have been answered, so the referee must know of those that are open before it answers any later one.
 func (d *Docket) Brief(referee claim.MemberID) {
-	for _, f := range d.files[1:] {
+	for _, f := range d.files {
 		for i := range f.claims {
 			if c := &f.claims[i]; c.own {
 				d.refer(referee, wire.KindQuestion, f, c.Shooter, c.Claim)
@@ -57,5 +58,13 @@ func (d *Docket) refuseMissed(now clock.Micros, f *file, v claim.Verdict) {
 	c := judgedClaim{Verdict: v, judgedAt: now, askAt: clock.Never, nearCut: true}
 	if f.keep(&c) != nil && d.ledger.Keeps(f.body) {
 		d.enter(now, f, v, 0)
+	}
+}
+
+// refuseStale rules on a claim that has come after its target passed to the host, and cites the last owner's clock.
+func (d *Docket) refuseStale(now clock.Micros, w *waiting) {
+	v := claim.Verdict{Shooter: w.shooter.ID.Field(), Claim: w.Claim.Number, Shot: w.Claim.Shot, Frame: w.Claim.Frame}
+	if roster.ModeOf(w.Shot).Judge == 0 && !w.target.book.Totals.Answered(v.Shooter, v.Claim) {
+		d.refuseMissed(now, w.target, v)
 	}
 }

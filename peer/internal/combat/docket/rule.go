@@ -32,7 +32,12 @@ type waiting struct {
 // ReceiveShot checks and logs another member's shot. It returns nil for a shot that is to have no further effect.
 func (d *Docket) ReceiveShot(now, arrival clock.Micros, by *track.Body, shot *claim.Shot) (known *verify.KnownShot, repeat bool) {
 	link, out := by.Owner.Link(now), d.room.Out
-	known, repeat = by.Shot(shot, d.room.TermsOfShot(by.Owner, shot), &link)
+	terms := d.room.TermsOfShot(by.Owner, shot)
+	if !by.InPlay() {
+		terms = nil
+	}
+	by.Sign(shot)
+	known, repeat = by.Shot(shot, terms, &link)
 	if known == nil {
 		out.Repeats++
 		return nil, true
@@ -98,6 +103,8 @@ func (d *Docket) ReceiveClaim(now, arrival clock.Micros, by *track.Body, cl *cla
 		d.keepPremature(shooter, cl)
 	case !roster.ModeOf(w.Shot).Claims || !allowsClaim(now, by.Owner, &w.Case):
 		d.room.Out.Strays++
+	case w.target.body.Stale(cl):
+		d.refuseStale(now, &w)
 	case d.track.Owns(w.target.body) || d.track.Owns(by):
 		d.rule(now, &w)
 	default:
@@ -140,6 +147,8 @@ func (d *Docket) rule(now clock.Micros, w *waiting) {
 	if last := f.book.Entry(f.book.Totals.Entries); second && last != nil && last.Died {
 		c.Fatal = last.Verdict.Shooter == shooter && last.Verdict.Shot == c.Claim.Shot
 	}
+	d.carriers = d.track.Carriers(d.carriers[:0], c.Heard, w.shooter)
+	c.Carriers = d.carriers
 	ruling := d.verifier.Claim(c)
 	ruling.Shooter = shooter
 	ruling.Digest = d.digest(c)

@@ -21,21 +21,29 @@ const (
 	// claimsInFlight is how many of a shooter's claims can have been answered before they reach this member. A member
 	// that has had none of them, as after joining, cannot tell at all.
 	claimsInFlight = 1024
+	// latestShooters is how many credits the cut of an added body's book keeps. They only say which claims have been
+	// answered, since the owner's spoils have the damage.
+	latestShooters = 64
 )
 
 // Cuts returns this member's copy of every book that has entries, for a host to publish.
 func (l *Ledger) Cuts() (cuts []wire.Cut) {
 	for _, b := range l.Books {
-		if b.Totals.Entries > 0 {
-			cuts = append(cuts, wire.Cut{Member: b.Body.ID.Field(), Book: l.credible(b)})
+		if b.Totals.Entries == 0 && b.Spoils.Entries == 0 {
+			continue
 		}
+		cut := wire.Cut{Member: b.Body.ID.Field(), Book: l.credible(b), Spoils: b.Spoils.Clone()}
+		if b.Body.Added() {
+			cut.Book.Credits = cut.Book.Credits[max(0, len(cut.Book.Credits)-latestShooters):]
+		}
+		cuts = append(cuts, cut)
 	}
 	return cuts
 }
 
 // credible returns a book's totals, less what they cannot be.
 func (l *Ledger) credible(b *Book) totals.Sum {
-	t, full := b.Totals.Clone(), l.fullVitals()
+	t, full := b.Totals.Clone(), l.fullVitals(b)
 	t.Entries = min(t.Entries, mostEntries)
 	if b.Body.LastBreak.Number > 0 {
 		t.Life = min(t.Life, b.Body.LastBreak.Life)
@@ -54,9 +62,10 @@ func (l *Ledger) credible(b *Book) totals.Sum {
 // Cut begins a book's new tenure at the host's cut. A book that has none there starts empty.
 func (l *Ledger) Cut(now clock.Micros, b *Book, cuts []wire.Cut) {
 	var cut totals.Sum
+	b.Spoils = totals.Spoils{}
 	for _, c := range cuts {
 		if c.Member.Body() == b.Body.ID {
-			cut = c.Book
+			cut, b.Spoils = c.Book, c.Spoils.Clone()
 		}
 	}
 	terms, known := l.room.Terms, l.credible(b)
@@ -73,6 +82,9 @@ func (l *Ledger) TakeOver(b *Book) {
 	b.provisional = false
 	b.repaired = b.Totals.Entries
 	b.Inherited = b.Totals.Clone()
+	if b.Body.Added() && !l.track.Owns(b.Body) {
+		l.track.Announce(b.Body) // its entries must not wait for its owner's word
+	}
 	l.room.Broadcast(l.totalsMessage(b), outbox.Reliable)
 }
 

@@ -32,12 +32,14 @@ type Ledger struct {
 
 	room  *roster.Roster
 	track *track.Track
+	byID  map[claim.BodyID]*Book
 }
 
 // Book is this member's copy of the entries about one body.
 type Book struct {
 	Body   *track.Body
 	Totals totals.Sum
+	Spoils totals.Spoils // of a member's own body: from the books of those that the member has added
 	tenure
 
 	healed, armoured meter.Meter // a referee's own count of the body's gains
@@ -65,7 +67,7 @@ type tenure struct {
 
 // New returns a ledger with the book of this member's body.
 func New(room *roster.Roster, t *track.Track) *Ledger {
-	l := &Ledger{room: room, track: t}
+	l := &Ledger{room: room, track: t, byID: map[claim.BodyID]*Book{}}
 	l.Add(t.Own.Body)
 	return l
 }
@@ -74,46 +76,62 @@ func New(room *roster.Roster, t *track.Track) *Ledger {
 func (l *Ledger) Add(body *track.Body) *Book {
 	b := &Book{Body: body}
 	l.Books = append(l.Books, b)
+	l.byID[body.ID] = b
 	return b
 }
 
-// Remove forgets a book.
+// Remove forgets a book. An added body's line goes from the ledger with it, so what it did to others is dropped too.
 func (l *Ledger) Remove(b *Book) {
 	l.Books = slices.DeleteFunc(l.Books, func(other *Book) bool { return other == b })
+	delete(l.byID, b.Body.ID)
+	for _, other := range l.Books {
+		if b.Body.Added() {
+			other.Totals.Credits.Forget(b.Body.ID.Field())
+			other.Spoils.Credits.Forget(b.Body.ID.Field())
+		}
+	}
 }
 
 // Book returns a body's book, or nil.
-func (l *Ledger) Book(id claim.BodyID) *Book {
-	for _, b := range l.Books {
-		if b.Body.ID == id {
-			return b
-		}
-	}
-	return nil
-}
+func (l *Ledger) Book(id claim.BodyID) *Book { return l.byID[id] }
 
 // Own returns the book of this member's body.
 func (l *Ledger) Own() *Book { return l.Books[0] }
 
 // Keeper returns who keeps a body's book.
 func (l *Ledger) Keeper(body *track.Body) Keeper {
-	return Keeper(l.room.Terms.Authority(body.ID.Field()))
+	return Keeper(l.room.Terms.Authority(body.Owner.ID))
 }
 
 // Keeps reports whether this member keeps a body's book.
 func (l *Ledger) Keeps(body *track.Body) bool { return l.Keeper(body).Member() == l.room.Self.ID }
 
-// Vitals returns the health and armour of this member's body.
-func (l *Ledger) Vitals() claim.Vitals {
-	if l.track.Own.Latest.Life > l.Own().Totals.Life { // the referee has yet to hear of this life
-		return l.fullVitals()
+// Vitals returns the health and armour of one of this member's bodies.
+func (l *Ledger) Vitals(own *track.Own) claim.Vitals {
+	b := l.Book(own.ID)
+	if own.Latest.Life > b.Totals.Life { // the referee has yet to hear of this life
+		return l.fullVitals(b)
 	}
-	return l.Own().Totals.Vitals
+	return b.Totals.Vitals
 }
 
-func (l *Ledger) fullVitals() claim.Vitals {
-	r := l.room.Terms.Rules
+func (l *Ledger) fullVitals(b *Book) claim.Vitals {
+	r := l.room.Terms.Rules.Of(b.Body.Kind)
 	return claim.Vitals{Health: claim.Points(r.Health), Armour: claim.Points(r.Armour)}
+}
+
+// Earned returns what the books of the members, and their spoils, add to each body's kills and damage.
+func (l *Ledger) Earned() map[claim.MemberID]claim.Tally {
+	earned := map[claim.MemberID]claim.Tally{}
+	for _, b := range l.Books {
+		if b.Body.Added() {
+			continue
+		}
+		for _, c := range slices.Concat(b.Totals.Credits, b.Spoils.Credits) {
+			earned[c.Shooter] = earned[c.Shooter].Add(claim.Tally{Kills: c.Kills, Dealt: c.Damage})
+		}
+	}
+	return earned
 }
 
 // Referee adds to a case what only a referee knows. It does nothing at any other member.
@@ -121,11 +139,20 @@ func (l *Ledger) Referee(now clock.Micros, c *verify.Case, shooter *track.Body, 
 	if !l.room.Refereeing() {
 		return
 	}
-	r, toShooter, toTarget := l.room.Terms.Rules, shooter.Owner.Link(now), target.Body.Owner.Link(now)
+	r, toTarget := l.room.Terms.Rules, target.Body.Owner.Link(now)
 	c.Referee = verify.Refereed{
-		Present: true, Life: target.Totals.Life, Alive: target.Totals.Health > 0,
-		Delay: verify.ViewDelay(r, &toShooter, &toTarget), MostDelay: verify.MostViewDelay(r, &c.Link, &toTarget),
+		Present: true, Life: target.Totals.Life, Alive: target.Totals.Health > 0 && target.Body.Gone == "",
+		Delay: l.ViewDelay(now, shooter, target.Body), MostDelay: verify.MostViewDelay(r, &c.Link, &toTarget),
 	}
+}
+
+// ViewDelay is a referee's estimate of how old a shooter's view of a target is when its shot arrives.
+func (l *Ledger) ViewDelay(now clock.Micros, shooter, target *track.Body) clock.Micros {
+	toShooter, toTarget := shooter.Owner.Link(now), target.Owner.Link(now)
+	if shooter.Owner == target.Owner {
+		return toShooter.RoundTrip / 2
+	}
+	return verify.ViewDelay(l.room.Terms.Rules, &toShooter, &toTarget)
 }
 
 // Entry returns the entry with a number, if it is among the recent ones.

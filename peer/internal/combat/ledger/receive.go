@@ -32,11 +32,12 @@ func (b *Book) Lacks(e *claim.Entry) bool {
 // Muffles reports whether an entry is to get no record and no event, because its keeper is flooding the room. The game
 // still needs deaths, spawns and the verdicts on its own shots.
 func (l *Ledger) Muffles(now clock.Micros, b *Book, e *claim.Entry) bool {
-	keeper, own, v := l.room.Member(e.Authority), l.track.Own, &e.Verdict
+	keeper, v := l.room.Member(e.Authority), &e.Verdict
 	if l.track.Owns(b.Body) || keeper == nil || !keeper.Muted(now) {
 		return false
 	}
-	needed := e.Died || e.Kind == claim.EntrySpawn || (v.Shooter.Body() == own.ID && v.Claim == 0 && v.Shot <= own.Shots)
+	by := l.track.Body(v.Shooter.Body())
+	needed := e.Died || e.Kind == claim.EntrySpawn || (by != nil && by.Own != nil && v.Claim == 0 && v.Shot <= by.Own.Shots)
 	return !needed || !keeper.TakeTrickle(now)
 }
 
@@ -80,8 +81,8 @@ func (l *Ledger) keep(now clock.Micros, b *Book, e *claim.Entry) {
 
 // heedDeath ends the life of this member's body if an entry says so.
 func (l *Ledger) heedDeath(now clock.Micros, b *Book, e *claim.Entry) {
-	if e.Died && l.track.Owns(b.Body) {
-		l.track.Own.Die(now, e.Life)
+	if e.Died && b.Body.Own != nil {
+		b.Body.Own.Die(now, e.Life)
 	}
 }
 
@@ -90,12 +91,15 @@ func (l *Ledger) fold(now clock.Micros, b *Book) {
 	for e := b.Entry(b.Totals.Entries + 1); e != nil; e = b.Entry(b.Totals.Entries + 1) {
 		l.checkSums(now, b, e)
 		b.Totals.Fold(e)
+		if b.Body.Added() {
+			l.Book(b.Body.Owner.ID.Body()).Spoils.Fold(e)
+		}
 	}
 }
 
 // checkSums doubts an entry that leaves its body with more than it can have had.
 func (l *Ledger) checkSums(now clock.Micros, b *Book, e *claim.Entry) {
-	r := l.room.TermsOrPresent(e.Verdict.Epoch).Rules
+	r := l.room.TermsOrPresent(e.Verdict.Epoch).Rules.Of(b.Body.Kind)
 	has, most := e.Health+e.Armour, b.Totals.Health+b.Totals.Armour
 	switch {
 	case e.Authority == l.room.Self.ID || e.Health == 0 || b.Totals.Entries == 0:
@@ -115,6 +119,9 @@ func (l *Ledger) checkSums(now clock.Micros, b *Book, e *claim.Entry) {
 // ReceiveTotals takes a keeper's totals in place of the entries that led to them.
 func (l *Ledger) ReceiveTotals(now clock.Micros, from *roster.Member, m *wire.Message) {
 	b := l.Sent(from, m.Member.Body(), m.Tenure)
+	if b != nil && (b.provisional || m.Spoils.Entries > b.Spoils.Entries) {
+		b.Spoils = m.Spoils.Clone()
+	}
 	if b == nil || (!b.provisional && m.Book.Entries <= b.Totals.Entries) {
 		return
 	}

@@ -62,6 +62,9 @@ func (l *Ledger) Flush() { l.Repair(clock.Never) }
 // sendReliably sends each entry of a book that has not been so sent. It goes urgently to a shooter that waits for one, and
 // to a victim, who must not fight on for longer than it has to.
 func (l *Ledger) sendReliably(b *Book, shooter claim.MemberID) {
+	if by := l.track.Body(shooter.Body()); by != nil {
+		shooter = by.Owner.ID
+	}
 	for b.repaired < b.Totals.Entries {
 		b.repaired++
 		e := b.Entry(b.repaired)
@@ -86,7 +89,10 @@ func (l *Ledger) Introduce(to claim.MemberID) {
 }
 
 func (l *Ledger) totalsMessage(b *Book) *wire.Message {
-	return &wire.Message{Kind: wire.KindBook, Member: b.Body.ID.Field(), Tenure: l.room.Terms.Tenure, Book: b.Totals.Clone()}
+	return &wire.Message{
+		Kind: wire.KindBook, Member: b.Body.ID.Field(), Tenure: l.room.Terms.Tenure,
+		Book: b.Totals.Clone(), Spoils: b.Spoils.Clone(),
+	}
 }
 
 // FollowSpawn enters a body's latest life in its book, if this member keeps that and has not yet done so.
@@ -100,7 +106,7 @@ func (l *Ledger) FollowSpawn(now clock.Micros, b *Book) {
 func (l *Ledger) Spawn(now clock.Micros, b *Book, life uint32) {
 	e := l.next(b.Body, &b.Totals, claim.EntrySpawn)
 	e.Life = life
-	e.Vitals = l.fullVitals()
+	e.Vitals = l.fullVitals(b)
 	l.Write(now, b, &e, outbox.Reliable)
 }
 
@@ -123,7 +129,7 @@ func (l *Ledger) Adjust(now clock.Micros, b *Book, terms *claim.Terms, change cl
 	if !l.Keeps(b.Body) || (!l.track.Owns(b.Body) && !b.takeGains(now, terms.Rules.Adjust.Interval, change)) {
 		return
 	}
-	e, full := l.next(b.Body, &b.Totals, claim.EntryAdjust), l.fullVitals()
+	e, full := l.next(b.Body, &b.Totals, claim.EntryAdjust), l.fullVitals(b)
 	if e.Health <= 0 {
 		return
 	}

@@ -26,8 +26,7 @@ const (
 type Send struct {
 	To      claim.MemberID
 	How     Delivery
-	Message int        // an index in Messages
-	Acked   wire.Acked // of a pose, which says something else to each member
+	Message int // an index in Messages
 }
 
 // EventKind is a kind of peer.Event, which describes each.
@@ -44,12 +43,17 @@ const (
 	BeyondRules EventKind = "beyond_rules"
 	Flag        EventKind = "flag"
 	Settled     EventKind = "settled"
+	BodyAdded   EventKind = "body_added"
+	BodyRemoved EventKind = "body_removed"
+	BodyPassed  EventKind = "body_passed"
 )
 
 // Event is news for the game. Its fields are those of peer.Event.
 type Event struct {
 	Kind     EventKind
 	Member   claim.MemberID
+	Body     claim.Identity
+	Why      claim.Departure
 	Shot     claim.Shot
 	Flown    clock.Micros
 	Hit      claim.Hit
@@ -69,8 +73,8 @@ type Outbox struct {
 	Logging bool
 	Records []record.Record
 
-	// These count messages that were dropped: as repeats, and as not the sender's to send.
-	Repeats, Strays uint64
+	// These count messages that were dropped: as repeats, as not the sender's to send, and as unreadable.
+	Repeats, Strays, Malformed uint64
 }
 
 // Add takes a message, and returns the index by which Sends name it.

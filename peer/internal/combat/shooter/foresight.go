@@ -13,17 +13,17 @@ import (
 // brings forward a view that is too old to be cited, and tries each claim on its own verifier before making it.
 
 // damageable reports whether a claim that is made now, under the given terms, could hurt a drawn body.
-func (s *Shooter) damageable(now clock.Micros, terms *claim.Terms, b *track.Body, d *claim.Drawn) bool {
+func (s *Shooter) damageable(now clock.Micros, own *track.Own, terms *claim.Terms, b *track.Body, d *claim.Drawn) bool {
 	switch {
-	case !d.Alive || !terms.MayDamage(s.own.ID.Field(), b.ID.Field()):
+	case !d.Alive || !b.InPlay() || !terms.Hurts(own.Identity(), b.Identity()):
 		return false
-	case s.own.Modified:
+	case s.track.Modified:
 		return true
 	case s.outlived(now, terms.Rules, b, d.Life):
 		return false
 	}
 	r, toKeeper := terms.Rules, s.linkToKeeper(now, b)
-	lag, _ := b.Lag.Mean()
+	lag, _ := b.Lag()
 	stalled := max(0, now-lag-r.ViewDelay-d.Time)
 	if terms.Mode() != rules.Shooter {
 		return stalled <= r.MaxRewind
@@ -55,7 +55,7 @@ func (s *Shooter) outlived(now clock.Micros, r *rules.Rules, b *track.Body, life
 // arrival estimates what a target's clock will read when a claim that is made now reaches its keeper. A member can make
 // its round trip seem as long as it likes, and must not so keep others from claiming on its body.
 func (s *Shooter) arrival(now clock.Micros, r *rules.Rules, target *track.Body) clock.Micros {
-	lag, _ := target.Lag.Mean()
+	lag, _ := target.Lag()
 	trip := min(target.Owner.Link(now).RoundTrip, r.MaxRewind/2)
 	if s.room.Terms.Referee() != 0 {
 		trip = (trip + s.linkToKeeper(now, target).ShortTrip) / 2
@@ -69,34 +69,35 @@ func lateness(r *rules.Rules, link *verify.Link) clock.Micros {
 }
 
 // makeCitable brings a drawn body forward if it is too old for a hit at a moment, and reports whether it can be hurt.
-func (s *Shooter) makeCitable(now, moment clock.Micros, shot *verify.KnownShot, d *claim.Drawn) bool {
-	b := s.track.Body(d.Member.Body())
-	if b == nil || s.track.Owns(b) {
+func (s *Shooter) makeCitable(now, moment clock.Micros, own *track.Own, shot *verify.KnownShot, d *claim.Drawn) bool {
+	b := s.track.Body(d.Target().Body())
+	if b == nil || !shot.Hurts(b.Identity()) || (d.To != 0 && d.To < b.Resume) {
 		return false
 	}
-	if !s.own.Modified && shot.Terms.Mode() == rules.Shooter && d.Alive {
-		if oldest := s.oldestCitable(now, moment, shot, b); d.Time < oldest {
+	d.Kind = b.Kind
+	if !s.track.Modified && shot.Terms.Mode() == rules.Shooter && d.Alive {
+		if oldest := s.oldestCitable(now, moment, own, shot, b); d.Time < oldest {
 			if later, ok := b.Draw(shot.Terms.Rules, oldest); ok && later.Life == d.Life {
 				*d = later
 			}
 		}
 	}
-	return s.damageable(now, shot.Terms, b, d)
+	return s.damageable(now, own, shot.Terms, b, d)
 }
 
 // oldestCitable returns the oldest time that a claim made now can cite, and still be taken as it stands.
-func (s *Shooter) oldestCitable(now, moment clock.Micros, shot *verify.KnownShot, b *track.Body) clock.Micros {
+func (s *Shooter) oldestCitable(now, moment clock.Micros, own *track.Own, shot *verify.KnownShot, b *track.Body) clock.Micros {
 	r, newest := shot.Terms.Rules, b.History.Newest()
-	lag, known := b.Lag.Mean()
+	lag, known := b.Lag()
 	if !known || newest == nil {
 		return -clock.Never
 	}
-	interval, toKeeper := r.PoseInterval(), s.linkToKeeper(now, b)
+	interval, toKeeper := r.Of(b.Kind).PoseInterval(), s.linkToKeeper(now, b)
 	fresh := min(moment-lag-r.ViewDelay, newest.Time+interval)
 	arrival := now - lag + (b.Owner.Link(now).RoundTrip+toKeeper.RoundTrip)/2 + lateness(r, &toKeeper)
 
 	// The receiver's estimate of the view is good to about a pose.
-	bySlack := fresh - r.BacktrackSlack - max(0, s.own.Slowness(r, moment)-interval)
+	bySlack := fresh - r.BacktrackSlack - max(0, own.Slowness(r, moment)-interval)
 	// Past the cap, slow frames excuse nothing. Where such a claim would be rejudged it pays to be newer still, but the
 	// frame or two by which any view is old are left alone: they are what the player saw.
 	spared := r.BacktrackSlack
@@ -105,14 +106,14 @@ func (s *Shooter) oldestCitable(now, moment clock.Micros, shot *verify.KnownShot
 	}
 	byCap := min(arrival-shot.Terms.RewindCap(shot.Weapon), fresh-spared)
 	byAge := min(arrival-r.MaxRewind, fresh)
-	return max(bySlack, byCap, byAge, s.own.NotBefore(b.ID.Field(), moment))
+	return max(bySlack, byCap, byAge, own.NotBefore(b.ID.Field(), moment))
 }
 
 // foresee sets the damage of a hit to what its verdict will give, as far as this member can tell. If the claim will be
 // refused, it returns the reason.
-func (s *Shooter) foresee(now clock.Micros, shot *verify.KnownShot, hit *claim.Hit) (refusal claim.Reason) {
+func (s *Shooter) foresee(now clock.Micros, own *track.Own, shot *verify.KnownShot, hit *claim.Hit) (refusal claim.Reason) {
 	switch {
-	case s.own.Modified:
+	case s.track.Modified:
 		return ""
 	case shot.Fault != "":
 		hit.Damage = 0
@@ -122,11 +123,11 @@ func (s *Shooter) foresee(now clock.Micros, shot *verify.KnownShot, hit *claim.H
 	}
 	target := s.track.Body(hit.Target.Body())
 	s.trial = *shot
-	c := verify.Case{
-		Claim: hit.Claim, Shot: &s.trial, Link: ownLink,
-		Target: &target.History, Arrival: s.arrival(now, shot.Terms.Rules, target), Heard: now,
-	}
-	s.own.Try(&c)
+	s.carriers = s.track.Carriers(s.carriers[:0], now, own.Body)
+	c := verify.Case{Claim: hit.Claim, Shot: &s.trial, Link: ownLink, Carriers: s.carriers}
+	s.track.Locate(&c, now, own.Body, target)
+	c.Arrival = s.arrival(now, shot.Terms.Rules, target)
+	own.Try(&c)
 	ruling := s.verifier.Claim(&c)
 	// A target can play dead in its poses. Only outlived may find that its life is over.
 	if ruling.Outcome == claim.Refused && ruling.Reason != claim.ReasonWrongLife {
@@ -139,6 +140,6 @@ func (s *Shooter) foresee(now clock.Micros, shot *verify.KnownShot, hit *claim.H
 	return ""
 }
 
-func (s *Shooter) withhold(now clock.Micros, hit *claim.Hit, refusal claim.Reason) {
-	s.room.Out.Log(&record.Record{Type: record.TypeWithheld, At: now, Claim: hit.Claim, Fault: refusal})
+func (s *Shooter) withhold(now clock.Micros, own *track.Own, hit *claim.Hit, refusal claim.Reason) {
+	s.room.Out.Log(&record.Record{Type: record.TypeWithheld, At: now, Body: own.IfAdded(), Claim: hit.Claim, Fault: refusal})
 }

@@ -18,8 +18,8 @@ import (
 const earlyClaim = 50 * clock.Millisecond
 
 // LeaveToGame notes that the game will judge the shot just fired, so that its round does not settle too soon.
-func (s *Shooter) LeaveToGame() {
-	s.ClaimableUntil = max(s.ClaimableUntil, claimableUntil(s.own.Known(s.own.Shots)))
+func (s *Shooter) LeaveToGame(own *track.Own) {
+	s.ClaimableUntil = max(s.ClaimableUntil, claimableUntil(own.Known(own.Shots)))
 }
 
 func claimableUntil(shot *verify.KnownShot) clock.Micros {
@@ -29,22 +29,23 @@ func claimableUntil(shot *verify.KnownShot) clock.Micros {
 // Claim announces hits that the game judged itself, and appends them. Those on bodies that cannot be hurt are left out,
 // as Judge would leave them. One that is false is sent all the same, so that its verdict names the fault, but it is
 // shown as doing no damage.
-func (s *Shooter) Claim(now clock.Micros, shot uint64, claims []claim.Given, dst []claim.Hit) ([]claim.Hit, error) {
-	known := s.own.Known(shot)
+func (s *Shooter) Claim(now clock.Micros, own *track.Own, shot uint64, claims []claim.Given, dst []claim.Hit,
+) ([]claim.Hit, error) {
+	known := own.Known(shot)
 	switch {
-	case shot == 0 || shot > s.own.Shots:
+	case shot == 0 || shot > own.Shots:
 		return dst, claim.Errorf(claim.ErrInvalid, "shot", "shot %d has not been fired", shot)
-	case known == nil || now > claimableUntil(known) || s.room.Void(s.own.Owner, known):
+	case known == nil || now > claimableUntil(known) || s.room.Void(own.Owner, known):
 		return dst, claim.Errorf(claim.ErrTooLate, "shot",
 			"shot %d ended more than max_rewind ago, or its round is over", shot)
-	case len(claims) > claim.MaxMembers:
-		return dst, claim.Errorf(claim.ErrLimit, "claims", "at most %d claims can be made at once", claim.MaxMembers)
-	case slices.ContainsFunc(s.attacks, func(a track.Attack) bool { return a.Shot == shot }):
+	case len(claims) > rules.MaxTargets:
+		return dst, claim.Errorf(claim.ErrLimit, "claims", "at most %d claims can be made at once", rules.MaxTargets)
+	case slices.ContainsFunc(s.attacks, func(a track.Attack) bool { return a.By == own.Body && a.Shot == shot }):
 		return dst, claim.Errorf(claim.ErrInvalid, "shot", "shot %d was not fired as one that the game judges", shot)
 	}
 	trial, shown := *known, len(dst)
 	for i, cl := range claims {
-		field, why := s.complete(now, known, &cl)
+		field, why := s.complete(now, own, known, &cl)
 		if field == "" {
 			field, why = flaw(&trial, &cl.Claim)
 		}
@@ -55,9 +56,9 @@ func (s *Shooter) Claim(now clock.Micros, shot uint64, claims []claim.Given, dst
 	}
 	for _, hit := range dst[shown:] {
 		hit.Shot = shot
-		if s.vet(now, known, &hit) {
+		if s.vet(now, own, known, &hit) {
 			dst[shown] = hit
-			s.claim(now, known, &dst[shown])
+			s.claim(now, own, known, &dst[shown])
 			shown++
 		}
 	}
@@ -65,11 +66,15 @@ func (s *Shooter) Claim(now clock.Micros, shot uint64, claims []claim.Given, dst
 }
 
 // vet gives one of a game's hits its damage, and reports whether to claim it.
-func (s *Shooter) vet(now clock.Micros, shot *verify.KnownShot, hit *claim.Hit) bool {
-	d := claim.Drawn{Member: hit.Target, Pose: claim.Pose{Time: hit.Time, Life: hit.Life, Alive: true, Body: hit.Body}}
-	if !s.makeCitable(now, shot.Moment(&hit.Claim), shot, &d) {
+func (s *Shooter) vet(now clock.Micros, own *track.Own, shot *verify.KnownShot, hit *claim.Hit) bool {
+	d := claim.Drawn{Member: hit.Target, From: hit.From, To: hit.To}
+	d.Pose = claim.Pose{Time: hit.Time, Life: hit.Life, Alive: true, Body: hit.Body}
+	if !s.makeCitable(now, shot.Moment(&hit.Claim), own, shot, &d) {
 		return false
 	}
+	cited := verify.Case{Claim: hit.Claim, Target: &s.track.Body(hit.Target.Body()).History}
+	cited.Animate(shot.Terms.Rules)
+	hit.Hurtboxes = cited.Claim.Hurtboxes
 	attack := s.attackOf(shot)
 	if d.Time != hit.Time {
 		retested := attack.Retest(&hit.Claim, new(tidy(d.Body)))
@@ -86,21 +91,25 @@ func (s *Shooter) vet(now clock.Micros, shot *verify.KnownShot, hit *claim.Hit) 
 		return false
 	}
 	hit.Damage = attack.Damage(&hit.Claim).Total
-	refusal := s.foresee(now, shot, hit)
+	refusal := s.foresee(now, own, shot, hit)
 	if refusal != "" && (shot.Fault != "" || !verify.Forged(refusal)) {
-		s.withhold(now, hit, refusal)
+		s.withhold(now, own, hit, refusal)
 		return false
 	}
 	return true
 }
 
 // complete fills in what the game left out.
-func (s *Shooter) complete(now clock.Micros, shot *verify.KnownShot, cl *claim.Given) (field, why string) {
+func (s *Shooter) complete(now clock.Micros, own *track.Own, shot *verify.KnownShot, cl *claim.Given) (field, why string) {
+	if target := s.track.Body(cl.Target.Body()); target != nil {
+		cl.Kind = target.Kind
+	}
 	switch w := shot.Weapon; {
 	case w.Kind == rules.Projectile && !cl.HasOrigin && !cl.HasFlight:
 		return "origin", "or flight_us must say where the projectile burst"
 	case w.Kind == rules.Melee && !cl.HasOrigin:
-		cl.Origin = track.Hand(shot.Terms, &s.own.Latest.Body)
+		s.meshes = s.track.Meshes(now, s.meshes[:0], own.Body)
+		cl.Origin = track.Hand(shot.Terms, s.meshes, &own.Latest.Body)
 	case w.Kind == rules.Projectile && !cl.HasOrigin:
 		cl.Origin = shot.Origin.Add(shot.Direction.Scale(w.Speed * cl.Flight.Seconds()))
 	case w.Kind == rules.Projectile && !cl.HasFlight && track.InRange(cl.Origin):
@@ -138,7 +147,7 @@ func flaw(shot *verify.KnownShot, cl *claim.Claim) (field, why string) {
 		return "parts", fmt.Sprintf("names more than the weapon's %d pellets", shot.Weapon.Pellets)
 	}
 	for pellet := range cl.Parts.Len() {
-		if part, _ := cl.Parts.Part(pellet); part >= len(shot.Terms.Rules.Stance(cl.Stance).Parts) {
+		if part, _ := cl.Parts.Part(pellet); part >= len(cl.StanceIn(shot.Terms.Rules).Parts) {
 			return "parts", "names a part that the stance lacks"
 		}
 	}

@@ -16,20 +16,25 @@ import (
 // shortestStep is the least time between the frames that a game is taken to have missed.
 const shortestStep = clock.Second / 60
 
-// View appends each other body as the game should draw it now, and plays this member's attacks on against that.
-func (s *Shooter) View(now clock.Micros, dst claim.View) claim.View {
+// View appends each body but the viewer as the game should draw it now, and plays this member's attacks on against that.
+func (s *Shooter) View(now clock.Micros, viewer *track.Own, dst claim.View) claim.View {
 	s.Advance(now)
-	first := len(dst)
-	dst = s.track.View(now, dst)
-	view, armed := dst[first:], s.own.Armed(now)
-	for i := range view {
-		d := &view[i]
-		b := s.track.Body(d.Member.Body())
-		b.Shown(d)
-		d.Damageable = armed && s.damageable(now, s.room.Terms, b, d)
+	s.all = s.track.View(now, s.all[:0])
+	armed := viewer.Armed(now)
+	for _, d := range s.all {
+		if b := s.track.Body(d.ID); b != viewer.Body {
+			b.Shown(&d)
+			d.Damageable = armed && s.damageable(now, viewer, s.room.Terms, b, &d)
+			dst = append(dst, d)
+		}
 	}
-	s.play(now, &view)
+	s.play(now, &s.all)
 	return dst
+}
+
+// Forget drops the attacks of a body.
+func (s *Shooter) Forget(b *track.Body) {
+	s.attacks = slices.DeleteFunc(s.attacks, func(a track.Attack) bool { return a.By == b })
 }
 
 // Advance plays this member's attacks through the frames that its game has missed.
@@ -45,7 +50,7 @@ func (s *Shooter) play(now clock.Micros, view *claim.View) {
 	kept := s.attacks[:0]
 	for i := range s.attacks {
 		a := &s.attacks[i]
-		shot := a.Ongoing(s.room.Terms.Round, &s.own.Latest)
+		shot := a.Ongoing(s.room.Terms.Round, &a.By.Own.Latest)
 		if shot == nil {
 			continue
 		}

@@ -7,6 +7,7 @@ package shooter
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
@@ -35,44 +36,45 @@ var ownLink = verify.Link{ClockLimit: clock.Never}
 type Shooter struct {
 	room   *roster.Roster
 	track  *track.Track
-	own    *track.Own
 	ledger *ledger.Ledger
 	docket *docket.Docket
 
 	verifier verify.Verifier
-	claims   uint64 // made so far
 	attacks  []track.Attack
 	// ClaimableUntil is when the game can no longer claim any shot that it judges for itself.
 	ClaimableUntil clock.Micros
 
 	// Space that is reused, so that a shot does not allocate.
-	attack          claim.Attack
-	pellets         [rules.MaxPellets]geom.Vec
-	targets, missed claim.View
-	hits            []claim.Hit
-	trial           verify.KnownShot
+	attack       claim.Attack
+	pellets      [rules.MaxPellets]geom.Vec
+	targets, all claim.View
+	missed       claim.View
+	meshes       []claim.Mesh
+	carriers     []verify.Carrier
+	hits         []claim.Hit
+	trial        verify.KnownShot
 }
 
 // New returns a shooter that has fired nothing.
 func New(room *roster.Roster, t *track.Track, l *ledger.Ledger, d *docket.Docket) *Shooter {
-	return &Shooter{room: room, track: t, own: t.Own, ledger: l, docket: d, ClaimableUntil: -clock.Never}
+	return &Shooter{room: room, track: t, ledger: l, docket: d, ClaimableUntil: -clock.Never}
 }
 
 // Fire completes and announces a shot of which the game has given the slot, direction, time and tag. The attack that it
 // returns is good until the next call but Judge. Either Judge or LeaveToGame follows.
-func (s *Shooter) Fire(now clock.Micros, shot *claim.Shot, origin, at *geom.Vec) (*claim.Attack, error) {
-	if err := s.aim(now, shot, origin, at); err != nil {
+func (s *Shooter) Fire(now clock.Micros, own *track.Own, shot *claim.Shot, origin, at *geom.Vec) (*claim.Attack, error) {
+	if err := s.aim(now, own, shot, origin, at); err != nil {
 		return nil, err
 	}
 	terms := s.room.Terms
-	shot.Shooter = s.own.ID.Field()
-	shot.Number = s.own.CountShot(shot.Time)
+	own.Sign(shot)
+	shot.Number = own.CountShot(shot.Time)
 	shot.Epoch = terms.Epoch
-	shot.Life = s.own.Latest.Life
-	known, _ := s.own.Shot(shot, terms, &ownLink)
+	shot.Life = own.Latest.Life
+	known, _ := own.Shot(shot, terms, &ownLink)
 	s.room.Out.Log(&record.Record{Type: record.TypeShot, At: now, Shot: *shot, Fault: known.Fault})
 
-	mode, message := roster.ModeOf(known), wire.Message{Kind: wire.KindShot, Shot: *shot}
+	mode, message := roster.ModeOf(known), wire.Message{Kind: wire.KindShot, Body: own.Named(), Shot: *shot}
 	if mode.Once {
 		s.room.Broadcast(&message, outbox.Once)
 	}
@@ -90,16 +92,16 @@ func (s *Shooter) attackOf(shot *verify.KnownShot) *claim.Attack {
 }
 
 // aim fills in a shot's time, origin and direction, and makes sure that the weapon can fire it.
-func (s *Shooter) aim(now clock.Micros, shot *claim.Shot, origin, at *geom.Vec) error {
-	w, err := s.own.Weapon(shot.Slot)
+func (s *Shooter) aim(now clock.Micros, own *track.Own, shot *claim.Shot, origin, at *geom.Vec) error {
+	w, err := own.Weapon(shot.Slot)
 	if err != nil {
 		return err
 	}
-	shot.Time, err = s.own.Stamp(now, shot.Time)
+	shot.Time, err = own.Stamp(now, shot.Time)
 	if err != nil {
 		return err
 	}
-	pose, r := &s.own.Latest, s.room.Terms.Rules
+	pose, r := &own.Latest, s.room.Terms.Rules
 	muzzle := pose.Muzzle(r)
 	shot.Origin = *cmp.Or(origin, &muzzle)
 	switch {
@@ -115,26 +117,27 @@ func (s *Shooter) aim(now clock.Micros, shot *claim.Shot, origin, at *geom.Vec) 
 		return claim.Errorf(claim.ErrInvalid, "origin", "the origin is %.4g from the muzzle of the last pose, and "+
 			"origin_tolerance is %.4g; give this frame's pose first", shot.Origin.Dist(muzzle), r.OriginTolerance)
 	}
-	if err := s.Ready(shot.Time, w, shot.Slot); err != nil {
+	if err := s.Ready(own, shot.Time, w, shot.Slot); err != nil {
 		return err
 	}
-	shot.Origin = track.Unwalled(s.room.Terms, &pose.Body, shot.Rounded().Origin)
+	s.meshes = s.track.Meshes(now, s.meshes[:0], own.Body)
+	shot.Origin = track.Unwalled(s.room.Terms, s.meshes, &pose.Body, shot.Rounded().Origin)
 	if at != nil {
 		shot.Direction = at.Sub(shot.Origin)
 	}
-	shot.Direction = cmp.Or(shot.Direction.Unit(), geom.Direction(pose.Yaw, pose.Pitch))
+	shot.Direction = cmp.Or(shot.Direction.Unit(), own.Aim, geom.Direction(pose.Yaw, pose.Pitch))
 	*shot = shot.Rounded()
 	return nil
 }
 
 // Ready returns nil if the weapon in a slot can fire at a time, and otherwise why not.
-func (s *Shooter) Ready(t clock.Micros, w *rules.Weapon, slot uint8) error {
-	switch arsenal := &s.own.Arsenal; {
+func (s *Shooter) Ready(own *track.Own, t clock.Micros, w *rules.Weapon, slot uint8) error {
+	switch arsenal := &own.Arsenal; {
 	case arsenal.Empty(w, slot, t) && arsenal.Reloading(w, slot, t):
 		return track.ErrReloading
 	case arsenal.Empty(w, slot, t):
 		return errEmpty
-	case s.own.TooSoon(s.room.Terms.Rules, w, slot, s.own.Shots+1, t):
+	case own.TooSoon(s.room.Terms.Rules, w, slot, own.Shots+1, t):
 		return errTooSoon
 	}
 	return nil
@@ -142,9 +145,12 @@ func (s *Shooter) Ready(t clock.Micros, w *rules.Weapon, slot uint8) error {
 
 // Judge tests the attack just fired against the view that was drawn, claims what it hit, and appends the hits. A swing or
 // a flight goes on from frame to frame.
-func (s *Shooter) Judge(now clock.Micros, attack *claim.Attack, view claim.View, dst []claim.Hit) []claim.Hit {
-	shot := s.own.Known(s.own.Shots)
-	s.attacks = append(s.attacks, track.Attack{Attack: *attack, By: s.own.Body, Shot: shot.Number, Start: shot.Time})
+func (s *Shooter) Judge(now clock.Micros, own *track.Own, attack *claim.Attack, view claim.View, dst []claim.Hit) []claim.Hit {
+	if own.Added() {
+		view = s.withMember(now, view)
+	}
+	shot := own.Known(own.Shots)
+	s.attacks = append(s.attacks, track.Attack{Attack: *attack, By: own.Body, Shot: shot.Number, Start: shot.Time})
 	last := len(s.attacks) - 1
 	dst = s.judge(now, shot.Time, &s.attacks[last], shot, view, dst)
 	if s.attacks[last].Over() {
@@ -153,32 +159,48 @@ func (s *Shooter) Judge(now clock.Micros, attack *claim.Attack, view claim.View,
 	return dst
 }
 
+// withMember returns a view that has this member's own body too, which the member's other bodies can hit.
+func (s *Shooter) withMember(now clock.Micros, view claim.View) claim.View {
+	member := s.track.Own.Body
+	d, ok := s.track.Drawn(member, now)
+	if !ok || slices.ContainsFunc(view, func(d claim.Drawn) bool { return d.Target() == member.ID.Field() }) {
+		return view
+	}
+	s.all = append(append(s.all[:0], view...), d)
+	return s.all
+}
+
 // judge plays an attack on to a moment, which is now or a frame that the game missed. The attack passes through the bodies
 // that it cannot hurt.
 func (s *Shooter) judge(now, moment clock.Micros, a *track.Attack, shot *verify.KnownShot, view claim.View,
 	dst []claim.Hit,
 ) []claim.Hit {
+	own := a.By.Own
+	s.meshes = view.AppendMeshes(s.meshes[:0], shot.Terms.Level, own.ID)
+	a.Meshes = s.meshes
 	s.targets = s.targets[:0]
 	for _, d := range view {
 		// A pose that no claim could carry is nowhere that an attack reaches. It is no error, or a member could disarm
 		// the others by announcing one.
-		cited := claim.Cite(&d, claim.Parts{})
-		if field, _ := unsendable(&cited); field == "" && s.makeCitable(now, moment, shot, &d) {
+		if !s.makeCitable(now, moment, own, shot, &d) {
+			continue
+		}
+		if field, _ := unsendable(new(claim.Cite(&d, claim.Parts{}))); field == "" {
 			d.Body = tidy(d.Body)
 			s.targets = append(s.targets, d)
 		}
 	}
 	a.JudgedAt = moment
-	shown, hand := len(dst), track.Hand(shot.Terms, &s.own.Latest.Body)
+	shown, hand := len(dst), track.Hand(shot.Terms, s.meshes, &own.Latest.Body)
 	dst, _ = a.Judge(dst, claim.Moment{Elapsed: moment - a.Start, Muzzle: hand}, s.targets) // a view fits
 	for _, hit := range dst[shown:] {
 		hit.Shot = shot.Number
-		if refusal := s.foresee(now, shot, &hit); refusal != "" {
-			s.withhold(now, &hit, refusal)
+		if refusal := s.foresee(now, own, shot, &hit); refusal != "" {
+			s.withhold(now, own, &hit, refusal)
 			continue
 		}
 		dst[shown] = hit
-		s.claim(now, shot, &dst[shown])
+		s.claim(now, own, shot, &dst[shown])
 		shown++
 	}
 	if burst, ended := a.Burst(); ended {
@@ -190,15 +212,15 @@ func (s *Shooter) judge(now, moment clock.Micros, a *track.Attack, shot *verify.
 }
 
 // claim numbers a hit and, in a mode with claims, sends it: at once to its keeper, and with the tick to witnesses.
-func (s *Shooter) claim(now clock.Micros, shot *verify.KnownShot, hit *claim.Hit) {
-	s.claims++
-	hit.Number = s.claims
-	s.room.Observe(&record.Record{Type: record.TypeHit, At: now, Claim: hit.Claim, Damage: hit.Damage})
+func (s *Shooter) claim(now clock.Micros, own *track.Own, shot *verify.KnownShot, hit *claim.Hit) {
+	own.Claims++
+	hit.Number = own.Claims
+	s.room.Observe(&record.Record{Type: record.TypeHit, At: now, Body: own.IfAdded(), Claim: hit.Claim, Damage: hit.Damage})
 	if !roster.ModeOf(shot).Claims {
 		shot.Toll.Take(shot.Weapon, &hit.Claim)
 		return
 	}
 	keeper := s.ledger.Keeper(s.track.Body(hit.Target.Body()))
-	s.room.Broadcast(&wire.Message{Kind: wire.KindClaim, Claim: hit.Claim}, outbox.Reliable, keeper.Member())
-	s.docket.ReceiveClaim(now, now, s.own.Body, &hit.Claim) // the shooter is a witness too, and may be the host
+	s.room.Broadcast(&wire.Message{Kind: wire.KindClaim, Body: own.Named(), Claim: hit.Claim}, outbox.Reliable, keeper.Member())
+	s.docket.ReceiveClaim(now, now, own.Body, &hit.Claim) // the shooter is a witness too, and may be the host
 }

@@ -26,6 +26,7 @@ func facing(t *testing.T) (s *Shooter, now clock.Micros) {
 	t.Helper()
 	room := rostertest.New(t, 1)
 	tracks := track.New(room, false)
+	tracks.Adopt()
 	books := ledger.New(room, tracks)
 	claims := docket.New(room, tracks, books, wire.NewCodec())
 	for _, m := range room.Others {
@@ -35,7 +36,7 @@ func facing(t *testing.T) (s *Shooter, now clock.Micros) {
 	tracks.ReceiveBreak(0, tracks.Body(2), room.Terms, rostertest.Standing(1, geom.Vec{Z: -1000}))
 	for n := uint64(2); n <= 21; n++ {
 		now = hear(s, n)
-		if err := s.own.Pose(now, claim.Pose{}); err != nil {
+		if err := s.track.Own.Pose(now, claim.Pose{}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -45,18 +46,18 @@ func facing(t *testing.T) (s *Shooter, now clock.Micros) {
 // hear has one of member 2's poses arrive, and returns the time.
 func hear(s *Shooter, number uint64) clock.Micros {
 	p := rostertest.Standing(number, geom.Vec{Z: -1000})
-	s.track.ReceivePose(p.Time, s.track.Body(2), p, wire.Acked{})
+	s.track.ReceivePose(p.Time, s.track.Body(2), p)
 	return p.Time
 }
 
 func fire(t *testing.T, s *Shooter, now clock.Micros, slot uint8) []claim.Hit {
 	t.Helper()
-	view := s.View(now, nil)
-	attack, err := s.Fire(now, &claim.Shot{Slot: slot}, nil, &geom.Vec{Y: 120, Z: -1000})
+	view := s.View(now, s.track.Own, nil)
+	attack, err := s.Fire(now, s.track.Own, &claim.Shot{Slot: slot}, nil, &geom.Vec{Y: 120, Z: -1000})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return s.Judge(now, attack, view, nil)
+	return s.Judge(now, s.track.Own, attack, view, nil)
 }
 
 func TestAHitIsShownAndClaimedUrgentlyOfItsKeeper(t *testing.T) {
@@ -78,7 +79,7 @@ func TestAHitIsShownAndClaimedUrgentlyOfItsKeeper(t *testing.T) {
 func TestAShotThatIsTooSoonIsNotAnnounced(t *testing.T) {
 	s, now := facing(t)
 	fire(t, s, now, rifle)
-	_, err := s.Fire(now+10*ms, &claim.Shot{Slot: rifle}, nil, nil)
+	_, err := s.Fire(now+10*ms, s.track.Own, &claim.Shot{Slot: rifle}, nil, nil)
 	if !errors.Is(err, claim.ErrTooSoon) || len(rostertest.Sent(s.room.Out, 2, wire.KindShot)) != 1 {
 		t.Errorf("the error is %v", err)
 	}
@@ -87,10 +88,10 @@ func TestAShotThatIsTooSoonIsNotAnnounced(t *testing.T) {
 func TestABodyWhosePosesHaveStoppedIsPassedThrough(t *testing.T) {
 	s, now := facing(t)
 	now += 600 * ms
-	if err := s.own.Pose(now, claim.Pose{}); err != nil {
+	if err := s.track.Own.Pose(now, claim.Pose{}); err != nil {
 		t.Fatal(err)
 	}
-	if hits := fire(t, s, now, rifle); len(hits) > 0 || s.View(now, nil)[0].Damageable {
+	if hits := fire(t, s, now, rifle); len(hits) > 0 || s.View(now, s.track.Own, nil)[0].Damageable {
 		t.Errorf("the hits are %+v", hits)
 	}
 }

@@ -48,14 +48,14 @@ func Launch(shot *verify.KnownShot, arrival clock.Micros, link *verify.Link) clo
 }
 
 // Unwalled returns a point that a body strikes from or, if that is through a wall, the body's chest.
-func Unwalled(terms *claim.Terms, b *claim.Body, point geom.Vec) geom.Vec {
-	if chest := b.Chest(terms.Rules); terms.Level.Blocked(chest, point) {
+func Unwalled(terms *claim.Terms, meshes []claim.Mesh, b *claim.Body, point geom.Vec) geom.Vec {
+	if chest := b.Chest(terms.Rules); (claim.Walls{Level: terms.Level, Meshes: meshes}).Blocked(chest, point) {
 		return chest
 	}
 	return point
 }
 
 // Hand returns where a body holds its blade.
-func Hand(terms *claim.Terms, b *claim.Body) geom.Vec {
-	return Unwalled(terms, b, b.Muzzle(terms.Rules))
+func Hand(terms *claim.Terms, meshes []claim.Mesh, b *claim.Body) geom.Vec {
+	return Unwalled(terms, meshes, b, b.Muzzle(terms.Rules))
 }

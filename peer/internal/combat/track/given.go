@@ -19,36 +19,56 @@ var (
 	errNoBody = claim.Errorf(claim.ErrNoBody, "", "only a player has a body")
 )
 
-// complete checks a game's pose, and adds what is counted for it.
-func (o *Own) complete(now clock.Micros, p claim.Pose) (claim.Pose, error) {
-	q := p.Orientation
+// Check returns what is wrong with a game's pose.
+func (o *Own) Check(now clock.Micros, p *claim.Pose) error {
+	q, r := p.Orientation, o.Rules()
 	switch {
-	case o.room.Role(o.Owner) != claim.Player:
-		return p, errNoBody
+	case !o.Added() && o.room.Role(o.Owner) != claim.Player:
+		return errNoBody
 	case !InRange(p.Position):
-		return p, OutOfRange("position")
+		return OutOfRange("position")
 	case !InRange(p.Velocity):
-		return p, OutOfRange("velocity")
+		return OutOfRange("velocity")
 	case !claim.InRange(q.X, q.Y, q.Z, q.W):
-		return p, OutOfRange("orientation")
+		return OutOfRange("orientation")
 	case !claim.InRange(p.Yaw):
-		return p, OutOfRange("yaw")
+		return OutOfRange("yaw")
 	case !claim.InRange(p.Pitch):
-		return p, OutOfRange("pitch")
-	case int(p.Stance) >= len(o.room.Terms.Rules.Stances):
-		return p, claim.Errorf(claim.ErrInvalid, "stance", "the rules have no stance number %d", p.Stance)
+		return OutOfRange("pitch")
+	case int(p.Stance) >= len(r.Stances):
+		return claim.Errorf(claim.ErrInvalid, "stance", "the rules have no stance number %d", p.Stance)
+	case p.On == o.ID:
+		return claim.Errorf(claim.ErrInvalid, "on", "a body cannot ride on itself")
+	case p.On != 0 && !o.track.Knows(p.On.Field()):
+		return NoBody("on", p.On)
 	}
-	if q == (geom.Quat{}) {
-		q = geom.Yaw(p.Yaw)
+	if _, err := o.Stamp(now, p.Time); err != nil {
+		return err
 	}
-	p.Orientation = q.Unit()
+	return checkLimbs(r.Stance(p.Stance), p.Hurtboxes)
+}
+
+// take checks a game's pose, adds what is counted for it, and rounds it as it will be sent.
+func (o *Own) take(now clock.Micros, given *claim.Pose) (claim.Pose, error) {
+	p := *given
+	if err := o.Check(now, &p); err != nil {
+		return p, err
+	}
+	p.Orientation = cmp.Or(p.Orientation, geom.Yaw(p.Yaw)).Unit()
+	p.Kind = o.Kind
+	p.Hurtboxes = o.fitLimbs(now, &p)
 	p.Held = false
 	p.Life = o.Latest.Life
 	p.Breaks = o.Latest.Breaks
 	p.Alive = o.Latest.Alive
-	var err error
-	p.Time, err = o.Stamp(now, p.Time)
-	return p.Rounded(), err
+	p.Time, _ = o.Stamp(now, p.Time) // Check has tried it
+	o.Aim = geom.Direction(p.Yaw, p.Pitch)
+	return o.track.grain.Quantise(p), nil
+}
+
+// NoBody returns the error for a field that names no body in the room.
+func NoBody(field string, id claim.BodyID) error {
+	return claim.Errorf(claim.ErrInvalid, field, "the room has no body %d", id)
 }
 
 // Stamp turns a game's timestamp into one that is neither in the future nor before anything already announced.
@@ -67,16 +87,18 @@ func (o *Own) Stamp(now, given clock.Micros) (clock.Micros, error) {
 // Weapon returns what the body has in a slot, if it is alive.
 func (o *Own) Weapon(slot uint8) (*rules.Weapon, error) {
 	terms := o.room.Terms
-	switch w := terms.Weapon(o.ID.Field(), slot); {
-	case o.room.Role(o.Owner) != claim.Player:
+	switch w := terms.WeaponOf(o.Identity(), slot); {
+	case !o.Added() && o.room.Role(o.Owner) != claim.Player:
 		return nil, errNoBody
 	case !o.Latest.Alive:
 		return nil, errDead
 	case w != nil:
 		return w, nil
+	case len(o.Rules().Loadout) == 0:
+		return nil, claim.Errorf(claim.ErrInvalid, "slot", "a %s has no weapons; set bodies.%[1]s.loadout", o.Kind)
 	}
 	return nil, claim.Errorf(claim.ErrInvalid, "slot",
-		"there is no slot %d: the loadout has slots 0 to %d", slot, len(terms.Loadout(o.ID.Field()))-1)
+		"there is no slot %d: the loadout has slots 0 to %d", slot, len(terms.LoadoutOf(o.Identity()))-1)
 }
 
 // InRange reports whether a vector can be sent.

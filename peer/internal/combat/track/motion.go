@@ -27,7 +27,7 @@ type warning struct {
 
 // Teleport breaks the history without ending the life.
 func (o *Own) Teleport(now clock.Micros, given claim.Pose) error {
-	p, err := o.complete(now, given)
+	p, err := o.take(now, &given)
 	switch {
 	case err != nil:
 		return err
@@ -37,7 +37,7 @@ func (o *Own) Teleport(now clock.Micros, given claim.Pose) error {
 	if err := o.checkTeleport(now, &p); err != nil {
 		return err
 	}
-	if err := o.paceAnnouncement(now); err != nil {
+	if err := o.track.paceAnnouncement(now); err != nil {
 		return err
 	}
 	o.announceBreak(now, p)
@@ -46,7 +46,7 @@ func (o *Own) Teleport(now clock.Micros, given claim.Pose) error {
 
 func (o *Own) checkTeleport(now clock.Micros, to *claim.Pose) error {
 	t, forbidden := o.CheckTeleport(o.room.Terms.Rules, to.Time, to.Position.Dist(o.Latest.Position))
-	if !forbidden || o.Modified || o.TakingPlace(to.Time) {
+	if !forbidden || o.track.Modified || o.TakingPlace(to.Time) {
 		return nil
 	}
 	if t.Key == verify.KeyTeleportInterval { // as much a part of play as firing too soon
@@ -61,20 +61,20 @@ func (o *Own) checkTeleport(now clock.Micros, to *claim.Pose) error {
 
 // takesPlace reports whether a pose is the jump to where a round starts, which then counts as a teleport.
 func (o *Own) takesPlace(p *claim.Pose) bool {
-	r, last := o.room.Terms.Rules, &o.Latest
+	r, last := o.Rules(), &o.Latest
 	reach := (p.Time-last.Time).Seconds()*max(r.Movement.Ground(), r.Movement.Fall) + r.OriginTolerance
 	return p.Alive && o.TakingPlace(p.Time) && p.Position.Dist(last.Position) > reach
 }
 
 // Armed reports whether a shot fired now would pass the checks on the body's movement.
 func (o *Own) Armed(now clock.Micros) bool {
-	return o.Modified || !o.Misplaced(o.room.Terms, max(now, o.stamp), math.MaxUint64)
+	return o.track.Modified || !o.Misplaced(o.room.Terms, max(now, o.stamp), math.MaxUint64)
 }
 
 func (o *Own) checkMovement(now clock.Micros) {
-	r, p := o.room.Terms.Rules, &o.Latest
+	r, p := o.Rules(), &o.Latest
 	t, found := o.Move(r, p)
-	if !found {
+	if !found || (t.Flag == claim.FlagTeleport && o.room.Terms.Rules.Body(o.Kind).Scenery()) {
 		return
 	}
 	if t.Key == verify.KeyTeleport && r.Movement.Teleport { // the game may have jumped although its teleport was refused
@@ -85,16 +85,13 @@ func (o *Own) checkMovement(now clock.Micros) {
 	o.warn(now, t)
 }
 
-// ForgetWarnings has the game told afresh, since new rules may still be too tight.
-func (o *Own) ForgetWarnings() { o.warnings = map[string]warning{} }
-
 func (o *Own) warn(now clock.Micros, t verify.Trespass) {
-	last, told := o.warnings[t.Key]
+	last, told := o.track.warnings[t.Key]
 	further := now >= last.toldAt+warningGap && t.Measured > last.measured*clearlyFurther
 	if !told || further || now >= last.seenAt+warningLife {
 		last = warning{measured: t.Measured, toldAt: now}
 		o.room.Out.Tell(&outbox.Event{Kind: outbox.BeyondRules, Member: o.ID.Field(), Trespass: t})
 	}
 	last.seenAt = now
-	o.warnings[t.Key] = last
+	o.track.warnings[t.Key] = last
 }

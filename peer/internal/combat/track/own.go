@@ -1,13 +1,17 @@
 package track
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
-	"github.com/hitclaim/hitclaim/peer/internal/meter"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -15,16 +19,17 @@ const (
 	// holdAfter is how long a game may give no frame before its last pose is repeated. Any sooner, and a slow game's body
 	// would stop and start between its frames.
 	holdAfter = 100 * clock.Millisecond
-	// poseCopies is how many ticks carry each pose to a referee, which must be able to rebuild any view.
-	poseCopies = 3
+	// restLogged is how many poses of a body at rest get one record.
+	restLogged = 64
 )
 
-// Own is this member's body, with what it takes to announce it.
+// Own is one of this member's bodies, with what it takes to announce it.
 type Own struct {
 	*Body
-	Latest   claim.Pose // from the game, whether or not it was sent
-	Shots    uint64     // fired so far
-	Modified bool       // the member is a cheat, which does not hold its game to the rules
+	Latest claim.Pose // from the game, whether or not it was sent
+	Aim    geom.Vec   // of that pose, before it was rounded
+	Shots  uint64     // the number of its last
+	Claims uint64     // the same
 
 	track *Track
 	room  *roster.Roster
@@ -35,14 +40,64 @@ type Own struct {
 	nextSend clock.Micros
 	killed   bool // in this round, so that the next spawn must wait
 
-	warnings  map[string]warning // by rules key
-	announced meter.Meter        // adjustments and teleports
+	acks      map[*roster.Member]*verify.Acks
+	firstBase uint64 // poses before this number were rounded to another grain
+
+	// Of an added body.
+	still     bool   // its game has given the same pose twice running, with no velocity
+	restsFrom uint64 // the number of the first of the poses that the beats are repeating; 0 if they are not
+}
+
+func (t *Track) own(b *Body) *Own {
+	b.Own = &Own{Body: b, track: t, room: t.room, nextSend: -clock.Never, acks: map[*roster.Member]*verify.Acks{}}
+	if b.Added() {
+		at, _ := slices.BinarySearchFunc(t.added, b.ID, func(o *Own, id claim.BodyID) int { return cmp.Compare(o.ID, id) })
+		t.added = slices.Insert(t.added, at, b.Own)
+	}
+	return b.Own
+}
+
+// Owned yields this member's bodies that exist, its own first.
+func (t *Track) Owned(yield func(*Own) bool) {
+	more := yield(t.Own)
+	for i := 0; more && i < len(t.added); i++ {
+		more = yield(t.added[i])
+	}
+}
+
+// HasAdded reports whether this member has bodies besides its own.
+func (t *Track) HasAdded() bool { return len(t.added) > 0 }
+
+// Adopt follows a change of terms.
+func (t *Track) Adopt() {
+	t.warnings = map[string]warning{} // new rules may still be too tight
+	grain := wire.GrainOf(t.room.Terms.Rules)
+	for o := range t.Owned {
+		if newest := o.History.Newest(); newest != nil && grain != t.grain {
+			o.firstBase = newest.Number + 1
+			o.Latest = grain.Quantise(o.Latest)
+			o.restsFrom = 0
+		}
+	}
+	t.grain = grain
+}
+
+// Rules returns those in force, as they hold for the body.
+func (o *Own) Rules() *rules.Rules { return o.room.Terms.Rules.Of(o.Kind) }
+
+func (o *Own) acksOf(f *feed) *verify.Acks {
+	acks := o.acks[f.member]
+	if acks == nil {
+		acks = &verify.Acks{Receipts: &f.receipts}
+		o.acks[f.member] = acks
+	}
+	return acks
 }
 
 // Pose takes the game's pose for a frame.
 func (o *Own) Pose(now clock.Micros, given claim.Pose) error {
-	p, err := o.complete(now, given)
-	r := o.room.Terms.Rules
+	p, err := o.take(now, &given)
+	r := o.Rules()
 	switch {
 	case err != nil:
 		return err
@@ -53,14 +108,19 @@ func (o *Own) Pose(now clock.Micros, given claim.Pose) error {
 		o.announceBreak(now, p)
 		return nil
 	}
-	o.Latest = p
 	o.givenAt = now
+	o.still = o.Added() && p.Velocity == geom.Vec{} && alike(&p, &o.Latest)
+	if o.still {
+		return nil
+	}
+	o.Latest = p
 
-	// The game's frames drive the ticks, so that a pose leaves the moment it is given. A frame may be up to half an
+	// The game's frames drive the beats, so that a pose leaves the moment it is given. A frame may be up to half an
 	// interval early, or a game that runs at just the pose rate would have every other frame kept back.
 	switch last := o.History.Newest(); {
 	case last == nil:
-	case last.Held:
+		return nil
+	case last.Held || o.restsFrom != 0:
 		o.Latest.Time = max(p.Time, last.Time+1)
 		o.nextSend = now
 	case now < o.nextSend-r.PoseInterval()/2 || p.Time <= last.Time:
@@ -70,129 +130,113 @@ func (o *Own) Pose(now clock.Micros, given claim.Pose) error {
 	return nil
 }
 
-// Hold keeps a living body's poses coming while its game gives none. Otherwise every claim on it would soon be too old.
-func (o *Own) Hold(now clock.Micros) {
-	interval := o.room.Terms.Rules.PoseInterval()
-	if !o.Latest.Alive || now <= o.stamp || now < o.givenAt+holdAfter || now < o.nextSend-interval/4 {
+// alike reports whether two poses have the same life, and the same of all that a game gives but the time.
+func alike(p, q *claim.Pose) bool {
+	return p.Breaks == q.Breaks && p.Position == q.Position && p.Orientation == q.Orientation && p.Stance == q.Stance &&
+		p.Velocity == q.Velocity && p.Yaw == q.Yaw && p.Pitch == q.Pitch && p.Extra == q.Extra && p.On == q.On &&
+		p.Hurtboxes.Equal(q.Hurtboxes)
+}
+
+// hold keeps a living player's poses coming while its game gives none. Otherwise every claim on it would soon be too old.
+func (o *Own) hold(now clock.Micros) {
+	if !o.Latest.Alive || now <= o.stamp || now < o.givenAt+holdAfter || now < o.nextSend-o.Rules().PoseInterval()/4 {
 		return
 	}
 	o.Latest.Time = now
-	o.Latest.Velocity = geom.Vec{}
-	o.Latest.Held = true
+	o.stop()
 	o.sendPose(now)
 }
 
+func (o *Own) stop() {
+	o.Latest.Velocity = geom.Vec{}
+	o.Latest.Held = true
+}
+
+// repeat gives an added body the pose of a beat, if it is at rest or its game gives none.
+func (o *Own) repeat(now, at clock.Micros) {
+	last := o.History.Newest()
+	if last == nil {
+		return
+	}
+	if !o.still && now >= o.givenAt+max(holdAfter, 2*o.Rules().PoseInterval()) {
+		o.stop()
+		o.still = true
+	}
+	if !o.still || at <= o.stamp {
+		o.endRest(now)
+		return
+	}
+	if !alike(last, &o.Latest) || last.Held != o.Latest.Held || last.Shots != o.Shots {
+		o.endRest(now)
+	}
+	o.Latest.Time = at
+	o.number()
+	o.restsFrom = cmp.Or(o.restsFrom, o.Latest.Number)
+	if (o.Latest.Number-o.restsFrom)%restLogged == 0 {
+		o.log(now, &o.Latest)
+	}
+}
+
+// endRest logs the last pose of a rest, which the next is blended from.
+func (o *Own) endRest(now clock.Micros) {
+	if last := o.History.Newest(); o.restsFrom != 0 && (last.Number-o.restsFrom)%restLogged != 0 {
+		o.log(now, last)
+	}
+	o.restsFrom = 0
+}
+
 func (o *Own) sendPose(now clock.Micros) {
-	r, out := o.room.Terms.Rules, o.room.Out
+	r := o.Rules()
 	o.nextSend = max(o.nextSend, now-r.PoseInterval()/4) + r.PoseInterval()
 	o.publish(now)
-	message := wire.Message{Kind: wire.KindPose, Pose: o.Latest}
-	index := out.Add(&message)
-	for _, b := range o.track.Others() {
-		out.Sends = append(out.Sends, outbox.Send{To: b.Owner.ID, How: outbox.Tick, Message: index, Acked: b.acked()})
+	if !o.Added() {
+		o.track.beat(now, o.Latest.Time)
 	}
-	referee, newest := o.room.Terms.Referee(), o.Latest.Number
-	for n := newest - 1; referee != 0 && n > 0 && n+poseCopies > newest; n-- {
-		out.Send(referee, outbox.Tick, &wire.Message{Kind: wire.KindPose, Pose: *o.History.Numbered(n)})
-	}
-	if o.Leapt(r, &o.Latest) { // without this pose, the next shot would seem to come from elsewhere
-		o.room.Broadcast(&message, outbox.Reliable)
+	o.track.ride(now, o.Body, &o.Latest)
+	// Without this pose, the next shot would seem to come from elsewhere. A door that snaps open fires none.
+	if o.Leapt(r, &o.Latest) && len(r.Loadout) > 0 {
+		o.room.Broadcast(o.message(wire.KindPose, &o.Latest), outbox.Reliable)
 	}
 	o.checkMovement(now)
 }
 
-// publish numbers the latest pose and puts it in the history, which so holds exactly what others were sent.
+func (o *Own) message(kind wire.Kind, p *claim.Pose) *wire.Message {
+	return &wire.Message{Kind: kind, Body: o.Named(), Epoch: o.room.Terms.Epoch, Pose: *p, Grain: o.track.grain}
+}
+
+// publish puts the latest pose in the history and the log. The history so holds exactly what others are sent.
 func (o *Own) publish(now clock.Micros) {
+	o.endRest(now)
+	o.number()
+	o.log(now, &o.Latest)
+}
+
+func (o *Own) number() {
 	p := &o.Latest
-	p.Number = 1
+	p.Number = max(1, o.Resume)
 	if last := o.History.Newest(); last != nil {
 		p.Number = last.Number + 1
 	}
 	p.Shots = o.Shots
 	o.stamp, o.stamped = p.Time, true
 	o.History.Add(p)
-	o.room.Out.Log(&record.Record{Type: record.TypePose, At: now, Pose: *p})
+}
+
+func (o *Own) log(now clock.Micros, p *claim.Pose) {
+	o.room.Out.Log(&record.Record{Type: record.TypePose, At: now, Body: o.IfAdded(), Pose: *p})
 }
 
 // Introduce sends a member the last break and a recent pose. Without the pose, the next shot would seem to come from
 // nowhere, or through the walls since that break.
 func (o *Own) Introduce(to claim.MemberID) {
-	terms, out := o.room.Terms, o.room.Out
+	r, out := o.Rules(), o.room.Out
 	if o.LastBreak.Number > 0 {
-		out.Send(to, outbox.Reliable, &wire.Message{Kind: wire.KindBreak, Epoch: terms.Epoch, Pose: o.LastBreak})
+		out.Send(to, outbox.Reliable, o.message(wire.KindBreak, &o.LastBreak))
 	}
-	recent, _ := o.History.Around(o.stamp - terms.Rules.ViewDelay - terms.Rules.PoseInterval())
+	recent, _ := o.History.Around(o.stamp - r.ViewDelay - r.PoseInterval())
 	if recent != nil && recent.Number > o.LastBreak.Number {
-		out.Send(to, outbox.Reliable, &wire.Message{Kind: wire.KindPose, Pose: *recent})
+		out.Send(to, outbox.Reliable, o.message(wire.KindPose, recent))
 	}
-}
-
-// Spawn starts a life.
-func (o *Own) Spawn(now clock.Micros, given claim.Pose) error {
-	p, err := o.complete(now, given)
-	switch wait := o.RespawnIn(p.Time); {
-	case err != nil:
-		return err
-	case p.Alive:
-		return claim.Errorf(claim.ErrAlive, "", "cannot spawn while alive; teleport instead")
-	case wait > 0:
-		return claim.Errorf(claim.ErrTooSoon, "", "cannot spawn for another %v", wait)
-	}
-	o.spawn(now, p)
-	return nil
-}
-
-// RespawnIn returns how long after a time a dead body may spawn.
-func (o *Own) RespawnIn(t clock.Micros) clock.Micros {
-	if !o.killed {
-		return 0
-	}
-	return max(0, o.LastBreak.Time+o.room.Terms.Rules.Respawn-t)
-}
-
-func (o *Own) spawn(now clock.Micros, p claim.Pose) {
-	p.Life++
-	p.Alive = true
-	o.killed = false
-	o.announceBreak(now, p)
-}
-
-// Die ends a life that the body's book says is over, unless it has ended already.
-func (o *Own) Die(now clock.Micros, life uint32) {
-	if o.Latest.Alive && o.Latest.Life == life {
-		o.endLife(now)
-		o.killed = true
-	}
-}
-
-// StartRound ends the body's life without a death, so that it may spawn at once.
-func (o *Own) StartRound(now clock.Micros) {
-	if o.Latest.Alive {
-		o.endLife(now)
-	}
-	o.killed = false
-}
-
-// endLife leaves the body where it is.
-func (o *Own) endLife(now clock.Micros) {
-	p := o.Latest
-	p.Time = max(now, o.stamp)
-	p.Alive = false
-	p.Velocity = geom.Vec{}
-	o.announceBreak(now, p)
-}
-
-func (o *Own) announceBreak(now clock.Micros, p claim.Pose) {
-	p.Breaks++
-	p.Held = false
-	if last := o.History.Newest(); last != nil {
-		p.Time = max(p.Time, last.Time+1)
-	}
-	o.Latest = p
-	o.givenAt = now
-	o.publish(now)
-	o.room.Broadcast(&wire.Message{Kind: wire.KindBreak, Epoch: o.room.Terms.Epoch, Pose: o.Latest}, outbox.Reliable)
-	o.takeBreak(now, o.room.Terms, &o.Latest)
 }
 
 // CountShot notes that the body has fired at a time, and returns the shot's number.

@@ -3,7 +3,6 @@ package track
 import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
-	"github.com/hitclaim/hitclaim/peer/internal/wire"
 	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
@@ -26,16 +25,16 @@ type arrivals struct {
 	heardAt      clock.Micros
 	stalled      clock.Micros // since the last call of Stalled
 	aheadSince   clock.Micros // when they began to count a break that has not come; 0 while they do not
-	nextTrespass uint64       // the first stretch of movement that may be doubted again
+	anchor       anchor
+	nextTrespass uint64 // the first stretch of movement that may be doubted again
 }
 
-// ReceivePose takes a pose that came with a tick, and so also measures the link.
-func (t *Track) ReceivePose(now clock.Micros, b *Body, p *claim.Pose, acked wire.Acked) {
+// ReceivePose takes a pose that came with a beat, and so also measures the link. It reports whether the pose was new.
+func (t *Track) ReceivePose(now clock.Micros, b *Body, p *claim.Pose) bool {
 	if !t.admit(now, b, p) {
-		return
+		return false
 	}
-	b.Lag.Add(now, p.Time)
-	b.acks.Note(&t.Own.History, p.Time, acked.Newest, acked.Earlier)
+	b.lag.Add(now, p.Time)
 	a := &b.arrivals
 	if gap := now - a.heardAt; p.Alive && p.Breaks == a.breaks && a.heardAt != 0 && gap > stallGap {
 		a.stalled += gap
@@ -43,6 +42,7 @@ func (t *Track) ReceivePose(now clock.Micros, b *Body, p *claim.Pose, acked wire
 	a.breaks = p.Breaks
 	a.heardAt = now
 	t.checkMovement(now, b, p)
+	return true
 }
 
 // ReceiveReliablePose takes a pose that may be old, and says nothing of the link.
@@ -86,9 +86,18 @@ func (b *Body) outruns(p *claim.Pose) bool {
 	return false
 }
 
-// checkMovement skips a pose that is ahead of its break, since that may be a lawful teleport.
+// ride allows for the body that a pose is on.
+func (t *Track) ride(now clock.Micros, b *Body, p *claim.Pose) {
+	if on := t.Body(p.On); on != nil && on != b && !on.Barred {
+		carrier := t.carrier(on, now)
+		b.Ride(t.room.Terms, p, &carrier)
+	}
+}
+
+// checkMovement skips a pose that is ahead of its break, since that may be a lawful teleport. Scenery gains nothing by speed.
 func (t *Track) checkMovement(now clock.Micros, b *Body, p *claim.Pose) {
-	if p.Breaks != b.LastBreak.Breaks {
+	t.ride(now, b, p)
+	if p.Breaks != b.LastBreak.Breaks || t.room.Terms.Rules.Body(b.Kind).Scenery() {
 		return
 	}
 	if trespass, found := b.Move(t.room.Terms.Rules, p); found {
@@ -104,6 +113,7 @@ func (t *Track) doubtMovement(now clock.Micros, b *Body, found verify.Trespass) 
 	b.arrivals.nextTrespass = found.Stretch + 1
 	t.room.Doubt(now, b.Owner.ID, record.Doubt{
 		Flag: found.Flag, Key: found.Key, Measured: found.Measured, Limit: found.Limit, Stretch: found.Stretch,
+		Body: b.Named(),
 	})
 }
 
@@ -116,6 +126,9 @@ func (t *Track) ReceiveBreak(now clock.Micros, b *Body, terms *claim.Terms, p *c
 	}
 	if last := &b.LastBreak; last.Alive && (!p.Alive || p.Life > last.Life) && terms.Round <= b.BreakRound {
 		quit = last.Life
+	}
+	if b.Resume != 0 && b.LastBreak.Number == 0 { // it stays on the screen as it passes to the host
+		b.drawnAt = p.Time
 	}
 	if trespass, forbidden := b.takeBreak(now, terms, p); forbidden {
 		t.doubtMovement(now, b, trespass)
@@ -150,19 +163,4 @@ func (b *Body) Stalled() clock.Micros {
 	span := b.arrivals.stalled
 	b.arrivals.stalled = 0
 	return span
-}
-
-// acked returns the acknowledgement of the body's latest poses.
-func (b *Body) acked() (ack wire.Acked) {
-	newest := b.History.Newest()
-	if newest == nil {
-		return ack
-	}
-	ack.Newest = newest.Number
-	for i := range min(16, newest.Number-1) {
-		if b.History.Numbered(newest.Number-1-i) != nil {
-			ack.Earlier |= 1 << i
-		}
-	}
-	return ack
 }

@@ -29,9 +29,9 @@ var (
 func (b *Body) Supply(now clock.Micros, terms *claim.Terms, m *wire.Message) (adjust bool) {
 	const rounding = 1.000001 // of the change, on the wire
 	link, most := b.Owner.Link(now), &terms.Rules.Adjust
-	t, w := b.Believe(m.Time, &link), terms.Weapon(b.ID.Field(), m.Slot)
+	t, w := b.Believe(m.Time, &link), terms.WeaponOf(b.Identity(), m.Slot)
 	switch {
-	case w == nil:
+	case w == nil && (m.Kind == wire.KindReload || m.Rounds != 0):
 		return false
 	case m.Kind == wire.KindReload:
 		b.Arsenal.Reload(w, m.Slot, t)
@@ -42,7 +42,9 @@ func (b *Body) Supply(now clock.Micros, terms *claim.Terms, m *wire.Message) (ad
 	if tooSoon := b.Gains.Take(terms.Rules, m.Change, m.Slot, m.Rounds, t); tooSoon != "" {
 		return false
 	}
-	b.Arsenal.Stock(w, m.Slot, m.Rounds)
+	if w != nil {
+		b.Arsenal.Stock(w, m.Slot, m.Rounds)
+	}
 	return true
 }
 
@@ -69,7 +71,7 @@ func (o *Own) Adjust(now clock.Micros, change claim.Vitals, slot uint8, rounds i
 	if err := o.checkAdjust(now, change, slot, rounds, cause); err != nil {
 		return err
 	}
-	if err := o.paceAnnouncement(now); err != nil {
+	if err := o.track.paceAnnouncement(now); err != nil {
 		return err
 	}
 	o.announceSupply(now, &wire.Message{Kind: wire.KindSupply, Slot: slot, Rounds: rounds, Change: change, Cause: cause})
@@ -77,7 +79,8 @@ func (o *Own) Adjust(now clock.Micros, change claim.Vitals, slot uint8, rounds i
 }
 
 func (o *Own) checkAdjust(now clock.Micros, change claim.Vitals, slot uint8, rounds int, cause string) error {
-	if _, err := o.Weapon(slot); err != nil {
+	unarmed := o.Latest.Alive && slot == 0 && rounds == 0 // a body with no weapons can still be hurt and healed
+	if _, err := o.Weapon(slot); err != nil && !unarmed {
 		return err
 	}
 	r := o.room.Terms.Rules
@@ -108,14 +111,15 @@ func (o *Own) checkAdjust(now clock.Micros, change claim.Vitals, slot uint8, rou
 }
 
 func (o *Own) announceSupply(now clock.Micros, m *wire.Message) {
+	m.Body = o.Named()
 	m.Epoch = o.room.Terms.Epoch
 	m.Time = now
 	o.room.Broadcast(m, outbox.Reliable)
 	o.Supply(now, o.room.Terms, m)
 }
 
-func (o *Own) paceAnnouncement(now clock.Micros) error {
-	if !o.announced.Take(now, announceInterval, announceBurst) {
+func (t *Track) paceAnnouncement(now clock.Micros) error {
+	if !t.announced.Take(now, announceInterval, announceBurst) {
 		return errTooOften
 	}
 	return nil

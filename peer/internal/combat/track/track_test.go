@@ -7,7 +7,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/roster/rostertest"
-	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/verify/record"
 )
 
 const ms = clock.Millisecond
@@ -18,7 +18,7 @@ func watching(t *testing.T) (*Track, *Body) {
 	room := rostertest.New(t, 1)
 	track := New(room, false)
 	other := track.Add(room.Member(2))
-	track.Own.ForgetWarnings()
+	track.Adopt()
 	track.ReceiveBreak(0, other, room.Terms, rostertest.Standing(1, geom.Vec{}))
 	return track, other
 }
@@ -29,7 +29,7 @@ func TestAViewIsViewDelayBehindTheArrivalsAndNeverGoesBack(t *testing.T) {
 	var p *claim.Pose
 	for n := uint64(2); n <= 20; n++ {
 		p = rostertest.Standing(n, geom.Vec{X: float64(n)})
-		track.ReceivePose(p.Time+lag, other, p, wire.Acked{})
+		track.ReceivePose(p.Time+lag, other, p)
 	}
 	drawn := track.View(p.Time+lag, nil)[0]
 	if drawn.Time != p.Time-50*ms || drawn.Position.X != 15 {
@@ -50,7 +50,7 @@ func TestAPoseThatContradictsItsBreakOrOutrunsTimeIsTurnedAway(t *testing.T) {
 		track, other := watching(t)
 		p := rostertest.Standing(2, geom.Vec{})
 		change(p)
-		track.ReceivePose(0, other, p, wire.Acked{})
+		track.ReceivePose(0, other, p)
 		if other.History.Newest().Number != 1 || track.room.Out.Strays != 1 {
 			t.Errorf("%s: it was taken", name)
 		}
@@ -76,10 +76,10 @@ func TestPosesGoOutAtThePoseRateAndAreHeldForAnIdleGame(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		track.Own.Hold(now)
+		track.Advance(now)
 	}
 	counts := map[bool]int{}
-	for _, m := range rostertest.Sent(track.room.Out, 2, wire.KindPose) {
+	for _, m := range rostertest.Logged(track.room.Out, record.TypePose)[1:] { // the first is its spawn
 		counts[m.Pose.Held]++
 	}
 	if given, held := counts[false], counts[true]; given < 59 || given > 61 || held < 53 || held > 56 {

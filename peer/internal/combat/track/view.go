@@ -6,17 +6,39 @@ import (
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
-// View appends each other body as it is to be drawn in a frame at a time: view_delay behind the mean arrival of its
-// poses, and never earlier than it has been shown.
+// View appends every body as it is to be drawn in a frame at a time. This member's are as its game last gave them. Another's
+// is view_delay behind the mean arrival of its poses, and never earlier than it has been shown.
 func (t *Track) View(at clock.Micros, dst claim.View) claim.View {
+	for _, b := range t.Bodies {
+		if d, ok := t.Drawn(b, at); ok {
+			dst = append(dst, d)
+		}
+	}
+	return dst
+}
+
+// Drawn returns one body as View has it.
+func (t *Track) Drawn(b *Body, at clock.Micros) (claim.Drawn, bool) {
 	r := t.room.Terms.Rules
-	for _, b := range t.Others() {
-		lag, known := b.Lag.Mean()
-		if !known {
+	lag, known := b.Lag()
+	switch {
+	case !b.InPlay() || !known:
+		return claim.Drawn{}, false
+	case b.Own != nil:
+		return b.Draw(r, b.Own.Latest.Time)
+	}
+	return b.Draw(r, max(b.drawnAt, at-lag-r.ViewDelay))
+}
+
+// Meshes appends the meshes that bodies carry, as View has them, but for an attacker's own.
+func (t *Track) Meshes(at clock.Micros, dst []claim.Mesh, attacker *Body) []claim.Mesh {
+	scene := t.room.Terms.Level
+	for _, b := range t.Bodies {
+		if b == attacker || scene.Carried(b.Kind) == nil {
 			continue
 		}
-		if d, ok := b.Draw(r, max(b.drawnAt, at-lag-r.ViewDelay)); ok {
-			dst = append(dst, d)
+		if d, ok := t.Drawn(b, at); ok {
+			dst = claim.View{d}.AppendMeshes(dst, scene, attacker.ID)
 		}
 	}
 	return dst
@@ -27,11 +49,12 @@ func (b *Body) Shown(d *claim.Drawn) { b.drawnAt = d.Time }
 
 // Draw returns the body as it is drawn at a time on its owner's clock.
 func (b *Body) Draw(r *rules.Rules, at clock.Micros) (claim.Drawn, bool) {
+	r = r.Of(b.Kind)
 	if from, to := b.History.Around(at); from != nil && to != nil && unbridgeable(r, from, to) {
 		at = to.Time
 	}
 	d, ok := b.History.Draw(at, r.PoseInterval())
-	d.Member = b.ID.Field()
+	d.Member, d.ID = b.Owner.ID, b.ID
 	return d, ok
 }
 

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/geom"
 )
 
 // maxEcho is how many characters of an unknown key an error repeats.
@@ -76,6 +77,8 @@ func bind(v *Value, to reflect.Value) *fault {
 		return bindAxes(v, to)
 	case t == bytesType, t == extraType:
 		return bindBytes(v, to)
+	case t == limbsType:
+		return bindHurtboxes(v, to)
 	case t == labelType:
 		return bindLabel(v, to.Addr().Interface().(*Label))
 	case to.Kind() == reflect.Slice:
@@ -138,6 +141,22 @@ func bindAxes(v *Value, to reflect.Value) *fault {
 			return f.under(fmt.Sprintf("[%d]", axis))
 		}
 	}
+	return nil
+}
+
+func bindHurtboxes(v *Value, to reflect.Value) *fault {
+	var pairs [][]geom.Vec
+	if f := bind(v, reflect.ValueOf(&pairs).Elem()); f != nil {
+		return f
+	}
+	parts := make([]claim.Hurtbox, len(pairs))
+	for i, ends := range pairs {
+		if len(ends) != len(parts[i]) {
+			return invalid("must be two points: [from, to]").under(fmt.Sprintf("[%d]", i))
+		}
+		parts[i] = claim.Hurtbox(ends)
+	}
+	to.Set(reflect.ValueOf(claim.NewHurtboxes(parts)))
 	return nil
 }
 

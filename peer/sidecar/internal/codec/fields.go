@@ -18,6 +18,7 @@ var (
 	quatType  = reflect.TypeFor[geom.Quat]()
 	extraType = reflect.TypeFor[claim.Extra]()
 	partsType = reflect.TypeFor[claim.Parts]()
+	limbsType = reflect.TypeFor[claim.Hurtboxes]()
 	labelType = reflect.TypeFor[Label]()
 	bytesType = reflect.TypeFor[[]byte]()
 )

@@ -83,6 +83,8 @@ func printerOf(t reflect.Type) printFunc {
 		return func(p printer, v reflect.Value) { p.binary(v.Bytes()) }
 	case t == partsType:
 		return printParts
+	case t == limbsType:
+		return printHurtboxes
 	case t == labelType:
 		return printLabel
 	case t.Kind() == reflect.Array: // IDs, keys and digests
@@ -114,6 +116,23 @@ func printComponents(p printer, v reflect.Value) {
 	p.open(kindList, n)
 	for i := range n {
 		p.float(finite(float64(float32(v.Field(i).Float()))), 32)
+	}
+	p.close(kindList)
+}
+
+func printHurtboxes(p printer, v reflect.Value) {
+	parts, _ := reflect.TypeAssert[claim.Hurtboxes](v)
+	p.open(kindList, parts.Len())
+	for i := range parts.Len() {
+		p.open(kindList, 2)
+		for _, end := range parts.At(i) {
+			p.open(kindList, 3)
+			for _, x := range [...]float64{end.X, end.Y, end.Z} {
+				p.float(finite(x), 32)
+			}
+			p.close(kindList)
+		}
+		p.close(kindList)
 	}
 	p.close(kindList)
 }

@@ -24,8 +24,8 @@ const (
 
 // Limits on one message.
 const (
-	MaxDepth  = 16   // lists and objects inside one another
-	MaxValues = 8192 // keys included
+	MaxDepth  = 16      // lists and objects inside one another
+	MaxValues = 1 << 16 // keys included
 )
 
 // The codes that reading adds to those of package claim.

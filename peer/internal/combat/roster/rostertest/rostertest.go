@@ -30,7 +30,7 @@ func New(t testing.TB, self claim.MemberID, settings ...string) *roster.Roster {
 		m := claim.Member{ID: id + 1, Contact: claim.Contact{Key: claim.Key{byte(id + 1)}}, Role: claim.Player}
 		terms.Members = append(terms.Members, m)
 		if m.ID != self {
-			room.Add(m.ID, link.New(0, 1, wire.NewCodec()))
+			room.Add(m.ID, link.New(0, 1))
 		}
 	}
 	terms.Members[3].Role = claim.Referee

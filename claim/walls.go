@@ -1,0 +1,72 @@
+package claim
+
+import (
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/level"
+)
+
+// Mesh is a door, a lift or a crate, where its body has it.
+type Mesh struct {
+	Body BodyID
+	level.Moved
+}
+
+// MeshOf returns the mesh that a living body carries, if it has one.
+func MeshOf(scene *level.Scene, id BodyID, p *Pose) (m Mesh, carries bool) {
+	m = Mesh{id, level.Moved{Carried: scene.Carried(p.Kind), Position: p.Position, Orientation: p.Orientation}}
+	return m, m.Carried != nil && p.Alive
+}
+
+// AppendMeshes appends those that the bodies of the view carry, except the attacker's own.
+func (v View) AppendMeshes(dst []Mesh, scene *level.Scene, attacker BodyID) []Mesh {
+	for i := range v {
+		if m, carries := MeshOf(scene, v[i].ID, &v[i].Pose); carries && m.Body != attacker {
+			dst = append(dst, m)
+		}
+	}
+	return dst
+}
+
+// Walls is all that stops an attack: the level, and the meshes that bodies carry. The zero value is open space.
+type Walls struct {
+	Level  *level.Scene
+	Meshes []Mesh
+	But    BodyID // whose mesh stops nothing, since a body's own mesh does not shield its hurtboxes
+}
+
+// walls returns what can come between the attack and a target, which may be 0.
+func (a *Attack) walls(target MemberID) Walls { return Walls{a.Level, a.Meshes, target.Body()} }
+
+// Blocked reports whether a wall touches a segment.
+func (w Walls) Blocked(from, to geom.Vec) bool {
+	for i := range w.Meshes {
+		if m := &w.Meshes[i]; m.Body != w.But && m.Blocked(from, to) {
+			return true
+		}
+	}
+	return w.Level.Blocked(from, to)
+}
+
+// Trace returns the nearest wall along a ray, no further than limit.
+func (w Walls) Trace(r geom.Ray, limit float64) (nearest level.Impact, met bool) {
+	nearest, met = w.Level.Trace(r, limit)
+	for i := range w.Meshes {
+		if met {
+			limit = nearest.Distance
+		}
+		if m := &w.Meshes[i]; m.Body != w.But {
+			if impact, nearer := m.Trace(r, limit); nearer {
+				nearest, met = impact, true
+			}
+		}
+	}
+	return nearest, met
+}
+
+// clear returns how far a ray goes before a wall, or the limit.
+func (w Walls) clear(r geom.Ray, limit float64) float64 {
+	if wall, met := w.Trace(r, limit); met {
+		return wall.Distance
+	}
+	return limit
+}

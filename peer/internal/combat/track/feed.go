@@ -1,0 +1,173 @@
+package track
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/verify"
+)
+
+// feed is the beats to and from one other member.
+type feed struct {
+	member *roster.Member
+
+	// Of its beats.
+	heard   uint64 // counts those that have come
+	newest  uint16 // that came whole
+	earlier uint32 // bit 0: there has been one; bit i: so has beat newest-i
+	unacked int
+	ackedAt clock.Micros
+
+	// Of this member's.
+	receipts verify.Receipts
+	turn     int // the added body to list first
+	buffer   []byte
+}
+
+// anchor is an added body's newest pose that came with a beat. The body's rest, if it rests, is counted from there.
+type anchor struct {
+	pose     uint64
+	beat     uint16
+	listedIn uint64 // see feed.heard
+}
+
+func (t *Track) feed(m *roster.Member) *feed {
+	for _, f := range t.feeds {
+		if f.member == m {
+			return f
+		}
+	}
+	return nil
+}
+
+// acknowledge returns the head of a beat that acknowledges whatever has come since the last.
+func (f *feed) acknowledge(now clock.Micros) wire.Beat {
+	head := wire.Beat{Acks: f.unacked > 0, Acked: f.newest, Earlier: uint16(f.earlier >> 1)}
+	f.unacked, f.ackedAt = 0, now
+	return head
+}
+
+// noteWhole notes a beat of which every pose is in its body's history, and so can be a base.
+func (f *feed) noteWhole(beat uint16) {
+	f.unacked++
+	if behind := (f.newest - beat) % wire.BeatSpan; f.earlier != 0 && behind <= 16 {
+		f.earlier |= 1 << behind
+		return
+	}
+	f.earlier = f.earlier<<((beat-f.newest)%wire.BeatSpan) | 1
+	f.newest = beat
+}
+
+// intake is the reading of one beat.
+type intake struct {
+	*feed
+	wire.Beat
+	whole bool
+	dated bool // Time has all its bits
+}
+
+func (in *intake) date(by *claim.Pose) {
+	if !in.dated {
+		in.Time, in.dated = in.TimeNear(by.Time), true
+	}
+}
+
+// ReceiveBeat takes a member's poses and acknowledgements. Poses before a malformed part stand.
+func (t *Track) ReceiveBeat(now clock.Micros, from *roster.Member, data []byte) error {
+	in := intake{feed: t.feed(from), Beat: t.reader.Begin(data), whole: true}
+	in.heard++
+	for l, more := t.reader.Next(); more; l, more = t.reader.Next() {
+		t.receiveListing(now, &in, l)
+	}
+	complete, err := t.reader.End()
+	if err != nil {
+		return err
+	}
+	for _, b := range t.Bodies {
+		if complete && b.Owner == from && b.Added() && b.Gone == "" && b.arrivals.anchor.listedIn != in.heard {
+			t.receiveRest(now, &in, b)
+		}
+	}
+	if in.Timed && in.whole {
+		in.noteWhole(in.Number)
+	}
+	if in.Acks {
+		t.receiveAcks(&in)
+	}
+	return nil
+}
+
+func (t *Track) receiveListing(now clock.Micros, in *intake, l wire.Listing) {
+	b := t.BodyOf(in.member, l.Body)
+	if b != nil {
+		b.arrivals.anchor.listedIn = in.heard
+	}
+	if !l.Posed {
+		return
+	}
+	var p claim.Pose
+	if !t.reader.Pose(l, b.Base(l), &p) || b == nil || b.Gone != "" {
+		in.whole = in.whole && b != nil && b.Gone != ""
+		return
+	}
+	in.date(&p)
+	p.Kind = b.Kind
+	t.ReceivePose(now, b, &p)
+	if kept := b.History.Numbered(p.Number); kept == nil || kept.Time != p.Time {
+		in.whole = false
+	} else if a := &b.arrivals.anchor; p.Number > a.pose {
+		a.pose, a.beat = p.Number, in.Number
+	}
+}
+
+// Base returns the pose that a listing names as its base, or nil. b may be nil.
+func (b *Body) Base(l wire.Listing) *claim.Pose {
+	if b == nil || !l.Based || b.History.Newest() == nil {
+		return nil
+	}
+	newest := b.History.Newest().Number
+	return b.History.Numbered(newest - (newest-uint64(l.Base))%wire.BaseSpan)
+}
+
+// receiveRest repeats the pose of a body that a beat leaves out. A beat that has been overtaken cannot be counted from the
+// anchor, since the rest may have ended in between.
+func (t *Track) receiveRest(now clock.Micros, in *intake, b *Body) {
+	a := &b.arrivals.anchor
+	last := b.History.Numbered(a.pose)
+	if last == nil {
+		return
+	}
+	p, beats := *last, (in.Number-a.beat)%wire.BeatSpan
+	p.Number += uint64(beats)
+	p.Time = in.TimeNear(last.Time)
+	if beats == 0 || beats > claim.HistorySize || p.Velocity != (geom.Vec{}) || !t.ReceivePose(now, b, &p) {
+		in.whole = false
+		return
+	}
+	in.date(&p)
+	a.pose, a.beat = p.Number, in.Number
+}
+
+// receiveAcks takes a member's word on which of this one's beats it has.
+func (t *Track) receiveAcks(in *intake) {
+	at := clock.Never
+	if in.dated {
+		at = in.Time
+	}
+	behind := (t.beats - uint32(in.Acked)) % wire.BeatSpan
+	for had := uint32(in.Earlier)<<1 | 1; had != 0 && behind < min(t.beats, claim.HistorySize); had >>= 1 {
+		if had&1 != 0 {
+			in.receipts.Note(t.beats-behind, at)
+		}
+		behind++
+	}
+	if !in.dated {
+		return
+	}
+	t.Own.acksOf(in.feed).Follow(&t.Own.History, at)
+	for _, o := range t.added {
+		o.acksOf(in.feed).Follow(&o.History, at)
+	}
+}
