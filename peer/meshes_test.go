@@ -10,6 +10,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/sim"
 )
 
 var doorShut, doorOpen = geom.Vec{Z: -1025}, geom.Vec{X: 200, Z: -1025}
@@ -19,10 +20,10 @@ func gateway(t *testing.T, settings ...string) (s *scene, door *puppet, shooter,
 	s, host := newScene(t, 1, poor, append(settings, "level.hash="+level.Arena().Hash(), "bodies.door.mesh=door",
 		"health=100000", "weapons.rifle.magazine=0", "weapons.rocket.magazine=0", "weapons.rocket.splash=50")...)
 	host.pose.Position.X = 1200
-	shooter, target = s.join("shooter"), s.join("target")
+	shooter = s.ask(sim.Config{Name: "shooter"})
+	target = s.ask(sim.Config{Name: "target"})
 	shooter.pose.Position, target.pose.Position = geom.Vec{Z: 900}, geom.Vec{Z: -1300}
-	must(t, host.Reset())
-	s.Run(second)
+	s.Run(2 * second)
 	door = host.add("door", 0, doorShut)
 	s.Run(3 * second)
 	return s, door, shooter, target

@@ -19,6 +19,8 @@ type World struct {
 	// Fault, if set, sees each packet that its line did not lose, and returns how many copies arrive: 0 drops it. It may
 	// change the bytes.
 	Fault func(from, to *Member, packet []byte) (copies int)
+	// Sent, if set, sees each packet as it leaves, whether or not it will be lost.
+	Sent func(from *Member, packet []byte)
 
 	now     clock.Micros
 	random  *rand.ChaCha8
@@ -73,6 +75,9 @@ func (w *World) After(span clock.Micros, do func()) {
 }
 
 func (w *World) send(from *Member, key claim.Key, packet []byte) {
+	if w.Sent != nil {
+		w.Sent(from, packet)
+	}
 	to := w.find(key, from.engine.Room())
 	if to == nil {
 		return

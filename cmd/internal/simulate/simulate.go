@@ -40,6 +40,8 @@ type Match struct {
 	// Player, if set, returns what plays a seat in place of a bot. It is called each frame once damage is on, with the time
 	// since then.
 	Player func(seat int, m *sim.Member) (frame func(played clock.Micros))
+	// Sent, if set, sees each packet that a member sends while damage is on.
+	Sent func(member int, packet []byte)
 }
 
 // Play gathers the members with damage off, plays, turns damage off, settles and leaves. log gets every member's
@@ -58,7 +60,13 @@ func (m Match) Play(log func(member int, r *record.Record)) error {
 		return err
 	}
 	t.startedAt = t.world.Now()
+	if m.Sent != nil {
+		t.world.Sent = func(from *sim.Member, packet []byte) {
+			m.Sent(slices.IndexFunc(t.seats, func(s *seat) bool { return s.Member == from }), packet)
+		}
+	}
 	t.world.Run(m.Duration)
+	t.world.Sent = nil
 	if err := t.set("damage=false"); err != nil {
 		return err
 	}

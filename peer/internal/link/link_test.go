@@ -235,7 +235,7 @@ func TestMessageIsAsOldAsItsLatestFragment(t *testing.T) {
 
 func TestNoStampsLiftTheBoundOnAFastClock(t *testing.T) {
 	for name, forge := range map[string]func(now clock.Micros) wire.Stamps{
-		"never an echo": func(now clock.Micros) wire.Stamps { return wire.Stamps{Sent: 3 * now, Hold: -1} },
+		"never an echo": func(now clock.Micros) wire.Stamps { return wire.Stamps{Sent: 3 * now} },
 		"an old echo":   func(now clock.Micros) wire.Stamps { return wire.Stamps{Sent: 3 * now, Echo: now - 3600*clock.Second} },
 		"a slow echo":   func(now clock.Micros) wire.Stamps { return wire.Stamps{Sent: 3 * now, Echo: now / 2} },
 	} {

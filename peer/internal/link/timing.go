@@ -57,9 +57,9 @@ type Timing struct {
 // Stamps returns what to send now.
 func (t *Timing) Stamps(now clock.Micros) wire.Stamps {
 	if t.samples == 0 {
-		return wire.Stamps{Sent: now, Hold: -1}
+		return wire.Stamps{Sent: now}
 	}
-	return wire.Stamps{Sent: now, Echo: t.last.Sent, Hold: now - t.lastAt}
+	return wire.Stamps{Sent: now, Echoes: true, Echo: t.last.Sent + now - t.lastAt}
 }
 
 // Note takes Stamps that have just arrived.
@@ -67,7 +67,7 @@ func (t *Timing) Note(now clock.Micros, s wire.Stamps) {
 	t.last, t.lastAt = s, now
 	t.noteOffset(s.Sent - now)
 	delay := longestDelay
-	if roundTrip := now - s.Echo - s.Hold; s.Hold >= 0 && roundTrip >= 0 && roundTrip < longestDelay {
+	if roundTrip := now - s.Echo; s.Echoes && roundTrip >= 0 && roundTrip < longestDelay {
 		t.bounded = t.bounded && t.measured // a bound that rests on an assumed delay gives way to the first true one
 		t.noteRoundTrip(now, roundTrip)
 		delay = roundTrip // one way cannot have taken longer than both

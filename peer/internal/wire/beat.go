@@ -26,7 +26,7 @@ const (
 type Beat struct {
 	Acks    bool
 	Acked   uint16 // the low bits of the newest beat that the sender has had whole
-	Earlier uint16 // bit i: it has had beat Acked-1-i too
+	Earlier uint16 // bit i: it has had beat Acked-1-i too; a timed beat has only the low six
 
 	// Timed is false for a beat that only acknowledges, and then nothing follows.
 	Timed  bool
@@ -42,16 +42,16 @@ func (h *Beat) TimeNear(t clock.Micros) clock.Micros {
 }
 
 func (b *bitCodec) beat(h *Beat) {
+	h.Timed = b.flag(h.Timed)
 	h.Acks = b.flag(h.Acks)
 	if h.Acks {
-		h.Acked = uint16(b.fixed(uint64(h.Acked), beatBits))
-		if b.flag(h.Earlier == 0xffff) {
-			h.Earlier = 0xffff
-		} else {
-			h.Earlier = uint16(b.fixed(uint64(h.Earlier), 16))
+		earlierBits := 16
+		if h.Timed { // the next is not far behind
+			earlierBits = 6
 		}
+		h.Acked = uint16(b.fixed(uint64(h.Acked), beatBits))
+		h.Earlier = uint16(b.fixed(uint64(h.Earlier), earlierBits))
 	}
-	h.Timed = b.flag(h.Timed)
 	if h.Timed {
 		h.Number = uint16(b.fixed(uint64(h.Number), beatBits))
 		b.time(h)

@@ -207,6 +207,15 @@ func (c *Codec) bytes(p *[]byte, limit int) {
 	}
 }
 
+// rest codes the bytes from here to the end of the message, with no length before them.
+func (c *Codec) rest(p *[]byte) {
+	if c.reading {
+		*p = c.source[len(c.source)-c.in.Len():]
+	} else {
+		c.out = append(c.out, *p...)
+	}
+}
+
 // array codes exactly len(field) bytes.
 func (c *Codec) array(field []byte) {
 	if data := c.bin(field, len(field)); c.reading {

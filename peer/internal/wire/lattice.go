@@ -101,11 +101,12 @@ func (l *lattice) unpack(p *claim.Pose, g Grain) {
 	p.Hurtboxes = claim.NewHurtboxes(parts[:l.parts])
 }
 
-// carriedOn returns the position after a time at the velocity. Both are limited, so that the product cannot overflow.
-func (l *lattice) carriedOn(elapsed clock.Micros) (position [3]int64) {
+// carriedOn returns the position after a time at the mean of the velocity and a later one. All are limited, so that the
+// product cannot overflow.
+func (l *lattice) carriedOn(later [3]int64, elapsed clock.Micros) (position [3]int64) {
 	const most = 1 << 24
 	for axis, v := range l.velocity {
-		moved := max(-most, min(v, most)) * velocityGrains * max(0, min(int64(elapsed), most))
+		moved := max(-most, min(v+later[axis], most)) * (velocityGrains / 2) * max(0, min(int64(elapsed), most))
 		position[axis] = l.position[axis] + moved/int64(clock.Second)
 	}
 	return position

@@ -89,9 +89,9 @@ type Message struct {
 
 // Stamps measures a link.
 type Stamps struct {
-	Sent clock.Micros // on the sender's clock
-	Echo clock.Micros // the Sent of the last Stamps that the sender received
-	Hold clock.Micros // how long ago that arrived; negative if none has
+	Sent   clock.Micros // on the sender's clock
+	Echoes bool         // the sender has received some
+	Echo   clock.Micros // the Sent of the last that it received, plus how long ago that arrived
 }
 
 // Encode appends a message.
@@ -113,7 +113,7 @@ func (c *Codec) message(m *Message) {
 	unsigned(c, &m.Kind, math.MaxUint8)
 	switch m.Kind {
 	case KindBeat:
-		c.bytes(&m.Data, MaxFragment)
+		c.rest(&m.Data)
 	case KindPose:
 		c.bodyID(&m.Body)
 		c.pose(&m.Pose, &m.Grain)
@@ -124,8 +124,8 @@ func (c *Codec) message(m *Message) {
 	case KindStatus:
 		c.epoch(&m.Epoch)
 		c.time(&m.Stamps.Sent)
+		c.bool(&m.Stamps.Echoes)
 		c.time(&m.Stamps.Echo)
-		c.time(&m.Stamps.Hold)
 	case KindBreak:
 		c.bodyID(&m.Body)
 		c.epoch(&m.Epoch)

@@ -11,7 +11,7 @@ const (
 	MaxFragment = 1024    // of a reliable message in one frame
 	MaxMessage  = 1 << 20 // put together from fragments
 	// FrameOverhead is the most that a frame adds to its data.
-	FrameOverhead = 2 + 8
+	FrameOverhead = 3 + 8
 	// MaxFrames is the most frames in one packet.
 	MaxFrames = 128
 
@@ -54,10 +54,13 @@ func AppendTag(dst []byte, tag uint32) []byte {
 	return append(dst, byte(tag>>16), byte(tag>>8), byte(tag))
 }
 
-// AppendFrame adds a frame to a packet.
+// AppendFrame adds a frame to a packet. The lowest bit of its head says whether it has a class and a number, so that a short
+// loose one, such as a beat, adds one byte.
 func AppendFrame(dst []byte, f Frame) []byte {
-	dst = binary.AppendUvarint(dst, uint64(len(f.Data))<<classBits|uint64(f.Class))
-	if f.Class != Loose {
+	if f.Class == Loose {
+		dst = binary.AppendUvarint(dst, uint64(len(f.Data))<<1)
+	} else {
+		dst = binary.AppendUvarint(dst, (uint64(len(f.Data))<<classBits|uint64(f.Class))<<1|1)
 		dst = binary.AppendUvarint(dst, f.Number)
 	}
 	return append(dst, f.Data...)
@@ -87,8 +90,9 @@ func (p *Packet) Decode(data []byte) error {
 	p.Frames = p.Frames[:0]
 	for data = data[tagSize:]; len(data) > 0; {
 		head, n := binary.Uvarint(data)
-		f, length := Frame{Class: Class(head % (1 << classBits))}, head>>classBits
-		if n > 0 && f.Class != Loose {
+		f, length := Frame{}, head>>1
+		if n > 0 && head&1 != 0 {
+			f.Class, length = Class(length%(1<<classBits)), length>>classBits
 			data = data[n:]
 			f.Number, n = binary.Uvarint(data)
 		}

@@ -43,9 +43,8 @@ func (b *bitCodec) pose(p, base *claim.Pose, at clock.Micros, g Grain) {
 	b.state(p, base)
 	b.extra(&p.Extra, &base.Extra)
 
-	carried := was.carriedOn(p.Time - base.Time)
-	b.changes(is.position[:], carried[:], orderPosition)
-	b.changes(is.velocity[:], was.velocity[:], orderVelocity)
+	b.vector(&is.velocity, was.velocity, orderVelocity)
+	b.vector(&is.position, was.carriedOn(is.velocity, p.Time-base.Time), orderPosition)
 	b.changes(is.yaw[:], was.yaw[:], orderAngle)
 	b.changes(is.pitch[:], was.pitch[:], orderAngle)
 	is.upright = b.flag(is.upright)
@@ -56,6 +55,14 @@ func (b *bitCodec) pose(p, base *claim.Pose, at clock.Micros, g Grain) {
 	if b.reading && !b.failed && !b.blind {
 		is.unpack(p, g)
 	}
+}
+
+// vector codes x and z apart from y, which seldom changes.
+func (b *bitCodec) vector(v *[3]int64, expected [3]int64, order int) {
+	level := [2]int64{v[0], v[2]}
+	b.changes(level[:], []int64{expected[0], expected[2]}, order)
+	b.changes(v[1:2], expected[1:2], order)
+	v[0], v[2] = level[0], level[1]
 }
 
 // sound reports whether a pose that has been read is within the limits of one.

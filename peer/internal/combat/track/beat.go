@@ -4,6 +4,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
 
@@ -18,8 +19,6 @@ const (
 	poseCopies = 3
 	// oldestBase is how many poses back a base may be. The receiver's history still holds that one.
 	oldestBase = claim.HistorySize / 2
-	// A member that sends no poses acknowledges after ackAfter, or once half as many beats wait as it can name.
-	ackAfter, ackEvery = 100 * clock.Millisecond, 8
 )
 
 // pulse is the state of this member's beats.
@@ -33,7 +32,7 @@ type pulse struct {
 	resting  []*Own // reused space
 }
 
-// Advance keeps this member's bodies' poses and its acknowledgements coming, while its game gives none.
+// Advance keeps this member's bodies' poses coming while its game gives none.
 func (t *Track) Advance(now clock.Micros) {
 	t.Own.hold(now)
 	interval := t.room.Terms.Rules.PoseInterval()
@@ -42,11 +41,13 @@ func (t *Track) Advance(now clock.Micros) {
 		t.beat(now, now)
 		t.nextBeat = next
 	}
-	for _, f := range t.feeds {
-		if f.unacked >= ackEvery || (f.unacked > 0 && now >= f.ackedAt+ackAfter) {
-			t.writer.Begin(f.buffer, f.acknowledge(now))
-			t.send(f, false)
-		}
+}
+
+// Acknowledge answers a member's beats, unless one of this member's is about to. The Engine calls it as it sends each status.
+func (t *Track) Acknowledge(now clock.Micros, to *roster.Member) {
+	if f := t.feed(to); f != nil && f.unacked && now >= t.nextBeat+t.room.Terms.Rules.PoseInterval() {
+		t.writer.Begin(f.buffer, f.acknowledge())
+		t.send(f, false)
 	}
 }
 
@@ -62,7 +63,7 @@ func (t *Track) beat(now, at clock.Micros) {
 		o.repeat(now, t.beatAt)
 	}
 	for _, f := range t.feeds {
-		head := f.acknowledge(now)
+		head := f.acknowledge()
 		head.Timed, head.Number = true, uint16(t.beats)
 		head.Time, head.Grain = t.beatAt, t.grain
 		t.writer.Begin(f.buffer, head)

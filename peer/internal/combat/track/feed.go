@@ -17,8 +17,7 @@ type feed struct {
 	heard   uint64 // counts those that have come
 	newest  uint16 // that came whole
 	earlier uint32 // bit 0: there has been one; bit i: so has beat newest-i
-	unacked int
-	ackedAt clock.Micros
+	unacked bool
 
 	// Of this member's.
 	receipts verify.Receipts
@@ -43,15 +42,15 @@ func (t *Track) feed(m *roster.Member) *feed {
 }
 
 // acknowledge returns the head of a beat that acknowledges whatever has come since the last.
-func (f *feed) acknowledge(now clock.Micros) wire.Beat {
-	head := wire.Beat{Acks: f.unacked > 0, Acked: f.newest, Earlier: uint16(f.earlier >> 1)}
-	f.unacked, f.ackedAt = 0, now
+func (f *feed) acknowledge() wire.Beat {
+	head := wire.Beat{Acks: f.unacked, Acked: f.newest, Earlier: uint16(f.earlier >> 1)}
+	f.unacked = false
 	return head
 }
 
 // noteWhole notes a beat of which every pose is in its body's history, and so can be a base.
 func (f *feed) noteWhole(beat uint16) {
-	f.unacked++
+	f.unacked = true
 	if behind := (f.newest - beat) % wire.BeatSpan; f.earlier != 0 && behind <= 16 {
 		f.earlier |= 1 << behind
 		return
