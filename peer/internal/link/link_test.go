@@ -236,8 +236,10 @@ func TestMessageIsAsOldAsItsLatestFragment(t *testing.T) {
 func TestNoStampsLiftTheBoundOnAFastClock(t *testing.T) {
 	for name, forge := range map[string]func(now clock.Micros) wire.Stamps{
 		"never an echo": func(now clock.Micros) wire.Stamps { return wire.Stamps{Sent: 3 * now} },
-		"an old echo":   func(now clock.Micros) wire.Stamps { return wire.Stamps{Sent: 3 * now, Echo: now - 3600*clock.Second} },
-		"a slow echo":   func(now clock.Micros) wire.Stamps { return wire.Stamps{Sent: 3 * now, Echo: now / 2} },
+		"an old echo": func(now clock.Micros) wire.Stamps {
+			return wire.Stamps{Sent: 3 * now, Echoes: true, Echo: now - 3600*clock.Second}
+		},
+		"a slow echo": func(now clock.Micros) wire.Stamps { return wire.Stamps{Sent: 3 * now, Echoes: true, Echo: now / 2} },
 	} {
 		var timing Timing
 		const end = 25 * clock.Second
@@ -247,5 +249,82 @@ func TestNoStampsLiftTheBoundOnAFastClock(t *testing.T) {
 		if limit := timing.Figures(end).ClockLimit; limit > end+longestDelay+clock.Second {
 			t.Errorf("%s: after %v the limit is %v", name, end, limit)
 		}
+	}
+}
+
+// acks returns the acknowledgement frames in some packets.
+func acks(t *testing.T, packets [][]byte) (frames []wire.Frame) {
+	t.Helper()
+	for _, data := range packets {
+		var packet wire.Packet
+		if err := packet.Decode(data); err != nil {
+			t.Fatal(err)
+		}
+		frames = append(frames, slices.DeleteFunc(packet.Frames, func(f wire.Frame) bool { return f.Class != wire.Ack })...)
+	}
+	return frames
+}
+
+func TestAnAcknowledgementRidesInThreePacketsAndCausesOnlyTheFirst(t *testing.T) {
+	for busy, want := range map[bool]int{false: 1, true: ackCopies} {
+		p := newPair()
+		p.from.Send([]byte{1}, false)
+		p.receive(p.to, p.packets(p.from, true)...)
+		var replies [][]byte
+		for range 10 {
+			if p.now += tick; busy {
+				p.to.Attach([]byte{2})
+			}
+			replies = append(replies, p.packets(p.to, true)...)
+		}
+		if got := len(acks(t, replies)); got != want || (!busy && len(replies) != 1) {
+			t.Errorf("busy %t: %d acknowledgements in %d packets, want %d", busy, got, len(replies), want)
+		}
+	}
+}
+
+func TestLostAcknowledgementsAreDrawnAgain(t *testing.T) {
+	for name, send := range map[string]func(*pair){
+		"of a message":    func(p *pair) { p.from.Send([]byte{1}, false) },
+		"of an urgent":    func(p *pair) { p.from.Send([]byte{1}, true) },
+		"of a long queue": func(p *pair) { p.from.Send(make([]byte, 2*ackReach*wire.MaxFragment), false) },
+		"of a skip": func(p *pair) {
+			p.from.Send([]byte{2}, false)
+			p.from.giveUp()
+			p.from.Send([]byte{1}, false)
+		},
+		"of a gap that has been filled": func(p *pair) {
+			p.from.Send(make([]byte, 3*wire.MaxFragment), false)
+			p.receive(p.to, p.packets(p.from, true)[1:]...)
+			p.receive(p.from, p.packets(p.to, true)...)
+		},
+	} {
+		p := newPair()
+		for send(p); p.now < 3*clock.Second; p.now += tick {
+			p.receive(p.to, p.packets(p.from, true)...)
+			p.packets(p.to, true)
+		}
+		if p.from.Backlog() == 0 {
+			t.Errorf("%s: the sender gave up", name)
+		}
+		p.exchange(200)
+		if len(p.delivered) != 1 || p.from.Backlog() != 0 || p.from.skipping {
+			t.Errorf("%s: %d messages arrived, and %d bytes are left", name, len(p.delivered), p.from.Backlog())
+		}
+	}
+}
+
+func TestOnlyTheMissingFrameIsResent(t *testing.T) {
+	p := newPair()
+	p.from.Send(make([]byte, 12*wire.MaxFragment), false)
+	p.receive(p.to, slices.Delete(p.packets(p.from, true), 1, 2)...)
+	replies := p.packets(p.to, true)
+	if got := acks(t, replies); len(got) != 1 || got[0].Number != 1 || got[0].Later() != 1<<10-1 {
+		t.Fatalf("got %v", got)
+	}
+	p.receive(p.from, replies...)
+	p.exchange(40)
+	if resent := p.from.Resent(); resent != 1 || len(p.delivered) != 1 {
+		t.Errorf("%d frames were resent, and %d messages arrived", resent, len(p.delivered))
 	}
 }

@@ -1,6 +1,9 @@
 package wire
 
 import (
+	"math"
+	"math/bits"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 )
@@ -81,6 +84,27 @@ const (
 	anyBody
 )
 
+const howBits = 2
+
+// naming returns the shortest way to name a body after the last added one, which is 0 at the start of a beat.
+func naming(last, body claim.BodyID) uint64 {
+	switch {
+	case body == 0:
+		return ownBody
+	case last != 0 && body >= last && body-last < 1<<(addedBits/2)-1:
+		return laterBody
+	}
+	return anyBody
+}
+
+// BareBits returns the length of a listing of an added body with no pose, after that of another.
+func BareBits(last, body claim.BodyID) int {
+	if naming(last, body) == laterBody {
+		return howBits + 2*bits.Len32(uint32(body-last)+1)
+	}
+	return howBits + addedBits + 1
+}
+
 // listings is what a writer and a reader of a beat share.
 type listings struct {
 	bits bitCodec
@@ -99,6 +123,7 @@ func (s *listings) listing(l *Listing, how uint64) {
 	if how == ownBody {
 		l.Posed = true
 	} else {
+		b.require(l.Body >= claim.FirstAdded && l.Body <= math.MaxInt32)
 		s.last = l.Body
 		l.Posed = b.flag(l.Posed)
 	}
@@ -125,26 +150,21 @@ func (w *BeatWriter) Begin(buffer []byte, head Beat) {
 	w.bits.beat(&w.head)
 }
 
-// List adds a body, with a pose unless p is nil, and reports whether that fitted and left room to list so many more. base
+// List adds a body, with a pose unless p is nil, and reports whether that fitted and left so many bits to spare. base
 // may be nil.
-func (w *BeatWriter) List(body claim.BodyID, p, base *claim.Pose, more int) bool {
-	const listingBits, endBits = 8, 3 // the first is only usual
-	mark, last, how := w.bits.at, w.last, uint64(anyBody)
-	if body == 0 {
-		how = ownBody
-	} else if last != 0 && body >= last && body-last < 1<<(addedBits/2) {
-		how = laterBody
-	}
+func (w *BeatWriter) List(body claim.BodyID, p, base *claim.Pose, spare int) bool {
+	const endBits = howBits + 1
+	mark, last := w.bits.at, w.last
 	l := Listing{Body: body, Posed: p != nil, Based: base != nil}
 	if base != nil {
 		l.Base = uint16(base.Number % BaseSpan)
 	}
-	w.listing(&l, w.bits.fixed(how, 2))
+	w.listing(&l, w.bits.fixed(naming(last, body), howBits))
 	if p != nil {
 		own := *p // writing must not change the caller's
 		w.pose(&own, base)
 	}
-	if w.bits.at+more*listingBits+endBits > maxBeat {
+	if w.bits.at+spare+endBits > maxBeat {
 		w.bits.rewind(mark)
 		w.last = last
 		return false
@@ -155,7 +175,7 @@ func (w *BeatWriter) List(body claim.BodyID, p, base *claim.Pose, more int) bool
 // End returns the beat. It is complete if it lists every body that is not known to be at rest.
 func (w *BeatWriter) End(complete bool) []byte {
 	if w.head.Timed {
-		w.bits.fixed(endOfBeat, 2)
+		w.bits.fixed(endOfBeat, howBits)
 		w.bits.flag(complete)
 	}
 	return w.bits.data
@@ -176,7 +196,7 @@ func (r *BeatReader) Next() (l Listing, ok bool) {
 	if !r.head.Timed {
 		return l, false
 	}
-	how := r.bits.fixed(0, 2)
+	how := r.bits.fixed(0, howBits)
 	if how != endOfBeat {
 		r.listing(&l, how)
 	}

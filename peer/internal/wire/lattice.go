@@ -42,12 +42,19 @@ func (g Grain) LimbStep() float64 { return limbGrains * g.step() }
 
 // Quantise returns a pose as every receiver will have it.
 func (g Grain) Quantise(p claim.Pose) claim.Pose {
-	q, upright := p.Orientation, geom.Yaw(p.Yaw)
 	var l lattice
 	l.pack(&p, g)
-	l.upright = max(math.Abs(q.X-upright.X), math.Abs(q.Y-upright.Y), math.Abs(q.Z-upright.Z), math.Abs(q.W-upright.W)) < turnStep
+	l.upright = nearlyUpright(&p)
 	l.unpack(&p, g)
+	if !l.upright && nearlyUpright(&p) { // rounding has brought it there
+		p.Orientation = turnedBy(p.Yaw)
+	}
 	return p
+}
+
+func nearlyUpright(p *claim.Pose) bool {
+	q, upright := p.Orientation, geom.Yaw(p.Yaw)
+	return max(math.Abs(q.X-upright.X), math.Abs(q.Y-upright.Y), math.Abs(q.Z-upright.Z), math.Abs(q.W-upright.W)) < turnStep
 }
 
 // lattice is the measurements of a pose, in steps.

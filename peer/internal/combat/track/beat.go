@@ -1,6 +1,8 @@
 package track
 
 import (
+	"slices"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
@@ -19,6 +21,8 @@ const (
 	poseCopies = 3
 	// oldestBase is how many poses back a base may be. The receiver's history still holds that one.
 	oldestBase = claim.HistorySize / 2
+	// removalLeaves is the longest that the news of a removal waits for a tick.
+	removalLeaves = 100 * clock.Millisecond
 )
 
 // pulse is the state of this member's beats.
@@ -29,7 +33,8 @@ type pulse struct {
 	grain    wire.Grain
 	writer   wire.BeatWriter
 	reader   wire.BeatReader
-	resting  []*Own // reused space
+
+	moving, resting []*Own // reused space
 }
 
 // Advance keeps this member's bodies' poses coming while its game gives none.
@@ -67,8 +72,10 @@ func (t *Track) beat(now, at clock.Micros) {
 		head.Timed, head.Number = true, uint16(t.beats)
 		head.Time, head.Grain = t.beatAt, t.grain
 		t.writer.Begin(f.buffer, head)
-		t.listPose(f, t.Own, 0)
-		complete := t.listAdded(f)
+		if t.Own.unsent(f) {
+			t.listPose(f, t.Own, 0)
+		}
+		complete := t.listAdded(now, f)
 		if f.member.ID == t.room.Terms.Referee() {
 			t.listCopies(f)
 		}
@@ -81,14 +88,19 @@ func (t *Track) send(f *feed, complete bool) {
 	t.room.Out.Send(f.member.ID, outbox.Tick, &wire.Message{Kind: wire.KindBeat, Data: f.buffer})
 }
 
-// listPose lists a body with its newest pose, and reports whether it did: the member may have been sent that already, or there
-// may be no room for it and for so many more bodies.
-func (t *Track) listPose(f *feed, o *Own, more int) bool {
-	newest, acks := o.History.Newest(), o.acksOf(f)
-	if newest == nil || acks.Carried(newest.Number) || !t.writer.List(o.Named(), newest, t.base(f, o), more) {
+// unsent reports whether a member is still to be sent a body's newest pose. A pose of another grain would arrive changed.
+func (o *Own) unsent(f *feed) bool {
+	newest := o.History.Newest()
+	return newest != nil && newest.Number >= o.firstBase && !o.acksOf(f).Carried(newest.Number)
+}
+
+// listPose lists a body with its newest pose, and reports whether that fitted with so many bits to spare.
+func (t *Track) listPose(f *feed, o *Own, spare int) bool {
+	newest := o.History.Newest()
+	if !t.writer.List(o.Named(), newest, t.base(f, o), spare) {
 		return false
 	}
-	acks.Carry(newest.Number, t.beats)
+	o.acksOf(f).Carry(newest.Number, t.beats)
 	return true
 }
 
@@ -102,34 +114,67 @@ func (t *Track) base(f *feed, o *Own) *claim.Pose {
 	return p
 }
 
-// listAdded lists each added body that a member does not know to be at rest, and reports whether there was room. When the
-// poses do not all fit, the next beat starts with the first that did not.
-func (t *Track) listAdded(f *feed) (complete bool) {
+// listAdded lists each added body that a member must not take to be at rest, and reports whether there was room.
+func (t *Track) listAdded(now clock.Micros, f *feed) (complete bool) {
+	t.sortAdded(now, f)
+	if !t.listMoving(f) {
+		return false
+	}
+	for _, o := range t.resting {
+		o.acksOf(f).Carry(o.History.Newest().Number, t.beats)
+	}
+	return true
+}
+
+// sortAdded divides the added bodies into those that a member knows to be at rest and the others, in their turn. A removed
+// body is among the others until the member has acknowledged all that was sent up to its removal.
+func (t *Track) sortAdded(now clock.Micros, f *feed) {
+	t.moving = t.moving[:0]
 	t.resting = t.resting[:0]
-	first, complete, thinned := f.turn, true, false
 	for i := range t.added {
-		index := (first + i) % len(t.added)
-		o := t.added[index]
-		newest := o.History.Newest()
-		if newest == nil {
+		o := t.added[(f.turn+i)%len(t.added)]
+		if o.History.Newest() == nil {
 			continue
 		}
 		if base := t.base(f, o); o.restsFrom != 0 && base != nil && base.Number >= o.restsFrom {
 			t.resting = append(t.resting, o)
-			continue
+		} else {
+			t.moving = append(t.moving, o)
 		}
-		if !thinned && t.listPose(f, o, len(t.added)-1-i) {
-			continue
+	}
+	for _, b := range t.Bodies {
+		if b.Own != nil && b.Gone != "" && now-f.member.Stall(now) < b.GoneAt+removalLeaves {
+			t.moving = append(t.moving, b.Own)
 		}
-		if !thinned && !o.acksOf(f).Carried(newest.Number) {
-			thinned, f.turn = true, index
+	}
+}
+
+// listMoving lists the bodies that do not rest, and reports whether there was room. The first pose may take all the room, so
+// that the bodies never stop taking turns. Later poses leave enough to list the rest bare, and the next beat starts with the
+// first that could not.
+func (t *Track) listMoving(f *feed) (complete bool) {
+	bare := 0
+	for i := 1; i < len(t.moving); i++ {
+		bare += wire.BareBits(t.moving[i-1].ID, t.moving[i].ID)
+	}
+	posed, full := false, false
+	complete, f.turn = true, 0
+	for i, o := range t.moving {
+		if i > 0 {
+			bare -= wire.BareBits(t.moving[i-1].ID, o.ID)
+		}
+		switch {
+		case full || o.Gone != "" || !o.unsent(f):
+		case !posed:
+			if posed = t.listPose(f, o, 0); posed {
+				continue
+			}
+		case t.listPose(f, o, bare):
+			continue
+		default:
+			full, f.turn = true, slices.Index(t.added, o)
 		}
 		complete = complete && t.writer.List(o.ID, nil, nil, 0)
-	}
-	for _, o := range t.resting {
-		if complete {
-			o.acksOf(f).Carry(o.History.Newest().Number, t.beats)
-		}
 	}
 	return complete
 }

@@ -9,6 +9,14 @@ import (
 	"github.com/hitclaim/hitclaim/verify"
 )
 
+// Beats, bases and times are sent as their low bits, which must not be taken for those of another span.
+const (
+	// lateBeats is by how many beats one may have been overtaken, and still be read against the history.
+	lateBeats = 64
+	// beatMemory is how long a member's beats are remembered. It is more than the age of any base, and less than a span.
+	beatMemory = 12 * clock.Second
+)
+
 // feed is the beats to and from one other member.
 type feed struct {
 	member *roster.Member
@@ -17,6 +25,7 @@ type feed struct {
 	heard   uint64 // counts those that have come
 	newest  uint16 // that came whole
 	earlier uint32 // bit 0: there has been one; bit i: so has beat newest-i
+	wholeAt clock.Micros
 	unacked bool
 
 	// Of this member's.
@@ -49,27 +58,35 @@ func (f *feed) acknowledge() wire.Beat {
 }
 
 // noteWhole notes a beat of which every pose is in its body's history, and so can be a base.
-func (f *feed) noteWhole(beat uint16) {
+func (f *feed) noteWhole(now clock.Micros, beat uint16) {
 	f.unacked = true
-	if behind := (f.newest - beat) % wire.BeatSpan; f.earlier != 0 && behind <= 16 {
+	if behind := (f.newest - beat) % wire.BeatSpan; f.earlier != 0 && behind <= claim.HistorySize {
 		f.earlier |= 1 << behind
 		return
 	}
+	f.wholeAt = now
 	f.earlier = f.earlier<<((beat-f.newest)%wire.BeatSpan) | 1
 	f.newest = beat
+}
+
+// follows reports whether a beat is near enough to the newest whole one for its bases and rests to mean what they seem to.
+func (f *feed) follows(beat uint16) bool {
+	return f.earlier != 0 && (beat-f.newest+lateBeats)%wire.BeatSpan <= lateBeats+claim.HistorySize
 }
 
 // intake is the reading of one beat.
 type intake struct {
 	*feed
 	wire.Beat
-	whole bool
-	dated bool // Time has all its bits
+	recent bool // see feed.follows
+	whole  bool
+	dated  bool // Time has all its bits
 }
 
+// date goes by the latest pose, since that of a dead body can be of any age.
 func (in *intake) date(by *claim.Pose) {
-	if !in.dated {
-		in.Time, in.dated = in.TimeNear(by.Time), true
+	if at := in.TimeNear(by.Time); !in.dated || at > in.Time {
+		in.Time, in.dated = at, true
 	}
 }
 
@@ -77,6 +94,10 @@ func (in *intake) date(by *claim.Pose) {
 func (t *Track) ReceiveBeat(now clock.Micros, from *roster.Member, data []byte) error {
 	in := intake{feed: t.feed(from), Beat: t.reader.Begin(data), whole: true}
 	in.heard++
+	if now > in.wholeAt+beatMemory {
+		in.earlier, in.unacked = 0, false
+	}
+	in.recent = in.follows(in.Number)
 	for l, more := t.reader.Next(); more; l, more = t.reader.Next() {
 		t.receiveListing(now, &in, l)
 	}
@@ -90,7 +111,7 @@ func (t *Track) ReceiveBeat(now clock.Micros, from *roster.Member, data []byte) 
 		}
 	}
 	if in.Timed && in.whole {
-		in.noteWhole(in.Number)
+		in.noteWhole(now, in.Number)
 	}
 	if in.Acks {
 		t.receiveAcks(&in)
@@ -106,8 +127,14 @@ func (t *Track) receiveListing(now clock.Micros, in *intake, l wire.Listing) {
 	if !l.Posed {
 		return
 	}
-	var p claim.Pose
-	if !t.reader.Pose(l, b.Base(l), &p) || b == nil || b.Gone != "" {
+	var (
+		p    claim.Pose
+		base *claim.Pose
+	)
+	if in.recent {
+		base = b.Base(l)
+	}
+	if !t.reader.Pose(l, base, &p) || b == nil || b.Gone != "" {
 		in.whole = in.whole && b != nil && b.Gone != ""
 		return
 	}
@@ -141,7 +168,8 @@ func (t *Track) receiveRest(now clock.Micros, in *intake, b *Body) {
 	p, beats := *last, (in.Number-a.beat)%wire.BeatSpan
 	p.Number += uint64(beats)
 	p.Time = in.TimeNear(last.Time)
-	if beats == 0 || beats > claim.HistorySize || p.Velocity != (geom.Vec{}) || !t.ReceivePose(now, b, &p) {
+	counted := in.recent && beats > 0 && beats <= claim.HistorySize
+	if !counted || p.Velocity != (geom.Vec{}) || !t.ReceivePose(now, b, &p) {
 		in.whole = false
 		return
 	}
