@@ -41,6 +41,9 @@ func daemonCommand() *cli.Command {
 			if config.Cheat != "" && !config.Bot {
 				return usageError("--cheat needs --bot")
 			}
+			if config.BotEnemies != 0 && !config.Bot {
+				return usageError("--bot-enemies needs --bot")
+			}
 			// A parent that dies takes the pipes with it, and the next log line must not end a clean exit.
 			signal.Ignore(syscall.SIGPIPE)
 			ctx, stop := untilStopped(c.Context)
@@ -104,6 +107,8 @@ func daemonSettings(c *daemon.Config) []setting {
 			parseInto(&c.Bot, parseSwitch)},
 		{"bot-seed", oneValue, "seed the bot and the added loss and jitter with `N` (default: random)",
 			parseInto(&c.BotSeed, parseSeed)},
+		{"bot-enemies", oneValue, "have the bot keep `N` bodies of the kind enemy in a room that it hosts; needs --bot",
+			parseInto(&c.BotEnemies, parseEnemies)},
 		{"cheat", oneValue, "for testing: make the bot a modified client of `KIND`, such as nudge; needs --bot",
 			parseInto(&c.Cheat, cheat.Parse)},
 		{"ping", oneValue, "for testing: delay what is sent by half of `TIME`, such as 100ms", impairment("ping")},

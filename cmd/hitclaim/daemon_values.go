@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
 // The readers of the daemon's settings.
@@ -90,6 +91,14 @@ func parseSeed(text string) (uint64, error) {
 		return 0, fmt.Errorf("%q is not a whole number from 0", text)
 	}
 	return seed, nil
+}
+
+func parseEnemies(text string) (int, error) {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 0 || n > rules.MaxBodies {
+		return 0, fmt.Errorf("%q is not a number of enemies; write 0 to %d", text, rules.MaxBodies)
+	}
+	return n, nil
 }
 
 func parsePID(text string) (int, error) {

@@ -28,14 +28,27 @@ func rulesFlags() []cli.Flag {
 // loadRules returns the defaults, changed by --rules and then by --set. The command's own settings, such as one for
 // a --mode flag, come last.
 func loadRules(c *cli.Context, settings ...string) (*rules.Rules, error) {
-	r := rules.Default()
-	var err error
-	if c.IsSet("rules") {
-		r, err = rules.Load(c.String("rules"))
+	r, err := fileRules(c, rules.Default())
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		r, err = r.With(slices.Concat(c.StringSlice("set"), settings)...)
+	return withSettings(c, r, settings...)
+}
+
+// fileRules returns the rules of --rules or, without that flag, some others.
+func fileRules(c *cli.Context, otherwise *rules.Rules) (*rules.Rules, error) {
+	if !c.IsSet("rules") {
+		return otherwise, nil
 	}
+	r, err := rules.Load(c.String("rules"))
+	if err != nil {
+		return nil, badUsage{err}
+	}
+	return r, nil
+}
+
+func withSettings(c *cli.Context, r *rules.Rules, settings ...string) (*rules.Rules, error) {
+	r, err := r.With(slices.Concat(c.StringSlice("set"), settings)...)
 	if err != nil {
 		return nil, badUsage{err}
 	}

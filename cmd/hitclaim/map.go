@@ -55,7 +55,7 @@ func isFile(path string) bool {
 }
 
 // A placedMap is a map command's level, both as its file has it and as the rules stand it in a room. The
-// meshes in level.off are off in both.
+// meshes in level.off are off in both, and a mesh that bodies carry is where the file has it.
 type placedMap struct {
 	rules      *rules.Rules
 	file, room *level.Scene
@@ -72,8 +72,11 @@ func loadPlacedMap(c *cli.Context) (m placedMap, err error) {
 	if err != nil {
 		return m, err
 	}
-	if m.room, err = l.Place(m.rules.Level); err != nil {
+	if _, err = l.PlaceFor(m.rules); err != nil {
 		return m, usageError("%s", terminal.Escape(err.Error()))
+	}
+	if m.room, err = l.Place(m.rules.Level); err != nil {
+		return m, err
 	}
 	m.file, err = l.Place(rules.Level{Scale: 1, Up: rules.YUp, Off: m.rules.Level.Off})
 	return m, err

@@ -32,7 +32,8 @@ func matchCommand() *cli.Command {
 			&cli.StringFlag{Name: "trace", Usage: "replay the delays measured in `FILE`", TakesFile: true},
 			&cli.BoolFlag{Name: "referee", Usage: "add a referee, who gives every verdict", DisableDefaultText: true},
 			&cli.StringFlag{Name: "cheat", Usage: "make the first bot a modified client of `KIND`: " + cheatKinds()},
-		}, impairFlags(), rulesFlags(), []cli.Flag{jsonFlag()}),
+			&cli.StringFlag{Name: "kill-host", Usage: "kill the host's process after `TIME` of play, and play on"},
+		}, bodyFlags(), impairFlags(), rulesFlags(), []cli.Flag{jsonFlag()}),
 		Action: runMatch,
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/bot"
 	"github.com/hitclaim/hitclaim/cmd/internal/logs"
 	"github.com/hitclaim/hitclaim/cmd/internal/match"
 	"github.com/hitclaim/hitclaim/cmd/internal/terminal"
@@ -36,6 +37,10 @@ func matchConfig(c *cli.Context) (config match.Config, err error) {
 	case config.Teams != 0 && (config.Teams < 2 || config.Teams > config.Peers):
 		return config, usageError("--teams cannot be %d; give 2 to %d, or 0 for none", config.Teams, config.Peers)
 	}
+	if config.KillHost, err = killTime(c, config.Duration); err != nil {
+		return config, err
+	}
+	config.Enemies = c.Int("enemies")
 	if config.Rules, err = matchRules(c); err != nil {
 		return config, err
 	}
@@ -62,16 +67,63 @@ func matchConfig(c *cli.Context) (config match.Config, err error) {
 	return config, err
 }
 
+// bodyFlags returns the flags of a match or a game whose bots have limbs, a door and enemies. matchRules reads them.
+func bodyFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.IntFlag{Name: "enemies", Usage: "keep `N` enemies in the room, which one bot drives", DefaultText: "none"},
+		&cli.BoolFlag{
+			Name: "rigid", Usage: "play by the default rules: no limbs, and a door that stays shut", DisableDefaultText: true,
+		},
+	}
+}
+
+// matchRules applies --set last, so that it can change the limbs, the door and the enemies.
 func matchRules(c *cli.Context) (*rules.Rules, error) {
+	r, err := fileRules(c, botRules(c))
+	if err != nil {
+		return nil, err
+	}
+	if c.Int("enemies") > 0 {
+		if r, err = bot.WithEnemyKind(r); err != nil {
+			return nil, usageError("--enemies: the rules cannot take the kind %s: %w", bot.EnemyKind, err)
+		}
+	}
 	var settings []string
 	if c.IsSet("mode") {
 		settings = []string{"mode=" + c.String("mode")}
 	}
-	r, err := loadRules(c, settings...)
-	if err == nil && !r.Damage {
+	if r, err = withSettings(c, r, settings...); err != nil {
+		return nil, err
+	}
+	if !r.Damage {
 		return nil, usageError("the rules have damage = false, so no bot would fire; add --set damage=true")
 	}
-	return r, err
+	if err := bot.CheckEnemies(r, c.Int("enemies")); err != nil {
+		return nil, usageError("--enemies: %w", err)
+	}
+	return r, nil
+}
+
+// botRules returns the rules of a match that has no --rules.
+func botRules(c *cli.Context) *rules.Rules {
+	if c.Bool("rigid") || c.Command.Name == "soak" {
+		return rules.Default()
+	}
+	file, _ := mapPath(c.String("map")) // pinMap reports a bad one
+	return bot.Lively(file == "" || file == builtInMap)
+}
+
+// killTime returns the time of --kill-host, or 0.
+func killTime(c *cli.Context, duration time.Duration) (time.Duration, error) {
+	if !c.IsSet("kill-host") {
+		return 0, nil
+	}
+	at, err := time.ParseDuration(c.String("kill-host"))
+	if err != nil || at <= 0 || at >= duration {
+		return 0, usageError("--kill-host cannot be %q; give a time with its unit, after 0s and before the --duration of %v",
+			c.String("kill-host"), duration)
+	}
+	return at, nil
 }
 
 func matchSwaps(texts []string, duration time.Duration, r *rules.Rules) (swaps []match.Swap, err error) {

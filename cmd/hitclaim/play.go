@@ -25,7 +25,7 @@ func playCommand() *cli.Command {
 			mapFlag("play on the level in `FILE`, or with none in open space (default: the built-in arena)"),
 			&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "seed the bots and the network's faults with `N`"},
 			&cli.StringFlag{Name: "out", Usage: "keep the members' logs in `DIR`", TakesFile: true},
-		}, impairFlags(), rulesFlags(), pageFlags()),
+		}, bodyFlags(), impairFlags(), rulesFlags(), pageFlags()),
 		Action: runPlay,
 	}
 }
@@ -63,6 +63,7 @@ func playConfig(c *cli.Context) (config play.Config, err error) {
 	}
 	config = play.Config{Bots: c.Int("bots"), Seed: c.Uint64("seed"), Out: c.String("out")}
 	config.HoldFire = c.Bool("hold-fire")
+	config.Enemies = c.Int("enemies")
 	if config.Bots < 1 || config.Bots > play.MaxBots {
 		return config, usageError("--bots cannot be %d; give 1 to %d", config.Bots, play.MaxBots)
 	}

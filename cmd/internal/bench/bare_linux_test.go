@@ -21,6 +21,9 @@ import (
 // order out, and prints what it used.
 const bareVariable = "BENCH_BARE"
 
+// The bytes that the seal puts before and after a payload; docs/protocol.md has the format.
+const sealHeader, sealTag = 5, 12
+
 func TestMain(m *testing.M) {
 	if os.Getenv(bareVariable) == "" {
 		m.Run()
@@ -52,8 +55,8 @@ func bare() error {
 		return err
 	}
 	block, _ := aes.NewCipher(make([]byte, 32)) // the size is right
-	aead, _ := cipher.NewGCM(block)
-	const header = 8
+	aead, _ := cipher.NewGCMWithTagSize(block, sealTag)
+	const header = sealHeader
 	nonce := make([]byte, aead.NonceSize())
 	var opened atomic.Int64
 	go func() {

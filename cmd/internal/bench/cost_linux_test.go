@@ -23,7 +23,7 @@ func BenchmarkMemberOf24(b *testing.B) {
 		c.packets, c.bytes/c.packets, c.verdicts)
 	report(fmt.Sprintf("CPU: %.2f%% of a core, to the bare program's %.2f%%", 100*c.cores, 100*bare), c.cores/bare, 1.5, "times")
 	report("Peak resident memory, of the largest", c.resident/1e6, 60, "MB")
-	report("Upstream with IP headers, of the busiest", c.upstream/1e6, 2, "Mbit/s")
+	report("Upstream with IP headers, of the busiest", c.upstream/1e6, upstreamOf24, "Mbit/s")
 	b.ReportMetric(0, "ns/op")
 }
 

@@ -19,8 +19,8 @@ import (
 )
 
 var (
-	span   = flag.Duration("span", 15*time.Second, "how long each measurement lasts")
-	binary = flag.String("binary", "", "the hitclaim to measure, in place of a fresh build")
+	span    = flag.Duration("span", 15*time.Second, "how long each measurement lasts")
+	program = flag.String("binary", "", "the hitclaim to measure, in place of a fresh build")
 )
 
 const (
@@ -30,8 +30,8 @@ const (
 )
 
 func hitclaim(b *testing.B) string {
-	if *binary != "" {
-		return *binary
+	if *program != "" {
+		return *program
 	}
 	path := filepath.Join(b.TempDir(), "hitclaim")
 	if out, err := exec.Command("go", "build", "-o", path, "../../hitclaim").CombinedOutput(); err != nil {
@@ -41,7 +41,10 @@ func hitclaim(b *testing.B) string {
 }
 
 // load is some daemons that all play, as bots on the arena, in each of some rooms.
-type load struct{ members, rooms, poseRate int }
+type load struct {
+	members, rooms, poseRate int
+	poorLink                 bool // 100 ms of ping, 15 ms of jitter and 5% loss
+}
 
 // cost is what a load costs one daemon.
 type cost struct {
@@ -97,9 +100,13 @@ func (l load) start(b *testing.B, executable, dir string) []*child.Daemon {
 	ctx, daemons := b.Context(), make([]*child.Daemon, l.members)
 	for i := range daemons {
 		name := fmt.Sprint("bot", i+1)
+		flags := []string{"--bot", "--bot-seed", fmt.Sprint(i + 1), "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0"}
+		if l.poorLink {
+			flags = append(flags, "--ping", "100ms", "--jitter", "15ms", "--loss", "5%")
+		}
 		d, err := child.Start(ctx, child.Config{
 			Executable: executable, Name: name, StateDir: filepath.Join(dir, name), LogDir: filepath.Join(dir, "logs"),
-			Flags: []string{"--bot", "--bot-seed", fmt.Sprint(i + 1), "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0"},
+			Flags: flags,
 		})
 		check(b, err)
 		b.Cleanup(d.Kill)
@@ -152,11 +159,4 @@ func peakResident(b *testing.B, pid int) (bytes float64) {
 	_, err = fmt.Sscan(rest, &bytes)
 	check(b, err)
 	return bytes * 1024
-}
-
-func check(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
 }

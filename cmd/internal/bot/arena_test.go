@@ -22,6 +22,7 @@ type arena struct {
 	members []*sim.Member
 	ids     [4]claim.MemberID
 	poses   [4][]claim.Pose
+	added   map[claim.BodyID][]claim.Pose
 	shots   []record.Record
 	hits    [4][]claim.Claim
 	entries []claim.Entry
@@ -36,6 +37,11 @@ func newArena(t *testing.T, settings ...string) *arena {
 
 func newArenaOn(t *testing.T, l *level.Level, settings ...string) *arena {
 	t.Helper()
+	return newArenaUnder(t, rules.Default(), l, settings...)
+}
+
+func newArenaUnder(t *testing.T, base *rules.Rules, l *level.Level, settings ...string) *arena {
+	t.Helper()
 	var levels level.Library
 	if l != nil {
 		if err := levels.Add(l); err != nil {
@@ -43,11 +49,12 @@ func newArenaOn(t *testing.T, l *level.Level, settings ...string) *arena {
 		}
 		settings = append(settings, "level.hash="+l.Hash())
 	}
-	r, err := rules.Default().With(settings...)
+	r, err := base.With(settings...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	a := &arena{world: sim.New(1, impair.Profile{Delay: 50 * time.Millisecond}), rules: r}
+	a.added = map[claim.BodyID][]claim.Pose{}
 	for i := range a.ids {
 		config := sim.Config{Name: fmt.Sprint("bot", i), Levels: &levels}
 		config.Log = func(rec *record.Record) { a.note(i, rec) }
@@ -71,6 +78,8 @@ func (a *arena) note(i int, r *record.Record) {
 	switch {
 	case r.Type == record.TypeTerms:
 		a.ids[i] = r.Member
+	case r.Type == record.TypePose && r.Body.Added():
+		a.added[r.Body.ID] = append(a.added[r.Body.ID], r.Pose)
 	case r.Type == record.TypePose:
 		a.poses[i] = append(a.poses[i], r.Pose)
 	case r.Type == record.TypeShot && r.Shot.Shooter == a.ids[i]:

@@ -1,5 +1,5 @@
 // Package bot is a player that finds its way round a level, strafes, dashes, jumps, takes cover and attacks what it
-// sees, with a human's errors.
+// sees, with a human's errors. A Crew drives the bodies that a host adds: enemies and a door.
 //
 // A bot uses only the calls that a game would, and reads no clock but the room's, so it plays the same in a daemon and
 // in package sim. It never drains events: they belong to whoever owns the room.
@@ -38,9 +38,10 @@ type Game interface {
 	Fire(peer.Fire, *peer.Fired) error
 	Reload(slot uint8) error
 	Adjust(peer.Adjustment) error
+	Identify(claim.BodyID) (claim.Identity, bool)
 }
 
-// Bot plays one member of one room. It is not safe for concurrent use.
+// Bot plays one body in one room. It is not safe for concurrent use.
 type Bot struct {
 	game   Game
 	random *rand.Rand
@@ -50,11 +51,13 @@ type Bot struct {
 	view   claim.View
 	links  []peer.Link
 	fired  peer.Fired
+	teams  map[claim.BodyID]uint8 // of the added bodies that it has seen
 
-	guide nav.Guide
+	guide *nav.Guide
 	route nav.Route
 
 	legs  legs
+	gait  gait
 	plan  plan
 	eyes  eyes
 	hands hands
@@ -63,11 +66,14 @@ type Bot struct {
 // New returns a bot whose choices follow from the seed.
 func New(game Game, seed uint64) *Bot {
 	const spread = 0x9e3779b97f4a7c15 // keeps bots seeded 1, 2, 3... unrelated
-	return &Bot{game: game, random: rand.New(rand.NewPCG(seed, (seed+1)*spread))}
+	return &Bot{
+		game: game, random: rand.New(rand.NewPCG(seed, (seed+1)*spread)),
+		teams: map[claim.BodyID]uint8{}, guide: new(nav.Guide),
+	}
 }
 
-// Run plays in real time, a frame for each pose of the room's rate, until the context ends.
-func Run(ctx context.Context, game Game, seed uint64) {
+// Run plays in real time, a frame for each pose of the room's rate, until the context ends. The crew may be nil.
+func Run(ctx context.Context, game Game, seed uint64, crew *Crew) {
 	b, interval := New(game, seed), idleInterval
 	ticker := time.NewTicker(interval.Duration())
 	defer ticker.Stop()
@@ -76,6 +82,9 @@ func Run(ctx context.Context, game Game, seed uint64) {
 		case <-ctx.Done():
 			return
 		case <-ticker.C:
+		}
+		if crew != nil {
+			crew.Frame()
 		}
 		b.Frame()
 		if terms := b.status.Terms; terms != nil && terms.Rules.PoseInterval() != interval {
@@ -106,12 +115,14 @@ func (b *Bot) Frame() {
 	case b.status.Alive && elapsed > 0:
 		target := b.look(elapsed)
 		b.move(elapsed, target)
-		posed = b.game.Pose(b.pose()) == nil
+		b.stride(elapsed)
+		posed = b.game.Pose(b.animated()) == nil
 	case !b.status.Alive && b.status.RespawnIn == 0:
 		// Spawn works under manual_respawn too. The dead give no poses, as one could start a life where they fell.
 		b.spawn()
 	}
 	b.view = b.game.View(b.view[:0])
+	b.guide.Meshes = b.view.AppendMeshes(b.guide.Meshes[:0], b.status.Terms.Level, b.status.Body.ID)
 	if !posed {
 		return
 	}
@@ -121,8 +132,12 @@ func (b *Bot) Frame() {
 	b.giveUpIfTrapped()
 }
 
-func (b *Bot) rules() *rules.Rules { return b.status.Terms.Rules }
+// rules returns the rules as they hold for the bot's own body. Other bodies are placed by roomRules.
+func (b *Bot) rules() *rules.Rules { return b.roomRules().Of(b.status.Body.Kind) }
 
+func (b *Bot) roomRules() *rules.Rules { return b.status.Terms.Rules }
+
+// pose leaves the hurtboxes at rest.
 func (b *Bot) pose() claim.Pose {
 	scale := b.rules().UnitsPerMetre
 	p := claim.Pose{Time: b.now, Velocity: b.legs.moved.Scale(scale), Yaw: b.eyes.yaw, Pitch: b.eyes.pitch}

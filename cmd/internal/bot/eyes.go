@@ -82,34 +82,45 @@ func (b *Bot) intercept(w *rules.Weapon, target *claim.Drawn, muzzle, point geom
 	// Targets turn often, so the whole lead is too much.
 	const trust = 0.7
 	ahead := nav.Flat(b.eyes.expected).Scale(trust * min(1, b.eyes.distance/w.Speed))
-	floor := b.status.Terms.Level
-	if feet := target.Position.Add(ahead); floor != nil && w.Splash > 0 && b.hands.low && feet.Y < muzzle.Y {
-		if !floor.Blocked(muzzle, feet.Lerp(point, 0.1)) {
+	if feet := target.Position.Add(ahead); b.guide.Map != nil && w.Splash > 0 && b.hands.low && feet.Y < muzzle.Y {
+		if !b.walls(target.ID).Blocked(muzzle, feet.Lerp(point, 0.1)) {
 			return feet
 		}
 	}
 	return point.Add(ahead)
 }
 
-// centreOf returns the mean of a body's parts, which suits any stance that the rules define.
+// centreOf returns the mean of a body's parts as they are drawn or, if that is in none of them, the middle of the nearest.
 func (b *Bot) centreOf(d *claim.Drawn) geom.Vec {
-	var sum geom.Vec
-	parts := b.rules().Stance(d.Stance).Parts
+	var sum, nearest geom.Vec
+	r := b.roomRules()
+	parts := d.StanceIn(r).Parts
 	for i := range parts {
-		sum = sum.Add(parts[i].Shape.A).Add(parts[i].Shape.B)
+		ends := d.Hurtbox(r, i)
+		sum = sum.Add(ends[0]).Add(ends[1])
 	}
-	return d.Place(sum.Scale(0.5 / float64(len(parts))))
+	mean, least := d.Place(sum.Scale(0.5/float64(len(parts)))), math.Inf(1)
+	for i := range parts {
+		solid := d.Solid(r, i)
+		switch gap := solid.Gap(mean, 0); {
+		case gap == 0:
+			return mean
+		case gap < least:
+			nearest, least = solid.Centre(), gap
+		}
+	}
+	return nearest
 }
 
 // lead returns how far ahead of the drawn pose to aim. Only in lead mode is a shot tested against where the target will
 // be when it arrives.
-func (b *Bot) lead(target claim.MemberID) clock.Micros {
+func (b *Bot) lead(owner claim.MemberID) clock.Micros {
 	if b.rules().Mode != rules.Lead {
 		return 0
 	}
 	b.links = b.game.Links(b.links[:0])
 	for _, link := range b.links {
-		if link.Member == target {
+		if link.Member == owner {
 			return link.RoundTrip + b.rules().ViewDelay
 		}
 	}

@@ -22,7 +22,9 @@ type hands struct {
 }
 
 // weapon returns the one in hand, or nil.
-func (b *Bot) weapon() *rules.Weapon { return b.status.Terms.Weapon(b.status.ID, uint8(b.hands.slot)) }
+func (b *Bot) weapon() *rules.Weapon {
+	return b.status.Terms.WeaponOf(b.status.Body, uint8(b.hands.slot))
+}
 
 func (b *Bot) fight(elapsed clock.Micros) {
 	h, slots := &b.hands, b.status.Slots
@@ -65,7 +67,7 @@ func (b *Bot) inReach() bool {
 	if w.Kind == rules.Melee {
 		reach *= 1.2 // the gap closes during the swing
 	}
-	return b.eyes.distance <= reach && !b.status.Terms.Level.Blocked(p.Chest(r), p.Muzzle(r))
+	return b.eyes.distance <= reach && !b.walls(0).Blocked(p.Chest(r), p.Muzzle(r))
 }
 
 // ranges returns the distances, in metres, between which the weapon in hand is best used.

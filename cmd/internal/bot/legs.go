@@ -63,7 +63,7 @@ func (b *Bot) move(elapsed float64, target *claim.Drawn) {
 
 	from, step := l.Position, l.velocity.Scale(elapsed)
 	if b.guide.Map != nil {
-		l.Move(&b.guide, step, min(climbSpeed, fall)*elapsed)
+		l.Move(b.guide, step, min(climbSpeed, fall)*elapsed)
 	} else {
 		l.Position = from.Add(step)
 		l.Position.Y, l.Grounded = max(0, l.Position.Y), l.Position.Y <= 0

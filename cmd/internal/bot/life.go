@@ -29,9 +29,18 @@ func (b *Bot) spawn() {
 	if b.status.Life == 0 {
 		slot = b.random.IntN(max(1, len(b.status.Slots)))
 	}
-	b.legs, b.eyes, b.hands = legs{Body: body}, eyes{}, hands{slot: slot}
+	b.begin(body)
+	b.hands.slot = slot
+	_ = b.game.Spawn(b.animated())
+}
+
+// begin puts the bot somewhere, with nothing in mind.
+func (b *Bot) begin(body nav.Body) {
+	b.legs = legs{Body: body}
+	b.gait = gait{}
+	b.eyes = eyes{}
+	b.hands = hands{}
 	b.plan = plan{anchor: body.Position, anchoredAt: b.now, mappedAt: b.now}
-	_ = b.game.Spawn(b.pose())
 }
 
 func (b *Bot) spawnPoint() (nav.Body, bool) {
@@ -43,7 +52,7 @@ func (b *Bot) spawnPoint() (nav.Body, bool) {
 	centre, found := m.Heart(), 0
 	for i := range b.view {
 		d := &b.view[i]
-		if !d.Alive || !b.isEnemy(d.Member) {
+		if !d.Alive || !b.isEnemy(d) {
 			continue
 		}
 		if spot := m.Near(b.metres(d.Position)); spot != nav.Nowhere {

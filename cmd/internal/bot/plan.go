@@ -73,7 +73,7 @@ func (b *Bot) takeCover(threat *claim.Drawn) {
 	p, l, r := &b.plan, &b.legs, b.rules()
 	stance, _ := r.StanceIndex(crouch)
 	here, height := l.SpotOn(b.guide.Map), nav.Height(r.Stance(stance))/r.UnitsPerMetre
-	spot := b.route.Cover(&b.guide, here, b.metres(threat.Muzzle(r)), height)
+	spot := b.route.Cover(b.guide, here, b.metres(threat.Muzzle(b.roomRules())), height)
 	if spot == nav.Nowhere {
 		p.until, p.coverAt = b.now, b.now+clock.Second // the search has overwritten the route
 		return

@@ -35,18 +35,26 @@ func (b *Bot) watch(target *claim.Drawn) geom.Vec {
 
 // sight returns a body's centre, unless only its head shows.
 func (b *Bot) sight(d *claim.Drawn) (point geom.Vec, visible bool) {
-	self, walls := b.pose(), b.status.Terms.Level
+	self, walls := b.pose(), b.walls(d.ID)
 	eye, centre := self.Chest(b.rules()), b.centreOf(d)
 	if !walls.Blocked(eye, centre) {
 		return centre, true
 	}
-	parts := b.rules().Stance(d.Stance).Parts
+	parts := d.StanceIn(b.roomRules()).Parts
 	for i := range parts {
-		if head := d.Place(parts[i].Shape.B); parts[i].Head && !walls.Blocked(eye, head) {
-			return head, true
+		if !parts[i].Head {
+			continue
+		}
+		if head := d.Solid(b.roomRules(), i); !walls.Blocked(eye, head.Centre()) {
+			return head.Centre(), true
 		}
 	}
 	return centre, false
+}
+
+// walls returns the level and the meshes that bodies carry, but for that of one body.
+func (b *Bot) walls(but claim.BodyID) claim.Walls {
+	return claim.Walls{Level: b.status.Terms.Level, Meshes: b.guide.Meshes, But: but}
 }
 
 // chooseTarget stays with one enemy for a few seconds, and then takes another, most likely a near one in sight.
@@ -54,7 +62,7 @@ func (b *Bot) chooseTarget() *claim.Drawn {
 	e := &b.eyes
 	var current, chosen *claim.Drawn
 	for i := range b.view {
-		if d := &b.view[i]; d.Member == e.target && d.Life == e.life && d.Alive && b.isEnemy(d.Member) {
+		if d := &b.view[i]; d.Target() == e.target && d.Life == e.life && d.Alive && b.isEnemy(d) {
 			current = d
 		}
 	}
@@ -67,7 +75,7 @@ func (b *Bot) chooseTarget() *claim.Drawn {
 	here, least := b.pose().Position, math.Inf(1)
 	for i := range b.view {
 		d := &b.view[i]
-		if !d.Alive || !b.isEnemy(d.Member) {
+		if !d.Alive || !b.isEnemy(d) {
 			continue
 		}
 		score := d.Position.Dist(here)
@@ -83,14 +91,36 @@ func (b *Bot) chooseTarget() *claim.Drawn {
 		}
 	}
 	if chosen != nil && chosen != current {
-		e.target, e.life, e.expected, e.seeUntil = chosen.Member, chosen.Life, geom.Vec{}, 0
+		e.target, e.life, e.expected, e.seeUntil = chosen.Target(), chosen.Life, geom.Vec{}, 0
 	}
 	e.chooseAt = b.after(2*clock.Second, 5*clock.Second)
 	return chosen
 }
 
-// isEnemy spares team-mates even under friendly_fire.
-func (b *Bot) isEnemy(id claim.MemberID) bool {
-	self, other := b.status.Terms.Member(b.status.ID), b.status.Terms.Member(id)
-	return other != nil && (self.Team == 0 || self.Team != other.Team)
+// isEnemy spares team-mates even under friendly_fire, and scenery.
+func (b *Bot) isEnemy(d *claim.Drawn) bool {
+	terms := b.status.Terms
+	ours := terms.Member(b.status.ID).Team
+	if b.status.Body.Added() {
+		ours = b.status.Body.Team
+	}
+	if d.Kind == "" {
+		other := terms.Member(d.Member)
+		return other != nil && (ours == 0 || ours != other.Team)
+	}
+	return !terms.Rules.Body(d.Kind).Scenery() && (ours == 0 || ours != b.teamOf(d.ID))
+}
+
+// teamOf returns the team of an added body, which never changes.
+func (b *Bot) teamOf(id claim.BodyID) uint8 {
+	team, known := b.teams[id]
+	if known {
+		return team
+	}
+	if len(b.teams) > claim.MaxView { // most have been removed
+		clear(b.teams)
+	}
+	who, _ := b.game.Identify(id)
+	b.teams[id] = who.Team
+	return who.Team
 }

@@ -25,7 +25,7 @@ func (c *Client) ambush(p *claim.Pose) *claim.Drawn {
 		return nil
 	}
 	_, head := c.head(d)
-	if c.terms.Level.Blocked(beside.Muzzle(r), head) || !c.squarelyWalled(c.pose.Chest(r), beside.Chest(r)) {
+	if c.walls(d).Blocked(beside.Muzzle(r), head) || !c.squarelyWalled(c.pose.Chest(r), beside.Chest(r)) {
 		return nil
 	}
 	p.Body = beside

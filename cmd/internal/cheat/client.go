@@ -55,6 +55,7 @@ type Client struct {
 	status  peer.Status
 	now     clock.Micros // of this frame
 	pose    claim.Pose
+	view    claim.View   // of this frame; the bot owns its storage
 	posed   bool         // in this frame
 	givenAt clock.Micros // when the Engine last had a pose
 	firedAt clock.Micros
@@ -64,13 +65,14 @@ type Client struct {
 	legs    legs
 
 	// The Engine's lock is held when filter takes mu, so mu is never held over a call to the Game. The bot's goroutine
-	// is the only one to write id, terms and enemies, and reads them freely.
+	// is the only one to write id, terms, enemies and meshes, and reads them freely.
 	mu      sync.Mutex
 	id      claim.MemberID
 	terms   *claim.Terms
-	enemies claim.View // alive in the last view
-	moved   *geom.Vec  // the origin to give the shot being fired
-	taint   float64    // if not 0, every claim now is a Forgery by so much
+	enemies claim.View   // alive in the last view
+	meshes  []claim.Mesh // that bodies carry in that view
+	moved   *geom.Vec    // the origin to give the shot being fired
+	taint   float64      // if not 0, every claim now is a Forgery by so much
 	stream  stream
 	mask    mask
 }
@@ -134,13 +136,17 @@ func (c *Client) givePose() error {
 // View takes the frame's view. A cheat with a trigger of its own pulls it here.
 func (c *Client) View(dst claim.View) claim.View {
 	dst = c.Game.View(dst)
+	c.view = dst
 	c.mu.Lock()
 	c.enemies = c.enemies[:0]
 	for _, d := range dst {
-		if d.Alive && c.terms.MayDamage(c.id, d.Member) {
+		// An added body is taken to be on no team.
+		who := claim.Identity{ID: d.ID, Owner: d.Member, Kind: d.Kind}
+		if d.Alive && c.terms.Hurts(c.id.Identity(), who) {
 			c.enemies = append(c.enemies, d)
 		}
 	}
+	c.meshes = dst.AppendMeshes(c.meshes[:0], c.terms.Level, c.id.Body())
 	c.mu.Unlock()
 	switch {
 	case c.kind == Backtrack:
@@ -164,7 +170,7 @@ func (c *Client) Take(game *peer.Game) {
 func (c *Client) filter(o *tamper.Outgoing) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.terms == nil || c.terms.Member(o.To) == nil {
+	if c.terms == nil || c.terms.Member(o.To) == nil || o.Body != 0 { // the bodies that it adds are honest
 		return true
 	}
 	if c.kind == Deny || c.kind == Silent {
@@ -175,6 +181,18 @@ func (c *Client) filter(o *tamper.Outgoing) bool {
 	}
 	c.splice(o)
 	return true
+}
+
+// walls returns the level and the carried meshes, as they stand between the member and a body.
+func (c *Client) walls(target *claim.Drawn) claim.Walls {
+	return claim.Walls{Level: c.terms.Level, Meshes: c.meshes, But: target.ID}
+}
+
+// attack readies a shot for the cheat's own judge.
+func (c *Client) attack(shot *claim.Shot) claim.Attack {
+	a := c.terms.Attack(shot, nil)
+	a.Meshes = c.meshes
+	return a
 }
 
 func (c *Client) setTaint(by float64) {

@@ -52,7 +52,7 @@ func (c *Client) Fire(f peer.Fire, result *peer.Fired) error {
 		return nil
 	}
 	shot.Origin = result.Shot.Origin
-	c.claim(c.terms.Attack(&shot, nil), forge, result)
+	c.claim(c.attack(&shot), forge, result)
 	return nil
 }
 
@@ -62,7 +62,7 @@ func (c *Client) claim(a claim.Attack, forge forger, result *peer.Fired) {
 	if d := c.aimedAt(a.Origin, a.Direction); d != nil && forge != nil {
 		honest, total, damage := claim.Hit{Claim: claim.Cite(d, claim.Parts{})}, 0.0, 0.0
 		for _, hit := range hits {
-			if total, damage = total+worth(&a, &hit), damage+hit.Damage; hit.Target == d.Member {
+			if total, damage = total+worth(&a, &hit), damage+hit.Damage; hit.Target == d.Target() {
 				honest = hit
 			}
 		}
@@ -119,7 +119,7 @@ func (c *Client) nearest(muzzle geom.Vec, walled bool) (target *claim.Drawn) {
 	least := math.Inf(1)
 	for i := range c.enemies {
 		_, head := c.head(&c.enemies[i])
-		if distance := head.Dist(muzzle); distance < least && c.terms.Level.Blocked(muzzle, head) == walled {
+		if distance := head.Dist(muzzle); distance < least && c.walls(&c.enemies[i]).Blocked(muzzle, head) == walled {
 			target, least = &c.enemies[i], distance
 		}
 	}
@@ -128,13 +128,14 @@ func (c *Client) nearest(muzzle geom.Vec, walled bool) (target *claim.Drawn) {
 
 // head returns a body's head and its middle. In a stance without one, the first part serves.
 func (c *Client) head(d *claim.Drawn) (part int, middle geom.Vec) {
-	parts := c.terms.Rules.Stance(d.Stance).Parts
+	parts := d.StanceIn(c.terms.Rules).Parts
 	for i := range parts {
 		if parts[i].Head {
 			part = i
 		}
 	}
-	return part, d.Place(parts[part].Shape.A.Lerp(parts[part].Shape.B, 0.5))
+	ends := d.Hurtbox(c.terms.Rules, part)
+	return part, d.Place(ends[0].Lerp(ends[1], 0.5))
 }
 
 func (c *Client) centre(d *claim.Drawn) geom.Vec {

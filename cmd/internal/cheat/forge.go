@@ -62,18 +62,26 @@ func towards(ray geom.Ray, point geom.Vec) geom.Vec {
 // closest returns the part that a ray passes nearest, how far outside it, and the step from its axis to the ray.
 func (c *Client) closest(ray geom.Ray, d *claim.Drawn) (part int, gap float64, step geom.Vec) {
 	gap = math.Inf(1)
-	for i, p := range c.terms.Rules.Stance(d.Stance).Parts {
-		shape := geom.Capsule{A: d.Place(p.Shape.A), B: d.Place(p.Shape.B)}
+	for i, p := range d.StanceIn(c.terms.Rules).Parts {
+		shape := d.Solid(c.terms.Rules, i)
 		onAxis, onRay := shape.A, ray.Origin
 		for range 8 { // projecting each on the other converges, and fast when they are nearly square
 			onRay = onAxis.Add(towards(ray, onAxis))
 			onAxis = shape.Nearest(onRay)
 		}
-		if outside := onRay.Dist(onAxis) - p.Shape.Radius; outside < gap && p.Multiplier.Hitscan > 0 {
+		if outside := beyond(&shape, onRay); outside < gap && p.Multiplier.Hitscan > 0 {
 			part, gap, step = i, outside, onRay.Sub(onAxis)
 		}
 	}
 	return part, gap, step
+}
+
+// beyond returns how far a point is outside a part. Inside a capsule it is negative.
+func beyond(shape *geom.Solid, point geom.Vec) float64 {
+	if shape.IsBox() {
+		return shape.Gap(point, 0)
+	}
+	return point.Dist(shape.Nearest(point)) - shape.Radius
 }
 
 // memory is an enemy as it was drawn at a time on this member's clock.
@@ -93,7 +101,7 @@ func (c *Client) remember() {
 func (c *Client) backtrack(a claim.Attack, d *claim.Drawn, _ *claim.Hit) (best claim.Hit, by float64) {
 	ray, least := geom.Ray{Origin: a.Origin, Direction: a.Direction}, math.Inf(1)
 	for i := range c.past {
-		if was := &c.past[i].Drawn; was.Member == d.Member && was.Life == d.Life && d.Time-was.Time <= c.options.Reach {
+		if was := &c.past[i].Drawn; was.Target() == d.Target() && was.Life == d.Life && d.Time-was.Time <= c.options.Reach {
 			hit, off := strike(a, was), towards(ray, c.centre(was)).Len()
 			if hit.Damage > best.Damage || (hit.Damage == best.Damage && off <= least) {
 				best, by, least = hit, (d.Time - was.Time).Millis(), off
@@ -129,17 +137,16 @@ func (c *Client) fromNearby(a claim.Attack, d *claim.Drawn, _ *claim.Hit) (claim
 	return claim.Hit{}, 0
 }
 
-func (*Client) throughWalls(a claim.Attack, d *claim.Drawn, _ *claim.Hit) (forged claim.Hit, by float64) {
+func (c *Client) throughWalls(a claim.Attack, d *claim.Drawn, _ *claim.Hit) (forged claim.Hit, by float64) {
 	open := a
-	open.Level = nil
+	open.Level, open.Meshes = nil, nil
 	forged = strike(open, d)
 	for pellet, direction := range a.Pellets {
 		ray := geom.Ray{Origin: a.Origin, Direction: direction}
 		if part, hit := forged.Parts.Part(pellet); hit {
-			shape := a.Rules.Stance(d.Stance).Parts[part].Shape
-			shape.A, shape.B = d.Place(shape.A), d.Place(shape.B)
-			if wall, met := a.Level.Trace(ray, shape.Hit(ray)); met {
-				by = max(by, shape.Gap(ray.At(wall.Distance)))
+			shape := d.Solid(a.Rules, part)
+			if wall, met := c.walls(d).Trace(ray, shape.Hit(ray, 0)); met {
+				by = max(by, shape.Gap(ray.At(wall.Distance), 0))
 			}
 		}
 	}

@@ -116,7 +116,7 @@ func (c *Client) addEcho(p *claim.Pose) {
 	shot.Origin, shot.Direction = p.Muzzle(c.terms.Rules), geom.Direction(p.Yaw, p.Pitch)
 	shot = shot.Rounded()
 	s.riders = append(s.riders, tamper.Outgoing{Shot: &shot})
-	for _, hit := range judge(c.terms.Attack(&shot, nil), c.enemies...) {
+	for _, hit := range judge(c.attack(&shot), c.enemies...) {
 		hit.Shot = shot.Number
 		c.addClaim(hit.Claim)
 	}

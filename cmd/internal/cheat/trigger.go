@@ -40,7 +40,7 @@ func (c *Client) shootHead(walled bool) {
 func (c *Client) shootFrom(muzzle geom.Vec, d *claim.Drawn) {
 	_, head := c.head(d)
 	var gun *rules.Weapon
-	f := peer.Fire{Direction: head.Sub(muzzle), View: c.enemies}
+	f := peer.Fire{Direction: head.Sub(muzzle), View: c.view}
 	for i, slot := range c.status.Slots {
 		w := c.terms.Rules.Weapon(slot.Weapon)
 		if slot.Ready && w.Kind == rules.Hitscan && w.Range > head.Dist(muzzle) && (gun == nil || w.Cone <= gun.Cone) {

@@ -43,6 +43,7 @@ type Config struct {
 	ParentPID      int // implies ExitWithParent; 0: the process that is the parent at the start
 	Bot            bool
 	BotSeed        uint64     // also seeds the impairment; 0: random
+	BotEnemies     int        // that the bot keeps in a room that it hosts
 	Cheat          cheat.Kind // of the bot
 	Impair         impair.Profile
 }
@@ -66,7 +67,7 @@ func Run(ctx context.Context, config Config, stdout io.Writer, logger *slog.Logg
 		return err
 	}
 	defer state.close()
-	b := &bots{seed: config.BotSeed, cheat: config.Cheat, usual: config.Impair}
+	b := &bots{seed: config.BotSeed, enemies: config.BotEnemies, cheat: config.Cheat, usual: config.Impair}
 	if config.Impair != (impair.Profile{}) || config.Cheat == cheat.LagSwitch {
 		b.line = impair.New(config.Impair, ^config.BotSeed) // not the bot's own sequence
 	}
@@ -136,6 +137,7 @@ func newNode(config Config, stateDir string, b *bots, logger *slog.Logger) (*nod
 // bots plays in each room that the daemon enters as a player.
 type bots struct {
 	seed    uint64
+	enemies int
 	entered atomic.Uint64
 	playing sync.WaitGroup
 
@@ -158,12 +160,13 @@ func (b *bots) enter(ctx context.Context, r *node.Room, role claim.Role) {
 }
 
 func (b *bots) play(ctx context.Context, game *peer.Game, seed uint64) {
+	crew := bot.NewCrew(game, seed, bot.Orders{Enemies: b.enemies})
 	if b.cheat == "" {
-		bot.Run(ctx, game, seed)
+		bot.Run(ctx, game, seed, crew)
 		return
 	}
 	c := cheat.New(b.cheat, cheat.Options{}, cheat.Uplink{Usual: b.usual, Set: b.line.Set})
 	c.Take(game)
-	bot.Run(ctx, c, seed)
+	bot.Run(ctx, c, seed, crew)
 	c.Release()
 }

@@ -29,7 +29,7 @@ type stage struct {
 
 // findStage returns the place on a level from which the most of the lane's middle is in sight.
 func findStage(l *level.Level, r *rules.Rules) (stage, error) {
-	scene, err := l.Place(r.Level)
+	scene, err := l.PlaceFor(r)
 	if err != nil {
 		return stage{}, err
 	}

@@ -90,6 +90,7 @@ func (m *match) start(ctx context.Context, i int) (*player, error) {
 		Network: network,
 		Flags: append(flags,
 			"--bot", "--bot-seed", strconv.FormatUint(m.Seed*claim.MaxMembers+uint64(i+1), 10),
+			"--bot-enemies", strconv.Itoa(m.Enemies),
 			"--log-limit", "1000GiB", // the summary needs every log, those of killed daemons too
 		),
 	})

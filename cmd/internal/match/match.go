@@ -29,7 +29,9 @@ type Config struct {
 	Referee    bool   // one more daemon, after the players
 	Cheat      string // the kind of modified client that the first player is; may be empty
 	Teams      int    // 0: everyone for themselves
+	Enemies    int    // that the host's bot keeps in the room; the rules must have their kind
 	Duration   time.Duration
+	KillHost   time.Duration // after how much play the first host is killed; 0: never
 	Rules      *rules.Rules
 	Map        string // the file of the level that the rules pin, unless that is built in
 	Swaps      []Swap // earliest first

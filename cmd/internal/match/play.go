@@ -30,11 +30,18 @@ func (m *match) play(ctx context.Context) (Ending, time.Duration, error) {
 	return ended, played, errors.Join(err, stageErr)
 }
 
-// keepTime makes the swaps, until play ends. One that finds no host is tried again.
+// keepTime makes the swaps and kills the host, until play ends. A swap that finds no host is tried again.
 func (m *match) keepTime(ctx context.Context, failed <-chan struct{}) (Ending, error) {
 	began, mode, swaps := time.Now(), m.Rules.Mode, m.Swaps
+	toKill := m.KillHost > 0
 	for {
 		played := time.Since(began)
+		if toKill && played >= m.KillHost {
+			toKill = false
+			(&Room{m}).Kill(0)
+			m.progress.note(fmt.Sprintf("killed the host, %s, at %v; the others miss it after 10 s",
+				Name(0), played.Round(pollInterval)))
+		}
 		for len(swaps) > 0 && played >= swaps[0].At && m.set(ctx, "mode="+string(swaps[0].Mode)) != nil {
 			mode, swaps = swaps[0].Mode, swaps[1:]
 			m.progress.phase(fmt.Sprintf("swapped to %s mode at %v", mode, played.Round(pollInterval)))

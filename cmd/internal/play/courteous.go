@@ -28,9 +28,10 @@ type courteous struct {
 	spawnedAt clock.Micros
 }
 
-func (c *courteous) View(dst claim.View) claim.View {
-	view := c.Game.View(dst)
-	i := slices.IndexFunc(view, func(d claim.Drawn) bool { return d.Member == c.player })
+func (c *courteous) View(dst claim.View) claim.View { return c.censor(c.Game.View(dst)) }
+
+func (c *courteous) censor(view claim.View) claim.View {
+	i := slices.IndexFunc(view, func(d claim.Drawn) bool { return d.Target() == c.player })
 	if i < 0 {
 		return view
 	}

@@ -34,6 +34,7 @@ type Config struct {
 	Seed  uint64 // of the bots, the spawn points and the links' faults
 	Out   string // where the members write their logs; empty for none
 
+	Enemies  int  // that the first bot keeps in the room; the rules must have their kind
 	HoldFire bool // whether the bots start by leaving the player alone
 }
 
@@ -64,6 +65,9 @@ func Start(ctx context.Context, config Config) (*Match, error) {
 	if err := config.Link.Validate(); err != nil {
 		return nil, err
 	}
+	if err := bot.CheckEnemies(config.Rules, config.Enemies); err != nil {
+		return nil, err
+	}
 	playing, stop := context.WithCancel(context.WithoutCancel(ctx))
 	m := &Match{config: config, token: rand.Text(), stopBots: stop}
 	m.holdFire.Store(config.HoldFire)
@@ -76,7 +80,7 @@ func Start(ctx context.Context, config Config) (*Match, error) {
 
 func (m *Match) gather(ctx, playing context.Context) (err error) {
 	if m.config.Level != nil {
-		if m.scene, err = m.config.Level.Place(m.config.Rules.Level); err != nil {
+		if m.scene, err = m.config.Level.PlaceFor(m.config.Rules); err != nil {
 			return err
 		}
 	}
@@ -96,16 +100,20 @@ func (m *Match) gather(ctx, playing context.Context) (err error) {
 	if _, err := m.join(ctx, referee, node.Member{Name: "referee", Role: claim.Referee}, invite); err != nil {
 		return err
 	}
-	games := make([]*courteous, len(bots))
+	games, crews := make([]*courteous, len(bots)), make([]*bot.Crew, len(bots))
 	for i, n := range bots {
 		room, err := m.join(ctx, n, node.Member{Name: "bot" + strconv.Itoa(i+1)}, invite)
 		if err != nil {
 			return err
 		}
 		games[i] = &courteous{Game: room.Game, player: player, holdFire: &m.holdFire}
+		if i == 0 { // not the player, who is to meet the door and the enemies across a link
+			orders := bot.Orders{Enemies: m.config.Enemies, Guest: true, Censor: games[i].censor}
+			crews[i] = bot.NewCrew(room.Game, m.seed(1), orders)
+		}
 	}
 	for i, game := range games {
-		m.running.Go(func() { bot.Run(playing, game, m.seed(1+i)) })
+		m.running.Go(func() { bot.Run(playing, game, m.seed(1+i), crews[i]) })
 	}
 	return nil
 }
@@ -132,7 +140,13 @@ func (m *Match) host(ctx context.Context, referee claim.Key) (player claim.Membe
 	if m.config.Rules.Mode == rules.Server {
 		setting += referee.String()
 	}
-	r, err := m.config.Rules.With(setting)
+	settings := []string{setting}
+	for _, kind := range []string{bot.DoorKind, bot.EnemyKind} {
+		if m.config.Rules.Body(kind) != nil {
+			settings = append(settings, "bodies."+kind+".owner=any")
+		}
+	}
+	r, err := m.config.Rules.With(settings...)
 	if err != nil {
 		return 0, invite, err
 	}

@@ -31,12 +31,14 @@ type Match struct {
 	Peers    int // 0: 4
 	Duration clock.Micros
 	Link     impair.Profile // of each direction of each link
-	Rules    *rules.Rules   // nil: the defaults
+	Rules    *rules.Rules   // nil: the defaults; bot.Lively has limbs and a door
 	Level    *level.Level   // nil: open space; Play pins it in the rules
 	Referee  bool           // adds a last member, named "referee"
 	Cheat    cheat.Kind     // of bot1
 	Options  cheat.Options  // of that cheat
 	Paces    []pace.Pace    // of the first bots; the rest have a steady frame for each pose
+	Enemies  int            // that the host's bot keeps in the room; Play adds their kind to rules that lack it
+	KillHost clock.Micros   // after how much play bot1 crashes; 0: never
 	// Player, if set, returns what plays a seat in place of a bot. It is called each frame once damage is on, with the time
 	// since then.
 	Player func(seat int, m *sim.Member) (frame func(played clock.Micros))
@@ -65,15 +67,23 @@ func (m Match) Play(log func(member int, r *record.Record)) error {
 			m.Sent(slices.IndexFunc(t.seats, func(s *seat) bool { return s.Member == from }), packet)
 		}
 	}
+	if m.KillHost > 0 {
+		t.world.After(m.KillHost, t.seats[0].kill)
+	}
 	t.world.Run(m.Duration)
 	t.world.Sent = nil
+	if m.KillHost > 0 {
+		t.await((*seat).hosts, t.seats[1])
+	}
 	if err := t.set("damage=false"); err != nil {
 		return err
 	}
 	settled := t.await(func(s *seat) bool { return s.settled || s.closed }, t.seats...)
 	// The host goes last, so that nobody has to take over.
 	for _, s := range slices.Backward(t.seats) {
-		s.Leave()
+		if !s.closed {
+			s.Leave()
+		}
 		t.await(func(s *seat) bool { return s.closed }, s)
 	}
 	if !settled {

@@ -35,12 +35,25 @@ type seat struct {
 	entered, settled, closed bool
 }
 
+func (s *seat) kill() {
+	s.Crash()
+	s.closed = true
+}
+
+func (s *seat) hosts() bool {
+	var status peer.Status
+	return s.Status(&status) == nil && status.Terms.Host().ID == status.ID
+}
+
 func (t *table) prepare() (err error) {
 	if t.Peers < 2 || t.members() > claim.MaxMembers {
 		return fmt.Errorf("a match has from 2 players to %d members, not %d players", claim.MaxMembers, t.Peers)
 	}
 	if err := t.Link.Validate(); err != nil {
 		return err
+	}
+	if t.KillHost < 0 || (t.KillHost > 0 && t.KillHost >= t.Duration) {
+		return fmt.Errorf("the host cannot be killed at %v of a match of %v", t.KillHost.Duration(), t.Duration.Duration())
 	}
 	if t.Cheat != "" {
 		if _, err := cheat.Parse(string(t.Cheat)); err != nil {
@@ -54,6 +67,14 @@ func (t *table) prepare() (err error) {
 	}
 	if t.Rules == nil {
 		t.Rules = rules.Default()
+	}
+	if t.Enemies > 0 {
+		if t.Rules, err = bot.WithEnemyKind(t.Rules); err != nil {
+			return err
+		}
+	}
+	if err := bot.CheckEnemies(t.Rules, t.Enemies); err != nil {
+		return err
 	}
 	if t.Rules, err = level.Pin(t.Rules, t.Level); err != nil {
 		return err
@@ -111,7 +132,11 @@ func (t *table) seat(i int) error {
 		if i < len(t.Paces) {
 			frames = t.Paces[i]
 		}
-		frame := bot.New(game, seed).Frame
+		player, crew := bot.New(game, seed), bot.NewCrew(s.Game, seed, bot.Orders{Enemies: t.Enemies})
+		frame := func() {
+			crew.Frame()
+			player.Frame()
+		}
 		if t.Player != nil {
 			frame = t.duringPlay(t.Player(i, member))
 		}
@@ -149,6 +174,10 @@ func (t *table) enter(config sim.Config) (*sim.Member, error) {
 // set changes a rule through whoever is the host by now.
 func (t *table) set(setting string) (err error) {
 	for _, s := range t.seats {
+		if s.closed {
+			err = claim.ErrNotInRoom
+			continue
+		}
 		if err = s.Set(setting); err == nil {
 			for _, s := range t.seats {
 				t.drain(s)

@@ -23,7 +23,7 @@ func (g *Guide) Stand(s Spot) (Body, bool) {
 	}
 	p := g.Map.Point(s)
 	_, _, floored := g.Map.floor(&g.Space, p)
-	return Body{Position: p, Grounded: true, m: g.Map, at: s}, floored && g.fits(p)
+	return Body{Position: p, Grounded: true, m: g.Map, at: s}, floored && g.fits(p) && g.clearOfMeshes(p)
 }
 
 // SpotOn returns the spot that the body is on or over. It is Nowhere if a change to the level has left it off the Map,

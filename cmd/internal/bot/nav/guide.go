@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
@@ -23,6 +25,8 @@ type Guide struct {
 	// Map is nil in open space, and until a new level is surveyed. After meshes are switched it is out of date for a
 	// while, which can mislead a body but never lets it through a wall.
 	Map *Map
+	// Meshes are those that bodies carry, such as doors. They stop a body, but the Map knows nothing of them.
+	Meshes []claim.Mesh
 
 	rules   *rules.Rules
 	wanted  subject
@@ -65,6 +69,29 @@ func (g *Guide) Update(scene *level.Scene, r *rules.Rules) {
 	if m := g.pending.advance(g.steps); m != nil {
 		g.Map, g.pending = m, nil
 	}
+}
+
+// passes is Space.passes, with the carried meshes. A body stops its own radius short of one.
+func (g *Guide) passes(from, to geom.Vec) bool {
+	ahead := to.Add(Flat(to.Sub(from)).Unit().Scale(g.size.radius))
+	return g.Space.passes(from, to) && !g.shut(from, ahead)
+}
+
+// clearOfMeshes reports whether no carried mesh is within a body's radius of a point.
+func (g *Guide) clearOfMeshes(feet geom.Vec) bool {
+	x, z := geom.Vec{X: g.size.radius}, geom.Vec{Z: g.size.radius}
+	return !g.shut(feet.Sub(x), feet.Add(x)) && !g.shut(feet.Sub(z), feet.Add(z))
+}
+
+// shut reports whether a carried mesh is in the way of a body's knees or muzzle.
+func (g *Guide) shut(from, to geom.Vec) bool {
+	walls, metre := claim.Walls{Meshes: g.Meshes}, g.size.metre
+	for _, y := range [...]float64{stepHeight, g.size.muzzle} {
+		if walls.Blocked(up(from, y).Scale(metre), up(to, y).Scale(metre)) {
+			return true
+		}
+	}
+	return false
 }
 
 // shelf holds the surveys last asked for, oldest first.

@@ -31,13 +31,18 @@ type size struct {
 	muzzle         float64 // its height in the first stance
 }
 
-// newSpace measures the body: as tall as any stance, and as wide as the first with its muzzle.
+// newSpace measures the body: as tall as any stance, and as wide as the first with its muzzle. A limb may brush a
+// wall, so only its thickness counts.
 func newSpace(scene *level.Scene, r *rules.Rules) Space {
 	first := r.Stance(0)
 	radius, height := math.Hypot(first.Muzzle.X, first.Muzzle.Z), 0.0
 	for i := range first.Parts {
-		c := &first.Parts[i].Shape
-		radius = max(radius, c.Radius+max(math.Hypot(c.A.X, c.A.Z), math.Hypot(c.B.X, c.B.Z)))
+		part, c := &first.Parts[i], &first.Parts[i].Shape
+		out := c.Radius + Flat(part.Size).Len()/2
+		if part.Reach == 0 {
+			out += max(math.Hypot(c.A.X, c.A.Z), math.Hypot(c.B.X, c.B.Z))
+		}
+		radius = max(radius, out)
 	}
 	for i := range r.Stances {
 		height = max(height, Height(&r.Stances[i]))
@@ -51,7 +56,7 @@ func Height(s *rules.Stance) float64 {
 	top := s.Muzzle.Y
 	for i := range s.Parts {
 		c := &s.Parts[i].Shape
-		top = max(top, max(c.A.Y, c.B.Y)+c.Radius)
+		top = max(top, max(c.A.Y, c.B.Y)+c.Radius, (c.A.Y+c.B.Y+s.Parts[i].Size.Y)/2)
 	}
 	return top
 }
