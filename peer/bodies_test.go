@@ -121,6 +121,9 @@ func TestAnEnemyIsAddedHitKilledAndRemoved(t *testing.T) {
 			s.Run(second)
 			guest.shootBody(grunt.id)
 			s.Run(2 * second)
+			if rewound := mode == "victim" || mode == "shadow"; mode != "shooter" {
+				equal(t, "a verdict has an age", guest.eventsOf(peer.EventDeath)[0].Entry.Verdict.Age > 0, rewound)
+			}
 			line := host.bodies()[0]
 			equal(t, "its line", line.Tally, claim.Tally{Deaths: 1, Taken: 28})
 			equal(t, "its deaths", len(guest.eventsOf(peer.EventDeath)), 1)

@@ -45,11 +45,16 @@ func (v *Verifier) Blow(c *Case) Ruling {
 		return q.refuse(reason)
 	case c.Claim.Parts.Len() > 0 && q.wrongLife(c.Claim.Life):
 		return q.refuse(claim.ReasonWrongLife)
-	case c.Referee.Present:
+	case c.Referee.Present, q.rewoundAdded():
 		q.ruling.Age = c.Arrival - c.Claim.Time
 	}
 	q.ruling.Figures.JudgedAt = c.Claim.Time
 	return q.award(claim.Rejudged, claim.ReasonMode, &q.Claim)
+}
+
+// rewoundAdded reports whether a blow is a pellet on an added body, which its owner rewinds as it does its own.
+func (q *inquiry) rewoundAdded() bool {
+	return q.Claim.Kind != "" && q.Shot.Weapon.Kind == rules.Hitscan && q.Shot.Terms.Mode() != rules.Lead
 }
 
 func (q *inquiry) shotRefusal() claim.Reason {
