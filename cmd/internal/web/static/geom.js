@@ -55,6 +55,22 @@ export function rotate([x, y, z, w], v) {
   return add(along(v, twice, w), cross([x, y, z], twice));
 }
 
+/** @type {(a: Quat, b: Quat) => Quat} Turns by b, and then by a. */
+export function multiply([x, y, z, w], b) {
+  /** @type {Vec[]} */
+  const [u, v] = [[x, y, z], [b[0], b[1], b[2]]];
+  return [...add(along(scale(v, w), u, b[3]), cross(u, v)), w * b[3] - dot(u, v)];
+}
+
+/** @type {(from: Vec, to: Vec) => Quat} The shortest turn from one unit vector to another. */
+export function between(from, to) {
+  const w = 1 + dot(from, to);
+  if (w < 1e-9) return from[0] || from[2] ? [...unit([-from[2], 0, from[0]]), 0] : [1, 0, 0, 0];
+  const axis = cross(from, to);
+  const size = Math.hypot(...axis, w);
+  return [...scale(axis, 1 / size), w / size];
+}
+
 /** @type {(a: Quat, b: Quat, share: number) => Quat} Blends the short way round. */
 export function lerpQuat(a, b, share) {
   const sign = a.reduce((sum, n, i) => sum + n * b[i], 0) < 0 ? -1 : 1;

@@ -2,15 +2,20 @@
 
 import { Lens } from "./camera.js";
 import { showError } from "./dom.js";
-import { along, cross, sub, unit } from "./geom.js";
+import { along, cross, lerp, sub, unit } from "./geom.js";
 import * as shaders from "./shaders.js";
 
 /** @import { Camera } from "./camera.js" */
-/** @import { Vec } from "./geom.js" */
+/** @import { Quat, Vec } from "./geom.js" */
 
 /** @typedef {[number, number, number, number]} Colour Red, green, blue and opacity, each from 0 to 1. */
 /** @typedef {{a: Vec, b: Vec, radius: number}} Capsule */
+/** @typedef {Capsule & {box?: {half: Vec, turn: Quat}}} Solid A box is about the middle of a and b. */
+/** @typedef {{position: Vec, orientation: Quat}} Placing */
 /** @typedef {{array: WebGLVertexArrayObject, buffer: WebGLBuffer, count: number}} Mesh */
+
+/** @type {Placing} */
+const unmoved = { position: [0, 0, 0], orientation: [0, 0, 0, 1] };
 
 /**
  * @param {string} hex Such as "#ff8800".
@@ -22,13 +27,14 @@ export function rgba(hex, opacity = 1) {
 }
 
 export class Renderer {
-  /** @type {{capsules: Capsule[], colour: Colour}[]} */
+  /** @type {{capsules: Solid[], colour: Colour}[]} */
   #translucent = [];
   /** @type {number[]} */
   #corners = [];
   #gl;
   #programs;
   #capsule;
+  #box;
   #lines;
 
   /**
@@ -47,10 +53,12 @@ export class Renderer {
     this.#gl = gl;
     this.#programs = {
       capsule: shaders.compile(gl, shaders.capsule),
+      box: shaders.compile(gl, shaders.box),
       mesh: shaders.compile(gl, shaders.mesh),
       line: shaders.compile(gl, shaders.line),
     };
     this.#capsule = this.#store(shaders.capsuleStrip(6), [4]);
+    this.#box = this.#store(shaders.boxTriangles(), [3, 3]);
     this.#lines = this.#store(new Float32Array(), [3, 4]);
     gl.enable(gl.DEPTH_TEST);
     gl.stencilOp(gl.KEEP, gl.KEEP, gl.REPLACE);
@@ -89,15 +97,16 @@ export class Renderer {
    * @param {Colour} colour
    * @param {number} tile The size of a faint chequer that shows distance; 0 for none.
    * @param {number} ceiling The height above which it is cut away.
+   * @param {Placing} at Of the body that carries it, if its triangles are in that body's frame.
    */
-  mesh(mesh, colour, tile = 0, ceiling = 1e30) {
-    this.#programs.mesh({ colour, tile: [tile], ceiling: [ceiling] });
+  mesh(mesh, colour, tile = 0, ceiling = 1e30, at = unmoved) {
+    this.#programs.mesh({ colour, tile: [tile], ceiling: [ceiling], position: at.position, turn: at.orientation });
     this.#draw(mesh, this.#gl.TRIANGLES);
   }
 
   /**
-   * Draws capsules as one shape: if it is translucent, it is no denser where they overlap.
-   * @param {Capsule[]} capsules
+   * Draws capsules and boxes as one shape: if it is translucent, it is no denser where they overlap.
+   * @param {Solid[]} capsules
    * @param {Colour} colour
    */
   capsules(capsules, colour) {
@@ -175,13 +184,18 @@ export class Renderer {
   }
 
   /**
-   * @param {Capsule[]} capsules
+   * @param {Solid[]} capsules
    * @param {Colour} colour
    */
   #drawCapsules(capsules, colour) {
-    for (const { a, b, radius } of capsules) {
-      this.#programs.capsule({ a, b, radius: [radius], colour });
-      this.#draw(this.#capsule, this.#gl.TRIANGLE_STRIP);
+    for (const { a, b, radius, box } of capsules) {
+      if (box) {
+        this.#programs.box({ centre: lerp(a, b, 0.5), extent: box.half, turn: box.turn, colour });
+        this.#draw(this.#box, this.#gl.TRIANGLES);
+      } else {
+        this.#programs.capsule({ a, b, radius: [radius], colour });
+        this.#draw(this.#capsule, this.#gl.TRIANGLE_STRIP);
+      }
     }
   }
 

@@ -1,4 +1,4 @@
-// The renderer's three programs. Each works in offsets from the eye.
+// The renderer's four programs. Each works in offsets from the eye.
 
 const common = `#version 300 es
 precision highp float;
@@ -6,6 +6,7 @@ uniform mat4 matrix;
 uniform vec3 eye;
 uniform vec4 colour;
 const vec3 sun = vec3(0.36, 0.80, 0.48);
+vec3 turned(vec4 q, vec3 v) { return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
 `;
 
 /** A unit sphere whose halves are moved to the ends of the capsule. A translucent one is densest at its outline. */
@@ -32,12 +33,29 @@ export const capsule = [
   }`,
 ];
 
+/** A cube from -1 to 1, stretched and turned. It is shaded as a capsule is. */
+export const box = [
+  `layout(location = 0) in vec3 point;
+  layout(location = 1) in vec3 outward;
+  uniform vec3 centre, extent;
+  uniform vec4 turn;
+  out vec3 normal, offset;
+  void main() {
+    normal = turned(turn, outward);
+    offset = centre - eye + turned(turn, point * extent);
+    gl_Position = matrix * vec4(offset, 1);
+  }`,
+  capsule[1],
+];
+
 /** Faces are lit from their own slope, so a mesh needs no normals and both sides look alike. */
 export const mesh = [
   `layout(location = 0) in vec3 point;
+  uniform vec3 position;
+  uniform vec4 turn;
   out vec3 offset;
   void main() {
-    offset = point - eye;
+    offset = position - eye + turned(turn, point);
     gl_Position = matrix * vec4(offset, 1);
   }`,
   `in vec3 offset;
@@ -99,6 +117,18 @@ export function compile(gl, sources) {
       else gl.uniformMatrix4fv(at, false, value);
     }
   };
+}
+
+/** Triangles for the box program: a corner, and the way that its side faces. */
+export function boxTriangles() {
+  const square = [[-1, -1], [1, -1], [1, 1], [-1, -1], [1, 1], [-1, 1]];
+  return new Float32Array([0, 1, 2].flatMap((axis) => [-1, 1].flatMap((side) => square.flatMap(([u, v]) => {
+    const corner = [0, 0, 0, 0, 0, 0];
+    corner[axis] = corner[3 + axis] = side;
+    corner[(axis + 1) % 3] = u * side; // so that every side is wound outwards
+    corner[(axis + 2) % 3] = v;
+    return corner;
+  }))));
 }
 
 /**
