@@ -129,6 +129,8 @@ func (t teller) why(effect *recorded.Effect) string {
 		return name + " reached a verdict, but no log has its entry"
 	case len(verdicts) > 0 || !effect.Claimed:
 		return ""
+	case slices.ContainsFunc(effect.Claims, func(c *recorded.Claim) bool { return c.Hit != nil && t.Crossed(c.Hit) }):
+		return "it was removed while the shot was on its way"
 	case t.Log(keeper) != nil && once:
 		return "the shot was sent once, and " + name + " never judged it, so it was lost"
 	case t.Log(keeper) != nil:
@@ -167,7 +169,7 @@ func (t teller) discrepancies() []string {
 		}
 	}
 	for _, e := range t.entries() {
-		verdict, about := t.verdict(&e.Verdict), subject(e.Verdict.Claim)
+		verdict, about := t.verdict(e.Body, &e.Verdict), subject(e.Verdict.Claim)
 		answer := fmt.Sprintf("answers %s on %s with \"%s\"", about, t.body(e.Body), verdict)
 		others := func(c recorded.Copy[claim.Shot]) bool { return c.By != e.Keeper }
 		switch keeper := t.member(e.Keeper); {
@@ -179,7 +181,7 @@ func (t teller) discrepancies() []string {
 			remark("%s's own log %s, which no other log bears out.", keeper, answer)
 		}
 		for _, c := range e.Dissent() {
-			if logged := t.verdict(&c.Message.Verdict); logged != verdict {
+			if logged := t.verdict(e.Body, &c.Message.Verdict); logged != verdict {
 				remark("%s's log differs on %s: it has \"%s\", where the entry that was received has \"%s\".",
 					t.member(c.By), about, logged, verdict)
 			}

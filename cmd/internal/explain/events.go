@@ -11,6 +11,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/recorded"
+	"github.com/hitclaim/hitclaim/cmd/internal/terminal"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -75,7 +76,7 @@ func (t teller) narrate(say narrator) {
 func (t teller) narrateShooter(say narrator) {
 	for _, c := range t.shot.Copies {
 		if c.By == t.shot.Owner && !t.shot.Differs(c) {
-			say(c.Stamp, record.TypeShot, "fires%s", t.delivery())
+			say(c.Stamp, record.TypeShot, "fires%s%s", t.forBody(), t.delivery())
 		}
 	}
 	asLogged := map[uint64]bool{0: true} // the claims that were received under their logged numbers, and the shot
@@ -97,6 +98,13 @@ func (t teller) narrateShooter(say narrator) {
 	}
 }
 
+func (t teller) forBody() string {
+	if body := t.Body(t.shot.Shooter); body != nil {
+		return " for " + terminal.Escape(body.Name())
+	}
+	return ""
+}
+
 func (t teller) delivery() string {
 	return map[rules.Mode]string{
 		rules.Lead:    ", and sends the shot once",
@@ -110,7 +118,7 @@ func (t teller) delivery() string {
 func (t teller) seen(c *recorded.Claim) string {
 	seen := &c.Hit.Claim
 	text := fmt.Sprintf("sees %s damage to %s (%s)",
-		number(c.Hit.Damage), t.body(c.Target), t.parts(seen.Stance, &seen.Parts))
+		number(c.Hit.Damage), t.body(c.Target), t.parts(c.Target, seen.Stance, &seen.Parts)+t.hurtbox(seen))
 	if w := t.shot.Weapon; w != nil && w.Kind == rules.Melee {
 		text += fmt.Sprintf(" in frame %d", seen.Frame)
 	} else if w != nil && w.Kind == rules.Projectile {
@@ -124,16 +132,18 @@ func (t teller) seen(c *recorded.Claim) string {
 
 // judged tells of a ruling on a claim or, in a mode where the keeper tests the shot for itself, on the shot.
 func (t teller) judged(r *recorded.Ruling) string {
-	own := t.Owner(r.Target) == r.By
+	own := r.Target == recorded.BodyID(r.By)
 	switch {
 	case r.Claim != 0:
 		as := map[record.Standing]string{
 			record.Witness: " as a witness", record.Abstained: " without the poses that it names, and abstains",
 			record.Second: " for a second answer",
 		}[r.As]
-		return fmt.Sprintf("verifies claim %d%s: %s", r.Claim, as, t.verdict(&r.Verdict))
+		return fmt.Sprintf("verifies claim %d%s: %s", r.Claim, as, t.verdict(r.Target, &r.Verdict)) + t.mesh(r)
 	case r.Reason == claim.ReasonWrongLife && own:
 		return "is dead, or not in the life that was hit: wrong_life"
+	case r.Reason == claim.ReasonWrongLife && t.Body(r.Target) != nil:
+		return fmt.Sprintf("finds %s dead or removed, or not in the life that was hit: wrong_life", t.body(r.Target))
 	case r.Outcome == claim.Refused:
 		return fmt.Sprintf("refuses the shot: %s", r.Reason)
 	case r.Target == 0:
@@ -143,7 +153,9 @@ func (t teller) judged(r *recorded.Ruling) string {
 	if r.Age > 0 {
 		against = "its pose of " + ms(r.Age) + " before"
 	}
-	if !own {
+	if t.Body(r.Target) != nil {
+		against = t.body(r.Target) + ", in " + against
+	} else if !own {
 		against = t.body(r.Target) + "'s" + strings.TrimPrefix(against, "its")
 	}
 	seen := recorded.First(t.shot.Claims, func(c *recorded.Claim) bool { return c.Target == r.Target && c.Hit != nil })
@@ -155,18 +167,19 @@ func (t teller) judged(r *recorded.Ruling) string {
 			against += ", " + ms(-off) + " older than the shooter saw"
 		}
 	}
-	return fmt.Sprintf("judges the shot against %s: %s", against, t.harm(&r.Verdict))
+	return fmt.Sprintf("judges the shot against %s: %s", against, t.harm(r.Target, &r.Verdict))
 }
 
 // narrateEntry tells of an entry where it is made and where the shooter hears of it, or failing both, in one other log.
 func (t teller) narrateEntry(say narrator, e *recorded.Entry) {
-	target, verdict := t.body(e.Body), t.verdict(&e.Verdict)
+	target, verdict := t.body(e.Body), t.verdict(e.Body, &e.Verdict)
 	result := fmt.Sprintf("%s has %s health and %s armour", target, number(e.Health), number(e.Armour))
 	if e.Died {
 		result = target + " dies"
 	}
 	copies := recorded.Where(e.Copies, func(c recorded.Copy[claim.Entry]) bool {
-		return e.Status != recorded.Unsent && c.Message.Number == e.Number && t.verdict(&c.Message.Verdict) == verdict
+		same := c.Message.Number == e.Number && t.verdict(e.Body, &c.Message.Verdict) == verdict
+		return e.Status != recorded.Unsent && same
 	})
 	made := slices.IndexFunc(copies, func(c recorded.Copy[claim.Entry]) bool { return c.By == e.Keeper })
 	for i, c := range copies {
@@ -203,50 +216,4 @@ func (t teller) doubted(doubt *recorded.Doubt) string {
 		return fmt.Sprintf("receives claim %d again, to no effect", doubt.Claim)
 	}
 	return fmt.Sprintf("doubts %s: %s", about, doubt.Flag)
-}
-
-func (t teller) verdict(v *claim.Verdict) string {
-	switch {
-	case v.Reason == claim.ReasonMode:
-		return t.harm(v)
-	case v.Outcome == claim.Refused:
-		return fmt.Sprintf("refused for %s", v.Reason)
-	case v.Reason == "":
-		return fmt.Sprintf("%s, %s", v.Outcome, t.harm(v))
-	}
-	return fmt.Sprintf("%s for %s, %s", v.Outcome, v.Reason, t.harm(v))
-}
-
-func (t teller) harm(v *claim.Verdict) string {
-	if v.Parts.Len() == 0 && v.Damage == 0 {
-		return "a miss"
-	}
-	return fmt.Sprintf("%s damage (%s)", number(v.Damage), t.parts(v.Stance, &v.Parts))
-}
-
-// parts names what was hit, with the number of pellets in each if the weapon has several.
-func (t teller) parts(stance uint8, hit *claim.Parts) string {
-	var order []string
-	pellets := map[string]int{}
-	for pellet := range hit.Len() {
-		part, struck := hit.Part(pellet)
-		if !struck {
-			continue
-		}
-		name := fmt.Sprint("part ", part)
-		if t.shot.Terms != nil {
-			if all := t.shot.Terms.Rules.Stances; int(stance) < len(all) && part < len(all[stance].Parts) {
-				name = all[stance].Parts[part].Name
-			}
-		}
-		if pellets[name]++; pellets[name] == 1 {
-			order = append(order, name)
-		}
-	}
-	for i, name := range order {
-		if t.shot.Weapon != nil && t.shot.Weapon.Pellets > 1 {
-			order[i] = fmt.Sprintf("%s ×%d", name, pellets[name])
-		}
-	}
-	return cmp.Or(strings.Join(order, ", "), "no part")
 }

@@ -52,17 +52,19 @@ type Event struct {
 
 // Ruling is one member's checks, in the verifier's order.
 type Ruling struct {
-	By      string          `json:"by"`
-	As      record.Standing `json:"as,omitempty"` // with Outcome, empty if it only checked the shot as it arrived
-	Target  string          `json:"target,omitempty"`
-	Claim   uint64          `json:"claim"` // 0 if it is about the shot
-	Outcome claim.Outcome   `json:"outcome,omitempty"`
-	Reason  claim.Reason    `json:"reason,omitempty"`
-	Damage  float64         `json:"damage"`
-	Checks  []Check         `json:"checks"`
+	By       string          `json:"by"`
+	As       record.Standing `json:"as,omitempty"` // with Outcome, empty if it only checked the shot as it arrived
+	Target   string          `json:"target,omitempty"`
+	TargetID recorded.BodyID `json:"target_id,omitempty"`
+	Claim    uint64          `json:"claim"` // 0 if it is about the shot
+	Outcome  claim.Outcome   `json:"outcome,omitempty"`
+	Reason   claim.Reason    `json:"reason,omitempty"`
+	Damage   float64         `json:"damage"`
+	Checks   []Check         `json:"checks"`
 }
 
-// Read tells the story of the shot that is named NAME:NUMBER, ID:NUMBER or NUMBER. Every error is one of bad input.
+// Read tells the story of the shot that is named NAME:NUMBER, ID:NUMBER or NUMBER. An added body's NAME is its kind and
+// ordinal, as in "grunt 3". Every error is one of bad input.
 func Read(path, shot string) (*Story, error) {
 	cut := strings.LastIndex(shot, ":") // a name may hold colons
 	number, err := strconv.ParseUint(shot[cut+1:], 10, 64)
@@ -90,7 +92,7 @@ func (m match) choose(who string, number uint64) (*recorded.Shot, error) {
 		if s.Number == number && who == fmt.Sprint(s.Shooter) {
 			return s, nil
 		}
-		if s.Number == number && (who == "" || who == m.Name(s.Owner)) {
+		if s.Number == number && (who == "" || who == m.shooter(s)) {
 			matches = append(matches, s)
 		}
 		if s.Fired != nil {
@@ -107,17 +109,38 @@ func (m match) choose(who string, number uint64) (*recorded.Shot, error) {
 	return nil, fmt.Errorf("more than one shot has that number; choose from %s", m.handles(matches))
 }
 
-func (m match) handles(shots []*recorded.Shot) string {
-	var handles []string
-	for _, s := range shots {
-		handles = append(handles, m.handle(s))
+// shooter returns the name by which a shot's body is chosen.
+func (m match) shooter(s *recorded.Shot) string {
+	if body := m.Body(s.Shooter); body != nil {
+		return body.Name()
 	}
-	slices.Sort(handles)
+	return m.Name(s.Owner)
+}
+
+// maxHandles is how many shots an error offers.
+const maxHandles = claim.MaxMembers
+
+// handles lists the members' own shots first.
+func (m match) handles(shots []*recorded.Shot) string {
+	var own, added []string
+	for _, s := range shots {
+		if m.Body(s.Shooter) == nil {
+			own = append(own, m.handle(s))
+		} else {
+			added = append(added, m.handle(s))
+		}
+	}
+	slices.Sort(own)
+	slices.Sort(added)
+	handles := slices.Concat(own, added)
+	if more := len(handles) - maxHandles; more > 0 {
+		handles = append(handles[:maxHandles], fmt.Sprintf("and %d more", more))
+	}
 	return strings.Join(handles, ", ")
 }
 
 // limits bound what is held in memory. Each joining counts as a member.
-var limits = recorded.Options{Shots: 200_000, Members: 4096, Epochs: 4096}
+var limits = recorded.Options{Shots: 200_000, Members: 4096, Bodies: 200_000, Epochs: 4096}
 
 // match is a recorded match, to be put in words.
 type match struct{ *recorded.Match }
@@ -134,12 +157,10 @@ func read(path string, options recorded.Options) (match, error) {
 // member returns a member's name, escaped for a terminal.
 func (m match) member(id claim.MemberID) string { return terminal.Escape(m.Name(id)) }
 
-// body returns a body's name, escaped for a terminal.
-func (m match) body(id recorded.BodyID) string { return m.member(m.Owner(id)) }
-
-// handle returns what to type for a shot. It has the ID if the name is shared, or would need care in a shell.
+// handle returns what to type for a shot. It has the ID if the name is shared, or would need care in a shell, as an
+// added body's does.
 func (m match) handle(s *recorded.Shot) string {
-	name := m.Name(s.Owner)
+	name := m.shooter(s)
 	plain := terminal.Escape(name) == name && !strings.ContainsAny(name, " \"'`$\\!&|;<>()*?[]{}#~") && name[0] != '-'
 	for _, other := range m.Members {
 		plain = plain && (other.ID == s.Owner || (other.Name != name && fmt.Sprint(other.ID) != name))

@@ -46,6 +46,9 @@ func (m match) list() *List {
 	for _, s := range slices.SortedStableFunc(slices.Values(m.Shots), byNumber) {
 		t := teller{m, s}
 		what := cmp.Or(t.notAsSeen(deaths), t.notAccepted(), t.withheld(), t.reportedOtherwise())
+		if what != "" && m.Body(s.Shooter) != nil {
+			what = t.body(s.Shooter) + ": " + what
+		}
 		if what != "" {
 			list.Shots = append(list.Shots, Listed{m.handle(s), what})
 		}
@@ -58,7 +61,9 @@ func (m match) list() *List {
 
 func (t teller) notAsSeen(deaths []*recorded.Entry) string {
 	for _, e := range slices.Backward(t.shot.Effects()) {
-		moot := func(c *recorded.Claim) bool { return c.Outlived() || (e.Applied == 0 && diedFirst(c, deaths)) }
+		moot := func(c *recorded.Claim) bool {
+			return c.Outlived() || (e.Applied == 0 && (diedFirst(c, deaths) || (c.Hit != nil && t.Crossed(c.Hit))))
+		}
 		if e.Seen == e.Applied || !t.shot.Seen || slices.ContainsFunc(e.Claims, moot) {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/cmd/internal/recorded"
+	"github.com/hitclaim/hitclaim/cmd/internal/terminal"
 )
 
 // teller puts one shot in words.
@@ -14,12 +15,15 @@ type teller struct {
 	shot *recorded.Shot
 }
 
+// body returns a body's name, with its owner at the time of the shot, escaped for a terminal.
+func (t teller) body(id recorded.BodyID) string { return terminal.Escape(t.BodyName(id, t.shot.Terms)) }
+
 func (m match) tell(shot *recorded.Shot) *Story {
 	t := teller{m, shot}
 	s := &Story{
-		Shooter: m.Name(shot.Owner), ShooterID: claim.MemberID(shot.Shooter), Number: shot.Number, Mode: shot.Mode(),
-		Epoch: shot.Epoch, Endings: t.endings(), Events: t.events(), Rulings: t.checked(), Absent: []string{},
-		Warnings: m.Warnings, Discrepancies: t.discrepancies(),
+		Shooter: m.BodyName(shot.Shooter, shot.Terms), ShooterID: claim.MemberID(shot.Shooter), Number: shot.Number,
+		Mode: shot.Mode(), Epoch: shot.Epoch, Endings: t.endings(), Events: t.events(), Rulings: t.checked(),
+		Absent: []string{}, Warnings: m.Warnings, Discrepancies: t.discrepancies(),
 	}
 	if shot.Fired != nil {
 		s.Tag = shot.Fired.Tag
@@ -89,7 +93,8 @@ func (t teller) ruling(r *recorded.Ruling) Ruling {
 		Checks: checks(t.shot.Logged(r.By, r)),
 	}
 	if r.Target != 0 {
-		told.Target = t.Name(t.Owner(r.Target))
+		told.Target = t.BodyName(r.Target, t.shot.Terms)
+		told.TargetID = r.Target
 	}
 	return told
 }

@@ -59,7 +59,7 @@ type cut struct {
 	witness claim.MemberID
 	number  uint64
 	tenure  uint64         // that a handover begins
-	host    claim.MemberID // that takes the book when a member leaves
+	host    claim.MemberID // that made the cut
 }
 
 // tenure is one member's word on who kept the books from an epoch on.
@@ -93,7 +93,8 @@ func (b *books) add(l *Log, r *record.Record) {
 			b.departed[r.Member] = append(b.departed[r.Member], l)
 		}
 	case record.TypeHandover:
-		b.handovers[body] = append(b.handovers[body], &cut{witness: l.Self, number: r.Cut, tenure: r.Tenure})
+		c := &cut{witness: l.Self, number: r.Cut, tenure: r.Tenure, host: l.Terms.Epoch.Host}
+		b.handovers[body] = append(b.handovers[body], c)
 	case record.TypeTerms:
 		for _, c := range b.hostless {
 			if c.witness == l.Self {
@@ -151,26 +152,50 @@ func (m *Match) stands(witness claim.MemberID, epoch uint64) bool {
 
 func (b *books) status(m *Match, e *Entry, referees map[uint64]claim.MemberID) Status {
 	referee, known := referees[e.Tenure]
-	keeper := cmp.Or(referee, m.Owner(e.Body))
-	voids := func(c *cut) bool { return c.tenure > e.Tenure && c.number < e.Number && m.stands(c.witness, c.tenure) }
+	kept := e.Keeper == referee || (referee == 0 && m.owned(e.Body, e.Keeper, e.Tenure))
+	voids := func(c *cut) bool {
+		return c.tenure > e.Tenure && c.number < e.Number && m.stands(c.witness, c.tenure) && !b.lapsed(m, e.Body, c)
+	}
 	leave := b.leave(m, e.Body)
 	left := leave != nil && e.Number > leave.number
 	switch {
 	case slices.ContainsFunc(b.handovers[e.Body], voids):
 		return AfterHandover
-	case known && left && e.Keeper == leave.host, known && !left && e.Keeper == keeper:
+	case known && kept && b.stranded(m, e.Body):
+		return AfterLeave
+	case known && left && e.Keeper == leave.host, known && !left && kept:
 		return Counts
-	case known && left && e.Keeper == keeper:
+	case known && left && kept:
 		return AfterLeave
 	}
 	return LostSide
 }
 
-// leave returns the cut that was made when a body's owner went, or nil. If none of its witnesses remains, the highest
-// holds: the side of a partition that lost cut the book earlier.
+// lapsed reports whether a cut is empty only because the host had already forgotten a removed body. What was done to
+// that body still counts.
+func (b *books) lapsed(m *Match, id BodyID, c *cut) bool {
+	body := m.Body(id)
+	if c.number != 0 || body == nil || !body.knownTo[c.host] {
+		return false
+	}
+	return !slices.ContainsFunc(b.handovers[id], func(o *cut) bool { return o.witness == c.host && o.tenure == c.tenure })
+}
+
+// stranded reports whether an added body went with its only owner, before the host had heard of it.
+func (b *books) stranded(m *Match, id BodyID) bool {
+	body := m.Body(id)
+	if body == nil || len(body.owners) > 1 {
+		return false
+	}
+	leave := b.leave(m, BodyID(body.owners[0].member))
+	return leave != nil && body.missedBy(m.Member(leave.host))
+}
+
+// leave returns the cut of a member's own book that was made when it went, or nil. If none of its witnesses remains,
+// the highest holds: the side of a partition that lost cut the book earlier.
 func (b *books) leave(m *Match, body BodyID) *cut {
 	cuts := b.leaves[body]
-	if len(cuts) == 0 || m.Remains(m.Owner(body)) {
+	if len(cuts) == 0 || m.Remains(claim.MemberID(body)) {
 		return nil
 	}
 	highest := slices.MaxFunc(cuts, func(x, y *cut) int { return cmp.Compare(x.number, y.number) })

@@ -113,7 +113,7 @@ type firing struct {
 	time clock.Micros
 }
 
-func firingOf(s *claim.Shot) firing { return firing{slot{BodyID(s.Shooter), s.Slot}, s.Time} }
+func firingOf(s *claim.Shot) firing { return firing{slotOf(s), s.Time} }
 
 // Differs reports whether a copy is of another shot than the one that was received.
 func (s *Shot) Differs(c Copy[claim.Shot]) bool { return firingOf(c.Message) != firingOf(s.Fired) }
@@ -156,7 +156,10 @@ func (s *Shot) settle(m *Match) {
 		s.Terms = epoch.Terms
 	}
 	if s.Terms != nil && s.Fired != nil {
-		s.Weapon = s.Terms.Weapon(claim.MemberID(s.Shooter), s.Fired.Slot)
+		s.Weapon = s.Terms.WeaponOf(s.Fired.By(), s.Fired.Slot)
+	}
+	if s.Terms != nil && s.Fired == nil {
+		s.Owner = s.OwnerOf(s.Shooter)
 	}
 	own := func(c Copy[claim.Shot]) bool { return c.By == s.Owner && !s.Differs(c) }
 	s.Seen = len(s.hits) > 0 || slices.ContainsFunc(s.Copies, own)

@@ -19,7 +19,7 @@ const maxShotRecords = 8192
 type Options struct {
 	// What is read beyond a limit is left out, with a warning. 0 is no limit. Shots also bounds the entries and the
 	// reports that belong to no shot.
-	Shots, Members, Epochs int
+	Shots, Members, Bodies, Epochs int
 	// Witnessed is the number of the shots that keep every witness's rulings, and that no limit leaves out. Any other
 	// shot keeps the first witness's on each claim.
 	Witnessed uint64
@@ -42,15 +42,19 @@ type reader struct {
 	links    map[claim.MemberID]*verify.Link // the latest to each member
 	unlinked map[claim.MemberID][]*hearing   // of the shots that came before the first link to their owner
 	slots    map[slot]clock.Micros           // when each last fired
-	claims   map[uint64]*Shot                // the writer's own, by their numbers
+	claims   map[uint64]*Shot                // of the writer's own body, by their numbers
+	alive    map[BodyID]bool                 // the writer's bodies whose last pose was
 	tags     map[tag]*Shot                   // the latest with each
 	early    map[tag][]*Report               // that outran their shots
 }
 
 type slot struct {
 	shooter BodyID
+	owner   claim.MemberID // on whose clock it fires
 	number  uint8
 }
+
+func slotOf(s *claim.Shot) slot { return slot{BodyID(s.Shooter), s.By().Owner, s.Slot} }
 
 type tag struct {
 	shooter BodyID
@@ -61,7 +65,9 @@ type tag struct {
 func NewFold(options Options) *Fold {
 	return &Fold{
 		options: options, shots: map[ShotID]*Shot{}, entries: map[entryID]*Entry{}, books: newBooks(),
-		match: &Match{members: map[claim.MemberID]*Member{}, epochs: map[claim.Epoch]*Epoch{}},
+		match: &Match{
+			members: map[claim.MemberID]*Member{}, bodies: map[BodyID]*Body{}, epochs: map[claim.Epoch]*Epoch{},
+		},
 	}
 }
 
@@ -70,6 +76,7 @@ func (f *Fold) Open(header record.Header) *Log {
 	f.reader = &reader{
 		Log: &Log{Header: header}, links: map[claim.MemberID]*verify.Link{}, unlinked: map[claim.MemberID][]*hearing{},
 		slots: map[slot]clock.Micros{}, claims: map[uint64]*Shot{}, tags: map[tag]*Shot{}, early: map[tag][]*Report{},
+		alive: map[BodyID]bool{},
 	}
 	f.match.Logs = append(f.match.Logs, f.reader.Log)
 	return f.reader.Log
@@ -88,6 +95,12 @@ func (f *Fold) Add(r *record.Record) {
 	}
 	f.books.add(f.reader.Log, r)
 	switch r.Type {
+	case record.TypeBody, record.TypeRemoved:
+		f.addCensus(now, r)
+	case record.TypePose:
+		if body := f.reader.Subject(r); f.knows(body) {
+			f.reader.alive[body] = r.Pose.Alive
+		}
 	case record.TypeLink:
 		f.addLink(r.Member, r.Link)
 	case record.TypeShot:
@@ -101,7 +114,7 @@ func (f *Fold) Add(r *record.Record) {
 	case record.TypeEntry:
 		f.addEntry(now, &r.Entry)
 	case record.TypeDoubt:
-		if s := f.shot(now, cmp.Or(r.Doubt.Shooter, r.Member), r.Doubt.Shot); s != nil {
+		if s := f.shot(now, cmp.Or(r.Doubt.Shooter, r.Doubt.Body.Field(), r.Member), r.Doubt.Shot); s != nil {
 			s.Doubts = append(s.Doubts, &Doubt{now, r.Doubt, r.Member})
 		}
 	case record.TypeReport:
@@ -113,6 +126,14 @@ func (f *Fold) Add(r *record.Record) {
 // Members returns those that the logs have named so far, in order.
 func (f *Fold) Members() []*Member { return f.match.Members }
 
+// Body returns an added body that the logs have named so far, or nil.
+func (f *Fold) Body(id BodyID) *Body { return f.match.bodies[id] }
+
+// knows reports whether the logs have named a body, or the member whose own it is.
+func (f *Fold) knows(id BodyID) bool {
+	return f.match.bodies[id] != nil || f.match.members[claim.MemberID(id)] != nil
+}
+
 // Match ends the Fold. The warnings are those of reading the logs.
 func (f *Fold) Match(warnings []string) *Match {
 	m := f.match
@@ -121,6 +142,7 @@ func (f *Fold) Match(warnings []string) *Match {
 	m.Shots = slices.SortedFunc(maps.Values(f.shots), func(a, b *Shot) int {
 		return cmp.Or(cmp.Compare(a.Shooter, b.Shooter), cmp.Compare(a.Number, b.Number))
 	})
+	m.numberBodies()
 	f.books.settle(m)
 	renumber(m.Shots)
 	for _, s := range m.Shots {
@@ -174,12 +196,11 @@ func (f *Fold) shot(now Stamp, shooter claim.MemberID, number uint64) *Shot {
 	id := ShotID{BodyID(shooter), number}
 	s := f.shots[id]
 	if s == nil {
-		owner := f.match.Owner(id.Shooter)
-		if number == 0 || f.match.members[owner] == nil ||
+		if number == 0 || !f.knows(id.Shooter) ||
 			(number != f.options.Witnessed && !f.fits(len(f.shots), f.options.Shots, "shots")) {
 			return nil
 		}
-		s = &Shot{ShotID: id, Stamp: now, Owner: owner}
+		s = &Shot{ShotID: id, Stamp: now, Owner: f.match.Owner(id.Shooter, f.reader.Terms), match: f.match}
 		f.shots[id] = s
 	}
 	if !f.fits(s.records, maxShotRecords, "records of a shot") {
@@ -207,10 +228,16 @@ func (f *Fold) addLink(to claim.MemberID, link verify.Link) {
 }
 
 func (f *Fold) addShot(now Stamp, r *record.Record) {
+	from := slotOf(&r.Shot)
+	// A verdict may have named the shot first, in a log where its body had passed on by then.
+	if f.addBody(now, r.Shot.By()) != nil {
+		if named := f.shots[ShotID{from.shooter, r.Shot.Number}]; named != nil && len(named.Copies) == 0 {
+			named.Owner = from.owner
+		}
+	}
 	s := f.shot(now, r.Shot.Shooter, r.Shot.Number)
-	from := slot{BodyID(r.Shot.Shooter), r.Shot.Slot}
 	before, fired := f.reader.slots[from]
-	if f.match.members[f.match.Owner(from.shooter)] != nil {
+	if f.knows(from.shooter) && f.match.members[from.owner] != nil {
 		f.reader.slots[from] = r.Shot.Time
 	}
 	if s == nil {
@@ -235,13 +262,15 @@ func (f *Fold) addShot(now Stamp, r *record.Record) {
 }
 
 func (f *Fold) addHit(now Stamp, r *record.Record) {
-	switch s := f.shot(now, now.By, r.Claim.Shot); {
+	switch s := f.shot(now, claim.MemberID(f.reader.Subject(r)), r.Claim.Shot); {
 	case s == nil:
 	case r.Type == record.TypeWithheld:
 		s.Withheld = append(s.Withheld, &Hit{Stamp: now, Claim: r.Claim, Fault: r.Fault})
 	default:
 		s.hits = append(s.hits, &Hit{Stamp: now, Claim: r.Claim, Damage: r.Damage})
-		f.reader.claims[r.Claim.Number] = s
+		if !r.Body.Added() {
+			f.reader.claims[r.Claim.Number] = s
+		}
 	}
 }
 
@@ -265,7 +294,7 @@ func (f *Fold) addRuling(now Stamp, r *record.Record) {
 	}
 	s.Epoch = cmp.Or(s.Epoch, r.Ruling.Epoch)
 	ruling := &Ruling{Stamp: now, Ruling: r.Ruling, As: r.As, Cited: r.Claim, Target: BodyID(r.Claim.Target)}
-	ruling.Dead = f.match.Owner(ruling.Target) == now.By && !f.reader.alive
+	ruling.Dead = f.match.Owner(ruling.Target, f.reader.Terms) == now.By && !f.reader.alive[ruling.Target]
 	repeats := func(o *Ruling) bool { return o.Witness() && o.Claim == ruling.Claim && o.Target == ruling.Target }
 	if !ruling.Witness() || s.Number == f.options.Witnessed || !slices.ContainsFunc(s.Rulings, repeats) {
 		s.Rulings = append(s.Rulings, ruling)

@@ -18,10 +18,10 @@ type Log struct {
 
 	// The room at the end of play. Members then leave one by one, which changes neither of these.
 	Final   *claim.Terms
-	Settled []claim.Score // nil unless a round has settled, with no hit since
+	Settled []claim.Score     // nil unless a round has settled, with no hit since
+	Bodies  []claim.BodyScore // the added bodies' lines of that ledger
 
 	closing bool // somebody has left in good order while damage was off
-	alive   bool
 }
 
 // Add takes the log's next record.
@@ -32,13 +32,10 @@ func (l *Log) Add(r *record.Record) {
 		l.Terms = r.Terms
 		if r.Member != l.Self {
 			l.Self = r.Member
-			l.alive = false
 			l.resume()
 		} else if l.Playing() {
 			l.Final = r.Terms
 		}
-	case r.Type == record.TypePose:
-		l.alive = r.Pose.Alive
 	case r.Type == record.TypeHit, r.Entry.Verdict.Damage > 0:
 		l.resume()
 	case r.Type == record.TypeLeft && r.Why == claim.Left && l.Terms != nil && !l.Terms.Rules.Damage:
@@ -46,6 +43,7 @@ func (l *Log) Add(r *record.Record) {
 	case r.Type == record.TypeLedger && r.Settled:
 		l.Final = l.Terms
 		l.Settled = r.Ledger
+		l.Bodies = r.Bodies
 	case r.Type == record.TypeGap:
 		l.Missed += r.Missed
 	}
@@ -58,6 +56,7 @@ func (l *Log) Playing() bool { return l.Settled == nil && !l.closing }
 func (l *Log) resume() {
 	l.Final = l.Terms
 	l.Settled = nil
+	l.Bodies = nil
 	l.closing = false
 }
 

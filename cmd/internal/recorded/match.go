@@ -4,9 +4,9 @@
 // Three things are kept apart. A member is connected to the room, and writes a log. A body fires and is hit, and some
 // member owns it. A keeper is the member that writes the entries of a body's book; logs call it the authority.
 //
-// In reading order: log follows one log, fold files its records under their shots, books decides which entries count,
-// and claims joins what each shooter saw to what came of it. A modified client's log need not say what it sent, so
-// wherever logs differ the model goes by what most receivers logged.
+// In reading order: log follows one log, fold files its records under their shots, bodies knows whose each added body
+// was, books decides which entries count, and claims joins what each shooter saw to what came of it. A modified client's
+// log need not say what it sent, so wherever logs differ the model goes by what most receivers logged.
 package recorded
 
 import (
@@ -26,6 +26,7 @@ type Match struct {
 	Logs    []*Log
 	Members []*Member // in the order in which the logs name them
 	Epochs  []*Epoch  // the same
+	Bodies  []*Body   // that members added, by ID
 	Shots   []*Shot   // by shooter and number
 	Entries []*Entry  // of every kind, whether they count or not
 
@@ -36,6 +37,7 @@ type Match struct {
 	Warnings  []string
 
 	members map[claim.MemberID]*Member
+	bodies  map[BodyID]*Body
 	epochs  map[claim.Epoch]*Epoch
 }
 
@@ -71,9 +73,6 @@ func (m *Match) Name(id claim.MemberID) string {
 
 // Log returns nil if a member's log was not given.
 func (m *Match) Log(id claim.MemberID) *Log { return cmp.Or(m.members[id], &Member{}).Log }
-
-// Owner returns the member that moves a body and fires its weapons. A player's body has the player's ID.
-func (m *Match) Owner(body BodyID) claim.MemberID { return claim.MemberID(body) }
 
 // Remains reports whether a member was in the room at the end of play.
 func (m *Match) Remains(id claim.MemberID) bool {

@@ -38,6 +38,7 @@ type Shot struct {
 	Seen      bool // the owner's log has this shot, and so says what the shooter saw
 	Displaced bool // the owner's log has another shot under this number
 
+	match    *Match
 	hits     []*Hit
 	hearings []*hearing
 	records  int
@@ -66,7 +67,7 @@ type Ruling struct {
 	As     record.Standing
 	Cited  claim.Claim // as it arrived
 	Target BodyID      // 0 in a referee's answer for every body that it has not named
-	Dead   bool        // the judge was the target, and its last pose was not alive
+	Dead   bool        // the judge owned the target, whose last pose was not alive
 }
 
 // Witness reports whether the judge was not the target's keeper.
@@ -102,12 +103,15 @@ func (s *Shot) Mode() rules.Mode {
 	return s.Terms.Mode()
 }
 
+// OwnerOf returns the member that owned a body when the shot was fired.
+func (s *Shot) OwnerOf(body BodyID) claim.MemberID { return s.match.Owner(body, s.Terms) }
+
 // Keeper returns the member that kept a body's book when the shot was fired.
 func (s *Shot) Keeper(body BodyID) claim.MemberID {
 	if s.Terms == nil {
-		return claim.MemberID(body)
+		return s.OwnerOf(body)
 	}
-	return s.Terms.Authority(claim.MemberID(body))
+	return s.Terms.Authority(s.OwnerOf(body))
 }
 
 // LoggedBy reports whether a member's log has the shot itself.
@@ -133,6 +137,9 @@ func (s *Shot) Logged(by claim.MemberID, r *Ruling) *verify.Logged {
 		l.Ruling = &r.Ruling
 		l.Claim = r.Cited
 		l.Abstained = r.As == record.Abstained
+		if s.match.Body(r.Target) != nil {
+			l.Owner = s.OwnerOf(r.Target)
+		}
 	}
 	return l
 }

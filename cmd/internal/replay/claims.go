@@ -52,13 +52,13 @@ func (r *reading) listClaims(match *recorded.Match) []*Claim {
 		epoch := recorded.First(r.match.Epochs, func(e *Epoch) bool { return e.Terms == s.Terms })
 		for _, c := range s.Claims {
 			applied, _ := c.Applied()
-			if match.Member(match.Owner(c.Target)) == nil || (c.Number == 0 && applied == 0) {
+			if match.Member(s.OwnerOf(c.Target)) == nil || (c.Number == 0 && applied == 0) {
 				continue
 			}
 			shown := &Claim{
 				At: r.inMatch(c.Stamp), Shooter: s.Shooter, Shot: s.Number, Number: c.Number, Target: c.Target,
 				Outcome: Unanswered, Applied: applied, Epoch: epoch, Cited: c.Cited,
-				target: r.member(match.Owner(c.Target)),
+				target: r.member(s.OwnerOf(c.Target)),
 			}
 			if s.Fired != nil && plausible(s.Fired.Time) && !c.Early {
 				shown.Fired = s.Fired

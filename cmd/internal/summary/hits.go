@@ -13,17 +13,17 @@ import (
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
-// hearing is one member's receipt of a body's shots.
+// hearing is one member's receipt of the shots that a body fired under one owner.
 type hearing struct {
-	shooter  recorded.BodyID
-	receiver claim.MemberID
+	shooter         recorded.BodyID
+	owner, receiver claim.MemberID
 }
 
 func (m match) countShots(s *Summary) {
 	last := map[hearing]uint64{} // the number of the last shot
 	for _, shot := range m.Shots {
 		for _, c := range shot.Copies {
-			last[hearing{shot.Shooter, c.By}] = shot.Number
+			last[hearing{shot.Shooter, shot.Owner, c.By}] = shot.Number
 		}
 	}
 	var waits []float64 // milliseconds from a hit to its verdict
@@ -39,9 +39,9 @@ func (m match) countShots(s *Summary) {
 				continue
 			}
 			// A departure excuses only the shots that it cut off, not those that later ones got past.
-			owner := m.Owner(c.Target)
-			due := (m.Remains(shot.Owner) && m.Remains(owner)) || last[hearing{shot.Shooter, owner}] > shot.Number
-			m.countHit(s, shot, c, due)
+			passed := last[hearing{shot.Shooter, shot.Owner, shot.OwnerOf(c.Target)}] > shot.Number
+			due := (m.Remains(shot.Owner) && m.answerable(shot, c.Target)) || passed
+			m.countHit(s, shot, c, due && !m.Crossed(c.Hit))
 			if wait, heard := verdictWait(c); heard {
 				waits = append(waits, wait.Millis())
 			}
@@ -50,6 +50,12 @@ func (m match) countShots(s *Summary) {
 	s.VerdictMs = Percentiles{P50: percentile.Of(waits, percentile.Median), P99: percentile.Of(waits, 0.99)}
 	s.MootPct, s.LostPct = s.percent(s.Moot), s.percent(s.Lost)
 	s.MatchedPct, s.MismatchedPct = s.percent(s.Matched), s.percent(s.Mismatched)
+}
+
+// answerable reports whether somebody stayed to judge a shot's hits on a body. A host that takes a body over answers
+// the claims that are open, but does not judge earlier shots.
+func (m match) answerable(shot *recorded.Shot, target recorded.BodyID) bool {
+	return m.Remains(shot.OwnerOf(target)) || (shot.Mode() == rules.Shooter && m.Survives(target))
 }
 
 // verdictWait returns the time from a seen hit until its entry reached the shooter.
@@ -68,7 +74,7 @@ func (m match) countVerdicts(s *Summary, shot *recorded.Shot, c *recorded.Claim)
 	for _, e := range c.Entries {
 		v := &e.Verdict
 		s.countVerdict(v)
-		if m.cheats(shot.Shooter) && v.Outcome == claim.Refused && v.Reason != claim.ReasonWrongLife {
+		if m.cheats(shot.Owner) && v.Outcome == claim.Refused && v.Reason != claim.ReasonWrongLife {
 			s.cheatRefusals[v.Reason]++
 		}
 	}
@@ -96,8 +102,8 @@ func (m match) countHit(s *Summary, shot *recorded.Shot, c *recorded.Claim, due 
 		s.AppliedTwice++
 	}
 	judged := len(c.Entries)+len(c.Rulings) > 0
-	cutOff := judged && len(c.Entries) == 0 && !c.Rulings[0].Harmless() && !m.Remains(m.Owner(c.Target))
-	withCheat := m.cheats(shot.Shooter) || m.cheats(c.Target)
+	cutOff := judged && len(c.Entries) == 0 && !c.Rulings[0].Harmless() && !m.Remains(shot.OwnerOf(c.Target))
+	withCheat := m.cheats(shot.Owner) || m.cheats(shot.OwnerOf(c.Target))
 	switch {
 	case c.Outlived() || cutOff || (!judged && !due):
 		s.Moot++
@@ -139,12 +145,12 @@ func (m match) wrongEpochs(s *recorded.Shot) int {
 	wrong := map[question]bool{}
 	check := func(v *claim.Verdict, target recorded.BodyID, second bool) {
 		switch {
-		case m.cheats(s.Shooter) || (m.cheats(target) && s.Terms != nil && s.Terms.Referee() == 0):
+		case m.cheats(s.Owner) || (m.cheats(s.OwnerOf(target)) && s.Terms != nil && s.Terms.Referee() == 0):
 		case s.Fired == nil || v.Reason == claim.ReasonUnknownShot:
 		case v.Epoch != s.Epoch:
 			wrong[question{v.Claim, target}] = true
 		case s.Terms == nil || v.Reason == claim.ReasonEpoch: // a refusal of the epoch fits any mode
-		case second && s.Mode() != rules.Shadow, !second && !fitsMode(v, s.Terms, weaponOf(s)):
+		case second && s.Mode() != rules.Shadow, !second && !fitsMode(v, s, target):
 			wrong[question{v.Claim, target}] = true
 		}
 	}
@@ -161,8 +167,8 @@ func (m match) wrongEpochs(s *recorded.Shot) int {
 
 // fitsMode reports whether a verdict that counts was reached in the way that the mode prescribes. Its age tells a
 // target that rewound from one that took its present pose.
-func fitsMode(v *claim.Verdict, t *claim.Terms, w *rules.Weapon) bool {
-	r := t.Rules
+func fitsMode(v *claim.Verdict, s *recorded.Shot, target recorded.BodyID) bool {
+	t, r, w := s.Terms, s.Terms.Rules, weaponOf(s)
 	switch {
 	case t.Mode() == rules.Shooter:
 		return v.Claim != 0 && v.Reason != claim.ReasonMode
@@ -175,7 +181,8 @@ func fitsMode(v *claim.Verdict, t *claim.Terms, w *rules.Weapon) bool {
 	case r.Mode == rules.Lead || w.Kind != rules.Hitscan:
 		return v.Reason == claim.ReasonMode && v.Age == 0
 	}
-	return v.Reason == claim.ReasonMode && (v.Age != 0 || r.ViewDelay == 0)
+	drawnAtOnce := r.ViewDelay == 0 || s.OwnerOf(target) == s.Owner
+	return v.Reason == claim.ReasonMode && (v.Age != 0 || drawnAtOnce)
 }
 
 // unknown stands for the mode or the weapon of a shot or an epoch that is in no log.

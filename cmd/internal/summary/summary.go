@@ -48,6 +48,7 @@ type Summary struct {
 	VerdictMs Percentiles `json:"verdict_ms"`
 	Tick      Tick        `json:"tick"`
 	Players   []Player    `json:"players"`
+	Bodies    []Kind      `json:"bodies,omitempty"`
 
 	Cheat    string   `json:"cheat,omitempty"` // the name of the member that was known to be a modified client
 	Broken   []string `json:"broken"`          // the guarantees that did not hold, in words
@@ -78,6 +79,16 @@ type Player struct {
 	Flags       []claim.Flag `json:"flags"`
 }
 
+// Kind is all the added bodies of one kind, whether they were removed or not.
+type Kind struct {
+	Kind        string  `json:"kind"`
+	Added       int     `json:"added"`
+	DamageShown float64 `json:"damage_shown"`
+	DamageDealt float64 `json:"damage_dealt"`
+	Kills       uint64  `json:"kills"`
+	Deaths      uint64  `json:"deaths"`
+}
+
 // Dir summarises the logs in a directory, which must all be of one room. cheat is the name of a member that is known to
 // be a modified client, or empty: the guarantees are for the others.
 func Dir(dir, cheat string) (*Summary, error) {
@@ -105,7 +116,9 @@ func (g *reading) summarise(warnings []string) *Summary {
 	}
 	m.countShots(s)
 	books := m.books()
-	s.Players = m.players(books)
+	shown := m.shown()
+	s.Players = m.players(books, shown)
+	s.Bodies = m.kinds(books, shown)
 
 	disagreement := m.compareLedgers(books)
 	s.LedgersAgree = disagreement == nil
@@ -124,23 +137,45 @@ func (s *Summary) breaks(count int, what string) {
 	}
 }
 
-func (m match) players(b *books) []Player {
-	shown := map[claim.Key]float64{}
+// shown returns the damage that each shooter saw.
+func (m match) shown() map[scorer]float64 {
+	shown := map[scorer]float64{}
 	for _, shot := range m.Shots {
 		for _, effect := range shot.Effects() {
-			key := m.keyOf(shot.Shooter)
-			shown[key] = claim.Points(shown[key] + effect.Seen)
+			by := m.scorerOf(shot.Shooter)
+			shown[by] = claim.Points(shown[by] + effect.Seen)
 		}
 	}
+	return shown
+}
+
+func (m match) kinds(b *books, shown map[scorer]float64) (kinds []Kind) {
+	for _, body := range m.Bodies {
+		i := slices.IndexFunc(kinds, func(k Kind) bool { return k.Kind == body.Kind })
+		if i < 0 {
+			i = len(kinds)
+			kinds = append(kinds, Kind{Kind: body.Kind})
+		}
+		k, tally := &kinds[i], b.tallies[scorer{body: body.ID}]
+		k.Added++
+		k.DamageShown = claim.Points(k.DamageShown + shown[scorer{body: body.ID}])
+		k.DamageDealt = claim.Points(k.DamageDealt + tally.Dealt)
+		k.Kills += tally.Kills
+		k.Deaths += tally.Deaths
+	}
+	return kinds
+}
+
+func (m match) players(b *books, shown map[scorer]float64) []Player {
 	players := []Player{}
 	for _, member := range m.Members {
 		if member.Role != claim.Player {
 			continue
 		}
-		key, tally := member.Key, b.tallies[member.Key]
+		key, tally := member.Key, b.tallies[scorer{key: member.Key}]
 		p := Player{
-			Name: member.Name, Key: key, Team: member.Team, DamageShown: shown[key], DamageDealt: tally.Dealt,
-			Kills: tally.Kills, Deaths: tally.Deaths, Flags: []claim.Flag{},
+			Name: member.Name, Key: key, Team: member.Team, DamageShown: shown[scorer{key: key}],
+			DamageDealt: tally.Dealt, Kills: tally.Kills, Deaths: tally.Deaths, Flags: []claim.Flag{},
 			Left: !slices.ContainsFunc(m.Remaining, func(r claim.Member) bool { return r.Key == key }),
 		}
 		if member.Log != nil {
@@ -193,7 +228,7 @@ func (g *reading) open(header record.Header) func(*record.Record) {
 			return
 		}
 		g.fold.Add(r)
-		if r.Type == record.TypePose {
+		if r.Type == record.TypePose && !r.Body.Added() {
 			poses.add(&r.Pose, log.Terms)
 		} else if r.Type == record.TypeRoute && (r.Route != "" || log.Playing()) {
 			g.routes[log][r.Member] = r.Route
@@ -203,8 +238,12 @@ func (g *reading) open(header record.Header) func(*record.Record) {
 
 // ownPlay reports whether a record is of use even in a modified client's log: where it was, and what it fired and saw.
 func ownPlay(log *recorded.Log, r *record.Record) bool {
-	return r.Type == record.TypeTerms || r.Type == record.TypeRoute || r.Type == record.TypeHit ||
-		(r.Type == record.TypeShot && r.Shot.Shooter == log.Self)
+	switch r.Type {
+	case record.TypeTerms, record.TypeRoute, record.TypeHit, record.TypeBody, record.TypeRemoved:
+		return true
+	default:
+		return r.Type == record.TypeShot && r.Shot.By().Owner == log.Self
+	}
 }
 
 // match is a recorded match, with what else the summary knows of it.
@@ -213,13 +252,8 @@ type match struct {
 	*reading
 }
 
-// cheats reports whether a body's owner is the modified client.
-func (m match) cheats(body recorded.BodyID) bool {
-	log := m.Log(m.Owner(body))
+// cheats reports whether a member is the modified client.
+func (m match) cheats(id claim.MemberID) bool {
+	log := m.Log(id)
 	return m.cheat != "" && log != nil && log.Name == m.cheat
-}
-
-// keyOf returns that of a body's owner.
-func (m match) keyOf(body recorded.BodyID) claim.Key {
-	return cmp.Or(m.Member(m.Owner(body)), &recorded.Member{}).Key
 }

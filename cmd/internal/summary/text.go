@@ -89,6 +89,12 @@ func (s *Summary) scoreboard() string {
 		}
 		rows += fmt.Sprintf("%s\t%5d\t%6d\t%12.0f\t%12.0f\n", name, p.Kills, p.Deaths, p.DamageShown, p.DamageDealt)
 	}
+	for _, k := range s.Bodies {
+		if k.Deaths > 0 || k.DamageShown+k.DamageDealt > 0 {
+			rows += fmt.Sprintf("%s (%d added)\t%5d\t%6d\t%12.0f\t%12.0f\n",
+				terminal.Escape(k.Kind), k.Added, k.Kills, k.Deaths, k.DamageShown, k.DamageDealt)
+		}
+	}
 	return terminal.Table(rows)
 }
 

@@ -39,7 +39,8 @@ const (
 	RewindOff    Cause = "rewind_off"
 )
 
-// Comparison holds the verdicts on claims against the baseline. A hit is one shot on one member, found by either.
+// Comparison holds the verdicts on claims against the baseline. A hit is one shot on another member's body, found
+// by either.
 type Comparison struct {
 	Baseline    Baseline     `json:"baseline"`
 	Hits        int          `json:"hits"`
@@ -138,6 +139,9 @@ func (c *comparing) addShot(s *recorded.Shot) {
 		answers := answersTo(s, effect.Claims)
 		// A hit that was seen has a claim, even if these logs lack its verdict.
 		claimed[effect.Target] = effect.Claimed
+		if local(s, effect.Target) {
+			continue
+		}
 		if len(answers) > 0 {
 			c.addHit(answers, effect.Judged, found)
 		} else if claimed[effect.Target] {
@@ -145,7 +149,7 @@ func (c *comparing) addShot(s *recorded.Shot) {
 		}
 	}
 	for target, f := range found {
-		if f.damage > 0 && !claimed[target] && !c.cheats[f.by] {
+		if f.damage > 0 && !claimed[target] && !c.cheats[f.by] && !local(s, target) {
 			c.counts[Difference{Cause: OnlyBaseline}]++
 		}
 	}

@@ -14,13 +14,13 @@ import (
 )
 
 // foldLimits bound what is held in memory.
-var foldLimits = recorded.Options{Shots: 1_000_000, Members: 65_536, Epochs: 65_536}
+var foldLimits = recorded.Options{Shots: 1_000_000, Members: 65_536, Bodies: 1_000_000, Epochs: 65_536}
 
 // reading is a room's logs as they stream past.
 type reading struct {
 	fold  *recorded.Fold
 	flags map[claim.MemberID][]claim.Flag
-	reach map[claim.MemberID]float64 // the furthest, in metres, that a member fired from its last pose's muzzle
+	reach map[claim.MemberID]float64 // the furthest, in metres, that a member's bodies fired from their last poses' muzzles
 }
 
 func newReading() *reading {
@@ -29,17 +29,19 @@ func newReading() *reading {
 
 func (g *reading) open(header record.Header) func(*record.Record) {
 	log := g.fold.Open(header)
-	var body claim.Body
+	posed := map[recorded.BodyID]claim.Body{}
 	return func(r *record.Record) {
 		g.fold.Add(r)
 		switch {
 		case log.Terms == nil:
-		case r.Type == record.TypePose:
-			body = r.Pose.Body
+		case r.Type == record.TypePose && (!r.Body.Added() || g.fold.Body(log.Subject(r)) != nil):
+			posed[log.Subject(r)] = r.Pose.Body
+		case r.Type == record.TypeRemoved:
+			delete(posed, log.Subject(r))
 		case r.Type == record.TypeFlag:
 			g.addFlag(r)
-		case r.Type == record.TypeShot && r.Shot.Shooter == log.Self && log.Terms.Mode() == rules.Shadow:
-			present := log.Terms.Rules
+		case r.Type == record.TypeShot && r.Shot.By().Owner == log.Self && log.Terms.Mode() == rules.Shadow:
+			present, body := log.Terms.Rules, posed[recorded.BodyID(r.Shot.Shooter)]
 			reach := min(r.Shot.Origin.Dist(body.Muzzle(present)), present.OriginTolerance)
 			g.reach[log.Self] = max(g.reach[log.Self], reach/present.UnitsPerMetre)
 		}
@@ -99,6 +101,10 @@ func answersTo(s *recorded.Shot, claims []*recorded.Claim) (answers []*answer) {
 	return answers
 }
 
+// local reports whether a hit was between two bodies of one member. It was not drawn over a link, and so says nothing
+// about the limits that links need.
+func local(s *recorded.Shot, target recorded.BodyID) bool { return s.OwnerOf(target) == s.Owner }
+
 // trace returns what the verifier's checks make of the claim under a policy past the cap.
 func (a *answer) trace(policy rules.PastCap) []verify.Step {
 	logged := a.shot.Logged(a.By, a.Ruling)
@@ -136,6 +142,9 @@ func (g *reading) addFlag(r *record.Record) {
 func (e *evidence) smoothed() bool {
 	all, inexact := map[claim.Key]float64{}, map[claim.Key]float64{}
 	for _, a := range e.answers {
+		if local(a.shot, a.Target) {
+			continue
+		}
 		key := e.Member(a.shot.Owner).Key
 		all[key]++
 		if a.inexact {

@@ -37,8 +37,10 @@ func (e *evidence) sample(smoothed bool, r *Result) *sample {
 	}
 	for _, a := range e.answers {
 		switch h, obstacle := s.measure(a); {
-		case e.cheats[a.shot.Owner] || e.cheats[a.By] || e.cheats[e.Owner(a.Target)]:
+		case e.cheats[a.shot.Owner] || e.cheats[a.By] || e.cheats[a.shot.OwnerOf(a.Target)]:
 			r.Excluded++
+		case local(a.shot, a.Target):
+			r.Local++
 		case a.Reason == claim.ReasonWrongLife:
 			r.Moot++
 		case obstacle != "":

@@ -83,6 +83,7 @@ func (r *Result) writeClaims(b *strings.Builder) {
 	}
 	row(r.Honest-r.Witnessed, "honest, and would be kept (accepted as claimed) under some limits")
 	row(r.Witnessed, "honest, but known only from a witness, which supports no promise")
+	row(r.Local, "not counted: between two bodies of one member, with no link to cross")
 	row(r.Moot, "not counted: the target's life had ended")
 	for _, check := range slices.Sorted(maps.Keys(r.Unkeepable)) {
 		row(r.Unkeepable[check], "not counted: no tuned limit could help with "+terminal.Escape(check))

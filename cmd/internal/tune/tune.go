@@ -25,8 +25,8 @@ type Options struct {
 	Exclude []string // names or IDs of members to treat as cheats
 }
 
-// Result is what the logs show, and the rules that follow. Each claim is counted under the first of Excluded, Moot,
-// Unkeepable and Honest that applies.
+// Result is what the logs show, and the rules that follow. Each claim is counted under the first of Excluded, Local,
+// Moot, Unkeepable and Honest that applies.
 type Result struct {
 	Room       claim.RoomID   `json:"room"`
 	Logs       int            `json:"logs"`
@@ -34,6 +34,7 @@ type Result struct {
 	Cheats     []Cheat        `json:"cheats"`
 	Claims     int            `json:"claims"`
 	Excluded   int            `json:"excluded"`   // made by a cheat, or known only from its log
+	Local      int            `json:"local"`      // between two bodies of one member
 	Moot       int            `json:"moot"`       // the cited life had ended
 	Unkeepable map[string]int `json:"unkeepable"` // by the check that fails whatever the limits
 	Honest     int            `json:"honest"`
@@ -85,8 +86,9 @@ func (e *evidence) tune(options Options) (*Result, error) {
 	s := e.sample(smoothed, r)
 	if r.Honest == 0 {
 		return nil, fmt.Errorf("no honest claim to tune by: of %d in these logs, %d are set aside with cheats, "+
-			"%d cite an ended life, and no limit could keep the rest%s; play for longer, or give more members' logs",
-			r.Claims, r.Excluded, r.Moot, bracketed(slices.Sorted(maps.Keys(r.Unkeepable))))
+			"%d are between one member's bodies, %d cite an ended life, and no limit could keep the rest%s; "+
+			"play for longer, or give more members' logs",
+			r.Claims, r.Excluded, r.Local, r.Moot, bracketed(slices.Sorted(maps.Keys(r.Unkeepable))))
 	}
 	tuned, p := s.choose(options.Keep)
 	r.PromisedPct, r.Enough, r.ClaimsNeeded = percent(p.share), p.enough, p.needed

@@ -1,4 +1,5 @@
-// Package script writes the logs of a small room record by record, for tests of what reads logs.
+// Package script makes the logs of a small room, for tests of what reads logs. A Room writes them record by record, and a
+// Scene plays them.
 package script
 
 import (
@@ -101,8 +102,14 @@ func (s *Room) HandOver(cut uint64) {
 // Write returns a directory that holds the logs.
 func (s *Room) Write(t testing.TB) (dir string) {
 	t.Helper()
+	return Write(t, s.Logs[:])
+}
+
+// Write returns a directory that holds some logs.
+func Write(t testing.TB, logs [][]record.Record) (dir string) {
+	t.Helper()
 	dir = t.TempDir()
-	for i, records := range s.Logs {
+	for i, records := range logs {
 		var text bytes.Buffer
 		for j := range records {
 			if err := json.NewEncoder(&text).Encode(&records[j]); err != nil {
