@@ -82,7 +82,7 @@ func TestTheReferenceIsComplete(t *testing.T) {
 		"keys included": codec.MaxValues, "nesting": codec.MaxDepth, "`id`": maxNameID, "on a connection": maxInFlight,
 		"being written": maxQueued, "kept for a connection": keptViews, "`send`": peer.MaxMessage,
 		"said hello": maxUngreeted, "views are remembered": keptShots,
-		"`claim`": claim.MaxMembers, "a daemon": node.MaxRooms,
+		"`claim`": claim.MaxMembers, "a daemon": node.MaxRooms, "bodies in a room": rules.MaxBodies,
 	} {
 		need(section("Limits"), "%s | %d |", ending, limit)
 	}

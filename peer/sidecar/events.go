@@ -130,7 +130,7 @@ type closedEvent struct {
 // eventBodies turns each kind of event into the fields that follow its head.
 var eventBodies = map[peer.EventKind]func(*room, *peer.Event) codec.Message{
 	peer.EventTerms: func(_ *room, e *peer.Event) codec.Message {
-		return &termsEvent{describeTerms(e.Member, e.Terms), (*ruleSet)(e.Terms.Rules)}
+		return &termsEvent{describeTerms(e.Member, e.Terms), describeRules(e.Terms.Rules)}
 	},
 	peer.EventJoined: func(_ *room, e *peer.Event) codec.Message {
 		m := e.Terms.Member(e.Member)

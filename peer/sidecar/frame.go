@@ -38,11 +38,14 @@ type poseRequest struct {
 
 // poseOf returns the pose that a request gives. Its fields have a prefix in errors.
 func (c *conn) poseOf(r *room, in *rules.Rules, q *poseRequest, prefix string) (claim.Pose, error) {
-	var who claim.Identity
 	if q.Body != 0 {
-		who, _ = r.Identify(q.Body) // the room refuses one that it does not know
+		who, known := r.Identify(q.Body)
+		if !known || (who.Added() && in.Body(who.Kind) == nil) {
+			return claim.Pose{}, nil // it has no stances: the room refuses it, or passes it over as removed
+		}
+		in = in.Of(who.Kind)
 	}
-	stance, err := stanceIndex(in.Of(who.Kind), prefix+"stance", q.Stance)
+	stance, err := stanceIndex(in, prefix+"stance", q.Stance)
 	return claim.Pose{
 		Body:     claim.Body{Position: q.Position, Orientation: q.Orientation, Stance: stance, Hurtboxes: q.Hurtboxes},
 		Velocity: q.Velocity, Yaw: q.Yaw, Pitch: q.Pitch, Extra: q.Extra, On: q.On, Time: c.roomTime(r, q.Time),
@@ -126,6 +129,9 @@ func (c *conn) poseAll(r *room, q *frameRequest) error {
 	refusal := coded(err)
 	if refusal == nil || !strings.HasPrefix(refusal.Field, "[") {
 		return err
+	}
+	if refusal.Code == claim.ErrNoBody {
+		return claim.Errorf(refusal.Code, "", "%s; give this frame only bodies", refusal.Message)
 	}
 	if field, own := strings.CutPrefix(refusal.Field, fmt.Sprintf("[%d].", len(q.Bodies))); own {
 		return claim.Errorf(refusal.Code, field, "%s", refusal.Message)

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/node"
 )
 
 var origin = []int{0, 0, 0}
@@ -148,6 +149,18 @@ func TestTheRestOfAGame(t *testing.T) {
 	host.await(object{"event": "left", "why": "kicked"})
 	guest.await(object{"event": "closed", "code": "kicked"})
 	guest.refused("status", nil, "not_in_room", "room")
+}
+
+func TestARoomThatHasJustEndedIsNoRoom(t *testing.T) {
+	resume := make(chan struct{})
+	s := must(Listen(newNode(t), Config{Token: token, Observe: func(*node.Room, *peer.Event) { <-resume }}))
+	t.Cleanup(s.Close)
+	defer close(resume) // until then the server cannot forget the room
+	host, guest := connect(t, newServer(t), "json"), connect(t, s, "json")
+	self := guest.ok("join", object{"invite": host.ok("create", nil)["invite"]})["self"]
+	host.ok("kick", object{"member": self})
+	eventually(t, "the kick", func() bool { return guest.call("view", nil).has(object{"ok": false}) })
+	guest.refused("view", nil, "not_in_room", "room")
 }
 
 func TestRoomsAndSubscriptions(t *testing.T) {

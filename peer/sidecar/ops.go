@@ -88,7 +88,14 @@ func inRoom[Request, Reply any](handle func(*conn, *room, *Request) (Reply, erro
 		if err != nil {
 			return nil, err
 		}
-		return handle(c, r, &request)
+		reply, err := handle(c, r, &request)
+		if err != nil {
+			// A room that has just ended refuses with the reason, until its last event makes the server forget it.
+			if _, out := r.current(); out != nil {
+				err = claim.Errorf(claim.ErrNotInRoom, "room", "%s", coded(out).Message)
+			}
+		}
+		return reply, err
 	}
 	return op{run, reflect.TypeFor[Request](), reflect.TypeFor[Reply]()}
 }

@@ -13,6 +13,22 @@ import (
 // ruleSet is the rules as an object rather than as text.
 type ruleSet rules.Rules
 
+// describeRules fills in what each kind of body takes from a player, since an empty list could mean either that or none.
+func describeRules(r *rules.Rules) *ruleSet {
+	described := ruleSet(*r)
+	described.Bodies = slices.Clone(r.Bodies)
+	for i := range described.Bodies {
+		kind := &described.Bodies[i]
+		of := r.Of(kind.Name)
+		kind.Health, kind.Armour = &of.Health, &of.Armour
+		kind.Loadout = of.Loadout
+		kind.Speed = new(of.Movement.Ground())
+		kind.PoseRate = of.PoseRate
+		kind.Stances = of.Stances
+	}
+	return &described
+}
+
 type terms struct {
 	Self           claim.MemberID
 	Host           claim.MemberID
@@ -95,7 +111,7 @@ func (r *room) state() (*roomState, error) {
 	books, err := r.ledger()
 	return &roomState{
 		termsInfo{r.ID(), describeTerms(s.ID, s.Terms)},
-		invite.String(), (*ruleSet)(s.Terms.Rules), describeStatus(&s), books.Ledger, books.Bodies, r.Links(nil), r.Relays(),
+		invite.String(), describeRules(s.Terms.Rules), describeStatus(&s), books.Ledger, books.Bodies, r.Links(nil), r.Relays(),
 	}, err
 }
 
@@ -140,5 +156,5 @@ func (*conn) rules(r *room, _ *none) (*rulesReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &rulesReply{(*ruleSet)(s.Terms.Rules), s.Terms.Rules.Text()}, nil
+	return &rulesReply{describeRules(s.Terms.Rules), s.Terms.Rules.Text()}, nil
 }
