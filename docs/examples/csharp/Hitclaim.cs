@@ -85,6 +85,9 @@ namespace Hitclaim
         public event Action<Terms>? TermsChanged;
         public event Action<JoinedEvent>? Joined;
         public event Action<LeftEvent>? Left;
+        public event Action<AddedBody>? BodyAdded;
+        public event Action<BodyRemovedEvent>? BodyRemoved;
+        public event Action<BodyPassedEvent>? BodyPassed;
         public event Action<Shot>? ShotSeen;
         public event Action<Burst>? Bursting;
         public event Action<Verdict>? Judged;
@@ -99,7 +102,9 @@ namespace Hitclaim
         public event Action<long>? Missed;
         public event Action<ClosedEvent>? Closed;
 
-        /// <summary>This player hit someone, with any kind of weapon and either judge. Show the damage now.</summary>
+        /// <summary>
+        /// This player, or a body that it owns, hit someone, with any weapon and either judge. Show the damage now.
+        /// </summary>
         public event Action<Hit>? Landed;
 
         /// <summary>Delivers what has arrived. Call it every frame. If a handler throws, the rest wait.</summary>
@@ -189,46 +194,49 @@ namespace Hitclaim
         // Play.
 
         /// <summary>Gives the player's pose and asks for the next <see cref="View"/>. Call it every frame.</summary>
-        public Reply<View> Frame(in PlayerPose pose) => EveryFrame(Ask(Posed("frame", pose), TakeView));
+        public Reply<View> Frame(in PlayerPose pose) => EveryFrame(Ask(Posed(Op("frame"), pose), TakeView));
 
-        public Reply<Done> Pose(in PlayerPose pose) => EveryFrame(Tell(Posed("pose", pose)));
+        /// <summary>The same, with poses for bodies that this member owns. Those at rest may be left out.</summary>
+        public Reply<View> Frame(in PlayerPose pose, IReadOnlyDictionary<int, PlayerPose> bodies) =>
+            FrameWith(pose.Write(Op("frame"), map), bodies);
+
+        public Reply<Done> Pose(in PlayerPose pose) => As(0).Pose(pose);
 
         /// <summary>Asks for the next <see cref="View"/> and gives no pose, as a spectator does.</summary>
         public Reply<View> Look() => EveryFrame(Ask(Op("view"), TakeView));
 
-        public Reply<Done> Spawn(in PlayerPose pose) => Tell(Posed("spawn", pose));
+        /// <summary>The same, for a spectator that owns bodies.</summary>
+        public Reply<View> Look(IReadOnlyDictionary<int, PlayerPose> bodies) => FrameWith(Op("frame"), bodies);
 
-        public Reply<Done> Teleport(in PlayerPose pose) => Tell(Posed("teleport", pose));
+        public Reply<Done> Spawn(in PlayerPose pose) => As(0).Spawn(pose);
+
+        public Reply<Done> Teleport(in PlayerPose pose) => As(0).Teleport(pose);
 
         /// <summary>Fires at what <see cref="View"/> shows. With an empty aim it fires as the last pose aims.</summary>
-        public Reply<Fired> Fire(int slot, in Aim aim = default)
-        {
-            View? view = aim.View ?? View;
-            JsonWriter request = Op("fire").Add("slot", slot).Add("tag", aim.Tag).Add("time_us", Now)
-                .Add("judge", aim.GameJudges ? "game" : null).Add("view", view?.Number)
-                .Add("origin", map.PointOut(aim.Origin)).Add("at", map.PointOut(aim.At))
-                .Add("direction", map.PointOut(aim.Direction));
-            return Ask(request, reply =>
-            {
-                var shot = new Shot(reply, map);
-                return new Fired(shot, view, reply["hits"].Each(hit => new Hit(hit, shot.Number, shot.Tag, map)));
-            }, fired => Land(fired.Hits));
-        }
+        public Reply<Fired> Fire(int slot, in Aim aim = default) => As(0).Fire(slot, aim);
 
         /// <summary>
-        /// Submits hits that the game judged against a view, for a shot with <see cref="Aim.GameJudges"/>.
+        /// Submits hits that the game judged against a view, for any body's shot with <see cref="Aim.GameJudges"/>.
         /// </summary>
         public Reply<Hit[]> Claim(Shot shot, View view, params Claim[] claims) => Ask(
-            Op("claim").Add("shot", shot.Number).Add("view", view.Number)
+            Op("claim", shot.Kind == "" ? 0 : shot.Shooter).Add("shot", shot.Number).Add("view", view.Number)
                 .Add("claims", claims.Select(c => c.Write(map))),
-            reply => reply["hits"].Each(hit => new Hit(hit, shot.Number, shot.Tag, map)), Land);
+            reply => reply["hits"].Each(hit => new Hit(hit, shot, map)), Land);
 
-        public Reply<Done> Reload(int slot) => Tell(Op("reload").Add("slot", slot));
+        public Reply<Done> Reload(int slot) => As(0).Reload(slot);
 
         /// <summary>Adds to the player's health, armour, or the reserve of a slot. Losses are negative.</summary>
         public Reply<Done> Adjust(string cause, float health = 0, float armour = 0, int rounds = 0, int slot = 0) =>
-            Tell(Op("adjust").Add("cause", cause).Add("health", health).Add("armour", armour)
-                .Add("rounds", rounds).Add("slot", slot));
+            As(0).Adjust(cause, health, armour, rounds, slot);
+
+        /// <summary>Adds a body of a kind in the rules. The reply is its ID, and its first pose spawns it.</summary>
+        public Reply<int> AddBody(string kind, int team = 0) =>
+            Ask(Op("add_body").Add("kind", kind).Add("team", team), reply => reply["body"].Int);
+
+        public Reply<Done> RemoveBody(int body) => Tell(Op("remove_body").Add("body", body));
+
+        /// <summary>Acts for a body that this member owns, or with 0 for the player.</summary>
+        public Actor As(int body) => new(this, body);
 
         /// <summary>Delivers text reliably and in order, to one member or to all the others.</summary>
         public Reply<Done> Send(string text, int? to = null) => Tell(Op("send").Add("text", text).Add("to", to));
@@ -241,6 +249,9 @@ namespace Hitclaim
 
         public Reply<Score[]> Ledger() => Ask(Op("ledger"), reply => reply["ledger"].Each(score => new Score(score)));
 
+        /// <summary>The added bodies that exist, with their lines of the ledger.</summary>
+        public Reply<BodyScore[]> Bodies() => Ask(Op("ledger"), BodyScore.AllIn);
+
         public Reply<Link[]> Links() => Ask(Op("links"), reply => reply["links"].Each(link => new Link(link)));
 
         /// <summary>Has the daemon keep its judge's sweeps for so many of the player's last attacks.</summary>
@@ -251,9 +262,15 @@ namespace Hitclaim
 
         long Now => clock.Elapsed.Ticks / 10 + 1; // microseconds; 0 would mean no stamp
 
-        JsonWriter Op(string op) => new JsonWriter(op).Add("room", Room);
+        JsonWriter Op(string op, int body = 0) => new JsonWriter(op).Add("room", Room).AddId("body", body);
 
-        JsonWriter Posed(string op, in PlayerPose pose) => pose.Write(Op(op), map).Add("time_us", Now);
+        JsonWriter Posed(JsonWriter request, in PlayerPose pose) => pose.Write(request, map).Add("time_us", Now);
+
+        Reply<View> FrameWith(JsonWriter request, IReadOnlyDictionary<int, PlayerPose> bodies)
+        {
+            var poses = bodies.Select(body => body.Value.Write(new JsonWriter().Add("body", body.Key), map));
+            return EveryFrame(Ask(request.Add("bodies", poses).Add("time_us", Now), TakeView));
+        }
 
         Reply<Done> Tell(JsonWriter request) => Ask(request, _ => default(Done));
 
@@ -369,8 +386,11 @@ namespace Hitclaim
                 case "terms": Terms terms = TakeTerms(e); TermsChanged?.Invoke(terms); break;
                 case "joined": Joined?.Invoke(new JoinedEvent(e)); break;
                 case "left": Left?.Invoke(new LeftEvent(e)); break;
+                case "body_added": BodyAdded?.Invoke(new AddedBody(e)); break;
+                case "body_removed": BodyRemoved?.Invoke(new BodyRemovedEvent(e)); break;
+                case "body_passed": BodyPassed?.Invoke(new BodyPassedEvent(e)); break;
                 case "shot": ShotSeen?.Invoke(new Shot(e, map)); break;
-                case "hit": Landed?.Invoke(new Hit(e, e["shot"].Long, (uint)e["tag"].Long, map)); break;
+                case "hit": Landed?.Invoke(new Hit(e, new Shot(e, map), map)); break;
                 case "burst": Bursting?.Invoke(new Burst(e, map)); break;
                 case "verdict": Judged?.Invoke(new Verdict(e)); break;
                 case "health": HealthChanged?.Invoke(new HealthEvent(e)); break;
@@ -410,6 +430,53 @@ namespace Hitclaim
         }
 
         void ForgetRoom() => (Room, Terms, Rules, View) = (null, null, null, null);
+
+        /// <summary>The calls that act for one body. They are as the client's own for the player.</summary>
+        public readonly struct Actor
+        {
+            readonly Client client;
+            readonly int body;
+
+            internal Actor(Client client, int body) => (this.client, this.body) = (client, body);
+
+            public Reply<Done> Pose(in PlayerPose pose) => EveryFrame(client.Tell(client.Posed(Op("pose"), pose)));
+
+            public Reply<Done> Spawn(in PlayerPose pose) => client.Tell(client.Posed(Op("spawn"), pose));
+
+            public Reply<Done> Teleport(in PlayerPose pose) => client.Tell(client.Posed(Op("teleport"), pose));
+
+            /// <summary>A view of every body but this one, for <see cref="Aim.View"/>. Client.View stays.</summary>
+            public Reply<View> Look()
+            {
+                Client c = client;
+                return EveryFrame(c.Ask(Op("view"), reply => new View(reply, c.map)));
+            }
+
+            public Reply<Status> Status() => client.Ask(Op("status"), reply => new Status(reply["status"]));
+
+            public Reply<Fired> Fire(int slot, in Aim aim = default)
+            {
+                Client c = client;
+                View? view = aim.View ?? c.View;
+                JsonWriter request = Op("fire").Add("slot", slot).Add("tag", aim.Tag).Add("time_us", c.Now)
+                    .Add("judge", aim.GameJudges ? "game" : null).Add("view", view?.Number)
+                    .Add("origin", c.map.PointOut(aim.Origin)).Add("at", c.map.PointOut(aim.At))
+                    .Add("direction", c.map.PointOut(aim.Direction));
+                return c.Ask(request, reply =>
+                {
+                    var shot = new Shot(reply, c.map);
+                    return new Fired(shot, view, reply["hits"].Each(hit => new Hit(hit, shot, c.map)));
+                }, fired => c.Land(fired.Hits));
+            }
+
+            public Reply<Done> Reload(int slot) => client.Tell(Op("reload").Add("slot", slot));
+
+            public Reply<Done> Adjust(string cause, float health = 0, float armour = 0, int rounds = 0, int slot = 0) =>
+                client.Tell(Op("adjust").Add("cause", cause).Add("health", health).Add("armour", armour)
+                    .Add("rounds", rounds).Add("slot", slot));
+
+            JsonWriter Op(string op) => client.Op(op, body);
+        }
     }
 
     /// <summary>
@@ -567,10 +634,25 @@ namespace Hitclaim
         /// <summary>Up to 32 bytes of the game's own, such as an animation's state.</summary>
         public byte[]? Extra;
 
+        /// <summary>One for each part of the stance, in the order of the rules. If null, all are at rest.</summary>
+        public IReadOnlyList<PartPose>? Hurtboxes;
+
+        /// <summary>The body that this one rides, or 0. Position and Velocity are the world's all the same.</summary>
+        public int On;
+
         internal readonly JsonWriter Write(JsonWriter request, WorldMap map) => request
             .Add("position", map.PointOut(Position)).Add("velocity", map.PointOut(Velocity))
             .Add("yaw", map.YawOut(Yaw)).Add("pitch", map.PitchOut(Pitch))
-            .Add("orientation", Orientation is Quat q ? map.Turn(q) : null).Add("stance", Stance).Add("extra", Extra);
+            .Add("orientation", Orientation is Quat q ? map.Turn(q) : null).Add("stance", Stance).Add("extra", Extra)
+            .Add("hurtboxes", Hurtboxes?.Select(map.PartOut)).AddId("on", On);
+    }
+
+    /// <summary>The ends of one hurtbox, local to its body's position and orientation.</summary>
+    public readonly struct PartPose
+    {
+        public readonly Vec3 From, To;
+
+        public PartPose(Vec3 from, Vec3 to) => (From, To) = (from, to);
     }
 
     public struct Aim
@@ -648,7 +730,7 @@ namespace Hitclaim
         }
     }
 
-    // What a game gets. Times are seconds, and a member is named by its ID.
+    // What a game gets. Times are seconds. Members and bodies are named by IDs, and a player's body has its member's.
 
     public sealed class View
     {
@@ -659,10 +741,10 @@ namespace Hitclaim
 
         public long Number => json["view"].Long;
 
-        /// <summary>The other players, already interpolated.</summary>
+        /// <summary>Every body but the viewer, already interpolated.</summary>
         public IReadOnlyList<DrawnPose> Poses { get; }
 
-        /// <summary>This player's own.</summary>
+        /// <summary>The viewer's own.</summary>
         public Status Status { get; }
     }
 
@@ -683,7 +765,13 @@ namespace Hitclaim
     public sealed class DrawnPose : Decoded
     {
         internal DrawnPose(JsonValue j, WorldMap map) : base(j, map) { }
+        public int Body => j["body"].Int;
+
+        /// <summary>The body's owner.</summary>
         public int Member => j["member"].Int;
+
+        /// <summary>Of an added body, or "" for a player.</summary>
+        public string Kind => j["kind"].Text;
         public int Life => j["life"].Int;
         public bool Alive => j["alive"].Bool;
 
@@ -701,6 +789,10 @@ namespace Hitclaim
         public float Pitch => map.Pitch(j["pitch"]);
         public string Stance => j["stance_name"].Text;
         public byte[] Extra => j["extra"].Bytes;
+        public int On => j["on"].Int;
+
+        /// <summary>One for each part of the stance, or none if all are at rest.</summary>
+        public IReadOnlyList<PartPose> Hurtboxes => j["hurtboxes"].Each(map.Part);
 
         /// <summary>Changes at each spawn, death and teleport. Do not smooth across it.</summary>
         public int Breaks => j["breaks"].Int;
@@ -731,6 +823,12 @@ namespace Hitclaim
     {
         internal Shot(JsonValue j, WorldMap map) : base(j, map) { }
         public int Shooter => j["shooter"].Int;
+
+        /// <summary>The member that owns the shooter.</summary>
+        public int Owner => j["owner"].Int;
+
+        /// <summary>The shooter's, or "" for a player.</summary>
+        public string Kind => j["kind"].Text;
         public long Number => j["shot"].Long;
         public int Slot => j["slot"].Int;
         public string Weapon => j["weapon"].Text;
@@ -757,11 +855,14 @@ namespace Hitclaim
 
     public sealed class Hit : Decoded
     {
-        internal Hit(JsonValue j, long shot, uint tag, WorldMap map) : base(j, map) => (Shot, Tag) = (shot, tag);
-        public long Shot { get; }
-        public uint Tag { get; }
+        readonly Shot shot;
 
-        /// <summary>The verdict on this hit has the same number.</summary>
+        internal Hit(JsonValue j, Shot shot, WorldMap map) : base(j, map) => this.shot = shot;
+        public int Shooter => shot.Shooter;
+        public long Shot => shot.Number;
+        public uint Tag => shot.Tag;
+
+        /// <summary>The verdict on this hit has the same number, and the same Shooter.</summary>
         public long Claim => j["claim"].Long;
         public int Target => j["target"].Int;
 
@@ -776,6 +877,7 @@ namespace Hitclaim
     public sealed class Burst : Decoded
     {
         internal Burst(JsonValue j, WorldMap map) : base(j, map) { }
+        public int Shooter => j["shooter"].Int;
         public long Shot => j["shot"].Long;
         public uint Tag => (uint)j["tag"].Long;
         public Vec3 Origin => map.Point(j["origin"]);
@@ -830,9 +932,35 @@ namespace Hitclaim
         public string Why => j["why"].Text;
     }
 
+    /// <summary>A body that a member has added.</summary>
+    public class AddedBody : Decoded
+    {
+        internal AddedBody(JsonValue j) : base(j) { }
+        public int Body => j["body"].Int;
+        public int Owner => j["owner"].Int;
+        public string Kind => j["kind"].Text;
+        public int Team => j["team"].Int;
+    }
+
+    public sealed class BodyRemovedEvent : AddedBody
+    {
+        internal BodyRemovedEvent(JsonValue j) : base(j) { }
+        public string Why => j["why"].Text;
+    }
+
+    /// <summary>The body's owner is now the new host, whose game must pose it.</summary>
+    public sealed class BodyPassedEvent : AddedBody
+    {
+        internal BodyPassedEvent(JsonValue j) : base(j) { }
+        public int From => j["from"].Int;
+    }
+
     public sealed class HealthEvent : MemberEvent
     {
         internal HealthEvent(JsonValue j) : base(j) { }
+
+        /// <summary>A player or an added body. Member has the same number.</summary>
+        public int Body => j["body"].Int;
         public string Kind => j["kind"].Text;
         public int Life => j["life"].Int;
         public float Health => j["health"].Float;
@@ -843,6 +971,9 @@ namespace Hitclaim
     public sealed class DeathEvent : MemberEvent
     {
         internal DeathEvent(JsonValue j) : base(j) { }
+
+        /// <summary>A player or an added body. Member has the same number.</summary>
+        public int Body => j["body"].Int;
         public int Killer => j["killer"].Int;
         public long Shot => j["shot"].Long;
         public string Cause => j["cause"].Text;
@@ -867,10 +998,14 @@ namespace Hitclaim
         public bool PastCap => j["past_cap"].Bool;
     }
 
-    /// <summary>This player's movement has broken the rule in Key, and it hits nothing meanwhile.</summary>
+    /// <summary>
+    /// One of this member's bodies has broken the rule in Key. If by its movement, it hits nothing meanwhile. If by a
+    /// hurtbox, that is clamped.
+    /// </summary>
     public sealed class BeyondRulesEvent : Decoded
     {
         internal BeyondRulesEvent(JsonValue j) : base(j) { }
+        public int Body => j["body"].Int;
         public string Key => j["key"].Text;
         public float Seen => j["seen"].Float;
         public float Limit => j["limit"].Float;
@@ -890,6 +1025,7 @@ namespace Hitclaim
         /// <summary>A member that had not answered in time, or 0.</summary>
         public int Unheard => j["member"].Int;
         public IReadOnlyList<Score> Ledger => j["ledger"].Each(score => new Score(score));
+        public IReadOnlyList<BodyScore> Bodies => BodyScore.AllIn(j);
     }
 
     public sealed class ClosedEvent : Decoded
@@ -907,6 +1043,7 @@ namespace Hitclaim
         public Terms Terms { get; }
         public string Invite => j["invite"].Text;
         public IReadOnlyList<Score> Ledger => j["ledger"].Each(score => new Score(score));
+        public IReadOnlyList<BodyScore> Bodies => BodyScore.AllIn(j);
     }
 
     public sealed class Terms : Decoded
@@ -946,6 +1083,20 @@ namespace Hitclaim
         public float DamageTaken => j["damage_taken"].Float;
     }
 
+    public sealed class BodyScore : AddedBody
+    {
+        BodyScore(JsonValue j) : base(j) { }
+        public int Life => j["life"].Int;
+        public float Health => j["health"].Float;
+        public float Armour => j["armour"].Float;
+        public int Kills => j["kills"].Int;
+        public int Deaths => j["deaths"].Int;
+        public float DamageDealt => j["damage_dealt"].Float;
+        public float DamageTaken => j["damage_taken"].Float;
+
+        internal static BodyScore[] AllIn(JsonValue message) => message["bodies"].Each(score => new BodyScore(score));
+    }
+
     public sealed class Link : Decoded
     {
         internal Link(JsonValue j) : base(j) { }
@@ -968,6 +1119,37 @@ namespace Hitclaim
         public float OriginTolerance => map.Length(j["origin_tolerance"]);
         public IReadOnlyList<Weapon> Weapons => j["weapons"].Each(weapon => new Weapon(weapon, map));
         public IReadOnlyList<Stance> Stances => j["stances"].Each(stance => new Stance(stance, map));
+        public IReadOnlyList<BodyKind> Bodies => j["bodies"].Each(kind => new BodyKind(kind, map));
+
+        /// <summary>The stances of a kind of body, or with "" those of a player.</summary>
+        public IReadOnlyList<Stance> StancesOf(string kind) =>
+            Bodies.FirstOrDefault(body => body.Name == kind)?.Stances ?? Stances;
+    }
+
+    /// <summary>A kind of body that members may add, with all that it takes from a player filled in.</summary>
+    public sealed class BodyKind : Decoded
+    {
+        internal BodyKind(JsonValue j, WorldMap map) : base(j, map) { }
+        public string Name => j["name"].Text;
+
+        /// <summary>Who may add one: "host" or "any".</summary>
+        public string Owner => j["owner"].Text;
+        public int Max => j["max"].Int;
+        public float Health => j["health"].Float;
+        public float Armour => j["armour"].Float;
+        public IReadOnlyList<string> Loadout => j["loadout"].Texts;
+        public float Speed => map.Length(j["speed"]);
+        public int PoseRate => j["pose_rate"].Int;
+        public IReadOnlyList<Stance> Stances => j["stances"].Each(stance => new Stance(stance, map));
+
+        /// <summary>The mesh of the level that it carries, or "".</summary>
+        public string Mesh => j["mesh"].Text;
+
+        /// <summary>The point of the level that is at the body's position. If null, that is under the mesh's middle.</summary>
+        public Vec3? Pivot => j["pivot"].Exists ? map.Point(j["pivot"]) : (Vec3?)null;
+
+        /// <summary>The orientation at which the mesh is turned as the level has it: in Unity's axes, half a turn.</summary>
+        public Quat Unturned => map.Turn(new Quat(0, 0, 0, 1));
     }
 
     public sealed class Weapon : Decoded
@@ -1000,7 +1182,7 @@ namespace Hitclaim
         public IReadOnlyList<Part> Parts => j["parts"].Each(part => new Part(part, map));
     }
 
-    /// <summary>A capsule.</summary>
+    /// <summary>A capsule or, if it has a Size, a box that is centred between From and To.</summary>
     public sealed class Part : Decoded
     {
         internal Part(JsonValue j, WorldMap map) : base(j, map) { }
@@ -1008,6 +1190,11 @@ namespace Hitclaim
         public Vec3 From => map.BodyPoint(j["shape"]["a"]);
         public Vec3 To => map.BodyPoint(j["shape"]["b"]);
         public float Radius => map.Length(j["shape"]["radius"]);
+        public Vec3 Size => map.Size(j["size"]);
+        public bool IsBox => Size.Length > 0;
+
+        /// <summary>How far a pose's Hurtboxes may move each end.</summary>
+        public float Reach => map.Length(j["reach"]);
     }
 
     // Axes.
@@ -1096,6 +1283,7 @@ namespace Hitclaim
         public Vec3? PointOut(Vec3? v) => v == null ? null : (Vec3?)(Mirror(v.Value) * unitsPerMetre);
         public float YawOut(float yaw) => Unity ? Wrap(180 - yaw) * Degree : yaw;
         public float PitchOut(float pitch) => Unity ? Wrap(-pitch) * Degree : pitch;
+        public PartPose PartOut(PartPose p) => new(Face(p.From) * unitsPerMetre, Face(p.To) * unitsPerMetre);
 
         public float Length(JsonValue j) => j.Float / unitsPerMetre;
         public Vec3 Direction(JsonValue j) => Mirror(j.Vec3);
@@ -1103,16 +1291,21 @@ namespace Hitclaim
         public float Yaw(JsonValue j) => Unity ? Wrap(180 - j.Float / Degree) : j.Float;
         public float Pitch(JsonValue j) => Unity ? -j.Float / Degree : j.Float;
 
-        public Vec3 BodyPoint(JsonValue j)
+        public Vec3 Size(JsonValue j) => j.Vec3 * (1 / unitsPerMetre);
+        public Vec3 BodyPoint(JsonValue j) => Face(Size(j));
+
+        public PartPose Part(JsonValue j)
         {
-            Vec3 v = j.Vec3 * (1 / unitsPerMetre);
-            return Unity ? new(v.X, v.Y, -v.Z) : v;
+            Vec3[] ends = j.Each(BodyPoint);
+            return new(ends[0], ends[1]);
         }
 
         /// <summary>The mirror and the half turn together come to this swap, which is its own inverse.</summary>
         public Quat Turn(Quat q) => Unity ? new(q.Z, q.W, q.X, q.Y) : q;
 
         Vec3 Mirror(Vec3 v) => Unity ? new(-v.X, v.Y, v.Z) : v;
+
+        Vec3 Face(Vec3 v) => Unity ? new(v.X, v.Y, -v.Z) : v; // the mirror and the half turn, for a point of a body
 
         static float Wrap(float degrees) => MathF.IEEERemainder(degrees, 360);
     }
@@ -1396,12 +1589,16 @@ namespace Hitclaim
         public JsonWriter Add(string key, long n) => Add(key, (long?)n);
         public JsonWriter Add(string key, float x) => Raw(key, Number(x));
         public JsonWriter Add(string key, byte[]? data) => data == null ? this : Add(key, Convert.ToBase64String(data));
-        public JsonWriter Add(string key, Vec3? vec) =>
-            vec is Vec3 v ? Raw(key, $"[{Number(v.X)},{Number(v.Y)},{Number(v.Z)}]") : this;
+        public JsonWriter Add(string key, Vec3? vec) => vec is Vec3 v ? Raw(key, Vector(v)) : this;
         public JsonWriter Add(string key, Quat? quat) =>
             quat is Quat q ? Raw(key, $"[{Number(q.X)},{Number(q.Y)},{Number(q.Z)},{Number(q.W)}]") : this;
         public JsonWriter Add(string key, string?[]? list) => List(key, list?.Select(s => Quote(s ?? "")));
         public JsonWriter Add(string key, IEnumerable<JsonWriter> list) => List(key, list.Select(o => o.ToString()));
+        public JsonWriter Add(string key, IEnumerable<PartPose>? parts) =>
+            List(key, parts?.Select(p => $"[{Vector(p.From)},{Vector(p.To)}]"));
+
+        /// <summary>The ID 0 names nothing, and is left out.</summary>
+        public JsonWriter AddId(string key, int id) => id == 0 ? this : Add(key, id);
 
         public override string ToString() => $"{{{text}}}";
 
@@ -1416,6 +1613,8 @@ namespace Hitclaim
             }
             return this;
         }
+
+        static string Vector(Vec3 v) => $"[{Number(v.X)},{Number(v.Y)},{Number(v.Z)}]";
 
         // JSON has no NaN. As a string it reaches the daemon, which refuses that one call and names the field.
         static string Number(float x)

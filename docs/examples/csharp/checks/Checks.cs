@@ -7,7 +7,7 @@ using System.Threading;
 using Hitclaim;
 using static Harness;
 
-static class Checks
+static partial class Checks
 {
     // Limits that a stalled machine does not reach. The room is in centimetres, so the client has to scale.
     static readonly string[] Patient =
