@@ -111,3 +111,42 @@ func Example_send() {
 	}
 	// Output: ready
 }
+
+// The host adds an enemy, poses it along with its own player, and fires for it.
+func Example_enemy() {
+	ada, bo, stop := meet()
+	defer stop()
+
+	check(ada.Set("bodies.grunt.health=60", "bodies.grunt.loadout=revolver"))
+	id, err := ada.AddBody("grunt", 2)
+	check(err)
+	grunt := ada.As(id)
+	at := func(x, z float64) claim.Pose { return claim.Pose{Body: claim.Body{Position: geom.Vec{X: x, Z: z}}} }
+
+	var (
+		view  claim.View
+		fired peer.Fired
+	)
+	for range time.Tick(time.Second / 60) {
+		check(bo.Pose(at(0, -1000)))
+		check(ada.Poses([]peer.BodyPose{{Pose: at(500, 0)}, {ID: id, Pose: at(0, 0)}}))
+
+		view = ada.View(view[:0])
+		for _, drawn := range view {
+			if drawn.Kind == "" { // a player
+				chest := drawn.Position.Add(geom.Vec{Y: 130})
+				_ = grunt.Fire(peer.Fire{At: &chest, View: view}, &fired) // claim.ErrTooSoon is part of play
+			}
+		}
+		for _, e := range ada.Events(nil) {
+			if e.Kind == peer.EventVerdict && e.Entry.Verdict.Damage > 0 {
+				scores, err := ada.Bodies()
+				check(err)
+				fmt.Println("a", scores[0].Kind, "with", scores[0].Health, "health has dealt", scores[0].Dealt)
+				check(ada.RemoveBody(id))
+				return
+			}
+		}
+	}
+	// Output: a grunt with 60 health has dealt 20
+}
