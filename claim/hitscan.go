@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
 // hitscan pellets hit at once. Each takes the bodies along it in order, up to the weapon's limit or the first wall or
@@ -54,6 +55,10 @@ func (hitscan) judge(a *Attack, dst []Hit, _ Moment, view View) ([]Hit, error) {
 func (hitscan) fits(a *Attack, c *Claim) bool {
 	var h hurtboxes
 	h.placeCited(a, c)
+	var outlines [rules.MaxParts]outline
+	for i := range h.parts {
+		outlines[i] = outlineOf(&h.shapes[i], a.Origin)
+	}
 	for p, direction := range a.Pellets {
 		named, hit := c.Parts.Part(p)
 		if !hit {
@@ -64,13 +69,34 @@ func (hitscan) fits(a *Attack, c *Claim) bool {
 		if reached > a.Weapon.Range || !h.faces(ray, named) {
 			return false
 		}
-		for i := range h.all {
-			if i != named && h.surely(i, ray) < reached && h.faces(ray, i) {
+		for i := range h.parts {
+			if outlines[i].passedBy(direction) || i == named || !a.Weapon.Hits(&h.parts[i]) {
+				continue
+			}
+			if h.surely(i, ray) < reached && h.faces(ray, i) {
 				return false
 			}
 		}
 	}
 	return true
+}
+
+// outline is the sphere round a part, as seen from a muzzle. Most pellets pass most parts, and it shows that cheaply.
+type outline struct {
+	centre  geom.Vec // from the muzzle
+	tangent float64  // the square of the distance from the muzzle to the sphere's horizon; negative inside the sphere
+}
+
+func outlineOf(part *geom.Solid, muzzle geom.Vec) outline {
+	const margin = 1e-6 // so that rounding never rules out a pellet that grazes the part
+	centre, radius := part.Centre().Sub(muzzle), part.Bound()
+	return outline{centre, centre.Dot(centre)*(1-margin) - radius*radius}
+}
+
+// passedBy reports whether the line from the muzzle along a unit direction misses the sphere.
+func (o *outline) passedBy(direction geom.Vec) bool {
+	along := o.centre.Dot(direction)
+	return along*along < o.tangent
 }
 
 func (hitscan) sighted(a *Attack, c *Claim) bool {
