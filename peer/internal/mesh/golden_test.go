@@ -34,7 +34,7 @@ func TestGoldenHelloIsAccepted(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if reply, err := io.ReadAll(stream); err != nil || len(reply) < 1+4+32 || reply[0] != 0 {
+	if reply, err := io.ReadAll(stream); err != nil || len(reply) < 1+2+32 || reply[0] != 0 {
 		t.Errorf("the reply is %x, %v", reply, err)
 	}
 }

@@ -1,0 +1,39 @@
+package totals
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/hitclaim/hitclaim/claim"
+)
+
+func TestSpoilsAddUpTheVerdictsOfSeveralBooks(t *testing.T) {
+	var s Spoils
+	for _, e := range []claim.Entry{
+		{Target: 100, Number: 1, Kind: claim.EntrySpawn},
+		{Target: 100, Number: 2, Kind: claim.EntryVerdict, Died: true, Verdict: claim.Verdict{Shooter: 1, Claim: 5, Damage: 0.1}},
+		{Target: 101, Number: 2, Kind: claim.EntryVerdict, Verdict: claim.Verdict{Shooter: 2, Claim: 1, Damage: 7}},
+		{Target: 101, Number: 3, Kind: claim.EntryVerdict, Verdict: claim.Verdict{Shooter: 1, Claim: 4, Damage: 0.2}},
+		{Target: 101, Number: 4, Kind: claim.EntryAdjust, Died: true},
+	} {
+		s.Fold(&e)
+	}
+	want := Credits{{Shooter: 2, Answered: 1, Damage: 7}, {Shooter: 1, Answered: 5, Kills: 1, Damage: 0.3}}
+	clone := s.Clone()
+	s.Credits.Forget(2)
+	if clone.Entries != 3 || !slices.Equal(clone.Credits, want) || !slices.Equal(s.Credits, want[1:]) {
+		t.Errorf("got %+v, and %+v with a shooter forgotten", clone, s)
+	}
+}
+
+func TestTheCreditAddedToLongestAgoMakesWay(t *testing.T) {
+	var credits Credits
+	for shooter := range claim.MemberID(MaxCredits) {
+		credits.Add(Credit{Shooter: shooter + 1, Kills: 1})
+	}
+	credits.Add(Credit{Shooter: 1, Kills: 1})
+	credits.Add(Credit{Shooter: MaxCredits + 1, Kills: 1})
+	if first, second := credits.Tally(1), credits.Tally(2); len(credits) != MaxCredits || first.Kills != 2 || second.Kills != 0 {
+		t.Errorf("%d credits; the first shooter has %+v, and the second %+v", len(credits), first, second)
+	}
+}
