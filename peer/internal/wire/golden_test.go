@@ -13,10 +13,19 @@ import (
 	"github.com/hitclaim/hitclaim/peer/internal/totals"
 )
 
+const (
+	grunt       = claim.FirstAdded + 1<<18 + 1
+	door        = grunt + 4
+	grain Grain = -3 // of centimetres
+)
+
 var (
-	epoch   = claim.Epoch{Number: 3, Host: 70000}
-	body    = claim.Body{Position: geom.Vec{X: 1.5, Z: -2}, Orientation: geom.Quat{W: 1}, Stance: 1}
-	pose    = claim.Pose{Number: 300, Time: 5_000_000, Life: 1, Breaks: 2, Alive: true, Shots: 7, Body: body, Yaw: 0.5}
+	epoch = claim.Epoch{Number: 3, Host: 70000}
+	body  = claim.Body{Position: geom.Vec{X: 1.5, Z: -2}, Orientation: geom.Quat{W: 1}, Stance: 1}
+	pose  = grain.Quantise(claim.Pose{
+		Number: 300, Time: 5_000_000, Life: 1, Breaks: 2, Alive: true, Shots: 7, Yaw: 0.5,
+		Body: claim.Body{Position: body.Position, Orientation: geom.Yaw(0.5), Stance: 1},
+	})
 	shot    = claim.Shot{Number: 7, Time: 9, Epoch: epoch, Life: 1, Slot: 2, Direction: geom.Vec{Z: -1}, Tag: 5}
 	contact = claim.Contact{Key: claim.Key{1}, Addrs: []string{"/a"}}
 	hit     = claim.Claim{
@@ -35,15 +44,16 @@ var (
 		Entries: 4, Life: 1, Deaths: 2, Taken: 1,
 		Credits: []totals.Credit{{Shooter: 8, Answered: 6, Kills: 2, Damage: 1}},
 	}
+	spoils = totals.Spoils{Entries: 5, Credits: totals.Credits{{Shooter: 7, Answered: 4, Kills: 3, Damage: 2}}}
+	added  = Added{Identity: claim.Identity{ID: grunt, Owner: 9, Kind: "grunt", Team: 2}, Gone: claim.OverLimit}
 )
 
-// meanings says what each entry of messages.hex stands for.
+// meanings says what each entry of messages.hex stands for. Beats are in beat_test.go.
 var meanings = map[string]Message{
-	"pose":   {Kind: KindPose, Pose: pose, Acked: Acked{Newest: 5, Earlier: 0xfffe}},
-	"status": {Kind: KindStatus, Epoch: epoch, Stamps: Stamps{Sent: 1000, Hold: -1}},
-	"break":  {Kind: KindBreak, Epoch: epoch, Pose: pose},
+	"status": {Kind: KindStatus, Epoch: epoch, Stamps: Stamps{Sent: 1000, Echoes: true, Echo: -1}},
+	"break":  {Kind: KindBreak, Epoch: epoch, Pose: pose, Grain: grain},
 	"shot":   {Kind: KindShot, Shot: shot},
-	"claim":  {Kind: KindClaim, Claim: hit},
+	"claim":  {Kind: KindClaim, Body: grunt, Claim: hit},
 	"entry":  {Kind: KindEntry, Entry: entry},
 	"spawn entry": {Kind: KindEntry, Entry: claim.Entry{
 		Target: 9, Number: 5, Authority: 8, Tenure: 2, Kind: claim.EntrySpawn, Life: 3, Vitals: claim.Vitals{Health: 1},
@@ -55,11 +65,13 @@ var meanings = map[string]Message{
 	"supply": {
 		Kind: KindSupply, Epoch: epoch, Time: 9, Slot: 2, Rounds: -3, Change: claim.Vitals{Health: -1}, Cause: "a",
 	},
-	"book":      {Kind: KindBook, Member: 9, Tenure: 2, Book: book},
+	"book":      {Kind: KindBook, Member: 9, Tenure: 2, Book: book, Spoils: spoils},
 	"fence":     {Kind: KindFence, Epoch: epoch, Final: true},
 	"forward":   {Kind: KindQuestion, Member: 8, Claim: claim.Claim{Target: 9, Number: 6}},
 	"unheard":   {Kind: KindDisown, Member: 8, Claim: claim.Claim{Target: 9, Number: 6}},
 	"suspicion": {Kind: KindSuspicion, Suspicion: claim.Suspicion{Member: 9, Flag: claim.FlagSpeed, Bad: 8, Of: 20}},
+	"pose":      {Kind: KindPose, Body: grunt, Pose: pose, Grain: grain},
+	"bodies":    {Kind: KindBodies, Epoch: epoch, Bodies: []Added{added}, Final: true},
 	"state":     {Kind: KindState, Data: []byte{7}},
 	"leave":     {Kind: KindLeave},
 	"data":      {Kind: KindData, Data: []byte("hi")},
@@ -83,7 +95,8 @@ func sampleState() State {
 	return State{
 		Room: claim.RoomID{1}, Epoch: epoch, Round: 2, Secret: Secret{3}, Rules: []byte("x"), Members: []Seat{seat},
 		Former: []Former{{Seat: seat, Why: claim.Left, Cut: 4, Seen: 2}}, Banned: []claim.Key{{5}},
-		Settled: []claim.Entry{entry}, Tenure: 3, Cuts: []Cut{{Member: 9, Book: book}}, Warming: true,
+		Settled: []claim.Entry{entry}, Tenure: 3, Cuts: []Cut{{Member: 9, Book: book, Spoils: spoils}}, Warming: true,
+		Passed: []Passed{{Added: added, Resume: 8200}}, Earned: book.Credits,
 	}
 }
 
@@ -130,22 +143,23 @@ func TestGoldenDigest(t *testing.T) {
 	}
 }
 
+var samplePacket = Packet{Tag: 70009, Frames: []Frame{
+	{Ack, 2, []byte{5, 1}}, {Loose, 0, []byte{1}}, {Once, 7, []byte{2}}, {Reliable, 300, []byte{0x11}},
+	{Fragment, 301, []byte("fragment")}, {Skip, 9, []byte{}},
+}}
+
 func TestGoldenPacket(t *testing.T) {
-	c, pinned := NewCodec(), golden.Bytes(t, "parts.hex")["packet"]
-	want := Packet{Header{Tag: 70009, Ack: 2, AckBits: 5}, []Frame{
-		{Loose, 0, []byte{1}}, {Once, 7, []byte{2}}, {Reliable, 300, []byte{0x11}}, {Fragment, 301, []byte{3}},
-		{Skip, 9, []byte{}},
-	}}
-	data := c.AppendHeader(nil, want.Header)
-	for _, f := range want.Frames {
-		data = c.AppendFrame(data, f)
+	pinned := golden.Bytes(t, "parts.hex")["packet"]
+	data := AppendAck(AppendTag(nil, samplePacket.Tag), 2, 0x105)
+	for _, f := range samplePacket.Frames[1:] {
+		data = AppendFrame(data, f)
 	}
 	if !bytes.Equal(data, pinned) {
 		t.Errorf("\n got %x\nwant %x", data, pinned)
 	}
-	for _, data := range [][]byte{pinned, c.AppendFrame(data, Frame{Class: 200, Data: []byte("later")})} {
+	for _, data := range [][]byte{pinned, AppendFrame(data, Frame{Class: 7, Data: []byte("later")})} {
 		var got Packet
-		if err := c.DecodePacket(data, &got); err != nil || !reflect.DeepEqual(got, want) {
+		if err := got.Decode(data); err != nil || !reflect.DeepEqual(got, samplePacket) || got.Frames[0].Later() != 0x105 {
 			t.Errorf("%x: got %+v, %v", data, got, err)
 		}
 	}
@@ -166,6 +180,7 @@ func TestGoldenEnumerations(t *testing.T) {
 	golden.Hold(t, "enumerations.txt", slices.Concat(
 		numbered("entry", entryKinds), numbered("outcome", outcomes),
 		numbered("flag", flags), numbered("role", roles), numbered("departure", departures), numbered("reply", replies),
+		numbered("gone", endings),
 	))
 }
 
@@ -186,5 +201,19 @@ func TestValuesOfANewerVersion(t *testing.T) {
 		if err := c.Decode(later.data, &got); err != nil || !reflect.DeepEqual(got, later.want) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
+	}
+}
+
+func TestASettledEntryMayGainFields(t *testing.T) {
+	c, want := NewCodec(), sampleState()
+	fields := c.Encode(nil, &Message{Kind: KindEntry, Entry: entry})[1:]
+	data := bytes.Replace(c.EncodeState(nil, &want),
+		slices.Concat([]byte{byte(len(fields))}, fields), slices.Concat([]byte{byte(len(fields) + 2)}, fields, []byte{1, 2}), 1)
+	var got State
+	if err := c.DecodeState(data, &got); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if grown := len(data) - len(c.EncodeState(nil, &want)); grown != 2 {
+		t.Errorf("the state grew by %d bytes", grown)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/docs/golden"
 )
 
@@ -28,26 +29,58 @@ func unhex(t testing.TB, text string) []byte {
 func TestImpossibleValuesAreMalformed(t *testing.T) {
 	c := NewCodec()
 	for name, change := range map[string]func(*Message){
-		"NaN":                func(m *Message) { m.Pose.Position.X = math.NaN() },
-		"infinity":           func(m *Message) { m.Pose.Velocity.Y = math.Inf(-1) },
-		"stretched rotation": func(m *Message) { m.Pose.Orientation.W = 2 },
-		"time":               func(m *Message) { m.Pose.Time = math.MinInt64 },
-		"no direction":       func(m *Message) { m.Kind = KindShot },
-		"not UTF-8":          func(m *Message) { m.Kind, m.Join = KindJoin, Join{ID: 1, Name: "\xff"} },
+		"NaN":      func(m *Message) { m.Kind, m.Change.Health = KindSupply, math.NaN() },
+		"infinity": func(m *Message) { m.Kind, m.Change.Armour = KindSupply, math.Inf(-1) },
+		"position": func(m *Message) { m.Pose.Position.X = 2 * claim.MaxCoordinate },
+		"velocity": func(m *Message) { m.Pose.Velocity.Y = -2 * claim.MaxCoordinate },
+		"yaw":      func(m *Message) { m.Pose.Yaw = 2 * claim.MaxCoordinate },
+		"number":   func(m *Message) { m.Pose.Number = maxCount + 1 },
+		"shots":    func(m *Message) { m.Pose.Shots = math.MaxUint64 },
+		"on":       func(m *Message) { m.Pose.On = math.MaxInt32 + 1 },
+		"a member as an added body": func(m *Message) {
+			m.Kind, m.Bodies = KindBodies, []Added{{Identity: claim.Identity{ID: 9, Kind: "a"}}}
+		},
+		"an added body as a member": func(m *Message) { m.Kind, m.Join.ID = KindJoin, grunt.Field() },
+		"stretched rotation":        func(m *Message) { m.Pose.Orientation.W = 2 },
+		"time":                      func(m *Message) { m.Pose.Time = -clock.Max - 1 },
+		"no direction":              func(m *Message) { m.Kind = KindShot },
+		"not UTF-8":                 func(m *Message) { m.Kind, m.Join = KindJoin, Join{ID: 1, Name: "\xff"} },
 	} {
-		m := Message{Kind: KindPose, Pose: pose}
+		m := Message{Kind: KindPose, Pose: pose, Grain: grain}
 		if change(&m); c.Decode(c.Encode(nil, &m), &m) == nil {
 			t.Errorf("%s was accepted", name)
 		}
 	}
 	for name, text := range map[string]string{
-		"slot 8":                   "07 0301 09 08",
-		"slot 261, which is not 5": "07 0301 09 cd0105",
+		"slot 8":                   "07 00 0301 09 08",
+		"slot 261, which is not 5": "07 00 0301 09 cd0105",
 		"a negative count":         "0a ff01 c3",
 	} {
 		if c.Decode(unhex(t, text), new(Message)) == nil {
 			t.Errorf("%s was accepted", name)
 		}
+	}
+}
+
+func TestMalformedPackets(t *testing.T) {
+	tag := AppendTag(nil, 1)
+	for name, data := range map[string][]byte{
+		"half a tag":      tag[:2],
+		"half a head":     unhex(t, "000001 80"),
+		"no number":       unhex(t, "000001 05"),
+		"short data":      unhex(t, "000001 04 01"),
+		"an endless head": slices.Concat(tag, bytes.Repeat([]byte{0xff}, 11)),
+		"a huge number":   AppendFrame(slices.Clone(tag), Frame{Class: Reliable, Number: maxCount + 1}),
+		"a long frame":    AppendFrame(slices.Clone(tag), Frame{Data: make([]byte, MaxFragment+1)}),
+		"too many frames": slices.Concat(tag, make([]byte, MaxFrames+1)),
+	} {
+		if new(Packet).Decode(data) == nil {
+			t.Errorf("%s was accepted", name)
+		}
+	}
+	longest := Frame{Class: Fragment, Number: maxCount, Data: make([]byte, MaxFragment)}
+	if data := AppendFrame(tag, longest); len(data) > tagSize+MaxFragment+FrameOverhead || new(Packet).Decode(data) != nil {
+		t.Errorf("the longest frame, in %d bytes, is too long", len(data))
 	}
 }
 
