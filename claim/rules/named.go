@@ -144,6 +144,10 @@ func (e *editor) part(in section, s *Stance, name string, t *source.Value) error
 	}
 	needs := partNeeds
 	if p.Size != (geom.Vec{}) {
+		if radius := t.Children["radius"]; radius != nil {
+			return radius.At.Errorf("%s has a size, so it is a box and takes no radius; remove one of the two",
+				p.section(in).path)
+		}
 		needs, p.Shape.Radius = boxNeeds, 0
 	}
 	if isNew {
