@@ -53,7 +53,11 @@ var unpromised = regexp.MustCompile(strings.Join([]string{
 	`^peer: \w+ \*?(Engine|Config|Create|Join|Driver|Output|Packet|MaxPacket|Game\.ClaimAsGiven|Invite\.Contacts)\b`,
 	`^claim: \w+ \*?(History|HistorySize|Lag|Toll|Flight|Given|Blend|AppendPellets|Damage|Errorf|InRange|Points|Tally\.Add)\b`,
 	`^claim: func \*?(\w+\.Rounded|Vitals\.After|Attack\.(Damage|Direct|Exposed|Fits|Flown|Parried|Retest|Sighted))\b`,
-	`^claim/geom: \w+ \*?(Box|LerpAngle|Across|Capsule\.\w+)\b`,
+	`^claim: \w+ \*?(Walls|Mesh|MeshOf|View\.AppendMeshes|Fit|BlendHurtboxes|FirstAdded|Body\.(Bound|Fitted))\b`,
+	`^claim: (func \*Attack\.(Source|Stopped)|type Attack has (Meshes|Unsure))\b`,
+	`^claim/geom: \w+ \*?(Box|LerpAngle|Across|Between|Capsule\.\w+|Solid\.(Bound|Closes|HitBox|Nearest))\b`,
+	`^claim/level: \w+ \*?(Carried|Moved|Scene\.Carried|Level\.PlaceFor)\b`,
+	`^claim/rules: func \*Rules\.Fastest\b`,
 	`^peer/(node|sidecar): func Check`,
 }, "|"))
 
