@@ -120,6 +120,10 @@ func TestMapCheck(t *testing.T) {
 	if strings.Contains(stdout, "hint") {
 		t.Errorf("a hint remains: %s", stdout)
 	}
+	status, _, stderr := runLine(t, "map check arena --set bodies.lift.mesh=hatch")
+	if status != exitUsage || !strings.Contains(stderr, "bodies.lift.mesh") || !strings.Contains(stderr, "hatch") {
+		t.Errorf("a kind with a mesh that the level lacks: status %d, stderr %q", status, stderr)
+	}
 	for _, line := range []string{"map check", "map check absent.obj", "map check arena --set level.off=hatch"} {
 		if status, _, stderr := runLine(t, line); status != exitUsage {
 			t.Errorf("%q: status %d, stderr %q", line, status, stderr)

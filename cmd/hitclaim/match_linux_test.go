@@ -44,6 +44,13 @@ func TestMatchOverALossyLink(t *testing.T) {
 	}
 }
 
+func TestMatchPlaysOnWithItsEnemiesWhenItKillsTheHost(t *testing.T) {
+	m := startMatch(t, "--duration 15s --kill-host 2s --enemies 10 --ping 100ms")
+	if r := m.settled(0, match.Completed); !r.Players[0].Left || r.Weapons["dart"] == 0 {
+		t.Errorf("%s", &m.stdout)
+	}
+}
+
 func TestMatchThroughARelay(t *testing.T) {
 	for _, route := range []claim.Route{claim.Relay, claim.Circuit} {
 		m := startMatch(t, "--duration 2s --route "+string(route))

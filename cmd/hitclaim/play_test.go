@@ -16,6 +16,7 @@ func TestPlayRefusesBadUsage(t *testing.T) {
 		"play --bots 31":        "--bots cannot be 31",
 		"play --ping 2s":        "--ping cannot be 2000ms; give 0 to 1000ms",
 		"play --loss 100%":      "--loss cannot be 100%; give 0 to 50%",
+		"play --enemies 256":    "give 0 to 255",
 		"play --mode x":         `mode cannot be "x"`,
 		"play --map absent.obj": "absent.obj",
 	} {

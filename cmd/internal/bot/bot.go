@@ -105,7 +105,7 @@ func (b *Bot) Frame() {
 	last := b.now
 	b.now = b.game.Now()
 	elapsed := min(max(0, b.now-last), longestFrame).Seconds()
-	b.guide.Update(b.status.Terms.Level, b.rules())
+	b.guide.UpdateFor(b.status.Body.Kind, b.status.Terms.Level, b.roomRules())
 
 	// The pose goes in before the view is taken, since that is when the Engine judges the next frames of a swing.
 	// So the bot moves and aims by the last frame's view, as a player does.

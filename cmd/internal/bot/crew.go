@@ -39,9 +39,8 @@ type Crew struct {
 
 	door    door
 	enemies []*enemy
-	fallen  []clock.Micros // when each enemy that has yet to be replaced went, oldest first
-	guide   nav.Guide      // of all the enemies
-	view    claim.View     // the same
+	guide   nav.Guide  // of all the enemies
+	view    claim.View // the same
 	viewAt  clock.Micros
 }
 
@@ -104,21 +103,16 @@ func (c *Crew) takeOver() {
 func (c *Crew) bury(e *enemy) bool {
 	if e.over {
 		_ = c.game.RemoveBody(e.id) // the room may have removed it already
-		c.fallen = append(c.fallen, c.now)
 	}
 	return e.over
 }
 
-// recruit adds the enemies that are missing. One that has fallen is replaced after the rules' respawn time.
+// recruit adds the enemies that are missing.
 func (c *Crew) recruit() {
-	r := c.status.Terms.Rules
-	for len(c.fallen) > 0 && c.now >= c.fallen[0]+r.Respawn {
-		c.fallen = c.fallen[1:]
-	}
-	if r.Body(EnemyKind) == nil {
+	if c.status.Terms.Rules.Body(EnemyKind) == nil {
 		return
 	}
-	for range min(recruitsPerFrame, c.orders.Enemies-len(c.enemies)-len(c.fallen)) {
+	for range min(recruitsPerFrame, c.orders.Enemies-len(c.enemies)) {
 		id, err := c.game.AddBody(EnemyKind, enemyTeam)
 		if err != nil { // the room is full for now
 			return

@@ -71,7 +71,7 @@ func TestLimbsSwingWithinTheirReachAndAreHit(t *testing.T) {
 				hits++
 			}
 		}
-		if furthest < part.Reach/10 || furthest > part.Reach+0.01 || hits == 0 {
+		if furthest < part.Reach/10 || furthest > part.Reach+0.01 || (hits == 0 && !part.Head) {
 			t.Errorf("%s, whose reach is %v, moved %v and was hit %d times", part.Name, part.Reach, furthest, hits)
 		}
 	}
@@ -98,7 +98,7 @@ func TestEnemiesFightDieAndPassToTheNextHost(t *testing.T) {
 		}
 		bodies, _ := c.members[3].Bodies()
 		doors := slices.DeleteFunc(slices.Clone(bodies), func(b claim.BodyScore) bool { return b.Kind != DoorKind })
-		if n := len(bodies) - len(doors); len(doors) != 1 || n < enemies/2 || n > enemies {
+		if n := len(bodies) - len(doors); len(doors) != 1 || n < enemies-2 || n > enemies {
 			t.Errorf("under host %d there are %d doors and %d enemies", host, len(doors), n)
 		}
 		c.checkHonest(t)

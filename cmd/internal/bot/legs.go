@@ -20,7 +20,7 @@ const (
 	dashTime     = 250 * ms
 	guardRange   = 5.0
 	// margin keeps a bot inside the rules' speeds after its poses are rounded.
-	margin = 0.995
+	margin = 0.99
 )
 
 // The stances that a bot takes, if the rules have them.

@@ -7,6 +7,8 @@ import (
 	"io"
 	"net/http"
 
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/cmd/internal/web"
 )
 
@@ -23,6 +25,24 @@ type setup struct {
 	Link      Link         `json:"link"`
 	WorstLink Link         `json:"worst_link"`
 	HoldFire  bool         `json:"hold_fire"`
+	// Meshes has, by kind of body, the triangles that it carries: nine numbers each, in the body's own frame.
+	Meshes map[string][]float32 `json:"meshes"`
+}
+
+func (m *Match) carriedMeshes() map[string][]float32 {
+	meshes := map[string][]float32{}
+	for _, kind := range m.config.Rules.Bodies {
+		mesh := level.Moved{Carried: m.scene.Carried(kind.Name), Orientation: geom.Yaw(0)}
+		if mesh.Carried == nil {
+			continue
+		}
+		for triangle := range mesh.Triangles() {
+			for _, p := range triangle {
+				meshes[kind.Name] = append(meshes[kind.Name], float32(p.X), float32(p.Y), float32(p.Z))
+			}
+		}
+	}
+	return meshes
 }
 
 // orders are what the page asks of the bots.
@@ -34,7 +54,9 @@ type orders struct {
 func (m *Match) Handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /api/setup", func(w http.ResponseWriter, _ *http.Request) {
-		web.WriteJSON(w, setup{m.api.Addr(), m.token, m.spawns, m.presentLink(), worstLink, m.holdFire.Load()})
+		web.WriteJSON(w, setup{
+			m.api.Addr(), m.token, m.spawns, m.presentLink(), worstLink, m.holdFire.Load(), m.carriedMeshes(),
+		})
 	})
 	mux.HandleFunc("GET /api/level", func(w http.ResponseWriter, _ *http.Request) { web.WriteScene(w, m.scene) })
 	mux.HandleFunc("POST /api/link", func(w http.ResponseWriter, r *http.Request) {

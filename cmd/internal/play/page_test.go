@@ -10,6 +10,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/bot"
 	"github.com/hitclaim/hitclaim/cmd/internal/play"
 	"github.com/hitclaim/hitclaim/cmd/internal/web"
 	"github.com/hitclaim/hitclaim/cmd/internal/web/browsertest"
@@ -92,16 +93,69 @@ func TestPage(t *testing.T) {
 	clickIn(page)
 }
 
+// aimAtEnemy keeps the crosshair on the nearest enemy that is in front of no wall.
+const aimAtEnemy = `Promise.all([import("/geom.js"), import("/api.js"), import("/play/walls.js")]).then(
+async ([{add, angles, length, sub, unit}, {getFloats}, {Walls}]) => {
+	const walls = new Walls(await getFloats("level"), []);
+	setInterval(() => {
+		const eye = game.body.muzzle(game.terms.rules);
+		const [way] = game.player.view.poses.filter((p) => p.alive && p.kind === "enemy")
+			.map((p) => sub(add(p.position, [0, 70, 0]), eye))
+			.filter((way) => walls.trace(eye, unit(way), length(way)) === length(way))
+			.sort((a, b) => length(a) - length(b));
+		if (way) Object.assign(game.body, angles(way));
+	}, 4);
+})`
+
+// walkAtDoor defines a function that returns where a body ends that walks north at the doorway, with the door's foot at a height.
+const walkAtDoor = `Promise.all(["/api.js", "/play/body.js", "/play/surroundings.js"].map((m) => import(m)))
+.then(async ([{get, getFloats}, {Body}, {Surroundings}]) => {
+	const walls = new Surroundings(await getFloats("level"), [], (await get("setup")).meshes);
+	window.walkAtDoor = (y) => {
+		walls.follow([{kind: "door", alive: true, position: [0, y, -1025], orientation: [0, 0, 0, 1]}]);
+		const body = new Body(walls);
+		body.place([0, 2, -800], [0, 0, -1400]);
+		for (let i = 0; i < 60; i++) body.move({forward: 1, right: 0, stance: ""}, game.terms.rules, 1 / 60);
+		return body.position[2];
+	};
+})`
+
+func TestPageWithBodies(t *testing.T) {
+	r, err := bot.WithEnemyKind(bot.Lively(true))
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := openWith(t, play.Config{Bots: 2, Enemies: 12, Rules: r}, "health=100000", "weapons.rifle.magazine=10000")
+	page.Run(script(walkAtDoor))
+	if z := browsertest.Eval[[]float64](page, "[walkAtDoor(0), walkAtDoor(-255)]"); z[0] < -1000 || z[1] > -1100 {
+		t.Errorf("a walk at the shut door ended at %v, and at the open one at %v", z[0], z[1])
+	}
+	clickIn(page)
+	page.Wait(`game.player.view.poses.some((p) => p.kind === "door") && ` +
+		`game.player.view.poses.some((p) => p.hurtboxes.length === 7)`)
+	page.Screenshot("play-spawn")
+	page.Run(press("Digit4"), script(aimAtEnemy), trigger(chromedp.MousePressed))
+	page.Wait(`game.answers.recent.some((a) => a.state === "confirmed" && !game.terms.members.some((m) => m.id === a.target))`)
+	page.WaitText("#news", "you killed enemy")
+	page.Screenshot("play-bodies")
+}
+
 func open(t *testing.T, settings ...string) *browsertest.Page {
 	t.Helper()
-	r, err := rules.Default().With(settings...)
+	return openWith(t, play.Config{Bots: 1, Rules: rules.Default()}, settings...)
+}
+
+func openWith(t *testing.T, config play.Config, settings ...string) *browsertest.Page {
+	t.Helper()
+	r, err := config.Rules.With(settings...)
 	if err == nil {
 		r, err = level.Pin(r, level.Arena())
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	match, err := play.Start(t.Context(), play.Config{Bots: 1, Rules: r, Level: level.Arena(), Seed: 1})
+	config.Rules, config.Level, config.Seed = r, level.Arena(), 1
+	match, err := play.Start(t.Context(), config)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -41,14 +41,23 @@ type subject struct {
 	size  size
 }
 
-// Update does one frame's share of any survey that is due. The share is larger while damage is off.
-func (g *Guide) Update(scene *level.Scene, r *rules.Rules) {
+// Update does one frame's share of any survey that is due, for a player's body. The share is larger while damage is off.
+func (g *Guide) Update(scene *level.Scene, r *rules.Rules) { g.UpdateFor("", scene, r) }
+
+// UpdateFor is Update for a kind of body, which must be the same in every call.
+func (g *Guide) UpdateFor(kind string, scene *level.Scene, r *rules.Rules) {
 	if r != g.rules || scene != g.scene {
 		if g.rules == nil || !g.rules.Level.SameGround(&r.Level) || g.size.metre != r.UnitsPerMetre {
 			*g = Guide{}
 		}
-		g.rules, g.Space = r, newSpace(scene, r)
-		l, off := &r.Level, slices.Sorted(slices.Values(r.Level.Off))
+		g.rules, g.Space = r, newSpace(scene, r.Of(kind))
+		l, off := &r.Level, slices.Clone(r.Level.Off)
+		for i := range r.Bodies {
+			if mesh := r.Bodies[i].Mesh; mesh != "" {
+				off = append(off, mesh)
+			}
+		}
+		slices.Sort(off)
 		g.wanted = subject{fmt.Sprintf("%s %v %s %q", l.Hash, l.Scale, l.Up, off), g.size}
 	}
 	if scene == nil {

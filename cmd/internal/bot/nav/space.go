@@ -15,6 +15,8 @@ const (
 	stepHeight = 0.6
 	// hover keeps feet off the floor, so that rounding a pose never puts them under it.
 	hover = 0.02
+	// graze is a little more than rounding can move a pose.
+	graze = 0.002
 	// leastUpright is the vertical part of the normal of the steepest floor: about 50 degrees.
 	leastUpright = 0.64
 )
@@ -112,7 +114,9 @@ func (s *Space) passes(from, to geom.Vec) bool {
 			return false
 		}
 	}
-	return !s.Blocked(to, up(to, s.size.height))
+	// The feet keep clear of the edge of a stair by more than a pose is rounded.
+	beyond := to.Add(Flat(to.Sub(from)).Unit().Scale(graze))
+	return !s.Blocked(to, up(to, s.size.height)) && !s.Blocked(up(from, -graze), up(beyond, -graze))
 }
 
 func up(p geom.Vec, y float64) geom.Vec { return geom.Vec{X: p.X, Y: p.Y + y, Z: p.Z} }

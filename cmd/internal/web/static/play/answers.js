@@ -26,6 +26,8 @@
 const MEMORY = 15000;
 /** Shots whose mode is remembered: more than can be fired during the longest flight. */
 const MAX_SHOTS = 1024;
+/** Bodies whose last death is remembered: several times as many as a room holds. */
+const MAX_DEAD = 1024;
 /** Damage crosses the wire as a 32-bit float. */
 const SAME_DAMAGE = 0.01;
 
@@ -36,7 +38,7 @@ export class Answers {
   counts = new Map();
   /** @type {Map<number, string>} */
   #modes = new Map();
-  /** @type {Map<number, number>} By member, the last life that is known to have ended. */
+  /** @type {Map<number, number>} By body, the last life that is known to have ended. */
   #ended = new Map();
 
   /**
@@ -86,7 +88,10 @@ export class Answers {
    */
   died(member, life) {
     if (life <= (this.#ended.get(member) ?? -1)) return;
+    this.#ended.delete(member);
     this.#ended.set(member, life);
+    // Enemies come and go without end, so the longest dead are forgotten.
+    if (this.#ended.size > MAX_DEAD) this.#ended.delete(this.#ended.keys().next().value ?? member);
     for (const a of this.recent) {
       if (a.state === "waiting" && a.target === member && a.hit && a.hit.life <= life) a.lifeEnded = true;
     }
@@ -111,7 +116,7 @@ export class Answers {
    */
   follow(poses) {
     for (const a of this.recent)
-      a.position = poses.find((p) => p.alive && p.member === a.target)?.position ?? a.position;
+      a.position = poses.find((p) => p.alive && p.body === a.target)?.position ?? a.position;
   }
 
   clear() {

@@ -3,7 +3,7 @@
 import { add, scale, sub } from "../geom.js";
 
 /** @import {Rules, Stance, Vec} from './types.js' */
-/** @import {Walls} from './walls.js' */
+/** @import {Surroundings} from './surroundings.js' */
 /** @typedef {{forward: number, right: number, jump: boolean, dash: boolean, stance: string}} Wish */
 
 // In metres and seconds.
@@ -41,7 +41,7 @@ export class Body {
   #sinceDash = Infinity;
   #walls;
 
-  /** @param {Walls} walls */
+  /** @param {Surroundings} walls */
   constructor(walls) {
     this.#walls = walls;
   }
@@ -83,7 +83,7 @@ export class Body {
     this.#takeStance(wish.stance, rules);
     this.#steer(wish, rules, seconds);
     const from = this.position;
-    const radius = Math.max(...rules.stances[0].parts.map((p) => p.shape.radius));
+    const radius = Math.max(...rules.stances[0].parts.map((p) => p.shape.radius + Math.max(p.size[0], p.size[2]) / 2));
     const pieces = Math.min(MAX_PIECES, 1 + Math.floor((Math.hypot(...this.#drive) * seconds) / (radius / 2)));
     for (let i = 0; i < pieces; i++) {
       this.#walk(rules, radius, seconds / pieces);
@@ -193,7 +193,8 @@ export class Body {
 
 /** @param {Stance} stance */
 export function heightOf({ muzzle, parts }) {
-  return Math.max(muzzle[1], ...parts.map(({ shape }) => Math.max(shape.a[1], shape.b[1]) + shape.radius));
+  const tops = parts.map(({ shape, size }) => Math.max(shape.a[1], shape.b[1]) + shape.radius + size[1] / 2);
+  return Math.max(muzzle[1], ...tops);
 }
 
 /**

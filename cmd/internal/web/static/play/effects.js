@@ -5,7 +5,7 @@ import { rgba } from "../renderer.js";
 
 /** @import {Renderer} from '../renderer.js' */
 /** @import {Rules, Shot, Vec, Weapon} from './types.js' */
-/** @import {Walls} from './walls.js' */
+/** @import {Surroundings} from './surroundings.js' */
 
 /**
  * @typedef {object} Effect
@@ -29,7 +29,7 @@ export class Effects {
   #live = [];
   #walls;
 
-  /** @param {Walls} walls */
+  /** @param {Surroundings} walls */
   constructor(walls) {
     this.#walls = walls;
   }
@@ -75,7 +75,7 @@ export class Effects {
   /**
    * @param {Renderer} renderer
    * @param {Rules} rules
-   * @param {(member: number) => Vec | null} muzzleOf
+   * @param {(body: number) => Vec | null} muzzleOf
    * @param {number} now
    */
   draw(renderer, rules, muzzleOf, now) {

@@ -11,8 +11,8 @@ import { Numbers } from "./numbers.js";
 import { Pacer } from "./pacer.js";
 import { Player } from "./player.js";
 import { Scene } from "./scene.js";
+import { Surroundings } from "./surroundings.js";
 import { panel } from "./text.js";
-import { Walls } from "./walls.js";
 
 /** @import {Daemon} from './daemon.js' */
 /** @import {RoomEvent, Setup, Status, Terms, Verdict} from './types.js' */
@@ -28,6 +28,7 @@ export class Game {
   answers = new Answers();
 
   #daemon;
+  #walls;
   #scene;
   #controls;
   #numbers = new Numbers(panel("numbers"));
@@ -41,14 +42,15 @@ export class Game {
    * @param {Float32Array} triangles
    */
   constructor(daemon, setup, room, triangles) {
-    const [canvas, walls] = [byId("stage", HTMLCanvasElement), new Walls(triangles, setup.spawns)];
+    const [canvas, walls] = [byId("stage", HTMLCanvasElement), new Surroundings(triangles, setup.spawns, setup.meshes)];
     /** @type {Terms} */
     this.terms = room;
     this.body = new Body(walls);
     this.input = new Input(canvas, this.body);
     this.player = new Player({ daemon, input: this.input, body: this.body, spawns: setup.spawns, status: room.status });
     this.#daemon = daemon;
-    this.#scene = new Scene(canvas, triangles, walls, this.body);
+    this.#walls = walls;
+    this.#scene = new Scene(canvas, triangles, setup.meshes, walls, this.body);
     this.#controls = new Controls(daemon, room, setup);
 
     // A hidden tab's timers slow to a crawl, so its last pose must be one that stands still.
@@ -73,6 +75,7 @@ export class Game {
     if (this.#over) return;
     const { viewAt } = this.player;
     await this.player.tick(this.terms.rules);
+    this.#walls.follow(this.player.view.poses);
     // When drawing is slow, a view is fresh only as it arrives.
     if (this.#pacer.behind && this.player.viewAt > viewAt && !this.#over && !document.hidden) this.#present();
   }
@@ -119,7 +122,9 @@ export class Game {
   #hear(event, now) {
     const { self, rules, members } = this.terms;
     /** @param {number} id */
-    const name = (id) => members.find((m) => m.id === id)?.name ?? "someone";
+    const player = (id) => members.find((m) => m.id === id)?.name;
+    /** @param {number} id */
+    const name = (id) => player(id) ?? (this.player.view.poses.find((p) => p.body === id)?.kind || "someone");
     switch (event.event) {
       case "terms":
         return this.#takeTerms(event);
@@ -136,6 +141,7 @@ export class Game {
       case "death": {
         const { killer, member, life, cause } = event;
         this.answers.died(member, life);
+        if (!player(member) && killer !== self) return; // enemies die too often for that to be news
         const text = killer ? `${name(killer)} killed ${name(member)}` : `${name(member)} died: ${cause}`;
         return hud.showNews(text, killer === self || member === self);
       }
@@ -153,8 +159,8 @@ export class Game {
   /** @type {(verdict: Verdict, now: number) => void} */
   #takeVerdict(verdict, now) {
     const { shooter, target, shot, damage } = verdict;
-    /** @param {number} member */
-    const placeOf = (member) => this.player.view.poses.find((p) => p.member === member)?.position ?? this.body.position;
+    /** @param {number} id */
+    const placeOf = (id) => this.player.view.poses.find((p) => p.body === id)?.position ?? this.body.position;
     if (shooter === this.terms.self) {
       this.answers.judged(verdict, placeOf(target), now);
       return;

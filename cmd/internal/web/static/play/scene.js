@@ -1,16 +1,15 @@
 // Draws one view in first person: the level, the others as the hurtboxes that they are judged by, and the weapon.
 
-import { above, place, stanceOf } from "../body.js";
+import { above, place, solids, stanceOf } from "../body.js";
 import { Lens } from "../camera.js";
 import { add, along, clamp, direction, distance, sub, unit } from "../geom.js";
 import { Renderer, rgba } from "../renderer.js";
 import { Effects } from "./effects.js";
 import { fill, panel } from "./text.js";
 
-/** @import {Stance} from '../body.js' */
 /** @import {Body} from './body.js' */
-/** @import {Drawn, Rules, Terms, Vec, View, Weapon} from './types.js' */
-/** @import {Walls} from './walls.js' */
+/** @import {Drawn, Part, Rules, Terms, Vec, View, Weapon} from './types.js' */
+/** @import {Surroundings} from './surroundings.js' */
 
 const FIELD_OF_VIEW = 1.15;
 /** After so many frames in a row that each took over so many ms, the picture gets coarser, down to a limit. */
@@ -20,6 +19,7 @@ const QUICK_FRAMES = 180;
 const [SKY, LEVEL, GUARD, METAL] = [rgba("#1b2a41"), rgba("#66758c"), rgba("#bfe3ff", 0.35), rgba("#39414f")];
 /** None is a colour of the damage numbers. */
 const COATS = ["#4db8ff", "#c792ff", "#ff9ad5", "#5fe0dc"];
+const [ADDED, CARRIED, HEAD] = [rgba("#b5835a"), rgba("#9a7b4f"), rgba("#f2f5fa")];
 /** In metres. */
 const BARRELS = new Map([
   ["revolver", { length: 0.5, radius: 0.014 }],
@@ -28,10 +28,25 @@ const BARRELS = new Map([
 ]);
 const USUAL_BARREL = { length: 0.8, radius: 0.016 };
 
+/** @typedef {{name: string, kind: string, muzzle: Vec, parts: (Part & Part["shape"])[]}} Stance */
+
+/** @type {(rules: Rules) => Stance[]} The players' and then each kind's, as ../body.js takes them. */
+function stancesOf({ stances, bodies }) {
+  const bare = [{ ...stances[0], parts: [] }];
+  return [{ name: "", mesh: "", stances }, ...bodies].flatMap((kind) =>
+    (kind.stances.length > 0 ? kind.stances : kind.mesh ? bare : stances).map((stance) => ({
+      ...stance,
+      kind: kind.name,
+      parts: stance.parts.map((part) => ({ ...part, ...part.shape })),
+    })),
+  );
+}
+
 export class Scene {
   #walls;
   #body;
   #mesh;
+  #carried;
   #bestResolution;
   #slowFrames = 0;
   #quickFrames = 0;
@@ -39,16 +54,18 @@ export class Scene {
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {Float32Array} triangles
-   * @param {Walls} walls
+   * @param {Record<string, number[]>} meshes That bodies carry, by kind.
+   * @param {Surroundings} walls
    * @param {Body} body
    */
-  constructor(canvas, triangles, walls, body) {
+  constructor(canvas, triangles, meshes, walls, body) {
     this.renderer = new Renderer(canvas);
     this.effects = new Effects(walls);
     this.#bestResolution = this.renderer.resolution;
     this.#walls = walls;
     this.#body = body;
     this.#mesh = this.renderer.upload(triangles);
+    this.#carried = new Map(Object.entries(meshes).map(([kind, m]) => [kind, this.renderer.upload(Float32Array.from(m))]));
   }
 
   /**
@@ -59,7 +76,7 @@ export class Scene {
    */
   draw(view, terms, inHand, now) {
     const [renderer, rules, metre] = [this.renderer, terms.rules, terms.rules.units_per_metre];
-    const stances = rules.stances.map((s) => ({ ...s, parts: s.parts.map((p) => ({ ...p, ...p.shape })) }));
+    const stances = stancesOf(rules);
     const camera = this.#camera(rules);
     renderer.begin(camera, SKY);
     if (this.#walls.floorless) renderer.grid([camera.eye[0], this.#walls.lowest, camera.eye[2]], 40 * metre, 2 * metre);
@@ -67,14 +84,15 @@ export class Scene {
     const living = view.poses.filter((p) => p.alive);
     for (const pose of living) this.#drawOther(pose, stances, terms);
     if (inHand) this.#drawWeapon(inHand, rules);
-    /** @param {number} member */
-    const muzzleOf = (member) => {
-      const pose = living.find((p) => p.member === member);
-      return member === terms.self ? camera.eye : pose ? place(pose, stanceOf(stances, pose).muzzle) : null;
+    /** @param {number} id */
+    const muzzleOf = (id) => {
+      const pose = living.find((p) => p.body === id);
+      return id === terms.self ? camera.eye : pose ? place(pose, stanceOf(stances, pose).muzzle) : null;
     };
     this.effects.draw(renderer, rules, muzzleOf, now);
     renderer.end();
-    this.#label(living, stances, terms);
+    const players = living.filter((p) => !p.kind);
+    this.#label(players, stances, terms);
   }
 
   /** @param {number} took The ms since the last frame. */
@@ -125,21 +143,17 @@ export class Scene {
 
   /** @type {(pose: Drawn, stances: Stance[], terms: Terms) => void} */
   #drawOther(pose, stances, { members, rules }) {
-    const coat = rgba(
-      COATS[
-        Math.max(
-          0,
-          members.findIndex((m) => m.id === pose.member),
-        ) % COATS.length
-      ],
-    );
-    for (const { shape, head, multiplier } of (rules.stances[pose.stance] ?? rules.stances[0]).parts) {
-      const colour = multiplier.hitscan === 0 ? GUARD : head ? rgba("#f2f5fa") : coat;
-      this.renderer.capsule(place(pose, shape.a), place(pose, shape.b), shape.radius, colour);
-    }
-    const metre = rules.units_per_metre;
+    const [metre, mesh] = [rules.units_per_metre, this.#carried.get(pose.kind)];
+    if (mesh) this.renderer.mesh(mesh, CARRIED, 0, undefined, pose);
+    const seat = members.findIndex((m) => m.id === pose.member);
+    const coat = pose.kind ? ADDED : rgba(COATS[Math.max(0, seat) % COATS.length]);
+    const { parts } = /** @type {Stance} */ (stanceOf(stances, pose));
+    solids(stances, pose).forEach((solid, i) => {
+      this.renderer.capsules([solid], parts[i].multiplier.hitscan === 0 ? GUARD : parts[i].head ? HEAD : coat);
+    });
+    if (parts.length === 0) return;
     const hand = add(place(pose, stanceOf(stances, pose).muzzle), [0, -0.2 * metre, 0]);
-    this.renderer.capsule(hand, along(hand, direction(pose.yaw, pose.pitch), 0.7 * metre), 0.04 * metre, METAL);
+    this.renderer.capsule(hand, along(hand, direction(pose.yaw, pose.pitch), (pose.kind ? 0.4 : 0.7) * metre), 0.04 * metre, METAL);
   }
 
   /** @type {(poses: Drawn[], stances: Stance[], terms: Terms) => void} */

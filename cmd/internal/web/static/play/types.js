@@ -22,11 +22,13 @@
  * @typedef {object} Part
  * @property {string} name
  * @property {{a: Vec, b: Vec, radius: number}} shape
+ * @property {Vec} size Of a box; zero for a capsule.
  * @property {boolean} head
  * @property {{hitscan: number}} multiplier
  */
 
 /** @typedef {{name: string, muzzle: Vec, parts: Part[]}} Stance */
+/** @typedef {{name: string, mesh: string, stances: Stance[]}} Kind With a mesh and no stances, scenery. */
 
 /**
  * @typedef {object} Rules
@@ -40,6 +42,7 @@
  * @property {{run: number, dash: number, fall: number, teleport: boolean}} movement
  * @property {Weapon[]} weapons
  * @property {Stance[]} stances
+ * @property {Kind[]} bodies
  */
 
 /** @typedef {{id: number, key: string, name: string, role: string}} Member */
@@ -58,7 +61,10 @@
 
 /**
  * @typedef {object} Drawn
- * @property {number} member
+ * @property {number} body
+ * @property {number} member Its owner.
+ * @property {string} kind Empty for a member's own body.
+ * @property {Vec[][]} hurtboxes
  * @property {boolean} alive
  * @property {Vec} position
  * @property {Quat} orientation
@@ -138,6 +144,16 @@
 // What `hitclaim play` itself serves.
 
 /** @typedef {{ping_ms: number, jitter_ms: number, loss_percent: number}} Link */
-/** @typedef {{api: string, token: string, spawns: Vec[], link: Link, worst_link: Link, hold_fire: boolean}} Setup */
+
+/**
+ * @typedef {object} Setup
+ * @property {string} api
+ * @property {string} token
+ * @property {Vec[]} spawns
+ * @property {Link} link
+ * @property {Link} worst_link
+ * @property {boolean} hold_fire
+ * @property {Record<string, number[]>} meshes By kind, the triangles that a body carries, in its own frame.
+ */
 
 export {};
