@@ -159,7 +159,9 @@ func TestPlaysOnThroughChangesOfLevel(t *testing.T) {
 		{"level.off=", `level.hash=""`},
 	} {
 		a.set(t, settings...)
-		a.world.Run(clock.Second)
+		if a.world.Run(clock.Second); settings[0] == "level.off=floor" {
+			a.world.Run(lostTime + a.rules.Respawn) // the new main area is outside the walls, so the bots must start again
+		}
 		before := a.seenHits()
 		if a.world.Run(3 * clock.Second); a.seenHits() == before {
 			t.Errorf("%d hits after %v", a.seenHits()-before, settings)

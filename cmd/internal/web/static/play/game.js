@@ -15,7 +15,7 @@ import { Surroundings } from "./surroundings.js";
 import { panel } from "./text.js";
 
 /** @import {Daemon} from './daemon.js' */
-/** @import {RoomEvent, Setup, Status, Terms, Verdict} from './types.js' */
+/** @import {Room, RoomEvent, Setup, Terms, Verdict} from './types.js' */
 
 // In ms.
 /** Without a frame for this long, a timer ticks: poses must flow however slowly the page is drawn. */
@@ -33,12 +33,14 @@ export class Game {
   #controls;
   #numbers = new Numbers(panel("numbers"));
   #pacer = new Pacer();
+  /** @type {Map<number, string>} The kind of each added body. A view may have dropped one by the time of its death. */
+  #kinds;
   #over = false;
 
   /**
    * @param {Daemon} daemon
    * @param {Setup} setup
-   * @param {Terms & {status: Status}} room
+   * @param {Room} room
    * @param {Float32Array} triangles
    */
   constructor(daemon, setup, room, triangles) {
@@ -50,6 +52,7 @@ export class Game {
     this.player = new Player({ daemon, input: this.input, body: this.body, spawns: setup.spawns, status: room.status });
     this.#daemon = daemon;
     this.#walls = walls;
+    this.#kinds = new Map(room.bodies.map(({ body, kind }) => [body, kind]));
     this.#scene = new Scene(canvas, triangles, setup.meshes, walls, this.body);
     this.#controls = new Controls(daemon, room, setup);
 
@@ -124,12 +127,16 @@ export class Game {
     /** @param {number} id */
     const player = (id) => members.find((m) => m.id === id)?.name;
     /** @param {number} id */
-    const name = (id) => player(id) ?? (this.player.view.poses.find((p) => p.body === id)?.kind || "someone");
+    const name = (id) => player(id) ?? this.#kinds.get(id) ?? "someone";
     switch (event.event) {
       case "terms":
         return this.#takeTerms(event);
       case "missed":
         return void this.#daemon.call("show", {}).then((room) => room && this.#takeTerms(room));
+      case "body_added":
+        return void this.#kinds.set(event.body, event.kind);
+      case "body_removed":
+        return void this.#kinds.delete(event.body);
       case "shot":
         return this.#scene.effects.add(event, rules, now - event.flown_us / 1000, null);
       case "burst":

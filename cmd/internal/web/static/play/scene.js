@@ -46,7 +46,8 @@ export class Scene {
   #walls;
   #body;
   #mesh;
-  #carried;
+  /** @type {Map<string, import('../renderer.js').Mesh>} By kind. */
+  #carried = new Map();
   #bestResolution;
   #slowFrames = 0;
   #quickFrames = 0;
@@ -65,7 +66,7 @@ export class Scene {
     this.#walls = walls;
     this.#body = body;
     this.#mesh = this.renderer.upload(triangles);
-    this.#carried = new Map(Object.entries(meshes).map(([kind, m]) => [kind, this.renderer.upload(Float32Array.from(m))]));
+    for (const kind in meshes) this.#carried.set(kind, this.renderer.upload(Float32Array.from(meshes[kind])));
   }
 
   /**
@@ -153,7 +154,8 @@ export class Scene {
     });
     if (parts.length === 0) return;
     const hand = add(place(pose, stanceOf(stances, pose).muzzle), [0, -0.2 * metre, 0]);
-    this.renderer.capsule(hand, along(hand, direction(pose.yaw, pose.pitch), (pose.kind ? 0.4 : 0.7) * metre), 0.04 * metre, METAL);
+    const tip = along(hand, direction(pose.yaw, pose.pitch), (pose.kind ? 0.4 : 0.7) * metre);
+    this.renderer.capsule(hand, tip, 0.04 * metre, METAL);
   }
 
   /** @type {(poses: Drawn[], stances: Stance[], terms: Terms) => void} */

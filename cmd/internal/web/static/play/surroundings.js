@@ -7,7 +7,7 @@ import { Walls } from "./walls.js";
 
 export class Surroundings {
   /** @type {Map<string, Walls>} By kind, in a body's own frame. */
-  #meshes;
+  #meshes = new Map();
   /** @type {{mesh: Walls, position: Vec, turn: Quat, back: Quat}[]} */
   #carried = [];
   #level;
@@ -21,7 +21,7 @@ export class Surroundings {
     this.#level = new Walls(corners, spawns);
     this.lowest = this.#level.lowest;
     this.floorless = this.#level.floorless;
-    this.#meshes = new Map(Object.entries(meshes).map(([kind, mesh]) => [kind, new Walls(Float32Array.from(mesh), [])]));
+    for (const kind in meshes) this.#meshes.set(kind, new Walls(Float32Array.from(meshes[kind]), []));
   }
 
   /** @param {Drawn[]} poses */

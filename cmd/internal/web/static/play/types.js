@@ -47,6 +47,7 @@
 
 /** @typedef {{id: number, key: string, name: string, role: string}} Member */
 /** @typedef {{self: number, mode: string, members: Member[], rules: Rules}} Terms */
+/** @typedef {Terms & {status: Status, bodies: {body: number, kind: string}[]}} Room */
 /** @typedef {{weapon: string, magazine: number, reserve: number, reloading: boolean, ready: boolean}} Slot */
 
 /**
@@ -107,6 +108,7 @@
  *   | {event: "burst", shot: number, origin: Vec}
  *   | ({event: "verdict"} & Verdict)
  *   | {event: "death", member: number, life: number, killer: number, cause: string}
+ *   | {event: "body_added" | "body_removed", body: number, kind: string}
  *   | {event: "missed"}
  *   | {event: "closed", message: string}} RoomEvent
  */
@@ -128,7 +130,7 @@
  * Each op's request and reply.
  * @typedef {object} Ops
  * @property {[{version: number, token: string, events: boolean}, Nothing]} hello
- * @property {[Nothing, Terms & {status: Status}]} show
+ * @property {[Nothing, Room]} show
  * @property {[{set: string[]}, Nothing]} set
  * @property {[Pose, View]} frame
  * @property {[Nothing, View]} view
