@@ -42,6 +42,14 @@ func times(records []Record) (at []clock.Micros) {
 	return at
 }
 
+func TestReaderKnowsTheRecordsOfBodies(t *testing.T) {
+	const body = `"body":{"body":1073741825,"owner":5,"kind":"door"}}` + "\n"
+	records, warnings := readAll(t, headerLine+`{"type":"body",`+body+`{"type":"removed",`+body)
+	if len(warnings) > 0 || records[len(records)-1].Type != TypeRemoved || records[len(records)-2].Body.Kind != "door" {
+		t.Errorf("records %+v, warnings %q", records, warnings)
+	}
+}
+
 func TestReaderSkipsWhatItCannotRead(t *testing.T) {
 	for between, want := range map[string]string{
 		"\n \n":                               "",
