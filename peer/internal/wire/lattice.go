@@ -17,8 +17,8 @@ type Grain int
 
 // The grains that a message can name.
 const (
-	finestGrain Grain = -20
-	grainBits         = 5
+	finestGrain = Grain(-20)
+	grainBits   = 5
 )
 
 // The other steps.
