@@ -1145,7 +1145,7 @@ namespace Hitclaim
         /// <summary>The mesh of the level that it carries, or "".</summary>
         public string Mesh => j["mesh"].Text;
 
-        /// <summary>The point of the level that is at the body's position. If null, that is under the mesh's middle.</summary>
+        /// <summary>The point of the level that is at the body's position. If null, under the mesh's middle.</summary>
         public Vec3? Pivot => j["pivot"].Exists ? map.Point(j["pivot"]) : (Vec3?)null;
 
         /// <summary>The orientation at which the mesh is turned as the level has it: in Unity's axes, half a turn.</summary>

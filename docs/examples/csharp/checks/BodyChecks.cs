@@ -129,7 +129,8 @@ static partial class Checks
         BodyKind kind = client.Rules!.Bodies[0];
         Near(kind.Pivot!.Value, new(-1, 0, -5));
         PlayerPose before = new() { Position = new(0, 0, -8) };
-        Wait(client.As(Wait(client.AddBody("door"))).Pose(new() { Position = kind.Pivot.Value, Orientation = kind.Unturned }));
+        Wait(client.As(Wait(client.AddBody("door")))
+            .Pose(new() { Position = kind.Pivot.Value, Orientation = kind.Unturned }));
         EachFrame = () => client.Frame(before);
         Until(() => Drawn(client) != null);
         Wait(client.Fire(5, new Aim { Direction = new Vec3(0, 0, -1) }));
