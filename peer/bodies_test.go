@@ -277,6 +277,17 @@ func TestAHundredEnemiesOutliveTheirHost(t *testing.T) {
 	}
 }
 
+func TestATimeOnTheLastHostsClockBoundsNoLaterClaim(t *testing.T) {
+	s, host := newScene(t, 1, steady, "bodies.grunt.health=1000")
+	s.joinAs(sim.Config{Name: "heir", Origin: second}) // its clock is far behind the host's
+	shooter, grunt := s.join("shooter"), host.add("grunt", 0, geom.Vec{X: 700})
+	s.Run(2 * second)
+	shooter.expect(shooter.shootBody(grunt.id), claim.Accepted, "", 14)
+	host.Leave()
+	s.Run(3 * second)
+	shooter.expect(shooter.shootBody(grunt.id), claim.Accepted, "", 14)
+}
+
 func TestAGuestsBodiesGoWithItAndPullingTheCableSavesNone(t *testing.T) {
 	s, host, guest := duel(t, steady, "bodies.pet.owner=any")
 	third, pet := s.join("third"), guest.add("pet", 0, geom.Vec{X: 700})

@@ -38,7 +38,7 @@ func (s *Shooter) Admit(c *Case) (repeat bool) {
 func (s *Shooter) Try(c *Case) {
 	k, moment := c.Shot, c.moment()
 	c.admission = admission{
-		overclaimed: !k.Toll.Take(k.Weapon, &c.Claim), notBefore: s.NotBefore(c.Claim.Target, moment),
+		overclaimed: !k.Toll.Take(k.Weapon, &c.Claim), notBefore: s.NotBefore(c.Claim.Target, c.Resume, moment),
 		slowness: k.slowness, placement: k.placement,
 	}
 	if newest := s.History.Newest(); newest != nil && k.Weapon.Kind != rules.Hitscan {
@@ -90,11 +90,13 @@ func (c *Case) moment() clock.Micros { return c.Shot.Moment(&c.Claim) }
 type citation struct {
 	target       claim.MemberID
 	moment, time clock.Micros
+	pose         uint64 // the later of the two that it was drawn from
 }
 
 // NotBefore returns the earliest time that a hit at a moment may cite for a target, since a view never runs backwards.
-func (s *Shooter) NotBefore(target claim.MemberID, moment clock.Micros) clock.Micros {
-	if last := s.citation(target); last.target == target && moment >= last.moment {
+// The target's poses before the number resume were on another owner's clock, and set no bound.
+func (s *Shooter) NotBefore(target claim.MemberID, resume uint64, moment clock.Micros) clock.Micros {
+	if last := s.citation(target); last.target == target && last.pose >= resume && moment >= last.moment {
 		return last.time
 	}
 	return -clock.Never
@@ -105,7 +107,7 @@ func (s *Shooter) NotBefore(target claim.MemberID, moment clock.Micros) clock.Mi
 func (s *Shooter) cite(c *Case) {
 	k, last := c.Shot, s.citation(c.Claim.Target)
 	if k.Weapon.Kind == rules.Hitscan && k.Fault == "" && (last.target != c.Claim.Target || k.Time >= last.moment) {
-		*last = citation{target: c.Claim.Target, moment: k.Time, time: c.Claim.Time}
+		*last = citation{target: c.Claim.Target, moment: k.Time, time: c.Claim.Time, pose: c.Claim.To}
 	}
 }
 

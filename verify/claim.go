@@ -21,6 +21,8 @@ type Case struct {
 	Acks *Acks
 	// Local is set if one member owns both the shooter and the target, and so drew the target with no delay.
 	Local bool
+	// Resume is the number of the first pose on its present owner's clock, if the target has passed to a new one.
+	Resume uint64
 	// Carriers is the bodies with meshes, but for the shooter. Meshes stands in for it when a shot is judged without a claim.
 	Carriers []Carrier
 	Meshes   []claim.Mesh

@@ -106,7 +106,7 @@ func (s *Shooter) oldestCitable(now, moment clock.Micros, own *track.Own, shot *
 	}
 	byCap := min(arrival-shot.Terms.RewindCap(shot.Weapon), fresh-spared)
 	byAge := min(arrival-r.MaxRewind, fresh)
-	return max(bySlack, byCap, byAge, own.NotBefore(b.ID.Field(), moment))
+	return max(bySlack, byCap, byAge, own.NotBefore(b.ID.Field(), b.Resume, moment))
 }
 
 // foresee sets the damage of a hit to what its verdict will give, as far as this member can tell. If the claim will be

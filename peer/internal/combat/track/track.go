@@ -170,6 +170,7 @@ func (t *Track) oneWay(b *Body, at clock.Micros) clock.Micros {
 func (t *Track) Locate(c *verify.Case, arrival clock.Micros, shooter, target *Body) {
 	c.Claim.Kind, c.Team = target.Kind, target.Team
 	c.Target = &target.History
+	c.Resume = target.Resume
 	c.Arrival = t.Clock(target, arrival)
 	c.Heard = arrival
 	c.Local = shooter.Owner == target.Owner
