@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/claim/source"
 )
 
-var keyframeKeys = []string{"frame", "position", "facing", "stance", "teleport"}
+var keyframeKeys = []string{"frame", "position", "facing", "stance", "hurtboxes", "teleport"}
 
 // actor is a body in a scenario, and how it moves.
 type actor struct {
@@ -26,9 +27,10 @@ type keyframe struct {
 	claim.Body
 }
 
-func readActor(v *value, r *rules.Rules) actor {
+func (s *stage) readActor(v *value) actor {
+	r := s.rules
 	a := actor{id: uint64(v.Key("id").Int(1, math.MaxInt32, 0))}
-	k := readKeyframe(v, r, keyframe{Body: claim.Body{Orientation: geom.Quat{W: 1}}})
+	k := readKeyframe(v, r, keyframe{Body: s.readKind(v.Key("kind"))})
 	for i, key := range v.Key("keyframes").Tables(maxKeyframes) {
 		key.Only(keyframeKeys, topKeys)
 		frame, last := key.Need("frame", "120"), k.frame
@@ -42,8 +44,35 @@ func readActor(v *value, r *rules.Rules) actor {
 	} else if velocity.Given() {
 		velocity.Fail("a body moves by a velocity or by keyframes; keep one of the two")
 	}
+	a.animate(r)
 	return a
 }
+
+// readKind returns a body of the kind, at the origin or, if it carries a mesh, where the level has that.
+func (s *stage) readKind(v *value) claim.Body {
+	body := claim.Body{Orientation: geom.Quat{W: 1}}
+	if !v.Given() {
+		return body
+	}
+	kind := s.rules.Body(v.Text())
+	if kind == nil {
+		var names []string
+		for _, b := range s.rules.Bodies {
+			names = append(names, b.Name)
+		}
+		v.Fail("the rules have no kind of body %s; they have %s", source.Quote(v.Text()), orNone(names))
+		return body
+	}
+	body.Kind = kind.Name
+	if mesh := s.scene.Carried(kind.Name); mesh != nil {
+		body.Position = mesh.Home()
+	} else if kind.Mesh != "" && s.scene == nil {
+		v.Fail(`a %s carries the mesh %q, and there is no level; name one with level = "FILE"`, kind.Name, kind.Mesh)
+	}
+	return body
+}
+
+func (a *actor) kind() string { return a.keyframes[0].Kind }
 
 // readKeyframe returns k changed by what the table gives.
 func readKeyframe(v *value, r *rules.Rules, k keyframe) keyframe {
@@ -62,15 +91,22 @@ func readKeyframe(v *value, r *rules.Rules, k keyframe) keyframe {
 		k.Orientation = turnedTo(towards)
 	}
 	if stance := v.Key("stance"); stance.Given() {
-		var known bool
-		if k.Stance, known = r.StanceIndex(stance.Text()); !known {
+		index, known := r.Of(k.Kind).StanceIndex(stance.Text())
+		if index != k.Stance {
+			k.Stance = index
+			k.Hurtboxes = claim.Hurtboxes{}
+		}
+		if !known {
 			var names []string
-			for _, s := range r.Stances {
+			for _, s := range r.Of(k.Kind).Stances {
 				names = append(names, s.Name)
 			}
 			stance.Fail("the rules have no stance %s; they have %s",
 				source.Quote(stance.Text()), strings.Join(names, ", "))
 		}
+	}
+	if hurtboxes := v.Key("hurtboxes"); hurtboxes.Given() {
+		k.Hurtboxes = readHurtboxes(hurtboxes, r, &k.Body)
 	}
 	return k
 }
@@ -86,6 +122,11 @@ func (a *actor) face(direction geom.Vec) {
 	}
 }
 
+// pose returns the keyframe as a pose whose times are frames.
+func (k keyframe) pose() *claim.Pose {
+	return &claim.Pose{Number: uint64(k.frame), Time: clock.Micros(k.frame), Body: k.Body}
+}
+
 // at returns the body in a frame. It waits at its first keyframe and stays at its last, and as with poses nothing is
 // blended across a teleport.
 func (a *actor) at(frame int) keyframe {
@@ -96,6 +137,7 @@ func (a *actor) at(frame int) keyframe {
 		to := a.keyframes[next]
 		share := float64(frame-k.frame) / float64(to.frame-k.frame)
 		k.Position, k.Orientation = k.Position.Lerp(to.Position, share), k.Orientation.Lerp(to.Orientation, share)
+		k.Hurtboxes = claim.BlendHurtboxes(k.pose(), to.pose(), clock.Micros(frame))
 	}
 	k.Body = k.Rounded()
 	return k

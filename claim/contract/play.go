@@ -29,8 +29,10 @@ func (s *stage) playOne(a *staged) *evidence {
 		for i := range s.targets {
 			k := s.targets[i].at(frame)
 			view[i].Member = claim.MemberID(s.targets[i].id)
+			view[i].ID = view[i].Member.Body()
 			view[i].Pose = claim.Pose{Life: 1, Alive: true, Breaks: k.breaks, Body: k.Body}
 		}
+		attack.Meshes = view.AppendMeshes(attack.Meshes[:0], s.scene, 0)
 		body = a.at(frame).Body
 		now := claim.Moment{Elapsed: s.rules.FrameTime(frame - a.frame), Muzzle: body.Muzzle(s.rules)}
 		hits, _ := attack.Judge(nil, now, view) // its one error is an overflow, which it has put in a sample
@@ -45,7 +47,7 @@ func (s *stage) blowOf(hit *claim.Hit, frame int) blow {
 	b := blow{frame: frame, target: uint64(hit.Target), damage: hit.Damage}
 	for pellet := range hit.Parts.Len() {
 		if part, struck := hit.Parts.Part(pellet); struck {
-			if name := s.rules.Stance(hit.Stance).Parts[part].Name; !slices.Contains(b.parts, name) {
+			if name := hit.StanceIn(s.rules).Parts[part].Name; !slices.Contains(b.parts, name) {
 				b.parts = append(b.parts, name)
 			}
 		}

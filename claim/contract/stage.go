@@ -23,7 +23,7 @@ const (
 )
 
 var (
-	bodyKeys   = []string{"id", "frame", "position", "velocity", "keyframes", "facing", "stance"}
+	bodyKeys   = []string{"id", "frame", "position", "velocity", "keyframes", "facing", "stance", "kind", "hurtboxes"}
 	attackKeys = slices.Concat(bodyKeys, []string{"weapon", "aim", "aim_at", "buffer"})
 )
 
@@ -50,7 +50,7 @@ func readStage(root *value) *stage {
 	for _, v := range root.Key("targets").Tables(claim.MaxMembers) {
 		v.Only(bodyKeys, topKeys)
 		v.Need("id", "7")
-		target := readActor(v, s.rules)
+		target := s.readActor(v)
 		if s.target(target.id) != nil {
 			v.Key("id").Fail("there is already a target %d; give each its own id", target.id)
 		}
@@ -124,7 +124,7 @@ func (s *stage) readLevel(v *value) {
 		v.Fail(`the rules pin the level %s; name its file with level = "FILE", or add "level.hash=''" to set`, pinned)
 	}
 	if err == nil {
-		s.scene, err = l.Place(s.rules.Level)
+		s.scene, err = l.PlaceFor(s.rules)
 	}
 	if err != nil {
 		v.Fail("%w", err)
@@ -134,7 +134,7 @@ func (s *stage) readLevel(v *value) {
 func (s *stage) readAttack(v *value, buffer int) staged {
 	v.Only(attackKeys, topKeys)
 	v.Need("id", "1")
-	a := staged{actor: readActor(v, s.rules), frame: v.Key("frame").Int(0, maxFrame, 0)}
+	a := staged{actor: s.readActor(v), frame: v.Key("frame").Int(0, maxFrame, 0)}
 	a.buffer = v.Key("buffer").Int(1, claim.MaxMembers, buffer)
 	weapon := v.Need("weapon", `"sword"`)
 	if a.weapon = s.rules.Weapon(weapon.Text()); a.weapon == nil {
@@ -192,20 +192,19 @@ func (s *stage) vet(c Contract, v *value) {
 	if s.attack(c.attack) == nil {
 		v.Fail("there is no attack %s; add it under [[attacks]], or correct the contract", id(c.attack))
 	}
-	for _, target := range c.targets {
-		if s.target(target) == nil {
-			v.Fail("there is no target %s; add it under [[targets]], or correct the contract", id(target))
+	for _, number := range c.targets {
+		target := s.target(number)
+		if target == nil {
+			v.Fail("there is no target %s; add it under [[targets]], or correct the contract", id(number))
+			return
 		}
-	}
-	var parts []string // of every stance: a guard that was not raised is a missed hit, not a mistake in the file
-	for _, stance := range s.rules.Stances {
-		for _, part := range stance.Parts {
-			if !slices.Contains(parts, part.Name) {
-				parts = append(parts, part.Name)
-			}
+		// Of every stance: a guard that was not raised is a missed hit, not a mistake in the file.
+		switch parts := partsOf(s.rules.Of(target.kind()).Stances...); {
+		case s.rules.Body(target.kind()).Scenery():
+			v.Fail("target %s is only a mesh, which nothing hits; write the contract about a body behind it", id(number))
+		case c.part != "" && !slices.Contains(parts, c.part):
+			v.Fail("the rules have no part %s; they have %s for target %s",
+				source.Quote(c.part), strings.Join(parts, ", "), id(number))
 		}
-	}
-	if c.part != "" && !slices.Contains(parts, c.part) {
-		v.Fail("the rules have no part %s; they have %s", source.Quote(c.part), strings.Join(parts, ", "))
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim/contract/internal/picture"
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
@@ -125,7 +126,10 @@ func (f Failure) dress(p *picture.Panel, s *stage) {
 		frame := f.momentOf(target)
 		b := s.body(target, frame, swept)
 		b.Label = "target " + id(target.id)
-		if b.Path[0] != b.Path[len(b.Path)-1] {
+		if len(b.Shapes) == 0 {
+			b.Label = target.kind() + " " + id(target.id)
+		}
+		if b.Path[0] != b.Path[len(b.Path)-1] || target.animated() {
 			b.Label += fmt.Sprintf(" in frame %d", frame)
 			moving = true
 		}
@@ -144,24 +148,30 @@ func (f Failure) dress(p *picture.Panel, s *stage) {
 // momentOf returns the frame in which to draw a target: that of a hit at fault, or else the one in which a sweep came
 // nearest to it.
 func (f Failure) momentOf(target *actor) int {
-	samples := f.evidence.samples
+	samples, r := f.evidence.samples, f.evidence.stage.rules
 	if i := slices.IndexFunc(samples, func(s Sample) bool { return s.Target == target.id && f.blames(s) }); i >= 0 {
 		return samples[i].Frame
 	}
 	gap := func(s Sample) float64 {
 		body := target.at(s.Frame).Body
 		path := geom.Capsule{A: s.Origin, B: s.Origin.Add(s.Direction.Scale(s.Distance))}
-		return path.Gap(body.Chest(f.evidence.stage.rules))
+		nearest := path.Gap(body.Chest(r))
+		for i := range body.Hurtboxes.Len() {
+			part := body.Solid(r, i)
+			nearest = min(nearest, path.Gap(part.Centre()))
+		}
+		return nearest
 	}
 	return slices.MinFunc(samples, func(a, b Sample) int { return cmp.Compare(gap(a), gap(b)) }).Frame
 }
 
 func (s *stage) body(a *actor, frame int, swept span) (b picture.Body) {
 	k := a.at(frame)
-	for _, part := range s.rules.Stance(k.Stance).Parts {
-		shape := part.Shape
-		shape.A, shape.B = k.Place(shape.A), k.Place(shape.B)
-		b.Shapes = append(b.Shapes, shape)
+	for i := range k.StanceIn(s.rules).Parts {
+		b.Shapes = append(b.Shapes, k.Solid(s.rules, i))
+	}
+	if carried := s.scene.Carried(k.Kind); carried != nil {
+		b.Mesh = &level.Moved{Carried: carried, Position: k.Position, Orientation: k.Orientation}
 	}
 	const steps = 16
 	for i := range steps + 1 {

@@ -64,7 +64,9 @@ func (c *camera) frame(p *Panel, into box) {
 	}
 	for _, b := range p.Bodies {
 		for _, s := range b.Shapes {
-			if b.Framed {
+			if b.Framed && s.IsBox() {
+				take(s.Centre(), s.Bound())
+			} else if b.Framed {
 				take(s.A, s.Radius)
 				take(s.B, s.Radius)
 			}

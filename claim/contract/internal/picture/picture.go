@@ -59,10 +59,11 @@ type Mark struct {
 // Body is somebody's hurtboxes in one frame.
 type Body struct {
 	Label  string
-	Shapes []geom.Capsule
-	Path   []geom.Vec // through the attack
-	Focus  bool       // the contract names it
-	Framed bool       // the views must show it
+	Shapes []geom.Solid
+	Mesh   *level.Moved // that it carries; may be nil
+	Path   []geom.Vec   // through the attack
+	Focus  bool         // the contract names it
+	Framed bool         // the views must show it
 }
 
 // Window is a run of frames, ends included.

@@ -4,9 +4,16 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
+
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/level"
 )
 
-const maxWalls = 5000 // lines in one view
+const (
+	maxWalls   = 5000 // lines and triangles in one view
+	wallColour = "#7a6a55"
+)
 
 // view is one camera's picture of a panel.
 type view struct {
@@ -14,6 +21,7 @@ type view struct {
 	camera
 	area   box
 	labels crowd
+	drawn  int // of walls and meshes
 }
 
 func (c *canvas) view(p *Panel, cam camera, whole box) {
@@ -28,11 +36,13 @@ func (c *canvas) view(p *Panel, cam camera, whole box) {
 		c.ring(v.project(p.Burst.At), min(p.Burst.Reach*v.scale, 100*width))
 	}
 	caption := cam.name
-	if !v.walls(p) {
-		caption += "; not every wall is drawn"
-	}
+	complete := v.walls(p)
 	for i := range p.Bodies {
+		complete = v.mesh(p.Bodies[i].Mesh) && complete
 		v.body(&p.Bodies[i])
+	}
+	if !complete {
+		caption += "; not every wall is drawn"
 	}
 	if p.Burst != nil {
 		c.star(v.project(p.Burst.At))
@@ -60,16 +70,48 @@ func (v *view) walls(p *Panel) bool {
 	if p.Walls == nil {
 		return true
 	}
-	drawn := 0
 	for t := range p.Walls {
 		if ends := v.section(t, p.Sweeps[0].From); len(ends) == 2 && v.area.meets(ends[0], ends[1]) {
-			if drawn++; drawn > maxWalls {
+			if v.drawn++; v.drawn > maxWalls {
 				return false
 			}
-			v.line(ends[0], ends[1], "#7a6a55", 3, "")
+			v.line(ends[0], ends[1], wallColour, 3, "")
 		}
 	}
 	return true
+}
+
+// mesh draws all of a carried mesh, which may be nil, and not only a cut. It reports whether it drew it all.
+func (v *view) mesh(m *level.Moved) bool {
+	if m == nil {
+		return true
+	}
+	v.printf(`<g class="mesh" opacity="0.45">`)
+	defer v.printf("</g>")
+	for t := range m.Triangles() {
+		if v.drawn++; v.drawn > maxWalls {
+			return false
+		}
+		v.polygon(wallColour, t[:]...)
+	}
+	return true
+}
+
+func (v *view) box(s *geom.Solid, fill string) {
+	v.printf(`<g class="box">`)
+	for _, side := range [...][4]int{{0, 1, 3, 2}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 3, 7, 6}, {0, 2, 6, 4}, {1, 3, 7, 5}} {
+		v.polygon(fill, s.Corner(side[0]), s.Corner(side[1]), s.Corner(side[2]), s.Corner(side[3]))
+	}
+	v.printf("</g>")
+}
+
+func (v *view) polygon(fill string, corners ...geom.Vec) {
+	var points []string
+	for _, corner := range corners {
+		at := v.project(corner)
+		points = append(points, fmt.Sprintf("%.1f,%.1f", at.x, at.y))
+	}
+	v.printf(`<polygon points="%s" fill="%s" stroke="%[2]s" stroke-linejoin="round"/>`, strings.Join(points, " "), fill)
 }
 
 func (b *Body) colours() (fill, ink string) {
@@ -81,10 +123,10 @@ func (b *Body) colours() (fill, ink string) {
 
 // girth returns how far, in pixels, a label must keep from the middle of the first part.
 func (b *Body) girth(c *camera) float64 {
-	radius := b.Shapes[0].Radius
-	for _, s := range b.Shapes {
-		if c.down.Y == 0 { // from above, the other parts lie round it
-			radius = max(radius, s.Radius)
+	var radius float64
+	for i, s := range b.Shapes {
+		if i == 0 || c.down.Y == 0 { // from above, the other parts lie round it
+			radius = max(radius, s.Radius+min(s.Half.X, s.Half.Y, s.Half.Z))
 		}
 	}
 	return radius * c.scale
@@ -99,6 +141,10 @@ func (v *view) body(b *Body) {
 	}
 	v.printf(`<g opacity="0.55">`)
 	for _, s := range b.Shapes {
+		if s.IsBox() {
+			v.box(&s, fill)
+			continue
+		}
 		from, to := v.project(s.A), v.project(s.B)
 		to.x += 0.1 // some viewers draw no caps on a line of no length
 		v.line(from, to, fill, max(3, 2*s.Radius*v.scale), "")
@@ -147,6 +193,8 @@ func (v *view) name(p *Panel) {
 	for _, b := range p.Bodies {
 		if _, ink := b.colours(); len(b.Shapes) > 0 {
 			v.label(v.project(b.Shapes[0].A), b.girth(&v.camera), ink, b.Label, v.bodySides)
+		} else if b.Mesh != nil {
+			v.label(v.project(b.Mesh.Position), 6, wallColour, b.Label, v.markSides)
 		}
 	}
 	for i, s := range p.Sweeps {
