@@ -12,7 +12,8 @@ import (
 // The rates are meant to be above the best human play against targets that move.
 const (
 	// A hit is dead centre if the aim passes the middle of a part within both this angle, in radians, and this share of
-	// the part's radius. The angle alone would be easy from afar, and the share from nearby.
+	// the part's radius, which for a box is half of its shortest side. The angle alone would be easy from afar, and the
+	// share from nearby.
 	centreAngle = 0.003
 	centreShare = 0.2
 	centreRate  = 0.2
@@ -21,7 +22,8 @@ const (
 	hitRate  = 0.9  // of shots
 )
 
-// aim is a member's hitscan fire, by the writer's own rulings. Entries would be their authorities' word.
+// aim is a member's hitscan fire, less its hits on added bodies, by the writer's own rulings. Entries would be their
+// authorities' word.
 type aim struct {
 	shots                uint64
 	centred, heads, hits byTarget
@@ -30,7 +32,7 @@ type aim struct {
 func (w *witness) sampleAim(m *incarnation, r *record.Record) {
 	v, target := &r.Ruling, w.present[r.Claim.Target]
 	f := &m.recent[v.Shot%recentShots]
-	if f.number != v.Shot || !f.hitscan || f.sampled || target == nil {
+	if f.number != v.Shot || !f.hitscan || f.sampled || w.owner(r.Claim.Target) == nil {
 		return
 	}
 	// A claim that is refused only because its target had died, or rejudged for its age, still shows the aim.
@@ -42,11 +44,15 @@ func (w *witness) sampleAim(m *incarnation, r *record.Record) {
 		return
 	}
 	f.sampled = true
+	if target == nil {
+		m.aim.shots -= min(1, m.aim.shots)
+		return
+	}
 	body, e := w.Terms.Rules.Stance(stance), Example{shooter: m.Key, number: v.Shot}
 	m.aim.hits.add(target.Key, true, e)
 	m.aim.heads.add(target.Key, mostlyHead(body, parts), e)
 	if v.Claim != 0 {
-		angle, centred := deadCentre(f.ray, &r.Claim.Body, body)
+		angle, centred := deadCentre(f.ray, &r.Claim.Body, w.Terms.Rules)
 		m.aim.centred.add(target.Key, centred, e.measuring(1000*angle, 1000*centreAngle, unitCentre))
 	}
 }
@@ -56,12 +62,12 @@ func excusable(reason claim.Reason) bool {
 }
 
 // deadCentre reports whether a ray passes through the middle of any part, and how far from it in radians.
-func deadCentre(ray geom.Ray, body *claim.Body, stance *rules.Stance) (angle float64, centred bool) {
-	for i := range stance.Parts {
-		shape := &stance.Parts[i].Shape
-		to := body.Place(shape.A.Lerp(shape.B, 0.5)).Sub(ray.Origin)
+func deadCentre(ray geom.Ray, body *claim.Body, r *rules.Rules) (angle float64, centred bool) {
+	for i := range body.StanceIn(r).Parts {
+		shape := body.Solid(r, i)
+		to, radius := shape.Centre().Sub(ray.Origin), shape.Radius+min(shape.Half.X, shape.Half.Y, shape.Half.Z)
 		aside := to.Cross(ray.Direction).Len()
-		if angle = math.Atan2(aside, to.Dot(ray.Direction)); angle <= centreAngle && aside <= centreShare*shape.Radius {
+		if angle = math.Atan2(aside, to.Dot(ray.Direction)); angle <= centreAngle && aside <= centreShare*radius {
 			return angle, true
 		}
 	}

@@ -68,7 +68,9 @@ func (f *Finding) signed(w *witness, names map[claim.Key]string) Finding {
 	signed.By, signed.Key, signed.Referee = names[w.Key], w.Key, w.referee
 	signed.Examples = append([]Example{}, f.Examples...)
 	for i := range signed.Examples {
-		if e := &signed.Examples[i]; e.number != 0 {
+		if e := &signed.Examples[i]; e.number != 0 && e.body != 0 {
+			e.Shot = fmt.Sprintf("%d:%d", e.body, e.number)
+		} else if e.number != 0 {
 			e.Shot = fmt.Sprintf("%s:%d", names[e.shooter], e.number)
 		}
 	}

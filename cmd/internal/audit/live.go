@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
@@ -42,7 +43,9 @@ func (w *witness) observe(r *record.Record) {
 
 // withExample adds one unless its shot is there already, as it is when a shot has several claims.
 func withExample(examples []Example, e Example) []Example {
-	repeats := func(o Example) bool { return o == e || e.number != 0 && o.number == e.number && o.shooter == e.shooter }
+	repeats := func(o Example) bool {
+		return o == e || e.number != 0 && o.number == e.number && o.shooter == e.shooter && o.body == e.body
+	}
 	if slices.ContainsFunc(examples, repeats) {
 		return examples
 	}
@@ -89,11 +92,8 @@ func (w *witness) example(r *record.Record) Example {
 	case record.TypeShot:
 		return w.shotExample(r.Shot.Shooter, r.Shot.Number, r.Fault)
 	case record.TypeDoubt:
-		d, shooter := &r.Doubt, r.Doubt.Shooter
-		if shooter == 0 {
-			shooter = r.Member
-		}
-		e := w.shotExample(shooter, d.Shot, d.Reason)
+		d := &r.Doubt
+		e := w.shotExample(cmp.Or(d.Shooter, d.Body.Field(), r.Member), d.Shot, d.Reason)
 		switch {
 		case d.Flag == claim.FlagSpeed:
 			return e.measuring(d.Measured, d.Limit, "units/s")
@@ -125,10 +125,8 @@ func (w *witness) example(r *record.Record) Example {
 }
 
 func (w *witness) shotExample(shooter claim.MemberID, number uint64, reason claim.Reason) Example {
-	e := Example{Reason: recorded.Clip(reason)}
-	if m := w.present[shooter]; m != nil {
-		e.shooter, e.number = m.Key, number
-	}
+	e := w.shotOf(shooter, number)
+	e.Reason = recorded.Clip(reason)
 	return e
 }
 

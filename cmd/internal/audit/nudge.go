@@ -16,12 +16,12 @@ const (
 )
 
 func (w *witness) sampleView(m *incarnation, r *record.Record) {
-	v, target := &r.Ruling, w.present[r.Claim.Target]
-	if target == nil || v.Outcome == claim.Refused || r.As == record.Abstained {
+	v, target := &r.Ruling, w.owner(r.Claim.Target)
+	if target == nil || target == m || v.Outcome == claim.Refused || r.As == record.Abstained {
 		return
 	}
 	limit := inexactMetres * w.Terms.Rules.UnitsPerMetre
-	e := Example{shooter: m.Key, number: v.Shot}.measuring(v.Figures.Inexact, limit, "units")
+	e := w.shotOf(v.Shooter, v.Shot).measuring(v.Figures.Inexact, limit, "units")
 	m.inexact.add(target.Key, v.Figures.Inexact > limit, e)
 }
 

@@ -86,13 +86,14 @@ type Threshold struct {
 
 // Example is one bad sample.
 type Example struct {
-	Shot     string       `json:"shot,omitempty"` // NAME:NUMBER; movement has none
+	Shot     string       `json:"shot,omitempty"` // NAME:NUMBER, or ID:NUMBER for an added body; movement has none
 	Reason   claim.Reason `json:"reason,omitempty"`
 	Measured float64      `json:"measured"`
 	Limit    float64      `json:"limit"`
 	Unit     string       `json:"unit,omitempty"` // empty if nothing was measured
 
 	shooter claim.Key
+	body    claim.BodyID // that fired, if it is an added one
 	number  uint64
 }
 

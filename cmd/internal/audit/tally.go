@@ -81,13 +81,17 @@ func (m *incarnation) countHit(f *firing) {
 
 func (w *witness) addShot(r *record.Record) {
 	shot := &r.Shot
-	m := w.present[shot.Shooter]
+	m := w.owner(shot.Shooter)
 	if m == nil {
 		return
 	}
-	if m.shots++; len(w.stints) < maxFacts {
+	if len(w.stints) < maxFacts {
 		w.stints[stint{m.Key, shot.Epoch.Number}] = true
 	}
+	if w.present[shot.Shooter] == nil { // an added body's
+		return
+	}
+	m.shots++
 	weapon := w.Terms.Weapon(shot.Shooter, shot.Slot)
 	f := m.firing(shot.Number)
 	f.heard, f.time, f.ray = true, shot.Time, geom.Ray{Origin: shot.Origin, Direction: shot.Direction.Unit()}
@@ -100,16 +104,20 @@ func (w *witness) addShot(r *record.Record) {
 
 func (w *witness) addRuling(r *record.Record) {
 	v, f := &r.Ruling, &r.Ruling.Figures
-	m := w.present[v.Shooter]
+	m, own := w.owner(v.Shooter), w.present[v.Shooter] != nil
 	if m == nil {
 		return
 	}
-	w.sampleAim(m, r)
+	if own {
+		w.sampleAim(m, r)
+	}
 	if v.Claim == 0 {
 		return
 	}
 	w.sampleView(m, r)
-	w.sampleLag(m, r)
+	if own {
+		w.sampleLag(m, r)
+	}
 	m.claims++
 	if f.Tolerance > 0 && f.Deviation >= nearEdge*f.Tolerance && f.Deviation <= f.Tolerance {
 		m.nearTolerance++
@@ -129,7 +137,7 @@ func (w *witness) addRuling(r *record.Record) {
 // addEntry counts the verdicts that stood. Every mode has them, but they are their authorities' word.
 func (w *witness) addEntry(e *claim.Entry) {
 	v := &e.Verdict
-	m := w.present[v.Shooter]
+	m := w.owner(v.Shooter)
 	if m == nil || e.Kind != claim.EntryVerdict {
 		return
 	}
@@ -138,11 +146,12 @@ func (w *witness) addEntry(e *claim.Entry) {
 	} else if v.Outcome == claim.Rejudged && v.Reason != claim.ReasonMode {
 		m.rejudged.add(v.Reason)
 	}
-	if v.Damage <= 0 {
+	if v.Damage <= 0 || w.present[v.Shooter] == nil {
 		return
 	}
 	if f := m.firing(v.Shot); !f.landed {
-		f.landed, f.headshot = true, mostlyHead(w.Terms.Rules.Stance(v.Stance), &v.Parts)
+		f.landed = true
+		f.headshot = mostlyHead(w.Terms.Rules.Of(w.identify(e.Target).Kind).Stance(v.Stance), &v.Parts)
 		m.countHit(f)
 	}
 }
@@ -165,7 +174,7 @@ func (w *witness) addDoubt(about claim.MemberID, d *record.Doubt) {
 	case m == nil || d.Excused:
 	case d.Flag == claim.FlagFalseVerdicts:
 		m.disputes++
-		if shooter := w.present[d.Shooter]; shooter != nil && d.Reason != "" {
+		if shooter := w.owner(d.Shooter); shooter != nil && d.Reason != "" {
 			shooter.disputed.add(d.Reason)
 		}
 	case d.Flag == claim.FlagUnanswered:

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/cmd/internal/recorded"
 	"github.com/hitclaim/hitclaim/verify/evidence"
@@ -27,6 +29,7 @@ type witness struct {
 	observer evidence.Observer
 	present  map[claim.MemberID]*incarnation
 	subjects map[claim.Key]*subject
+	bodies   *simplelru.LRU[claim.BodyID, claim.Identity] // the added ones; nil until there is one
 
 	facts       map[fact]uint64 // each with the number of the epoch in which it first held
 	stints      map[stint]bool
@@ -84,6 +87,8 @@ func (w *witness) add(r *record.Record) {
 	switch r.Type {
 	case record.TypeLeft:
 		w.forget(r.Member)
+	case record.TypeBody:
+		w.addBody(r.Body)
 	case record.TypeShot:
 		w.addShot(r)
 	case record.TypeRuling:
@@ -176,6 +181,7 @@ func (w *witness) close() {
 	}
 	w.Log = recorded.Log{Header: w.Header, Missed: w.Missed}
 	w.present = nil
+	w.bodies = nil
 	w.observer = evidence.Observer{}
 }
 
