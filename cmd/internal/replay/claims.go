@@ -30,7 +30,7 @@ type Claim struct {
 	Cited *claim.Claim `json:"-"` // the same
 	Parts claim.Parts  `json:"-"` // of the verdict
 
-	target   *Member
+	target   *track
 	judgedAt clock.Micros
 }
 
@@ -52,13 +52,14 @@ func (r *reading) listClaims(match *recorded.Match) []*Claim {
 		epoch := recorded.First(r.match.Epochs, func(e *Epoch) bool { return e.Terms == s.Terms })
 		for _, c := range s.Claims {
 			applied, _ := c.Applied()
-			if match.Member(s.OwnerOf(c.Target)) == nil || (c.Number == 0 && applied == 0) {
+			target := r.trackOf(c.Target, s.OwnerOf(c.Target))
+			if target == nil || (c.Number == 0 && applied == 0) {
 				continue
 			}
+			r.body(s.Shooter, s.Owner) // so that it has a name, even without its owner's log
 			shown := &Claim{
 				At: r.inMatch(c.Stamp), Shooter: s.Shooter, Shot: s.Number, Number: c.Number, Target: c.Target,
-				Outcome: Unanswered, Applied: applied, Epoch: epoch, Cited: c.Cited,
-				target: r.member(s.OwnerOf(c.Target)),
+				Outcome: Unanswered, Applied: applied, Epoch: epoch, Cited: c.Cited, target: target,
 			}
 			if s.Fired != nil && plausible(s.Fired.Time) && !c.Early {
 				shown.Fired = s.Fired

@@ -1,7 +1,8 @@
-// Package replay puts a recorded.Match, and its members' poses, on one clock for a page to draw.
+// Package replay puts a recorded.Match, and its bodies' poses, on one clock for a page to draw.
 //
 // Poses and clocks are kept as the logs stream past: times skips what is misdated and puts every member's clock on the
-// match's, and tracks holds the poses. claims lists the claims. Nothing is judged again.
+// match's, and tracks holds the poses. bodies follows the added bodies, and claims lists the claims. Nothing is judged
+// again.
 package replay
 
 import (
@@ -22,12 +23,13 @@ type limits struct {
 	poses int
 }
 
-var standard = limits{recorded.Options{Shots: 200_000, Members: 256, Epochs: 1024}, 2_000_000}
+var standard = limits{recorded.Options{Shots: 200_000, Members: 256, Bodies: 20_000, Epochs: 1024}, 2_000_000}
 
 // Match is what the logs of one room say. Its times count from the start of the earliest log.
 type Match struct {
 	Duration clock.Micros
 	Members  []*Member // in the order in which the logs name them
+	Bodies   []*Body   // by ID, and then in the order of their owners
 	Epochs   []*Epoch  // in order of time
 	Claims   []*Claim  // the same
 	Warnings []string
@@ -39,7 +41,7 @@ type Member struct {
 	Name string         `json:"name"`
 	Role claim.Role     `json:"role"`
 
-	poses       []pose
+	track                    // of its own body
 	logged      bool         // it wrote one of the logs
 	first, last clock.Micros // of its records, on its own clock
 	aligned     bool
@@ -58,7 +60,7 @@ func Read(path string) (*Match, error) { return read(path, standard) }
 func read(path string, l limits) (*Match, error) {
 	r := &reading{
 		match: &Match{}, fold: recorded.NewFold(l.Options), maxPoses: l.poses,
-		members: map[claim.MemberID]*Member{}, offsets: map[pair]mean{},
+		members: map[claim.MemberID]*Member{}, bodies: map[holding]*Body{}, offsets: map[pair]mean{},
 	}
 	warnings, err := logs.Read(path, r.open)
 	if err != nil {
@@ -72,6 +74,7 @@ func read(path string, l limits) (*Match, error) {
 	}
 	slices.SortStableFunc(m.Epochs, func(a, b *Epoch) int { return cmp.Compare(a.At, b.At) })
 	m.Claims = r.listClaims(folded)
+	r.settleBodies(folded)
 	r.warnOfPoses()
 	m.Warnings = folded.Warnings
 	return m, nil
@@ -83,8 +86,9 @@ type reading struct {
 	fold     *recorded.Fold
 	maxPoses int
 	members  map[claim.MemberID]*Member
+	bodies   map[holding]*Body
 	offsets  map[pair]mean
-	poses    int
+	poses    int          // in all tracks, by their cost
 	poseGap  clock.Micros // the least time between poses that are kept
 	log      sieve        // of the log being read
 }
@@ -121,7 +125,11 @@ func (r *reading) add(log *recorded.Log, rec *record.Record) {
 	self.last = max(self.last, rec.At)
 	switch rec.Type {
 	case record.TypePose:
-		r.addPose(self, rec.At, &rec.Pose)
+		if t := r.trackOf(log.Subject(rec), self.ID); t != nil {
+			r.addPose(t, rec.At, &rec.Pose, log.Terms.Rules)
+		}
+	case record.TypeRemoved:
+		r.addRemoval(self, rec)
 	case record.TypeLink:
 		r.addLink(self, r.member(rec.Member), rec.Link)
 	case record.TypeRuling:
@@ -146,8 +154,10 @@ func trim(terms *claim.Terms) {
 // member returns nil for an ID that the fold does not know.
 func (r *reading) member(id claim.MemberID) *Member {
 	for _, named := range r.fold.Members()[len(r.match.Members):] {
-		r.members[named.ID] = &Member{ID: named.ID, Name: named.Name, Role: named.Role}
-		r.match.Members = append(r.match.Members, r.members[named.ID])
+		m := &Member{ID: named.ID, Name: named.Name, Role: named.Role}
+		m.owner = m
+		r.members[named.ID] = m
+		r.match.Members = append(r.match.Members, m)
 	}
 	return r.members[id]
 }

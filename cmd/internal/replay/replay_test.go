@@ -55,7 +55,7 @@ func TestClocksAreAligned(t *testing.T) {
 		if c.Cited.Flight != 0 || c.Cited.Frame != 0 {
 			continue
 		}
-		behind := c.At - (c.Cited.Time + c.target.shift)
+		behind := c.At - (c.Cited.Time + c.target.owner.shift)
 		if max(behind-want, want-behind) > 30*clock.Millisecond {
 			t.Errorf("shot %d cites a pose %v old; want about %v", c.Shot, behind, want)
 		}

@@ -7,14 +7,16 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
 // firstGap is the first step of thinning: it keeps every other pose at 60 a second.
 const firstGap = 25 * clock.Millisecond
 
-// pose is as much of a claim.Pose as is drawn, in 56 bytes.
+// pose is as much of a claim.Pose as is drawn, in 64 bytes.
 type pose struct {
-	time        clock.Micros // on its member's clock
+	time        clock.Micros     // on its owner's clock
+	hurtboxes   *claim.Hurtboxes // as the rules allow them; nil unless it is animated
 	position    [3]float32
 	orientation [4]float32
 	yaw, pitch  float32
@@ -23,7 +25,22 @@ type pose struct {
 	alive       bool
 }
 
-// Pose is a member at a time of the match.
+// cost returns how many rigid poses take as much memory. A hurtbox takes 24 bytes, and their list 48.
+func (p *pose) cost() int {
+	if p.hurtboxes == nil {
+		return 1
+	}
+	return 2 + 3*p.hurtboxes.Len()/8
+}
+
+// track is one body's poses under one owner.
+type track struct {
+	owner *Member
+	kind  string
+	poses []pose
+}
+
+// Pose is a body at a time of the match.
 type Pose struct {
 	At clock.Micros `json:"at_us"`
 	claim.Body
@@ -33,7 +50,8 @@ type Pose struct {
 	Alive  bool    `json:"alive"`
 }
 
-func (r *reading) addPose(m *Member, now clock.Micros, p *claim.Pose) {
+func (r *reading) addPose(t *track, now clock.Micros, p *claim.Pose, present *rules.Rules) {
+	m := t.owner
 	at, q := p.Position, p.Orientation.Unit()
 	if !claim.InRange(at.X, at.Y, at.Z, q.X, q.Y, q.Z, q.W, p.Yaw, p.Pitch) {
 		r.warnOfNumber(m.Name)
@@ -43,21 +61,27 @@ func (r *reading) addPose(m *Member, now clock.Micros, p *claim.Pose) {
 		r.warnOfTime(m.Name)
 		return
 	}
-	if n := len(m.poses); n > 0 && p.Time < m.poses[n-1].time {
+	if n := len(t.poses); n > 0 && p.Time < t.poses[n-1].time {
 		r.warnOfTime(m.Name)
-		if n == 1 || p.Time > m.poses[n-2].time { // the last was dated too late, and would shut out those after it
-			m.poses, r.poses = m.poses[:n-1], r.poses-1
+		if n == 1 || p.Time > t.poses[n-2].time { // the last was dated too late, and would shut out those after it
+			r.poses -= t.poses[n-1].cost()
+			t.poses = t.poses[:n-1]
 		}
 	}
-	if n := len(m.poses); n > 0 && p.Time <= m.poses[n-1].time+r.poseGap {
+	if n := len(t.poses); n > 0 && p.Time <= t.poses[n-1].time+r.poseGap {
 		return
 	}
-	m.poses = append(m.poses, pose{
+	kept := pose{
 		time: p.Time, position: [...]float32{float32(at.X), float32(at.Y), float32(at.Z)},
 		orientation: [...]float32{float32(q.X), float32(q.Y), float32(q.Z), float32(q.W)},
 		yaw:         float32(p.Yaw), pitch: float32(p.Pitch), breaks: p.Breaks, stance: p.Stance, alive: p.Alive,
-	})
-	for r.poses++; r.poses > r.maxPoses; {
+	}
+	if p.Animated(present) {
+		kept.hurtboxes = new(p.Fitted(present))
+	}
+	t.poses = append(t.poses, kept)
+	r.poses += kept.cost()
+	for r.poses > r.maxPoses && r.poseGap < clock.Max { // a track's first pose always stays
 		r.thin()
 	}
 }
@@ -67,15 +91,24 @@ func (r *reading) addPose(m *Member, now clock.Micros, p *claim.Pose) {
 func (r *reading) thin() {
 	r.poses, r.poseGap = 0, max(firstGap, 2*r.poseGap)
 	for _, m := range r.match.Members {
-		var kept []pose
-		for _, p := range m.poses {
-			if len(kept) == 0 || p.time > kept[len(kept)-1].time+r.poseGap {
-				kept = append(kept, p)
-			}
-		}
-		m.poses = kept
-		r.poses += len(kept)
+		r.poses += m.thin(r.poseGap)
 	}
+	for _, b := range r.match.Bodies {
+		r.poses += b.thin(r.poseGap)
+	}
+}
+
+// thin returns the cost of the poses that it keeps.
+func (t *track) thin(gap clock.Micros) (cost int) {
+	var kept []pose
+	for _, p := range t.poses {
+		if len(kept) == 0 || p.time > kept[len(kept)-1].time+gap {
+			kept = append(kept, p)
+			cost += p.cost()
+		}
+	}
+	t.poses = kept
+	return cost
 }
 
 func (r *reading) warnOfPoses() {
@@ -90,43 +123,50 @@ func (r *reading) warnOfPoses() {
 	}
 }
 
-func (p *pose) body() claim.Body {
+func (p *pose) body(kind string) claim.Body {
 	at, q := p.position, p.orientation
 	return claim.Body{
 		Position:    geom.Vec{X: float64(at[0]), Y: float64(at[1]), Z: float64(at[2])},
 		Orientation: geom.Quat{X: float64(q[0]), Y: float64(q[1]), Z: float64(q[2]), W: float64(q[3])},
 		Stance:      p.stance,
+		Kind:        kind,
+		Hurtboxes:   *cmp.Or(p.hurtboxes, &claim.Hurtboxes{}),
 	}
 }
 
-// after returns the index of the first pose later than a time on the member's own clock.
-func (m *Member) after(t clock.Micros) int {
-	i, _ := slices.BinarySearchFunc(m.poses, t+1, func(p pose, t clock.Micros) int { return cmp.Compare(p.time, t) })
+// after returns the index of the first pose later than a time on the owner's clock.
+func (t *track) after(at clock.Micros) int {
+	i, _ := slices.BinarySearchFunc(t.poses, at+1, func(p pose, at clock.Micros) int { return cmp.Compare(p.time, at) })
 	return i
 }
 
 // Poses returns those between two times of the match, and one more at each end to blend with.
-func (m *Member) Poses(from, to clock.Micros) []Pose {
-	poses := []Pose{}
-	for i := max(0, m.after(from-m.shift)-1); i < min(len(m.poses), m.after(to-m.shift)+1); i++ {
-		p := &m.poses[i]
-		poses = append(poses, Pose{p.time + m.shift, p.body(), p.yaw, p.pitch, p.breaks, p.alive})
+func (t *track) Poses(from, to clock.Micros) []Pose {
+	poses, shift := []Pose{}, t.owner.shift
+	for i := max(0, t.after(from-shift)-1); i < min(len(t.poses), t.after(to-shift)+1); i++ {
+		p := &t.poses[i]
+		poses = append(poses, Pose{p.time + shift, p.body(t.kind), p.yaw, p.pitch, p.breaks, p.alive})
 	}
 	return poses
 }
 
-// bodyAt returns the body at a time on the member's own clock, or nil if its log does not cover that.
-func (m *Member) bodyAt(t clock.Micros) *claim.Body {
-	i := m.after(t)
-	if i == 0 || t > m.last {
+// bodyAt returns the body at a time on its owner's clock, or nil if the owner's log does not cover that.
+func (t *track) bodyAt(at clock.Micros) *claim.Body {
+	i := t.after(at)
+	if i == 0 || at > t.owner.last {
 		return nil
 	}
-	from := &m.poses[i-1]
-	body := from.body()
-	if i < len(m.poses) && m.poses[i].breaks == from.breaks {
-		to, share := m.poses[i].body(), float64(t-from.time)/float64(m.poses[i].time-from.time)
-		body.Position = body.Position.Lerp(to.Position, share)
-		body.Orientation = body.Orientation.Lerp(to.Orientation, share)
+	return new(t.blend(i, at))
+}
+
+// blend returns the body at a time just before the pose with an index, which may be past the last.
+func (t *track) blend(next int, at clock.Micros) claim.Body {
+	from := &t.poses[next-1]
+	if next == len(t.poses) || t.poses[next].breaks != from.breaks {
+		return from.body(t.kind)
 	}
-	return &body
+	to := &t.poses[next]
+	before := claim.Pose{Number: 1, Time: from.time, Body: from.body(t.kind)}
+	after := claim.Pose{Number: 2, Time: to.time, Body: to.body(t.kind)}
+	return claim.Blend(&before, &after, at).Body
 }

@@ -4,9 +4,12 @@ import (
 	"bufio"
 	"encoding/binary"
 	"encoding/json"
+	"iter"
 	"math"
 	"net/http"
+	"slices"
 
+	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/level"
 )
 
@@ -24,12 +27,23 @@ func WriteJSON[T any](w http.ResponseWriter, value T) {
 // WriteScene answers a request with a scene's triangles, as api.js's getFloats reads them: nine little-endian float32
 // each, in the room's coordinates. A nil scene has none.
 func WriteScene(w http.ResponseWriter, scene *level.Scene) {
-	w.Header().Set("Content-Type", "application/octet-stream")
 	if scene == nil {
+		writeTriangles(w, slices.Values([]level.Triangle{}))
 		return
 	}
+	writeTriangles(w, scene.Triangles())
+}
+
+// WriteCarried is WriteScene for a mesh that bodies carry, in a body's own frame.
+func WriteCarried(w http.ResponseWriter, mesh *level.Carried) {
+	unmoved := level.Moved{Carried: mesh, Orientation: geom.Quat{W: 1}}
+	writeTriangles(w, unmoved.Triangles())
+}
+
+func writeTriangles(w http.ResponseWriter, triangles iter.Seq[level.Triangle]) {
+	w.Header().Set("Content-Type", "application/octet-stream")
 	out := bufio.NewWriterSize(w, 64<<10)
-	for triangle := range scene.Triangles() {
+	for triangle := range triangles {
 		data := out.AvailableBuffer()
 		for _, corner := range triangle {
 			for _, f := range [...]float64{corner.X, corner.Y, corner.Z} {

@@ -27,6 +27,7 @@ type Match struct {
 	path     string
 	replay   *replay.Match
 	grounds  []ground
+	carried  []*level.Carried
 	groundOf map[*replay.Epoch]int
 	reading  sync.Mutex // one story at a time, since each reads every log
 }
@@ -35,17 +36,19 @@ type overview struct {
 	Duration clock.Micros     `json:"duration_us"`
 	Reel     clock.Micros     `json:"reel_us"`
 	Members  []*replay.Member `json:"members"`
+	Bodies   []*replay.Body   `json:"bodies"`
 	Epochs   []epoch          `json:"epochs"`
 	Claims   []*replay.Claim  `json:"claims"`
 	Warnings []string         `json:"warnings"`
 }
 
 type epoch struct {
-	At      clock.Micros `json:"at_us"`
-	Mode    rules.Mode   `json:"mode"`
-	Metre   float64      `json:"metre"` // in units
-	Stances []web.Stance `json:"stances"`
-	Ground  int          `json:"ground"` // what to ask /api/level for
+	At      clock.Micros   `json:"at_us"`
+	Mode    rules.Mode     `json:"mode"`
+	Metre   float64        `json:"metre"` // in units
+	Stances []web.Stance   `json:"stances"`
+	Ground  int            `json:"ground"` // what to ask /api/level for
+	Meshes  map[string]int `json:"meshes"` // and /api/mesh, for each kind that carries one
 }
 
 // Open reads the logs at path. given is a level that they may pin besides the arena, or nil. Every error is one of
@@ -80,6 +83,9 @@ func (m *Match) API() http.Handler {
 	indexed("level", int64(len(m.grounds)), func(w http.ResponseWriter, _ *http.Request, i int64) {
 		web.WriteScene(w, m.grounds[i].scene)
 	})
+	indexed("mesh", int64(len(m.carried)), func(w http.ResponseWriter, _ *http.Request, i int64) {
+		web.WriteCarried(w, m.carried[i])
+	})
 	indexed("shot", int64(len(m.replay.Claims)), func(w http.ResponseWriter, _ *http.Request, i int64) {
 		web.WriteJSON(w, m.shot(m.replay.Claims[i]))
 	})
@@ -91,6 +97,7 @@ func (m *Match) API() http.Handler {
 func (m *Match) overview() overview {
 	r := m.replay
 	o := overview{Duration: r.Duration, Reel: reel, Members: r.Members, Claims: r.Claims, Warnings: m.Warnings}
+	o.Bodies = append([]*replay.Body{}, r.Bodies...)
 	for _, e := range r.Epochs {
 		o.Epochs = append(o.Epochs, m.epoch(e))
 	}
@@ -98,15 +105,19 @@ func (m *Match) overview() overview {
 }
 
 func (m *Match) epoch(e *replay.Epoch) epoch {
-	return epoch{e.At, e.Terms.Mode(), e.Terms.Rules.UnitsPerMetre, web.Stances(e.Terms.Rules), m.groundOf[e]}
+	r, ground := e.Terms.Rules, m.groundOf[e]
+	return epoch{e.At, e.Terms.Mode(), r.UnitsPerMetre, web.Stances(r), ground, m.grounds[ground].meshes}
 }
 
-// writeReel sends the poses of each member, in the order of the overview.
+// writeReel sends the poses of each member and then of each added body, in the order of the overview.
 func (m *Match) writeReel(w http.ResponseWriter, _ *http.Request, i int64) {
 	from := clock.Micros(i) * reel
 	var tracks [][]replay.Pose
 	for _, member := range m.replay.Members {
 		tracks = append(tracks, member.Poses(from, from+reel))
+	}
+	for _, body := range m.replay.Bodies {
+		tracks = append(tracks, body.Poses(from, from+reel))
 	}
 	web.WriteJSON(w, tracks)
 }

@@ -22,7 +22,7 @@ type picture struct {
 // pellet is a line from the origin. A blade or a projectile has one.
 type pellet struct {
 	End     geom.Vec `json:"end"`
-	Walled  bool     `json:"walled"`  // the level stops it short of the target
+	Walled  bool     `json:"walled"`  // the level or a carried mesh stops it short of the target
 	Refused bool     `json:"refused"` // its claim was refused, so it was not tested again
 	Seen    *strike  `json:"seen"`    // nil: a miss on the shooter's screen
 	Applied *strike  `json:"applied"` // nil: a miss for the authority
@@ -39,14 +39,13 @@ func strikeOn(r *rules.Rules, body *claim.Body, part int, ray geom.Ray) *strike 
 	switch {
 	case part < 0:
 		return nil
-	case body == nil || part >= len(r.Stance(body.Stance).Parts):
+	case body == nil || part >= len(body.StanceIn(r).Parts):
 		return &strike{}
 	}
-	p := &r.Stance(body.Stance).Parts[part]
-	shape := geom.Capsule{A: body.Place(p.Shape.A), B: body.Place(p.Shape.B), Radius: p.Shape.Radius}
-	distance := shape.Hit(ray)
+	shape := body.Solid(r, part)
+	distance := shape.Hit(ray, 0)
 	if math.IsInf(distance, 1) {
-		distance = max(0, shape.A.Lerp(shape.B, 0.5).Sub(ray.Origin).Dot(ray.Direction))
+		distance = max(0, shape.Centre().Sub(ray.Origin).Dot(ray.Direction))
 	}
-	return &strike{p.Name, new(ray.At(distance))}
+	return &strike{body.StanceIn(r).Parts[part].Name, new(ray.At(distance))}
 }

@@ -17,12 +17,12 @@ type matchShot struct {
 
 func (m *Match) shot(c *replay.Claim) matchShot {
 	e := cmp.Or(c.Epoch, m.replay.Epochs[0])
-	p := picture{Judged: c.Judged(), Pellets: []pellet{}}
+	p := picture{Judged: fitted(c.Judged(), e.Terms.Rules), Pellets: []pellet{}}
 	var seen claim.Parts
 	if c.Cited != nil {
-		p.Cited, seen = &c.Cited.Body, c.Cited.Parts
+		p.Cited, seen = fitted(&c.Cited.Body, e.Terms.Rules), c.Cited.Parts
 	}
-	if c.Fired == nil || c.Epoch == nil || e.Terms.Weapon(c.Fired.Shooter, c.Fired.Slot) == nil {
+	if c.Fired == nil || c.Epoch == nil || e.Terms.WeaponOf(c.Fired.By(), c.Fired.Slot) == nil {
 		return matchShot{m.epoch(e), p}
 	}
 	attack := e.Terms.Attack(c.Fired, nil)
@@ -31,6 +31,7 @@ func (m *Match) shot(c *replay.Claim) matchShot {
 		p.Pellets = append(p.Pellets, blow(&attack, c, &p))
 		return matchShot{m.epoch(e), p}
 	}
+	walls := m.walls(c)
 	for i, direction := range attack.Pellets {
 		ray := geom.Ray{Origin: attack.Origin, Direction: direction}
 		one := pellet{
@@ -42,13 +43,23 @@ func (m *Match) shot(c *replay.Claim) matchShot {
 		if body := cmp.Or(p.Cited, p.Judged); body != nil {
 			reach = min(reach, overshoot*ray.Origin.Dist(body.Position))
 		}
-		if impact, stopped := m.sceneOf(e).Trace(ray, reach); stopped {
+		if impact, stopped := walls.Trace(ray, reach); stopped {
 			reach, one.Walled = impact.Distance, p.before(impact.Distance)
 		}
 		one.End = ray.At(reach)
 		p.Pellets = append(p.Pellets, one)
 	}
 	return matchShot{m.epoch(e), p}
+}
+
+// fitted returns a body, which may be nil, with its hurtboxes as the rules allow them.
+func fitted(body *claim.Body, r *rules.Rules) *claim.Body {
+	if body == nil {
+		return nil
+	}
+	drawn := *body
+	drawn.Hurtboxes = body.Fitted(r)
+	return &drawn
 }
 
 // before reports whether a distance from the origin falls short of the target.

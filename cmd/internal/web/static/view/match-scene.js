@@ -1,4 +1,4 @@
-// The level and the players at one time, and the chosen claim.
+// The level and the bodies at one time, and the chosen claim.
 
 import { get, getFloats } from "../api.js";
 import { above, drawBody, place, stanceOf } from "../body.js";
@@ -15,16 +15,21 @@ import { blend } from "./transport.js";
 
 const lingers = 1e6; // how long a player is drawn after its last pose, in microseconds
 const headroom = 2.4; // metres above the feet, where the level is cut away
+const mostLabels = 12; // of added bodies; beyond it only those of the chosen claim are named
 
 export class Scene {
   time = 0;
   /** @type {Shot | undefined} */
   shot;
+  /** @type {number[]} The chosen claim's shooter and target. */
+  involved = [];
   stage = new Stage(byId("scene", HTMLCanvasElement), () => this.#draw());
-  /** @type {Map<number, Pose[][] | null>} Poses by reel and member; null while they are on their way. */
+  /** @type {Map<number, Pose[][] | null>} Poses by reel and body; null while they are on their way. */
   #reels = new Map();
   /** @type {{index: number, mesh?: Mesh, corners?: Vec[]}} */
   #ground = { index: -1 };
+  /** @type {Map<number, Mesh | null>} Those that bodies carry; null while they are on their way. */
+  #meshes = new Map();
   #cut = byId("cut", HTMLInputElement);
   #match;
 
@@ -45,7 +50,8 @@ export class Scene {
     const now = Math.floor(this.time / reel_us);
     for (const i of this.#reels.keys()) if (Math.abs(i - now) > 1) this.#reels.delete(i);
     const missing = [now, now + 1].filter((i) => i * reel_us <= duration_us && !this.#reels.has(i));
-    await Promise.all([this.#loadGround(this.epoch.ground), ...missing.map(async (i) => {
+    const meshes = Object.values(this.epoch.meshes).map((i) => this.#loadMesh(i));
+    await Promise.all([this.#loadGround(this.epoch.ground), ...meshes, ...missing.map(async (i) => {
       this.#reels.set(i, null);
       this.#reels.set(i, await get("reel", { i }));
       this.stage.redraw();
@@ -59,9 +65,9 @@ export class Scene {
     this.stage.redraw();
   }
 
-  /** Points the camera at the whole level or, in open space, at the players. */
+  /** Points the camera at the whole level or, in open space, at the bodies. */
   frameAll() {
-    const [low, high] = this.#ground.corners ?? bounds(this.#players().flatMap(({ pose }) => pose.position));
+    const [low, high] = this.#ground.corners ?? bounds(this.#bodies().flatMap(({ pose }) => pose.position));
     const focus = lerp(low, high, 0.5);
     const far = Math.max(distance(low, high) / 2, 30 * this.epoch.metre);
     this.stage.frame({ focus: [focus[0], low[1], focus[2]], yaw: 0.15, pitch: -0.85, distance: far }, box(low, high));
@@ -96,25 +102,38 @@ export class Scene {
     this.stage.redraw();
   }
 
-  #players() {
+  /** @param {number} index */
+  async #loadMesh(index) {
+    if (this.#meshes.has(index)) return;
+    this.#meshes.set(index, null);
+    this.#meshes.set(index, this.stage.renderer.upload(await getFloats("mesh", { i: index })));
+    this.stage.redraw();
+  }
+
+  #bodies() {
+    const { members, bodies } = this.#match;
     const tracks = this.#reels.get(Math.floor(this.time / this.#match.reel_us)) ?? [];
     return tracks.flatMap((poses, i) => {
       const at = poses.findLastIndex((pose) => pose.at_us <= this.time);
       const [from, to] = [poses[at], poses[at + 1]];
-      if (!from || (!to && this.time - from.at_us > lingers)) return [];
+      const added = i < members.length ? undefined : bodies[i - members.length];
+      if (!from || (added ? this.time >= added.until_us : !to && this.time - from.at_us > lingers)) return [];
       const share = to?.breaks === from.breaks ? (this.time - from.at_us) / (to.at_us - from.at_us) : 0;
-      return [{ name: this.#match.members[i].name, pose: { ...from, ...blend(from, to ?? from, share) } }];
+      const { id, name } = added ?? members[i];
+      return [{ id, name, pose: { ...from, ...blend(from, to ?? from, share) } }];
     });
   }
 
   #draw() {
     const { stage, shot } = this;
     const { renderer } = stage;
-    const { stances, metre } = this.epoch;
-    const players = this.#players();
+    const { metre, meshes } = this.epoch;
+    const bodies = this.#bodies();
+    const players = bodies.filter(({ pose }) => !pose.kind);
     const { mesh } = this.#ground;
     const highest = Math.max(stage.orbit.focus[1] - metre, ...players.map(({ pose }) => pose.position[1]));
-    if (mesh) renderer.mesh(mesh, rgba("#3d4a60"), metre, this.#cut.checked ? highest + headroom * metre : undefined);
+    const ceiling = this.#cut.checked ? highest + headroom * metre : undefined;
+    if (mesh) renderer.mesh(mesh, rgba("#3d4a60"), metre, ceiling);
     else renderer.grid([stage.orbit.focus[0], 0, stage.orbit.focus[2]], 30 * metre, metre);
     if (shot) {
       const { cited, judged } = shot.picture;
@@ -123,16 +142,33 @@ export class Scene {
       if (cited) stage.label(above(shot.epoch.stances, cited), "Cited", colours.cited);
       if (judged) stage.label(above(shot.epoch.stances, judged), "Judged", colours.judged);
     }
+    const crowded = bodies.length - players.length > mostLabels;
+    for (const { id, name, pose } of bodies) {
+      const carried = pose.alive && this.#meshes.get(meshes[pose.kind ?? ""]);
+      if (carried) renderer.mesh(carried, rgba("#8a6a45"), 0, ceiling, pose);
+      this.#drawBody(pose, !pose.kind || !crowded || (shot && this.involved.includes(id)) ? name : "");
+    }
+  }
+
+  /**
+   * @param {Pose} pose
+   * @param {string} name Empty for no label.
+   */
+  #drawBody(pose, name) {
+    const { stage, shot } = this;
+    const { stances, metre } = this.epoch;
+    const stance = stanceOf(stances, pose);
     // A solid target would hide the cited and judged bodies that it overlaps.
     const claimed = shot?.picture.cited ?? shot?.picture.judged;
-    for (const { name, pose } of players) {
-      const faint = !pose.alive || (claimed && distance(claimed.position, pose.position) < 1.5 * metre);
-      const muzzle = place(pose, stanceOf(stances, pose).muzzle);
-      drawBody(renderer, stances, pose, pose.alive ? rgba(colours.present, faint ? 0.08 : 1) : rgba("#55637a", 0.05));
+    const faint = claimed && distance(claimed.position, pose.position) < 1.5 * metre;
+    const colour = pose.alive ? rgba(colours.present, faint ? 0.08 : 1) : rgba("#55637a", 0.05);
+    drawBody(stage.renderer, stances, pose, colour);
+    if (pose.alive && stance.parts.length) {
+      const muzzle = place(pose, stance.muzzle);
       const aim = along(muzzle, direction(pose.yaw, pose.pitch), 0.7 * metre);
-      if (pose.alive) renderer.capsule(muzzle, aim, metre / 30, rgba(colours.present));
-      stage.label(above(stances, pose), pose.alive ? name : `${name} (dead)`, "#e8ecf3");
+      stage.renderer.capsule(muzzle, aim, metre / 30, rgba(colours.present));
     }
+    if (name) stage.label(above(stances, pose), pose.alive ? name : `${name} (dead)`, "#e8ecf3");
   }
 }
 

@@ -6,7 +6,7 @@ import { figure } from "./match-types.js";
 /** @import { Claim } from "./match-types.js" */
 
 /** @typedef {{name: string, status: string, measured?: number, limit?: number, unit?: string, note?: string}} Check */
-/** @typedef {{by: string, as?: string, target?: string, claim: number, checks: Check[]}} Ruling */
+/** @typedef {{by: string, as?: string, target_id?: number, claim: number, checks: Check[]}} Ruling */
 /** @typedef {{at_ms: number | null, estimated: boolean, log: string, text: string}} Happening */
 /** @typedef {{weapon: string, mode: string, endings: string[], events: Happening[], rulings: Ruling[]}} Story */
 
@@ -15,10 +15,10 @@ const signs = new Map([["passed", "✓"], ["failed", "✗"]]);
 /**
  * @param {Story} story Of the whole shot, which may have hit others too.
  * @param {Claim} claim
- * @param {string} target Its target's name.
  */
-export function storyParts(story, claim, target) {
-  const rulings = story.rulings.filter((r) => (r.claim ? r.claim === claim.number : (r.target ?? target) === target));
+export function storyParts(story, claim) {
+  const { number, target } = claim;
+  const rulings = story.rulings.filter((r) => (r.claim ? r.claim === number : (r.target_id ?? target) === target));
   const events = story.events.map(({ at_ms, estimated, log, text }) => {
     const when = at_ms === null ? "?" : `${estimated ? "~" : ""}${figure(at_ms)} ms`;
     const what = element("td", "", text);

@@ -4,9 +4,19 @@
 /** @import { Picture } from "./picture.js" */
 
 /** @typedef {{id: number, name: string, role: string}} Member */
-/** @typedef {{at_us: number, mode: string, metre: number, stances: Stance[], ground: number}} Epoch */
+/** @typedef {{id: number, name: string, kind: string, owner: number, until_us: number}} Added Under one owner. */
 /** @typedef {Body & {at_us: number, yaw: number, pitch: number, breaks: number, alive: boolean}} Pose */
 /** @typedef {{epoch: Epoch, picture: Picture}} Shot */
+
+/**
+ * @typedef {object} Epoch
+ * @property {number} at_us
+ * @property {string} mode
+ * @property {number} metre
+ * @property {Stance[]} stances
+ * @property {number} ground
+ * @property {Record<string, number>} meshes By the kind that carries each.
+ */
 
 /**
  * @typedef {object} Claim
@@ -26,6 +36,7 @@
  * @property {number} duration_us
  * @property {number} reel_us
  * @property {Member[]} members
+ * @property {Added[]} bodies
  * @property {Epoch[]} epochs
  * @property {Claim[]} claims
  * @property {string[]} warnings
@@ -40,7 +51,8 @@ export const colourOf = (claim) => outcomes.get(claim.outcome) ?? "#cf9bff";
 export const outcomeOf = (claim) => (claim.reason ? `${claim.outcome}: ${claim.reason}` : claim.outcome);
 
 /** @type {(match: Match, id: number) => string} */
-export const nameOf = (match, id) => match.members.find((member) => member.id === id)?.name || String(id);
+export const nameOf = (match, id) =>
+  (match.members.find((member) => member.id === id) ?? match.bodies.find((body) => body.id === id))?.name || String(id);
 
 /** @type {(micros: number) => string} */
 export const seconds = (micros) => `${(micros / 1e6).toFixed(2)} s`;

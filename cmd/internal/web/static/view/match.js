@@ -37,7 +37,7 @@ class Page {
     this.timeline = new Timeline(match, this.list, choose, (time) => this.transport.seek(time));
     this.transport.span(0, match.duration_us);
     part("warnings").append(...match.warnings.map((warning) => element("li", "", warning)));
-    part("legend").append(...legend({ cited: "Cited: what was drawn", judged: "Judged", present: "Players, now" }));
+    part("legend").append(...legend({ cited: "Cited: what was drawn", judged: "Judged", present: "Bodies, now" }));
     part("next").addEventListener("click", () => this.list.step(1, this.transport.time));
     part("previous").addEventListener("click", () => this.list.step(-1, this.transport.time));
     part("whole").addEventListener("click", () => this.scene.frameAll());
@@ -72,6 +72,7 @@ class Page {
     const shot = await get("shot", { i });
     if (claim !== this.list.chosen) return;
     this.shown = { claim, shot };
+    this.scene.involved = [claim.shooter, claim.target];
     this.transport.seek(claim.at_us);
     this.scene.frameShot(shot);
 
@@ -98,7 +99,7 @@ class Page {
     if (!story || claim !== this.list.chosen) return;
     const context = [story.weapon, story.mode && `${story.mode} mode`].filter(Boolean).join(", ");
     part("sentence").replaceChildren(story.endings.join(" "), element("span", "dim", context && ` (${context})`));
-    part("story").replaceChildren(...storyParts(story, claim, nameOf(this.match, claim.target)));
+    part("story").replaceChildren(...storyParts(story, claim));
   }
 }
 

@@ -2,10 +2,10 @@
 
 import { above, drawBody } from "../body.js";
 import { element } from "../dom.js";
-import { lerp } from "../geom.js";
+import { lerp, scale } from "../geom.js";
 import { rgba } from "../renderer.js";
 
-/** @import { Body, Stance } from "../body.js" */
+/** @import { Body, Part, Stance } from "../body.js" */
 /** @import { Vec } from "../geom.js" */
 /** @import { Renderer } from "../renderer.js" */
 
@@ -44,8 +44,11 @@ export const middle = (stances, body) => lerp(body.position, above(stances, body
  */
 export function drawBodies(renderer, stances, { cited, judged }) {
   // A judged body that is the cited one would hide it, so it is drawn as a shell round it.
-  const same = cited && judged && String(cited.position) === String(judged.position);
-  const shell = stances.map((s) => ({ ...s, parts: s.parts.map((p) => ({ ...p, radius: p.radius * 1.1 })) }));
+  const [first, second] = [cited, judged].map((body) => body && String([body.position, body.hurtboxes]));
+  const same = first === second;
+  /** @type {(part: Part) => Part} */
+  const grown = (part) => ({ ...part, radius: part.radius * 1.1, size: part.size && scale(part.size, 1.1) });
+  const shell = stances.map((stance) => ({ ...stance, parts: stance.parts.map(grown) }));
   if (cited) drawBody(renderer, stances, cited, rgba(colours.cited, 0.42));
   if (judged) drawBody(renderer, same ? shell : stances, judged, rgba(colours.judged, same ? 0.03 : 0.36));
 }

@@ -64,4 +64,9 @@ export const blend = (from, to, share) => ({
   position: lerp(from.position, to.position, share),
   orientation: lerpQuat(from.orientation, to.orientation, share),
   stance: from.stance,
+  kind: from.kind,
+  hurtboxes: from.hurtboxes?.map((ends, part) => {
+    const next = from.stance === to.stance ? to.hurtboxes?.[part] : undefined;
+    return next ? ends.map((end, i) => lerp(end, next[i], share)) : ends;
+  }),
 });
