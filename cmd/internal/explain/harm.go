@@ -8,6 +8,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/recorded"
 )
 
@@ -68,16 +69,21 @@ func (t teller) hurtbox(c *claim.Claim) string {
 	for pellet := range c.Parts.Len() {
 		if i, struck := c.Parts.Part(pellet); struck && i < len(parts) && parts[i].Reach > 0 {
 			at := c.Hurtbox(r, i)
-			return fmt.Sprintf("; the %s was from %s to %s, %.3g units from its rest",
-				parts[i].Name, point(at[0]), point(at[1]), at.Dist(claim.AtRest(&parts[i])))
+			return fmt.Sprintf("; the %s was from %s to %s, %s units from its rest",
+				parts[i].Name, point(r, at[0]), point(r, at[1]), length(r, at.Dist(claim.AtRest(&parts[i]))))
 		}
 	}
 	return ""
 }
 
-func point(v geom.Vec) string {
-	near := func(f float64) float64 { return math.Round(100*f)/100 + 0 } // adding 0 clears the sign of a zero
-	return fmt.Sprintf("[%.4g, %.4g, %.4g]", near(v.X), near(v.Y), near(v.Z))
+func point(r *rules.Rules, v geom.Vec) string {
+	return fmt.Sprintf("[%s, %s, %s]", length(r, v.X), length(r, v.Y), length(r, v.Z))
+}
+
+// length rounds to about a centimetre, since hurtboxes are not sent much more exactly.
+func length(r *rules.Rules, units float64) string {
+	step := math.Pow(10, math.Round(math.Log10(r.UnitsPerMetre/100)))
+	return number(math.Round(units/step)*step + 0) // adding 0 clears the sign of a zero
 }
 
 // mesh names the body whose mesh made a member refuse a claim.
