@@ -32,6 +32,8 @@ var faults = []fault{
 	{"pause", 3, false, func(r *room) string { return r.pause(r.milliseconds(50, 1200)) }},
 	{"partition", 1.5, false, func(r *room) string { return r.partition(r.milliseconds(300, 2500)) }},
 	{"forgery", 1.5, false, (*room).forgery},
+	{"door cheat", 3, false, (*room).doorCheat},
+	{"race for a place", 3, false, (*room).race},
 	{"long pause", 0.08, true, func(r *room) string { return r.pause(r.milliseconds(4000, 14000)) }},
 	{"long partition", 0.15, true, func(r *room) string { return r.partition(r.milliseconds(4000, 16000)) }},
 	{"long cut of one line", 0.08, true, func(r *room) string { return r.onLine(spell{loss: 1}, 4000, 14000) }},
@@ -42,6 +44,7 @@ var faults = []fault{
 	{"host change", 0.3, true, (*room).hostChange},
 	{"mode swap", 0.8, true, (*room).modeSwap},
 	{"referee change", 0.5, true, (*room).refereeChange},
+	{"change of kinds", 0.6, true, (*room).kindChange},
 	{"reset", 0.25, true, (*room).reset},
 }
 
@@ -106,7 +109,7 @@ func (r *room) drift() string {
 }
 
 func (r *room) forgery() string {
-	p := r.anyone(func(p *player) bool { return p.active() && p.role != claim.Referee })
+	p := r.anyone((*player).fighting)
 	if p == nil {
 		return ""
 	}

@@ -18,6 +18,7 @@ func main() {
 	flag.Uint64Var(&c.seed, "seed", 1, "seed of the first room; each later room takes the next")
 	flag.Uint64Var(&c.faults, "faults", 10000, "play rooms until so many faults have been injected")
 	flag.IntVar(&c.failures, "failures", 10, "stop after so many rooms have failed")
+	flag.BoolVar(&c.onlyBodies, "bodies", false, "pass over the seeds whose rooms have no added bodies")
 	trace := flag.Bool("trace", false, "print every fault and event, and every record but poses")
 	if flag.Parse(); flag.NArg() > 0 {
 		flag.Usage()
@@ -35,6 +36,7 @@ func main() {
 type campaign struct {
 	seed, faults uint64
 	failures     int
+	onlyBodies   bool
 	trace        io.Writer
 }
 
@@ -53,6 +55,9 @@ func newTotals() *totals { return &totals{injected: map[string]uint64{}, examine
 func (c campaign) run(out io.Writer) bool {
 	t, failed := newTotals(), 0
 	for seed := c.seed; t.faults < c.faults && failed < max(1, c.failures); seed++ {
+		if c.onlyBodies && !hasBodies(seed) {
+			continue
+		}
 		errs := play(seed, t, c.trace)
 		for _, err := range errs {
 			_, _ = fmt.Fprintf(out, "FAIL seed %d: %v\n", seed, err)

@@ -12,6 +12,9 @@ import (
 // afterglow is how long after a spell its link still counts as disturbed: packets are late, and estimates are off.
 const afterglow = 1500 * clock.Millisecond
 
+// remembered is how long an ended spell is kept. It outlasts the 50 poses that an estimate follows, at the lowest rate.
+const remembered = 6 * clock.Second
+
 // spell is a fault of the network that is under way. Spells on one line add up.
 type spell struct {
 	from, to []claim.Key
@@ -34,7 +37,7 @@ func (s *spell) covers(from, to claim.Key) bool {
 // cast starts a spell.
 func (r *room) cast(s *spell, span time.Duration) {
 	s.until = r.Now() + clock.Of(span)
-	r.spells = slices.DeleteFunc(r.spells, func(old *spell) bool { return r.Now() > old.until+afterglow })
+	r.spells = slices.DeleteFunc(r.spells, func(old *spell) bool { return r.Now() > old.until+remembered })
 	r.spells = append(r.spells, s)
 	r.retune()
 	r.undo(span, r.retune)
@@ -74,10 +77,10 @@ func (r *room) copies(from, to *sim.Member, _ []byte) int {
 	return 1
 }
 
-// clear reports whether nothing has lately held up the packets on a line.
-func (r *room) clear(from, to claim.Key) bool {
+// clear reports whether nothing has held up the packets on a line for a span, or for afterglow if that is longer.
+func (r *room) clear(from, to claim.Key, span clock.Micros) bool {
 	return !slices.ContainsFunc(r.spells, func(s *spell) bool {
-		return s.doubling == 0 && r.Now() <= s.until+afterglow && s.covers(from, to)
+		return s.doubling == 0 && r.Now() <= s.until+max(afterglow, span) && s.covers(from, to)
 	})
 }
 

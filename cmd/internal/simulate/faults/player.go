@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
@@ -12,20 +11,18 @@ import (
 	"github.com/hitclaim/hitclaim/cmd/internal/simulate/invariant"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/sim"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
-const (
-	runSpeed  = 650
-	slots     = 6 // of the default loadout
-	swordSlot = 4
-	reach     = 230
-)
+// A player boards a ferry that comes within boarding, and steps off so many times a second.
+const boarding, alightRate = 150, 0.3
 
-// player is one process and its game. It runs between random spots, and shoots whomever it draws with every weapon.
+// player is one process and its game.
 type player struct {
 	*sim.Member
 	forger
+	fighter
 	room    *room
 	name    string
 	key     claim.Key
@@ -36,12 +33,14 @@ type player struct {
 	terms           *claim.Terms
 	paused, leaving bool
 
-	frames     *pace.Loop
-	playedAt   clock.Micros // the time of its last frame, in its game's world
-	spot, goal geom.Vec
-	stance     uint8
-	slot       uint8
-	fireAt     clock.Micros
+	frames   *pace.Loop
+	playedAt clock.Micros // the time of its last frame, in its game's world
+
+	playingAs    claim.MemberID // by its events, which may lag
+	puppets      []*puppet
+	riding       claim.BodyID
+	seat         geom.Vec // on the body that it rides
+	ignoringDoor int      // spells under way
 
 	view   claim.View // the newest
 	screen claim.View // the one before, which a player sees while the newest is being drawn
@@ -52,6 +51,8 @@ type player struct {
 // active reports whether the game can make calls on a room.
 func (p *player) active() bool { return p.terms != nil && !p.paused && !p.leaving }
 
+func (p *player) fighting() bool { return p.active() && p.role != claim.Referee }
+
 func (p *player) hosting() bool { return p.active() && p.terms.Host().ID == p.id }
 
 func (r *room) anywhere() geom.Vec {
@@ -60,7 +61,8 @@ func (r *room) anywhere() geom.Vec {
 
 func (p *player) log(r *record.Record) {
 	if r.Type == record.TypeTerms {
-		p.id, p.terms, p.shotsBeforeEpoch = r.Member, r.Terms, p.shots
+		p.id, p.terms = r.Member, r.Terms
+		p.beginEpoch()
 		p.room.largestSize = max(p.room.largestSize, len(r.Terms.Members))
 	}
 	if p.watcher.Record(r); p.room.trace != nil && r.Type != record.TypePose {
@@ -74,6 +76,7 @@ func (p *player) drain() {
 	for i := range p.events {
 		e := &p.events[i]
 		p.watcher.Event(e)
+		p.heed(e)
 		if p.room.trace != nil {
 			p.room.note("%s is told: %s of %d %+v", p.name, e.Kind, e.Member, told(e))
 		}
@@ -93,6 +96,8 @@ func told(e *peer.Event) any {
 		return []any{v.Shooter, v.Shot, v.Claim, v.Outcome, v.Reason, v.Damage}
 	case peer.EventHealth, peer.EventDeath:
 		return e.Entry.Vitals
+	case peer.EventBodyAdded, peer.EventBodyRemoved, peer.EventBodyPassed:
+		return []any{e.Body, e.Why}
 	case peer.EventClosed:
 		return e.Err
 	default:
@@ -100,56 +105,59 @@ func told(e *peer.Event) any {
 	}
 }
 
-// play is one frame. A call may fail because the player is dead or between rooms, as in any game.
+// play is one frame. A call may fail because a body is dead or the player is between rooms, as in any game.
 func (p *player) play() {
-	if p.drain(); p.role == claim.Referee {
-		return
-	}
-	r := p.room
-	heading := p.run()
-	_ = p.Pose(claim.Pose{Body: claim.Body{Position: p.spot, Stance: p.stance}, Velocity: heading.Scale(runSpeed)})
-	p.screen, p.view = p.view, p.View(p.screen[:0])
-	if !r.ceasefire && len(p.screen) > 0 && r.Now() >= p.fireAt {
-		p.fireAt = r.Now() + p.terms.Rules.Weapon("rifle").Interval
-		p.attack(&p.screen[r.random.IntN(len(p.screen))])
-	}
-}
-
-// run moves the player on by the time since its last frame, and returns its heading. It turns away from a wall.
-func (p *player) run() geom.Vec {
+	p.drain()
 	r, last := p.room, p.playedAt
 	p.playedAt = p.frames.Played(r.Now())
-	step := runSpeed * (p.playedAt - last).Seconds()
-	if p.spot.Dist(p.goal) < step {
-		p.goal, p.stance = r.anywhere(), pick[uint8](r, 0, 0, 1)
+	seconds := (p.playedAt - last).Seconds()
+	if p.terms == nil || (p.role == claim.Referee && !r.bodied) {
+		return
 	}
-	heading := p.goal.Sub(p.spot).Unit()
-	next := p.spot.Add(heading.Scale(min(step, p.spot.Dist(p.goal))))
-	if slices.ContainsFunc(r.walls, func(w invariant.Wall) bool { return w.Bars(p.spot, next) }) {
-		p.goal = p.spot
-		return geom.Vec{}
+	if r.bodied {
+		p.tend(seconds)
 	}
-	p.spot = next
-	return heading
+	pose, aboard := p.ride(seconds)
+	if !aboard {
+		pose = p.run(seconds)
+	}
+	_ = p.Pose(pose)
+	p.screen, p.view = p.view, p.View(p.screen[:0])
+	p.fight(p.terms.Rules.Weapon("rifle").Interval)
+	for _, b := range p.puppets {
+		if b.armed() {
+			b.fight(puppetFireGap)
+		}
+	}
 }
 
-func (p *player) attack(target *claim.Drawn) {
+// ride returns the player's pose on a ferry, if it is on one. It steps off at a wall.
+func (p *player) ride(seconds float64) (pose claim.Pose, aboard bool) {
 	r := p.room
-	switch {
-	case r.chance(0.005):
-		_ = p.Adjust(peer.Adjustment{Health: pick(r, -30.0, 25), Slot: p.slot, Rounds: 30, Cause: "pickup"})
-	case r.chance(0.002):
-		if spot := r.anywhere(); p.Teleport(claim.Pose{Body: claim.Body{Position: spot}}) == nil {
-			p.spot = spot
+	for i := range p.view {
+		if d := &p.view[i]; p.riding == 0 && d.Kind == ferry && d.Position.Dist(p.spot) < boarding && r.chance(0.5) {
+			p.riding, p.seat = d.ID, p.spot.Sub(d.Position)
 		}
-		return
-	case r.chance(0.15):
-		p.slot = uint8(r.random.IntN(slots))
-	case p.spot.Dist(target.Position) < reach && r.chance(0.3):
-		p.slot = swordSlot
 	}
-	aim := target.Position.Add(geom.Vec{Y: 100})
-	if err := p.Fire(peer.Fire{Slot: p.slot, At: &aim, View: p.screen}, &p.fired); errors.Is(err, claim.ErrNoAmmo) {
-		_ = p.Reload(p.slot)
+	d := p.drawn(p.riding)
+	if d == nil || !d.Alive || r.chance(alightRate*seconds) || r.bars(p.spot, d.Position.Add(p.seat)) {
+		p.riding = 0
+		return pose, false
 	}
+	r.examined["frames on a ferry"]++
+	p.spot = d.Position.Add(p.seat)
+	pose = p.pose(d.Velocity)
+	pose.On = p.riding
+	return pose, true
+}
+
+// fire has one of the game's bodies fire at the screen.
+func (p *player) fire(as *peer.Game, f peer.Fire) error {
+	f.View = p.screen
+	if p.ignoringDoor > 0 {
+		f.View = slices.DeleteFunc(slices.Clone(p.screen), func(d claim.Drawn) bool { return d.Kind == door })
+		tamper.Install(p.Game, tamper.Hooks{Filter: p.forge, Reckless: true})
+		defer tamper.Install(p.Game, tamper.Hooks{Filter: p.forge})
+	}
+	return as.Fire(f, &p.fired)
 }

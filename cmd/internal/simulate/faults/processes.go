@@ -49,6 +49,7 @@ func (r *room) leave(p *player) string {
 	}
 	p.leaving = true
 	p.Leave()
+	p.watcher.Stops()
 	r.undo(2500*time.Millisecond, func() { r.remove(p) }) // it has given up waiting for the others by then
 	return p.name
 }

@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
@@ -37,12 +38,15 @@ type room struct {
 	checker *invariant.Checker
 	levels  level.Library
 	walls   []invariant.Wall
+	doorway invariant.Wall
 	base    impair.Profile
 	frame   clock.Micros
 
 	size, started int
 	largestSize   int
 	refereed      bool
+	limbed        bool    // standing bodies have an arm and a pack that move
+	bodied        bool    // the rules have kinds of body
 	upheaval      float64 // scales the chance of faults that change the members or the rules
 	players       []*player
 	spells        []*spell
@@ -77,10 +81,16 @@ func play(seed uint64, t *totals, trace io.Writer) (errs []error) {
 	return errs
 }
 
+// hasBodies reports whether the games of a seed's room add bodies.
+func hasBodies(seed uint64) bool { return seed%3 == 0 }
+
 func (r *room) open(seed uint64) error {
 	r.size, r.base, r.refereed, r.upheaval = r.drawSize(), r.drawLink(), r.chance(0.35), pick(r, 0.5, 1, 2, 4)
+	r.bodied = hasBodies(seed)
+	r.limbed = r.chance(0.4)
 	r.walls = r.drawWalls()
-	first, err := r.drawRules(r.walls)
+	r.doorway = r.drawWall(400, 800)
+	first, err := r.drawRules()
 	if err != nil {
 		return err
 	}
@@ -88,6 +98,10 @@ func (r *room) open(seed uint64) error {
 	r.Fault = r.copies
 	r.checker.Clear = r.clear
 	r.checker.Now = r.Now
+	r.checker.Door = invariant.Door{Kind: door, Wall: r.doorway}
+	if r.limbed || r.bodied {
+		r.checker.Girth = limbedGirth
+	}
 	r.note("room of %d, link %+v, %d walls", r.size, r.base, len(r.walls))
 	host, err := r.start(sim.Config{}, func(c sim.Config) (*sim.Member, error) { return r.Create(c, first) })
 	if err != nil {
@@ -140,7 +154,8 @@ func (r *room) survivors() (all []invariant.Survivor) {
 		var status peer.Status
 		p.drain()
 		if ledger, err := p.Ledger(); err == nil && p.Status(&status) == nil {
-			all = append(all, invariant.Survivor{ID: status.ID, Terms: status.Terms, Ledger: ledger})
+			bodies, _ := p.Bodies() // it fails only when Ledger does
+			all = append(all, invariant.Survivor{ID: status.ID, Terms: status.Terms, Ledger: ledger, Bodies: bodies})
 		}
 	}
 	return all
@@ -148,7 +163,8 @@ func (r *room) survivors() (all []invariant.Survivor) {
 
 func (r *room) weigh() {
 	if len(r.players) > 0 {
-		r.largest = max(r.largest, r.checker.Weigh(pick(r, r.players...).Game, r.largestSize))
+		p := pick(r, r.players...)
+		r.largest = max(r.largest, p.watcher.Weigh(p.Game, r.largestSize))
 	}
 }
 
@@ -156,6 +172,7 @@ func (r *room) weigh() {
 func (r *room) start(config sim.Config, enter func(sim.Config) (*sim.Member, error)) (*player, error) {
 	r.started++
 	p := &player{room: r, name: fmt.Sprint("p", r.started), role: config.Role, watcher: r.checker.Watch()}
+	p.pasts = map[claim.BodyID]*past{}
 	config.Name = p.name
 	config.Levels = &r.levels
 	config.Log = p.log
@@ -166,7 +183,7 @@ func (r *room) start(config sim.Config, enter func(sim.Config) (*sim.Member, err
 	tamper.Install(member.Game, tamper.Hooks{Filter: p.forge})
 	p.Member = member
 	p.key = keyOf(member)
-	p.spot = r.anywhere()
+	p.fighter = fighter{game: member.Game, owner: p, spot: r.anywhere()}
 	r.players = append(r.players, p)
 	p.frames = r.drawPace().Start(r.random.Uint64())
 	p.playedAt = p.frames.Played(r.Now())
@@ -200,6 +217,7 @@ func (r *room) anyone(fits func(*player) bool) *player {
 }
 
 func (r *room) remove(p *player) {
+	p.watcher.Stops()
 	r.players = slices.DeleteFunc(r.players, func(q *player) bool { return q == p })
 }
 

@@ -57,19 +57,24 @@ func (r *room) drawPace() pace.Pace {
 
 func (r *room) drawWalls() (walls []invariant.Wall) {
 	for range pick(r, 0, 1, 2, 3, 4) {
-		x, z := r.between(-yard, yard)*0.7, r.between(-yard, yard)*0.7
-		dz, dx := math.Sincos(r.between(0, math.Pi))
-		half := r.between(100, 250)
-		walls = append(walls, invariant.Wall{
-			A: invariant.Point{X: x - dx*half, Z: z - dz*half}, B: invariant.Point{X: x + dx*half, Z: z + dz*half},
-		})
+		walls = append(walls, r.drawWall(100, 250))
 	}
 	return walls
 }
 
+// drawWall returns one that reaches between two lengths each way from its middle.
+func (r *room) drawWall(least, most float64) invariant.Wall {
+	x, z := r.between(-yard, yard)*0.7, r.between(-yard, yard)*0.7
+	dz, dx := math.Sincos(r.between(0, math.Pi))
+	half := r.between(least, most)
+	return invariant.Wall{
+		A: invariant.Point{X: x - dx*half, Z: z - dz*half}, B: invariant.Point{X: x + dx*half, Z: z + dz*half},
+	}
+}
+
 // drawRules returns the room's first rules, and puts their level in its library.
-func (r *room) drawRules(walls []invariant.Wall) (*rules.Rules, error) {
-	first, err := rules.Default().With(
+func (r *room) drawRules() (*rules.Rules, error) {
+	settings := []string{
 		fmt.Sprint("pose_rate=", pick(r, 10, 10, 15, 15, 20, 20, 30, 60)),
 		fmt.Sprint("past_cap=", pick(r, rules.Auto, rules.Rejudge, rules.Exposed)),
 		fmt.Sprint("movement.teleport=", r.chance(0.8)),
@@ -79,17 +84,21 @@ func (r *room) drawRules(walls []invariant.Wall) (*rules.Rules, error) {
 		fmt.Sprint("respawn=", pick(r, "300ms", "1s")),
 		fmt.Sprint("weapons.rifle.interval=", pick(r, "100ms", "100ms", "100ms", "33ms")),
 		fmt.Sprint("mode=", pick(r, modes[:len(modes)-1]...)),
-	)
-	if err != nil || len(walls) == 0 {
+	}
+	if r.limbed {
+		settings = append(settings, limbs...)
+	}
+	if r.bodied {
+		for _, kind := range kindNames {
+			settings = append(settings, kindSetting(kind))
+		}
+	}
+	first, err := rules.Default().With(settings...)
+	meshes := r.meshes()
+	if err != nil || len(meshes) == 0 {
 		return first, err
 	}
-	var triangles []level.Triangle
-	corner := func(p invariant.Point, y float64) geom.Vec { return geom.Vec{X: p.X / 100, Y: y, Z: p.Z / 100} }
-	for _, w := range walls {
-		a, b, c, d := corner(w.A, -100), corner(w.B, -100), corner(w.B, 100), corner(w.A, 100)
-		triangles = append(triangles, level.Triangle{a, b, c}, level.Triangle{a, c, d})
-	}
-	ground, err := level.New("yard", []level.Mesh{{Name: "walls", Triangles: triangles}})
+	ground, err := level.New("yard", meshes)
 	if err != nil {
 		return nil, err
 	}
@@ -97,4 +106,26 @@ func (r *room) drawRules(walls []invariant.Wall) (*rules.Rules, error) {
 		return nil, err
 	}
 	return level.Pin(first, ground)
+}
+
+// meshes returns those of the room's level, in metres.
+func (r *room) meshes() (meshes []level.Mesh) {
+	quad := func(a, b, c, d geom.Vec) []level.Triangle { return []level.Triangle{{a, b, c}, {a, c, d}} }
+	upright := func(w invariant.Wall, bottom, top float64) []level.Triangle {
+		corner := func(p invariant.Point, y float64) geom.Vec { return geom.Vec{X: p.X / 100, Y: y, Z: p.Z / 100} }
+		return quad(corner(w.A, bottom), corner(w.B, bottom), corner(w.B, top), corner(w.A, top))
+	}
+	var walls []level.Triangle
+	for _, w := range r.walls {
+		walls = append(walls, upright(w, -100, 100)...)
+	}
+	if len(walls) > 0 {
+		meshes = append(meshes, level.Mesh{Name: "walls", Triangles: walls})
+	}
+	if r.bodied {
+		deck := quad(geom.Vec{X: -2, Z: -2}, geom.Vec{X: 2, Z: -2}, geom.Vec{X: 2, Z: 2}, geom.Vec{X: -2, Z: 2})
+		meshes = append(meshes,
+			level.Mesh{Name: "door", Triangles: upright(r.doorway, -100, doorHeight/100)}, level.Mesh{Name: "deck", Triangles: deck})
+	}
+	return meshes
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
 // Name names an invariant.
@@ -23,6 +25,9 @@ const (
 	ShownLands  Name = "shown damage lands"
 	Convergence Name = "ledgers converge"
 	Memory      Name = "memory is bounded"
+	Census      Name = "members agree on the bodies"
+	Limits      Name = "the room ends within its limits"
+	ShutDoor    Name = "no damage through a shut door"
 	NoFalseFlag Name = "no honest member is reported for flooding"
 )
 
@@ -39,10 +44,14 @@ type Counts map[string]uint64
 
 // Checker watches one room.
 type Checker struct {
-	// Clear reports whether packets from one daemon have lately reached another without an injected fault.
-	Clear func(from, to claim.Key) bool
+	// Clear reports whether packets from one daemon have reached another without an injected fault: lately, and for at
+	// least a span.
+	Clear func(from, to claim.Key, span clock.Micros) bool
 	// Now returns the world's time.
 	Now func() clock.Micros
+	// Girth is the radius of the widest body, with its slack and a centimetre for rounding.
+	Girth float64
+	Door  Door
 
 	walls      []Wall
 	counts     Counts
@@ -61,13 +70,27 @@ type incarnation struct {
 	id    claim.MemberID
 	key   claim.Key
 	terms *claim.Terms
-	poses []sighting
+	since clock.Micros // in the world's time
 	had   map[claim.Epoch]bool
-	lost  uint32 // its latest life that an entry has ended
-	fired map[uint64]*fired
-	heard map[numbered]bool   // shots that it has logged as sound
-	late  map[numbered]string // its rulings that hit a covered target, in case one becomes an entry
-	told  map[numbered]bool   // claims whose verdict its game has had
+	// stopped is set once it sends no more poses.
+	stopped bool
+
+	figures map[claim.MemberID]*figure       // the bodies that it has owned
+	added   []claim.Identity                 // those that it added itself
+	known   map[claim.MemberID]*acquaintance // every added body that it has logged
+	doors   []claim.MemberID                 // those that are doors
+	listed  map[claim.BodyID]claim.Identity  // the added bodies that exist, by its game's events
+
+	heard  map[numbered]hearing // shots that it has logged
+	late   map[numbered]string  // its rulings that hit a covered target, in case one becomes an entry
+	barred map[blow]string      // the same, for those that passed a shut door
+	told   map[numbered]bool    // claims whose verdict its game has had
+}
+
+type hearing struct {
+	shot    *fired // nil if its shooter never logged it
+	sound   bool
+	crowded bool // see incarnation.crowded
 }
 
 // numbered names a shot or a claim.
@@ -78,18 +101,23 @@ type numbered struct {
 
 type fired struct {
 	claim.Shot
+	by    *figure
 	terms *claim.Terms
+	at    clock.Micros // in the world's time
 }
 
+func (f *fired) weapon() *rules.Weapon { return f.terms.WeaponOf(f.By(), f.Slot) }
+
 type sighting struct {
-	at   clock.Micros
-	spot Point
+	at, logged clock.Micros // on its owner's clock, and in the world's time
+	position   geom.Vec
+	alive      bool
 }
 
 // New returns a checker for a room with these walls, which adds what it examines to counts.
 func New(walls []Wall, counts Counts) *Checker {
 	return &Checker{
-		walls: walls, counts: counts,
+		Girth: rigidGirth, walls: walls, counts: counts,
 		members: map[claim.MemberID]*incarnation{}, epochs: map[claim.Epoch]*epoch{}, entries: map[entryID]*claim.Entry{},
 		answers: map[*claim.Entry]circumstances{}, slewed: map[claim.Key]bool{},
 	}

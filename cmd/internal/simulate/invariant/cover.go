@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
@@ -13,8 +14,8 @@ import (
 )
 
 const (
-	// girth is the radius of a standing or crouching body, with its slack and a centimetre for rounding.
-	girth = 32
+	// rigidGirth is the Girth of a default body, standing or crouching.
+	rigidGirth = 32
 	// hearsay is how long a target must have been covered, either side of the cap, for a judge that has only the poses
 	// that reached it.
 	hearsay = 100 * clock.Millisecond
@@ -40,7 +41,7 @@ func (w Wall) Bars(from, to geom.Vec) bool {
 }
 
 // hides reports whether the whole of a body lies in the wall's shadow.
-func (w Wall) hides(eye, body Point) bool {
+func (w Wall) hides(eye, body Point, girth float64) bool {
 	if side(w.A, w.B, eye) < 0 {
 		w.A, w.B = w.B, w.A
 	}
@@ -48,31 +49,24 @@ func (w Wall) hides(eye, body Point) bool {
 }
 
 // checkCover notes a ruling that does damage past the cap to a target that had reached cover by then.
-func (c *Checker) checkCover(judge *incarnation, r *record.Record) {
-	v, target := &r.Ruling, c.members[r.Claim.Target]
-	shot := c.shot(v.Shooter, r.Claim.Shot)
-	if v.Claim == 0 || shot == nil || target == nil || shot.terms.Level == nil {
+func (c *Checker) checkCover(judge *incarnation, r *record.Record, shot *fired, target *figure) {
+	v := &r.Ruling
+	if v.Claim == 0 {
 		return
 	}
-	// Only the target reads the clock that a claim cites. Any other judge is held to the age that it estimated.
+	// Only the target's owner reads the clock that a claim cites. Any other judge is held to the age that it estimated.
 	arrival, doubt, by := r.At, clock.Micros(0), "its target"
-	if judge != target {
+	if judge != target.owner {
 		arrival, doubt, by = r.Claim.Time+v.Age, hearsay, "another"
 	}
 	limit := shot.terms.Rules.RewindCap
-	if arrival-r.Claim.Time <= limit || (judge != target && !c.Clear(target.key, judge.key)) {
+	if arrival-r.Claim.Time <= limit || (judge != target.owner && !c.Clear(target.owner.key, judge.key, 0)) {
 		return
 	}
-	var eye Point
-	switch shot.terms.Weapon(v.Shooter, shot.Slot).Kind {
-	case rules.Hitscan:
-		eye = flat(shot.Origin)
-	case rules.Melee:
-		eye = flat(r.Claim.Origin)
-	case rules.Projectile: // a burst is sighted from a centimetre back along its flight
-		eye = flat(r.Claim.Origin.Sub(shot.Direction))
-	}
-	covered := slices.ContainsFunc(c.walls, func(w Wall) bool { return target.behind(w, eye, arrival-limit, doubt) })
+	eye := shot.eye(&r.Claim)
+	covered := slices.ContainsFunc(c.walls, func(w Wall) bool {
+		return target.around(arrival-limit, doubt, func(s sighting) bool { return w.hides(eye, flat(s.position), c.Girth) })
+	})
 	if covered && arrival-r.Claim.Time <= shot.terms.Rules.MaxRewind {
 		c.counts["claims past the cap on a covered target, judged by "+by]++
 	}
@@ -81,16 +75,28 @@ func (c *Checker) checkCover(judge *incarnation, r *record.Record) {
 	}
 	if c.counts["hits past the cap, judged by "+by]++; covered {
 		judge.late[numbered{v.Shooter, v.Claim}] = fmt.Sprintf("which was %v old, on %d behind a wall",
-			arrival-r.Claim.Time, target.id)
+			arrival-r.Claim.Time, r.Claim.Target)
 	}
 }
 
-// behind reports whether a wall hides the member in every pose from the last before t-doubt to the first after t+doubt.
-// A shadow is convex, so it then does between those poses too.
-func (m *incarnation) behind(w Wall, eye Point, t, doubt clock.Micros) bool {
-	first := sort.Search(len(m.poses), func(i int) bool { return m.poses[i].at > t-doubt }) - 1
-	for i := first; i >= 0 && i < len(m.poses) && w.hides(eye, m.poses[i].spot); i++ {
-		if m.poses[i].at > t+doubt {
+// eye returns where a hit of the shot is sighted from.
+func (f *fired) eye(hit *claim.Claim) Point {
+	switch f.weapon().Kind {
+	case rules.Melee:
+		return flat(hit.Origin)
+	case rules.Projectile: // a centimetre back along its flight
+		return flat(hit.Origin.Sub(f.Direction))
+	default:
+		return flat(f.Origin)
+	}
+}
+
+// around reports whether the body is hidden in every pose from the last before t-doubt to the first after t+doubt.
+// A shadow is convex, so it then is between those poses too.
+func (f *figure) around(t, doubt clock.Micros, hidden func(sighting) bool) bool {
+	first := sort.Search(len(f.poses), func(i int) bool { return f.poses[i].at > t-doubt }) - 1
+	for i := first; i >= 0 && i < len(f.poses) && hidden(f.poses[i]); i++ {
+		if f.poses[i].at > t+doubt {
 			return true
 		}
 	}

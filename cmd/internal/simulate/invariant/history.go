@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
 )
 
 // A partition forks a room, and a cut voids entries. So which entries count is known only at the end: those of the
@@ -14,6 +15,8 @@ type epoch struct {
 	terms           *claim.Terms
 	parent          *epoch
 	removed, handed map[claim.MemberID]uint64 // cuts
+	passed          map[claim.MemberID]bool   // the added bodies that became its host's
+	at              clock.Micros              // in the world's time
 }
 
 type entryID struct {
@@ -21,11 +24,15 @@ type entryID struct {
 	tenure, number    uint64
 }
 
-// book is the entries about one member that count.
+// book is the entries about one body that count.
 type book struct {
-	member  claim.Member
+	body    claim.MemberID
+	key     claim.Key        // of the member whose own body it is
+	owners  []claim.MemberID // in their order
 	entries []*claim.Entry
 }
+
+func (b *book) owner() claim.MemberID { return b.owners[len(b.owners)-1] }
 
 // lineage returns the epochs that lead to one, oldest first.
 func (c *Checker) lineage(last claim.Epoch) (line []*epoch) {
@@ -36,12 +43,13 @@ func (c *Checker) lineage(last claim.Epoch) (line []*epoch) {
 	return line
 }
 
-// books returns that of everyone who was ever a member in a lineage.
+// books returns that of everyone who was ever a member in a lineage, and of each body that they added.
 func (c *Checker) books(line []*epoch) (books []book) {
 	for i, e := range line {
 		for _, m := range e.terms.Members {
 			if i == 0 || line[i-1].terms.Member(m.ID) == nil {
 				books = append(books, c.follow(m, line[i:]))
+				books = append(books, c.followAdded(c.members[m.ID], line[i:])...)
 			}
 		}
 	}
@@ -50,7 +58,7 @@ func (c *Checker) books(line []*epoch) (books []book) {
 
 // follow builds a member's book, from the epoch that admitted it on.
 func (c *Checker) follow(m claim.Member, line []*epoch) book {
-	b, terms := book{member: m}, line[0].terms
+	b, terms := book{body: m.ID, key: m.Key, owners: []claim.MemberID{m.ID}}, line[0].terms
 	for _, e := range line[1:] {
 		if cut, removed := e.removed[m.ID]; removed {
 			c.cut(&b, terms, cut)
@@ -67,12 +75,63 @@ func (c *Checker) follow(m claim.Member, line []*epoch) book {
 	return b
 }
 
+// followAdded builds the books of the bodies that a member added, from the epoch that admitted it on.
+func (c *Checker) followAdded(m *incarnation, line []*epoch) (books []book) {
+	if m == nil { // it never heard that it was admitted
+		return nil
+	}
+	for _, who := range m.added {
+		b := book{body: who.ID.Field(), owners: []claim.MemberID{m.id}}
+		c.followBody(&b, line)
+		books = append(books, b)
+	}
+	return books
+}
+
+func (c *Checker) followBody(b *book, line []*epoch) {
+	terms := line[0].terms
+	for _, e := range line[1:] {
+		_, orphaned := e.removed[b.owner()]
+		if cut, handed := e.handed[b.body]; handed {
+			c.cut(b, terms, cut)
+		} else if orphaned || e.terms.Tenure != terms.Tenure {
+			c.cutUnlisted(b, terms, e)
+		}
+		if orphaned && !e.passed[b.body] {
+			return
+		} else if orphaned {
+			b.owners = append(b.owners, e.terms.Epoch.Host)
+		}
+		terms = e.terms
+	}
+	c.extend(b, terms.Authority(b.owner()), terms.Tenure)
+}
+
+// cutUnlisted ends a tenure in an epoch whose host has no book of the body. If the body is long gone, its entries are in
+// the totals of its owner, and count if the host has those. Otherwise the host has yet to hear of it.
+func (c *Checker) cutUnlisted(b *book, terms *claim.Terms, e *epoch) {
+	longGone := func(m claim.MemberID) bool {
+		known := c.members[m].known[b.body]
+		return known != nil && known.removedAt <= e.at
+	}
+	host := c.members[e.terms.Epoch.Host]
+	joinedSince := false
+	if known := c.members[b.owner()].known[b.body]; known != nil && known.removedAt != clock.Never {
+		joinedSince = known.removedAt < host.since
+	}
+	if longGone(host.id) || (joinedSince && e.removed[b.owner()]+e.handed[b.owner()] > 0) {
+		c.extend(b, terms.Authority(b.owner()), terms.Tenure)
+	} else {
+		c.cut(b, terms, 0)
+	}
+}
+
 // cut ends the tenure of some terms at an entry.
 func (c *Checker) cut(b *book, terms *claim.Terms, cut uint64) {
-	c.extend(b, terms.Authority(b.member.ID), terms.Tenure)
+	c.extend(b, terms.Authority(b.owner()), terms.Tenure)
 	if uint64(len(b.entries)) < cut {
 		c.object(Convergence, "the book of %d is cut at %d after epoch %d, but has only %d entries",
-			b.member.ID, cut, terms.Epoch.Number, len(b.entries))
+			b.body, cut, terms.Epoch.Number, len(b.entries))
 		return
 	}
 	c.counts["entries voided by a cut"] += uint64(len(b.entries)) - cut
@@ -82,7 +141,7 @@ func (c *Checker) cut(b *book, terms *claim.Terms, cut uint64) {
 // extend adds all that an authority wrote next in a tenure.
 func (c *Checker) extend(b *book, authority claim.MemberID, tenure uint64) {
 	for {
-		e := c.entries[entryID{b.member.ID, authority, tenure, uint64(len(b.entries)) + 1}]
+		e := c.entries[entryID{b.body, authority, tenure, uint64(len(b.entries)) + 1}]
 		if e == nil {
 			return
 		}

@@ -1,6 +1,7 @@
 package invariant
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -13,6 +14,7 @@ type Survivor struct {
 	ID     claim.MemberID
 	Terms  *claim.Terms
 	Ledger []claim.Score
+	Bodies []claim.BodyScore
 }
 
 // WouldPass reports whether Finish would object to nothing more, and changes nothing.
@@ -29,11 +31,15 @@ func (c *Checker) Finish(survivors []Survivor) {
 	for i := range survivors {
 		s := &survivors[i]
 		c.counts["ledgers compared"]++
-		if j := slices.IndexFunc(sides, func(t *Survivor) bool { return t.Terms.Epoch == s.Terms.Epoch }); j < 0 {
+		j := slices.IndexFunc(sides, func(t *Survivor) bool { return t.Terms.Epoch == s.Terms.Epoch })
+		if j < 0 {
+			j = len(sides)
 			sides = append(sides, s)
-		} else if !slices.Equal(s.Ledger, sides[j].Ledger) {
+		}
+		if !slices.Equal(s.Ledger, sides[j].Ledger) {
 			c.object(Convergence, "%d has %s, and %d has %s", s.ID, brief(s.Ledger), sides[j].ID, brief(sides[j].Ledger))
 		}
+		c.checkCensus(s, sides[j])
 	}
 	if len(sides) > 1 {
 		c.counts["rooms that ended as strangers' sides"]++
@@ -46,8 +52,8 @@ func (c *Checker) Finish(survivors []Survivor) {
 		}
 		books := c.books(c.lineage(s.Terms.Epoch))
 		answered := c.checkOnce(books)
-		c.checkDebts(s.Terms, answered)
-		c.checkShown(answered)
+		c.checkDebts(s, answered)
+		c.checkShown(books, answered)
 		c.checkSums(s, books)
 	}
 }
@@ -71,10 +77,12 @@ func (c *Checker) checkSums(s *Survivor, books []book) {
 	sums := map[claim.Key]*claim.Tally{}
 	byID := map[claim.MemberID]*claim.Tally{}
 	for _, b := range books {
-		if sums[b.member.Key] == nil {
-			sums[b.member.Key] = new(claim.Tally)
+		byID[b.body] = new(claim.Tally)
+		if b.key == (claim.Key{}) {
+			continue
 		}
-		byID[b.member.ID] = sums[b.member.Key]
+		sums[b.key] = cmp.Or(sums[b.key], byID[b.body])
+		byID[b.body] = sums[b.key]
 	}
 	for _, b := range books {
 		for _, e := range b.entries {
@@ -90,11 +98,18 @@ func (c *Checker) checkSums(s *Survivor, books []book) {
 		}
 	}
 	for _, score := range s.Ledger {
-		sum := sums[score.Key]
 		c.counts["scores added up from entries"]++
-		if sum == nil || sum.Kills != score.Kills || sum.Deaths != score.Deaths ||
-			math.Abs(sum.Dealt-score.Dealt) > 0.1 || math.Abs(sum.Taken-score.Taken) > 0.1 {
-			c.object(Convergence, "%d has %+v for %d, but the entries add up to %+v", s.ID, score.Tally, score.Member, sum)
-		}
+		c.checkSum(s, score.Member, score.Tally, sums[score.Key])
+	}
+	for _, score := range s.Bodies {
+		c.counts["bodies' scores added up from entries"]++
+		c.checkSum(s, score.ID.Field(), score.Tally, byID[score.ID.Field()])
+	}
+}
+
+func (c *Checker) checkSum(s *Survivor, of claim.MemberID, has claim.Tally, sum *claim.Tally) {
+	if sum == nil || sum.Kills != has.Kills || sum.Deaths != has.Deaths ||
+		math.Abs(sum.Dealt-has.Dealt) > 0.1 || math.Abs(sum.Taken-has.Taken) > 0.1 {
+		c.object(Convergence, "%d has %+v for %d, but the entries add up to %+v", s.ID, has, of, sum)
 	}
 }

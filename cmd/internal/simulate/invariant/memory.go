@@ -3,20 +3,31 @@ package invariant
 import (
 	"reflect"
 
+	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer"
 )
 
-// An Engine may hold so many bytes, and so many more for each member of the largest room that it has been in.
+// An Engine may hold so many bytes, so many more for each member of the largest room that it has been in, and so many for
+// each added body that exists or was removed within bodyKept.
 const (
 	baseBytes   = 1 << 20
 	memberBytes = 512 << 10
+	bodyBytes   = 256 << 10
+	bodyKept    = 16 * clock.Second
 )
 
-// Weigh checks the memory of the Engine behind a game, and returns it in bytes.
-func (c *Checker) Weigh(game *peer.Game, members int) int {
-	size := footprint(game)
-	if c.counts["engines weighed"]++; size > baseBytes+members*memberBytes {
-		c.object(Memory, "an engine holds %d bytes in a room of %d", size, members)
+// Weigh checks the memory of the Engine behind the process's game, and returns it in bytes.
+func (w *Watcher) Weigh(game *peer.Game, members int) int {
+	size, bodies := footprint(game), 0
+	if w.logging != nil {
+		for _, b := range w.logging.known {
+			if b.removedAt > w.loggedAt-bodyKept {
+				bodies++
+			}
+		}
+	}
+	if w.counts["engines weighed"]++; size > baseBytes+members*memberBytes+bodies*bodyBytes {
+		w.object(Memory, "an engine holds %d bytes in a room of %d, with %d added bodies", size, members, bodies)
 	}
 	return size
 }

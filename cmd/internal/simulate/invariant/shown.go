@@ -15,6 +15,9 @@ const taint = 3 * clock.Second
 // allowedDrift is how far apart two clocks may run without any effect.
 const allowedDrift = 0.002
 
+// lagPoses is about how many poses an estimate of a link follows. At a low pose rate that outlasts a fault by seconds.
+const lagPoses = 50
+
 type span struct{ from, until clock.Micros }
 
 // Cheats notes that the process is a modified client from now on, for a while.
@@ -32,27 +35,42 @@ type circumstances struct {
 	otherTerms bool // the shot's round was over, or the authority had never had its epoch
 	killed     bool // the shooter, which may not have heard yet
 	disturbed  bool // a fault had lately held up packets between the shooter, the target and the authority
+	thrown     bool // one had done so within the target's last lagPoses poses
 	slewed     bool // the clock of the shooter or of the authority
+	crowded    bool // the authority knew of more bodies of the shooter's kind than there was room for
+	passed     bool // the target, to another owner than the shooter knew
+	doorLate   bool // a fault had lately held up the poses of a door on their way to the shooter or the authority
 }
 
 func (c *Checker) noteCircumstances(author *incarnation, e *claim.Entry) {
-	shooter, target := c.members[e.Verdict.Shooter], c.members[e.Target]
+	target, shot := c.figure(author, e.Target), author.heard[numbered{e.Verdict.Shooter, e.Verdict.Shot}].shot
 	if target != nil && e.Died {
 		target.lost = e.Life
 	}
-	shot := c.shot(e.Verdict.Shooter, e.Verdict.Shot)
 	if shot == nil || target == nil {
 		return
 	}
+	shooter, kind := shot.by.owner, ""
 	then := circumstances{
 		otherTerms: author.terms.Round > shot.terms.Round || !author.had[shot.Epoch],
-		killed:     shooter.lost >= shot.Life,
+		killed:     shot.by.lost >= shot.Life,
 		slewed:     c.slewed[shooter.key] || c.slewed[author.key],
+		crowded:    author.heard[numbered{shot.Shooter, shot.Number}].crowded,
 	}
-	parties := []claim.Key{shooter.key, target.key, author.key}
+	if b := author.known[e.Target]; b != nil {
+		kind = b.Kind
+		then.passed = b.passed && shot.Epoch.Number < b.epoch
+	}
+	parties := []claim.Key{shooter.key, target.owner.key, author.key}
 	for _, from := range parties {
 		for _, to := range parties {
-			then.disturbed = then.disturbed || (from != to && !c.Clear(from, to))
+			then.disturbed = then.disturbed || (from != to && !c.Clear(from, to, 0))
+			then.thrown = then.thrown || (from != to && !c.Clear(from, to, lagPoses*shot.terms.Rules.Of(kind).PoseInterval()))
+		}
+	}
+	for _, id := range slices.Concat(author.doors, shooter.doors) {
+		if door := c.figure(author, id); door != nil {
+			then.doorLate = then.doorLate || !c.Clear(door.owner.key, shooter.key, 0) || !c.Clear(door.owner.key, author.key, 0)
 		}
 	}
 	c.answers[e] = then
@@ -64,11 +82,16 @@ func (d *debt) honest() bool {
 
 // checkShown holds the damage that each honest shooter was shown against the damage that its claim was given. The
 // promise is for a living target, inside the cap.
-func (c *Checker) checkShown(answered map[numbered]*claim.Entry) {
+func (c *Checker) checkShown(books []book, answered map[numbered]*claim.Entry) {
+	owners := map[claim.MemberID][]claim.MemberID{}
+	for _, b := range books {
+		owners[b.body] = b.owners
+	}
 	for i := range c.owed {
 		d := &c.owed[i]
 		e := answered[d.numbered]
-		if e == nil || !d.honest() {
+		// Across a partition, two owners of one body can use the same numbers.
+		if e == nil || !d.honest() || !slices.Contains(owners[d.shooter], d.shot.by.owner.id) {
 			continue
 		}
 		v := &e.Verdict
@@ -96,13 +119,19 @@ func (c circumstances) excuse(v *claim.Verdict) string {
 		return "because the authority had other terms"
 	case c.killed && is(claim.ReasonShooterDead):
 		return "because the shooter had been killed"
+	case c.crowded && is(claim.ReasonEpoch):
+		return "because the authority had no room for the shooter"
+	case c.passed && v.Age == 0 && is(claim.ReasonTooOld):
+		return "because the target had passed to the host"
+	case c.doorLate && is(claim.ReasonMesh):
+		return "because a fault had kept a door's poses from someone"
 	case v.Age == 0 && is(claim.ReasonTooOld):
 		return "because the authority joined after them"
 	case c.slewed && is(claim.ReasonFireRate, claim.ReasonWindow, claim.ReasonPath):
 		return "because a clock had been slewed"
 	case c.disturbed && is(claim.ReasonTooOld, claim.ReasonOrigin, claim.ReasonTolerance, claim.ReasonExactView):
 		return "because a fault had kept poses from someone"
-	case c.disturbed && is(claim.ReasonBacktrack, claim.ReasonFuture):
+	case c.thrown && is(claim.ReasonBacktrack, claim.ReasonFuture):
 		return "because a fault had thrown the estimates of a link"
 	}
 	return ""

@@ -42,7 +42,7 @@ func (c *Checker) checkOnce(books []book) map[numbered]*claim.Entry {
 				answered[id] = e
 			}
 			// No weapon of the simulation hits one body twice, whichever mode or claim it comes by.
-			if id := (blow{numbered{v.Shooter, v.Shot}, e.Target, v.Frame}); v.Damage > 0 {
+			if id := blowOf(v, e.Target); v.Damage > 0 {
 				if judged[id] {
 					c.object(AtMostOnce, "shot %d of %d does damage again in entry %d about %d",
 						v.Shot, v.Shooter, e.Number, e.Target)
@@ -54,17 +54,20 @@ func (c *Checker) checkOnce(books []book) map[numbered]*claim.Entry {
 	return answered
 }
 
-// checkDebts looks for the verdict on each claim whose shooter has stayed: in its game always, and in the ledger if the
-// target has stayed too, whatever became of its authority.
-func (c *Checker) checkDebts(last *claim.Terms, answered map[numbered]*claim.Entry) {
+// checkDebts looks for the verdict on each claim whose shooter's owner has stayed: in its game always, and in the ledger if
+// both bodies are still there, whatever became of the target's owner and authority.
+func (c *Checker) checkDebts(s *Survivor, answered map[numbered]*claim.Entry) {
+	bodies := identities(s.Bodies)
+	there := func(id claim.MemberID) bool { return s.Terms.Member(id) != nil || bodies[id.Body()].ID != 0 }
 	for _, d := range c.owed {
-		if last.Member(d.shooter) == nil {
+		owner := d.shot.by.owner
+		if s.Terms.Member(owner.id) == nil {
 			continue
 		}
-		if c.counts["claims owed a verdict in the shooter's game"]++; !c.members[d.shooter].told[d.numbered] {
-			c.object(ExactlyOnce, "the game of %d had no verdict on its claim %d on %d", d.shooter, d.number, d.target)
+		if c.counts["claims owed a verdict in the shooter's game"]++; !owner.told[d.numbered] {
+			c.object(ExactlyOnce, "the game of %d had no verdict on claim %d of %d on %d", owner.id, d.number, d.shooter, d.target)
 		}
-		if last.Member(d.target) == nil {
+		if !there(d.shooter) || !there(d.target) {
 			continue
 		}
 		if c.counts["claims owed a verdict in the ledger"]++; answered[d.numbered] == nil {

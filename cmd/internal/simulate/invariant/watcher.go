@@ -1,7 +1,10 @@
 package invariant
 
 import (
+	"cmp"
+
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/verify/record"
@@ -10,10 +13,11 @@ import (
 // Watcher follows one process, through all its incarnations.
 type Watcher struct {
 	*Checker
-	logging *incarnation
-	playing *incarnation              // the one whose events the game is reading, which may lag
-	removed map[claim.MemberID]uint64 // the cuts of the epoch that is about to be logged
-	cheated []span                    // in the world's time
+	logging  *incarnation
+	playing  *incarnation              // the one whose events the game is reading, which may lag
+	removed  map[claim.MemberID]uint64 // the cuts of the epoch that is about to be logged
+	loggedAt clock.Micros              // the world's time at its last record; a process that is paused drops nothing
+	cheated  []span                    // in the world's time
 }
 
 // Watch starts to follow a process.
@@ -21,6 +25,7 @@ func (c *Checker) Watch() *Watcher { return &Watcher{Checker: c} }
 
 // Record takes the process's next record.
 func (w *Watcher) Record(r *record.Record) {
+	w.loggedAt = w.Now()
 	switch self := w.logging; r.Type {
 	case record.TypeTerms:
 		w.adopt(r.Member, r.Terms)
@@ -33,22 +38,29 @@ func (w *Watcher) Record(r *record.Record) {
 		if self.terms.Epoch.Host == self.id {
 			w.epochs[self.terms.Epoch].handed[r.Member] = r.Cut
 		}
+	case record.TypeBody:
+		w.meet(r)
+	case record.TypeRemoved:
+		self.known[r.Body.ID.Field()].removedAt = w.Now()
 	case record.TypePose:
-		self.poses = append(self.poses, sighting{r.Pose.Time, flat(r.Pose.Position)})
+		f := self.figure(cmp.Or(r.Body.ID.Field(), self.id))
+		f.poses = append(f.poses, sighting{r.Pose.Time, w.Now(), r.Pose.Position, r.Pose.Alive})
 	case record.TypeShot:
-		if r.Shot.Shooter == self.id {
-			self.fired[r.Shot.Number] = &fired{r.Shot, self.terms}
-		}
-		self.heard[numbered{r.Shot.Shooter, r.Shot.Number}] = r.Fault == ""
+		w.hear(r)
 	case record.TypeHit:
-		if self.fired[r.Claim.Shot].terms.Mode() == rules.Shooter {
+		shooter := cmp.Or(r.Body.ID.Field(), self.id)
+		if shot := self.figure(shooter).fired[r.Claim.Shot]; shot.terms.Mode() == rules.Shooter {
 			w.owed = append(w.owed, debt{
-				numbered: numbered{self.id, r.Claim.Number}, target: r.Claim.Target, terms: self.terms,
-				shot: self.fired[r.Claim.Shot], shown: r.Damage, at: w.Now(), by: w,
+				numbered: numbered{shooter, r.Claim.Number}, target: r.Claim.Target, terms: self.terms,
+				shot: shot, shown: r.Damage, at: w.Now(), by: w,
 			})
 		}
 	case record.TypeRuling:
-		w.checkCover(self, r)
+		shot, target := self.heard[numbered{r.Ruling.Shooter, r.Ruling.Shot}].shot, w.figure(self, r.Claim.Target)
+		if shot != nil && target != nil && shot.terms.Level != nil {
+			w.checkCover(self, r, shot, target)
+			w.checkDoor(self, r, shot, target)
+		}
 	case record.TypeEntry:
 		if e := r.Entry; e.Authority == self.id {
 			w.entered(self, &e)
@@ -57,17 +69,43 @@ func (w *Watcher) Record(r *record.Record) {
 	}
 }
 
+// Stops notes that the process sends no more poses.
+func (w *Watcher) Stops() {
+	if w.logging != nil {
+		w.logging.stopped = true
+	}
+}
+
+// hear takes a shot record.
+func (w *Watcher) hear(r *record.Record) {
+	self, shot := w.logging, &r.Shot
+	heard := hearing{sound: r.Fault == "", crowded: r.Fault != "" && shot.Kind != "" && self.crowded(shot.Kind)}
+	if owner := w.members[shot.By().Owner]; owner != nil {
+		by := owner.figure(shot.Shooter)
+		if owner == self {
+			by.fired[shot.Number] = &fired{Shot: *shot, by: by, terms: self.terms, at: w.Now()}
+		}
+		heard.shot = by.fired[shot.Number]
+	}
+	self.heard[numbered{shot.Shooter, shot.Number}] = heard
+}
+
 func (w *Watcher) adopt(id claim.MemberID, terms *claim.Terms) {
 	if w.members[id] == nil {
+		w.Stops() // as its last incarnation
 		w.members[id] = &incarnation{
-			id: id, key: terms.Member(id).Key, fired: map[uint64]*fired{}, had: map[claim.Epoch]bool{},
-			heard: map[numbered]bool{}, late: map[numbered]string{}, told: map[numbered]bool{},
+			id: id, key: terms.Member(id).Key, since: w.Now(), had: map[claim.Epoch]bool{},
+			figures: map[claim.MemberID]*figure{}, known: map[claim.MemberID]*acquaintance{}, listed: map[claim.BodyID]claim.Identity{},
+			heard: map[numbered]hearing{}, late: map[numbered]string{}, barred: map[blow]string{}, told: map[numbered]bool{},
 		}
 	}
 	self := w.members[id]
 	self.had[terms.Epoch] = true
 	if terms.Epoch.Host == id {
-		e := &epoch{terms: terms, removed: w.removed, handed: map[claim.MemberID]uint64{}}
+		e := &epoch{
+			terms: terms, at: w.Now(), removed: w.removed,
+			handed: map[claim.MemberID]uint64{}, passed: map[claim.MemberID]bool{},
+		}
 		if self.terms != nil {
 			e.parent = w.epochs[self.terms.Epoch]
 		}
@@ -81,6 +119,8 @@ func (w *Watcher) Event(e *peer.Event) {
 	switch v := &e.Entry.Verdict; {
 	case e.Kind == peer.EventTerms:
 		w.playing = w.members[e.Member]
+	case e.Kind == peer.EventBodyAdded || e.Kind == peer.EventBodyRemoved || e.Kind == peer.EventBodyPassed:
+		w.follow(e)
 	case e.Kind == peer.EventMissed:
 		w.object(Memory, "the events of member %d overflowed", w.playing.id)
 	case e.Kind == peer.EventFlag && e.Flag == claim.FlagFlood:

@@ -1,0 +1,69 @@
+package invariant
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// inTransit is the longest that a pose takes to be sent, arrive and be drawn, on a line without a fault.
+const inTransit = 400 * clock.Millisecond
+
+// Door is a kind of body that is a wall while it is alive at the origin.
+type Door struct {
+	Kind string
+	Wall
+}
+
+// checkDoor notes a ruling that does damage through a door which had been shut since max_rewind before the shot.
+func (c *Checker) checkDoor(judge *incarnation, r *record.Record, shot *fired, target *figure) {
+	since := shot.at - shot.terms.Rules.MaxRewind - inTransit
+	door := c.shutDoor(judge, since)
+	if door == nil || !c.Clear(target.owner.key, judge.key, 0) {
+		return
+	}
+	eye, weapon := shot.eye(&r.Claim), shot.weapon()
+	crossed := weapon.Kind == rules.Projectile && r.Claim.Flight > 0 && c.Door.Bars(shot.Origin, r.Claim.Origin.Sub(shot.Direction))
+	if !crossed && !target.throughout(since, func(s sighting) bool { return c.Door.hides(eye, flat(s.position), c.Girth) }) {
+		return
+	}
+	if !c.Clear(door.owner.key, judge.key, 0) || door.owner.stopped {
+		c.counts["attacks through a shut door whose poses a fault had kept from the judge"]++
+		return
+	}
+	if c.counts["attacks through a shut door"]++; r.Ruling.Damage > 0 {
+		judge.barred[blowOf(&r.Ruling.Verdict, r.Claim.Target)] = fmt.Sprint("the door of ", door.owner.id)
+	}
+}
+
+// shutDoor returns a door that a judge has known of, and that has been shut, since a time in the world.
+func (c *Checker) shutDoor(judge *incarnation, since clock.Micros) *figure {
+	shut := func(s sighting) bool { return s.alive && s.position == geom.Vec{} }
+	for _, id := range judge.doors {
+		b := judge.known[id]
+		if b.removedAt != clock.Never || b.since > since-inTransit || judge.crowded(b.Kind) {
+			continue
+		}
+		door := c.figure(judge, id)
+		if door != nil && door.owner.known[id].removedAt == clock.Never && door.throughout(since, shut) {
+			return door
+		}
+	}
+	return nil
+}
+
+// throughout reports whether something holds of every pose from the last before a time in the world.
+func (f *figure) throughout(since clock.Micros, holds func(sighting) bool) bool {
+	first := sort.Search(len(f.poses), func(i int) bool { return f.poses[i].logged > since }) - 1
+	return first >= 0 && !slices.ContainsFunc(f.poses[first:], func(s sighting) bool { return !holds(s) })
+}
+
+func blowOf(v *claim.Verdict, target claim.MemberID) blow {
+	return blow{numbered{v.Shooter, v.Shot}, target, v.Frame}
+}
