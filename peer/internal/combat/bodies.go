@@ -73,34 +73,50 @@ func (c *Combat) expire(now clock.Micros) {
 // receiveBodies takes an owner's word on its added bodies, or the referee's on anyone's. A referee passes that word on, so
 // that no entry of its own has to wait for it.
 func (c *Combat) receiveBodies(now clock.Micros, from *roster.Member, m *wire.Message) {
+	refereeing := c.Roster.TermsOrPresent(m.Epoch).Referee() == from.ID
 	for _, a := range m.Bodies {
-		b := c.Track.Body(a.ID)
-		switch {
-		case a.Owner != from.ID && !from.WasReferee:
+		if a.Owner != from.ID && !refereeing {
 			c.Roster.Out.Strays++
 			continue
-		case b == nil:
-			if b = c.Track.Admit(now, a); b == nil {
-				continue
-			}
-			c.open(b)
-		case b.Owner.ID == a.Owner && b.Own == nil && b.Gone == "" && a.Gone != "":
-			c.Track.Remove(now, b, a.Gone)
-		default:
-			continue
 		}
-		if c.Roster.Refereeing() {
-			c.Track.Announce(b)
+		c.receiveBody(now, a)
+		if b := c.Track.BodyOf(from, a.ID); b != nil && b.Added() {
+			b.ListedFrom = max(b.ListedFrom, 1)
 		}
-		c.Docket.RefusePremature(now, b.ID)
 	}
+	if m.Final {
+		c.removeUnlisted(now, from, m)
+	}
+	c.review(now)
+}
+
+func (c *Combat) receiveBody(now clock.Micros, a wire.Added) {
+	b := c.Track.Body(a.ID)
+	switch {
+	case b == nil:
+		if b = c.Track.Admit(now, a); b == nil {
+			return
+		}
+		c.open(b)
+	case b.Owner.ID == a.Owner && b.Own == nil && b.Gone == "" && a.Gone != "":
+		c.Track.Remove(now, b, a.Gone)
+	default:
+		return
+	}
+	if c.Roster.Refereeing() {
+		c.Track.Announce(b)
+	}
+	c.Docket.RefusePremature(now, b.ID)
+}
+
+// removeUnlisted removes the bodies that an owner's whole list lacks, since its link has lost their removals.
+func (c *Combat) removeUnlisted(now clock.Micros, owner *roster.Member, list *wire.Message) {
 	for _, b := range c.Track.Bodies {
-		listed := func(a wire.Added) bool { return a.ID == b.ID }
-		if m.Final && b.Added() && b.Owner == from && !slices.ContainsFunc(m.Bodies, listed) { // its link has lost the removal
+		due := b.Owner == owner && b.ListedFrom != 0 && list.Epoch.Number >= b.ListedFrom
+		if due && !slices.ContainsFunc(list.Bodies, func(a wire.Added) bool { return a.ID == b.ID }) {
 			c.Track.Remove(now, b, claim.Removed)
 		}
 	}
-	c.review(now)
 }
 
 // release readies a departing member's added bodies for the host, and drops those that the host never heard of.
@@ -118,10 +134,13 @@ func (c *Combat) release(now clock.Micros, owner *roster.Member, passed []wire.P
 	}
 }
 
-// pass gives bodies to the host, and returns those that it could: a host cannot take the bodies of a member that stays.
+// pass gives bodies to the host, and returns those that it could: a host cannot take the bodies of a member that stays, or
+// make up more than it could add.
 func (c *Combat) pass(now clock.Micros, passed []wire.Passed) (taken []wire.Passed) {
 	for _, p := range passed {
 		if b := c.Track.Body(p.ID); b != nil && c.Roster.Member(b.Owner.ID) != nil {
+			continue
+		} else if b == nil && !c.Track.HasPlace(now, c.Roster.Member(c.Roster.Terms.Host().ID), p.Added) {
 			continue
 		}
 		if fresh := c.Track.Pass(now, &p); fresh != nil {

@@ -94,8 +94,9 @@ func (c *Combat) Adopt(now clock.Micros, e Epoch) {
 }
 
 func (c *Combat) add(id claim.MemberID, l *link.Link) {
-	c.open(c.Track.Add(c.Roster.Add(id, l)))
-	c.inboxes[id] = new(inbox)
+	m := c.Roster.Add(id, l)
+	c.open(c.Track.Add(m))
+	c.inboxes[id] = &inbox{from: m}
 }
 
 // Remove forgets a member and its own body. cut and settled are the host's last word on that body's book; see Docket.Settle.

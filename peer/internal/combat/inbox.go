@@ -20,12 +20,16 @@ const (
 )
 
 // inbox is one member's messages that wait, in order.
-type inbox struct{ letters []letter }
+type inbox struct {
+	from    *roster.Member
+	letters []letter
+}
 
 type letter struct {
 	wire.Message
 	once    bool
 	arrival clock.Micros
+	held    bool // others have gone by it
 }
 
 // early reports whether a message names an epoch, a member or a body that this one has not heard of yet.
@@ -40,13 +44,25 @@ func (l *letter) ofLedger() bool {
 	return l.Kind == wire.KindEntry || l.Kind == wire.KindBook || l.Kind == wire.KindFence
 }
 
+// awaitsPass reports whether a letter is about a body that is not its sender's yet. A new host drives and removes the bodies
+// that have passed to it, and never says any of that again.
+func (l *letter) awaitsPass(from *roster.Member, bodies *track.Track) bool {
+	if l.Kind == wire.KindBodies && !l.Final {
+		return slices.ContainsFunc(l.Bodies, func(a wire.Added) bool {
+			b := bodies.Body(a.ID)
+			return a.Gone != "" && (b == nil || b.Owner.ID != a.Owner)
+		})
+	}
+	return l.Body != 0 && bodies.BodyOf(from, l.Body) == nil
+}
+
 func (in *inbox) empty() bool { return len(in.letters) == 0 }
 
 func (in *inbox) add(l *letter) { in.letters = append(in.letters, *l) }
 
-// takeDue appends the letters that need wait no longer. Nothing would replace a letter of the ledger that was read too
-// soon, so those wait on, in their order, after the rest have gone by. What was held behind a wait in vain counts as
-// arriving now, or a shooter could name a stranger to have its hits land seconds late.
+// takeDue appends the letters that need wait no longer. Nothing would replace a letter of the ledger, or one that awaits a
+// pass, that was read too soon. So those wait on, in their order, after the rest have gone by. What was held behind a wait in
+// vain counts as arriving now, or a shooter could name a stranger to have its hits land seconds late.
 func (in *inbox) takeDue(now clock.Micros, room *roster.Roster, bodies *track.Track, due []letter) []letter {
 	var (
 		kept, next int
@@ -59,14 +75,15 @@ func (in *inbox) takeDue(now clock.Micros, room *roster.Roster, bodies *track.Tr
 			break
 		}
 		inVain = inVain || early(room, bodies, &l.Message)
-		if l.ofLedger() && (kept > 0 || (mayWait && now < l.arrival+ledgerWait)) {
+		if (kept > 0 || (mayWait && now < l.arrival+ledgerWait)) && (l.ofLedger() || l.awaitsPass(in.from, bodies)) {
+			l.held = true
 			if kept < next { // a letter is large, and a flood can keep hundreds waiting
 				in.letters[kept] = *l
 			}
 			kept++
 			continue
 		}
-		if inVain && !l.ofLedger() {
+		if (inVain || l.held) && !l.ofLedger() {
 			l.arrival = now
 		}
 		due = append(due, *l)

@@ -95,6 +95,9 @@ func (cs *Credits) Forget(shooter claim.MemberID) {
 	}
 }
 
+// Has reports whether a shooter has a credit.
+func (cs Credits) Has(shooter claim.MemberID) bool { return cs.find(shooter) >= 0 }
+
 // Tally returns a shooter's kills and damage.
 func (cs Credits) Tally(shooter claim.MemberID) claim.Tally {
 	if i := cs.find(shooter); i >= 0 {

@@ -47,7 +47,7 @@ func (d *Docket) chase(now clock.Micros, f *file) {
 	deaf := !quiet && keeper.Stall(now) > deafLink
 	for i := range f.claims {
 		switch c := &f.claims[i]; {
-		case c.own && !c.told && c.state >= unanswered && f.book.Totals.Answered(c.Shooter, c.Claim):
+		case c.own && !c.told && c.state >= unanswered && d.mayHaveAnswered(f, c):
 			// Totals have taken the place of the entry, which may yet come; see receiveOvertaken.
 			c.giveUpAt = cmp.Or(c.giveUpAt, now+unansweredAfter)
 			if now >= c.giveUpAt {

@@ -19,12 +19,25 @@ func (d *Docket) Reopen(now clock.Micros, b *ledger.Book) {
 		if c.entry > b.Totals.Entries {
 			c.entry = 0
 		}
-		if c.entry > 0 || b.Totals.Answered(c.Shooter, c.Claim) {
+		if c.entry > 0 || d.mayHaveAnswered(f, c) {
 			c.state = max(c.state, answered)
 		} else {
 			c.await(now)
 		}
 	}
+}
+
+// mayHaveAnswered reports whether a book's totals can hold a claim's verdict. A removed body's credits are dropped in the
+// end, by each member in its own time, so totals that lack such a shooter say nothing of its claims.
+func (d *Docket) mayHaveAnswered(f *file, c *judgedClaim) bool {
+	sum := &f.book.Totals
+	return sum.Answered(c.Shooter, c.Claim) || (d.removed(c.Shooter) && !sum.Credits.Has(c.Shooter))
+}
+
+// removed reports whether a shooter is an added body that has been removed.
+func (d *Docket) removed(shooter claim.MemberID) bool {
+	b := d.track.Body(shooter.Body())
+	return shooter.Body() >= claim.FirstAdded && (b == nil || b.Gone != "")
 }
 
 // AnswerOpen gives its verdict to each claim that lacks one, in a book that this member has just taken over. The verdicts
@@ -37,7 +50,8 @@ func (d *Docket) AnswerOpen(now clock.Micros, b *ledger.Book) {
 			continue
 		}
 		hurts := c.Outcome != claim.Refused
-		if hurts && c.life > b.Totals.Life && c.life <= b.Body.LastBreak.Life {
+		// The cut lacks a removed body if the host has forgotten it. Its damage is then in the spoils already.
+		if hurts && c.life > b.Totals.Life && c.life <= b.Body.LastBreak.Life && b.Body.Gone == "" {
 			d.ledger.Spawn(now, b, c.life)
 		}
 		v := c.Verdict
@@ -102,16 +116,18 @@ func (d *Docket) Close(now clock.Micros, id claim.BodyID, cut uint64, settled []
 	delete(d.byID, id)
 }
 
-// Release readies the claims on an added body for its passing to the host. They cite its last owner's clock, so those that
-// wait are ruled on now, and no later verdict can be held against the rulings.
+// Release readies an added body for its passing to the host. Claims on it cite its last owner's clock, and its own rest on
+// shots that are about to be forgotten. So those that wait are ruled on now, and no later verdict can be held against the
+// rulings on it.
 func (d *Docket) Release(now clock.Micros, id claim.BodyID) {
 	f := d.file(id)
+	concerned := func(w waiting) bool { return w.target == f || w.shooter == f.body }
 	for i := range d.waiting {
-		if w := &d.waiting[i]; w.target == f {
-			d.rule(now, w)
+		if concerned(d.waiting[i]) {
+			d.rule(now, &d.waiting[i])
 		}
 	}
-	d.waiting = slices.DeleteFunc(d.waiting, func(w waiting) bool { return w.target == f })
+	d.waiting = slices.DeleteFunc(d.waiting, concerned)
 	for i := range f.claims {
 		f.claims[i].proof = proof{}
 	}

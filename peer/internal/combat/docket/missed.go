@@ -44,7 +44,7 @@ func (d *Docket) RefusePremature(now clock.Micros, target claim.BodyID) {
 func (d *Docket) Brief(referee claim.MemberID) {
 	for _, f := range d.files {
 		for i := range f.claims {
-			if c := &f.claims[i]; c.own {
+			if c := &f.claims[i]; c.own && (!c.told || !d.removed(c.Shooter)) { // see mayHaveAnswered
 				d.refer(referee, wire.KindQuestion, f, c.Shooter, c.Claim)
 			}
 		}

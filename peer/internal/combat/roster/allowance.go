@@ -13,13 +13,18 @@ const (
 	// backlogBurst is for what an honest member goes on sending during an outage, which then comes all at once. It is
 	// half of a link's queue, so the entries that answer it cannot fill one.
 	backlogBurst = 4096 * junkInterval
+
+	// A body takes much memory to set up. These are twice the rate at which an honest member adds them, and enough for
+	// all that it can have, with what it can add during an outage.
+	bodyInterval = clock.Second / 128
+	bodyBurst    = 2048 * bodyInterval
 )
 
 // Allowance is how many more of a member's unlimited messages will be answered. Each Take method spends one, and reports
 // whether there was one to spend.
 type Allowance struct {
-	junk, misfires, backlog, trickle meter.Meter
-	mutedUntil                       clock.Micros
+	junk, misfires, backlog, trickle, bodies meter.Meter
+	mutedUntil                               clock.Micros
 }
 
 // Muted reports whether the member is flooding this one. Only what is sound in its messages then has any effect.
@@ -38,6 +43,11 @@ func (a *Allowance) TakeMisfire(now clock.Micros) bool {
 // TakeBacklog is for a message that an outage may have held back.
 func (a *Allowance) TakeBacklog(now clock.Micros) bool {
 	return !a.Muted(now) && a.backlog.Take(now, junkInterval, backlogBurst)
+}
+
+// TakeBody is for a body of the member's that is new to this one.
+func (a *Allowance) TakeBody(now clock.Micros) bool {
+	return a.bodies.Take(now, bodyInterval, bodyBurst)
 }
 
 // TakeTrickle is for something that matters even when it comes from a flooder.

@@ -220,6 +220,9 @@ func (s *Shooter) claim(now clock.Micros, own *track.Own, shot *verify.KnownShot
 		shot.Toll.Take(shot.Weapon, &hit.Claim)
 		return
 	}
+	if s.track.HasAdded() {
+		s.track.Vouch(geom.Capsule{A: shot.Origin, B: hit.Position, Radius: hit.Bound(shot.Terms.Rules) + shot.Weapon.Splash})
+	}
 	keeper := s.ledger.Keeper(s.track.Body(hit.Target.Body()))
 	s.room.Broadcast(&wire.Message{Kind: wire.KindClaim, Body: own.Named(), Claim: hit.Claim}, outbox.Reliable, keeper.Member())
 	s.docket.ReceiveClaim(now, now, own.Body, &hit.Claim) // the shooter is a witness too, and may be the host

@@ -27,6 +27,9 @@ const (
 	addInterval = clock.Second / 64
 	addBurst    = 2 * rules.MaxBodies * addInterval
 
+	// maxExisting is how many added bodies a member keeps, with those that are barred. A view and a host's cuts hold no more.
+	maxExisting = 2 * rules.MaxBodies
+
 	// goneRetention is how long a removed body is kept. It outlasts any flight, and any silence that a member comes back from.
 	goneRetention = 15 * clock.Second
 	maxGone       = rules.MaxBodies
@@ -95,7 +98,7 @@ func (t *Track) checkRoomFor(name string) error {
 	case t.Modified:
 	case kind.Owner == rules.Host && terms.Host().ID != t.room.Self.ID:
 		return claim.Errorf(claim.ErrNotHost, "kind", `only the host can add a %s, unless bodies.%[1]s.owner is "any"`, name)
-	case all >= rules.MaxBodies:
+	case all >= rules.MaxBodies || t.existing(nil) >= maxExisting:
 		return claim.Errorf(claim.ErrLimit, "", "a room holds at most %d added bodies; remove one first", rules.MaxBodies)
 	case alike >= kind.Max:
 		return claim.Errorf(claim.ErrLimit, "kind", "bodies.%s.max is %d, and that many exist; remove one first", name, kind.Max)
@@ -122,21 +125,27 @@ func (t *Track) Admit(now clock.Micros, a wire.Added) *Body {
 	if owner == nil || owner == t.room.Self || t.Knows(a.ID.Field()) {
 		return nil
 	}
-	all, its := 0, 0
-	for _, b := range t.Bodies {
-		if b.Added() && b.Gone == "" {
-			all++
-			if b.Owner == owner {
-				its++
-			}
-		}
-	}
 	foreign := a.ID-t.firstID(a.Owner) >= 1<<serialBits && t.room.Terms.Host().ID != a.Owner
-	if foreign || (a.Gone == "" && (its >= rules.MaxBodies || all >= 2*rules.MaxBodies)) {
+	if foreign || (a.Gone == "" && t.existing(owner) >= rules.MaxBodies) || !t.HasPlace(now, owner, a) {
 		t.room.Out.Strays++
 		return nil
 	}
 	return t.enter(now, owner, a)
+}
+
+// HasPlace reports whether this member can take in one more body of an owner's, and spends the owner's allowance on it.
+func (t *Track) HasPlace(now clock.Micros, owner *roster.Member, a wire.Added) bool {
+	return (a.Gone != "" || t.existing(nil) < maxExisting) && owner.TakeBody(now)
+}
+
+// existing counts an owner's added bodies that have not been removed, or with nil everyone's.
+func (t *Track) existing(owner *roster.Member) (count int) {
+	for _, b := range t.Bodies {
+		if b.Added() && b.Gone == "" && (owner == nil || b.Owner == owner) {
+			count++
+		}
+	}
+	return count
 }
 
 // Remove ends an added body. Its last pose is a death, so that it is neither hit nor in the way from then on.

@@ -46,6 +46,7 @@ type Own struct {
 	// Of an added body.
 	still     bool   // its game has given the same pose twice running, with no velocity
 	restsFrom uint64 // the number of the first of the poses that the beats are repeating; 0 if they are not
+	vouched   uint64 // the number of the last pose that went ahead of a claim
 }
 
 func (t *Track) own(b *Body) *Own {
@@ -236,6 +237,23 @@ func (o *Own) Introduce(to claim.MemberID) {
 	recent, _ := o.History.Around(o.stamp - r.ViewDelay - r.PoseInterval())
 	if recent != nil && recent.Number > o.LastBreak.Number {
 		out.Send(to, outbox.Reliable, o.message(wire.KindPose, recent))
+	}
+}
+
+// Vouch sends the newest pose of each of this member's meshes that has lately moved from near an attack's way, ahead of a
+// claim. An owner draws its door at once, so the claim would otherwise outrun the news that the door is open.
+func (t *Track) Vouch(way geom.Capsule) {
+	terms := t.room.Terms
+	for _, o := range t.added {
+		mesh, newest := terms.Level.Carried(o.Kind), o.History.Newest()
+		if mesh == nil || newest == nil || newest.Number == o.vouched {
+			continue
+		}
+		was, _ := o.History.Around(newest.Time - terms.Rules.MaxRewind)
+		if was != nil && !alike(was, newest) && way.Gap(was.Position) <= mesh.Bound() {
+			o.vouched = newest.Number
+			t.room.Broadcast(o.message(wire.KindPose, newest), outbox.Reliable)
+		}
 	}
 }
 

@@ -62,7 +62,8 @@ func (t *Track) Restart(now clock.Micros, b *Body, resume uint64, life uint32, a
 	}
 	*b = Body{
 		ID: b.ID, Owner: b.Owner, Shooter: verify.Shooter{Kind: b.Kind, Team: b.Team},
-		Gone: b.Gone, GoneAt: b.GoneAt, Resume: resume, drawnAt: -clock.Never,
+		Gone: b.Gone, GoneAt: b.GoneAt, Resume: resume, ListedFrom: t.room.Terms.Epoch.Number,
+		drawnAt: -clock.Never,
 	}
 	if !t.Owns(b) || b.Gone != "" {
 		return

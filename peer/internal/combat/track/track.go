@@ -52,6 +52,9 @@ type Body struct {
 	Barred bool
 	// Resume is where the numbers of a body that has passed to the host start again. Lower ones go by another clock.
 	Resume uint64
+	// ListedFrom is the number of an epoch from which its owner's lists must name an added body. It is 0 while only the
+	// referee has named it, whose word can overtake a list from before the body was added.
+	ListedFrom uint64
 
 	// The rest is unused for this member's bodies.
 	lag      claim.Lag
