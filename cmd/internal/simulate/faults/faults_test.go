@@ -17,6 +17,9 @@ func TestQuickSlice(t *testing.T) {
 		"claims without a known shot", "damage traced to a shot: hitscan", "damage traced to a shot: melee",
 		"damage traced to a shot: projectile", "engines weighed", "entries voided by a cut", "ledgers compared",
 		"players with slow or uneven frames", "shown hits compared with their verdicts",
+		"attacks through a shut door", "bodies added in a race", "bodies compared", "bodies driven by a new host",
+		"bodies' scores added up from entries", "damage traced to a shot at an added body",
+		"damage traced to a shot of an added body", "frames on a ferry",
 	}
 	for _, f := range faults {
 		want = append(want, f.name)
@@ -35,7 +38,7 @@ func TestSeedReplaysExactly(t *testing.T) {
 		return string(trace.Sum(nil))
 	}
 	seen := map[string]bool{}
-	for _, seed := range []uint64{2, 46} {
+	for _, seed := range []uint64{2, 45} {
 		first := digest(seed)
 		if digest(seed) != first || seen[first] {
 			t.Errorf("seed %d gives another room each time, or that of another seed", seed)

@@ -67,7 +67,7 @@ func (f *fighter) walk(speed, seconds float64) geom.Vec {
 	}
 	heading := f.goal.Sub(f.spot).Unit()
 	next := f.spot.Add(heading.Scale(min(step, f.spot.Dist(f.goal))))
-	if r.bars(f.spot, next) {
+	if f.owner.bars(f.spot, next) {
 		f.goal = f.spot
 		return geom.Vec{}
 	}
@@ -75,8 +75,15 @@ func (f *fighter) walk(speed, seconds float64) geom.Vec {
 	return heading.Scale(speed)
 }
 
-func (r *room) bars(from, to geom.Vec) bool {
-	return slices.ContainsFunc(r.walls, func(w invariant.Wall) bool { return w.Bars(from, to) })
+// bars reports whether a wall lies across a step, or the door as the game has it. The mesh of a kind that has been dropped is
+// part of the level again.
+func (p *player) bars(from, to geom.Vec) bool {
+	r := p.room
+	if slices.ContainsFunc(r.walls, func(w invariant.Wall) bool { return w.Bars(from, to) }) {
+		return true
+	}
+	return r.bodied && r.doorway.Bars(from, to) && (p.terms.Rules.Body(door) == nil ||
+		slices.ContainsFunc(p.view, func(d claim.Drawn) bool { return d.Kind == door && d.Position.Y > -doorHeight }))
 }
 
 // fight attacks something on the owner's screen, if a gap has passed since the last time.

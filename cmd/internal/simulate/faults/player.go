@@ -140,7 +140,7 @@ func (p *player) ride(seconds float64) (pose claim.Pose, aboard bool) {
 		}
 	}
 	d := p.drawn(p.riding)
-	if d == nil || !d.Alive || r.chance(alightRate*seconds) || r.bars(p.spot, d.Position.Add(p.seat)) {
+	if d == nil || !d.Alive || r.chance(alightRate*seconds) || p.bars(p.spot, d.Position.Add(p.seat)) {
 		p.riding = 0
 		return pose, false
 	}

@@ -29,15 +29,25 @@ var sabotages = []struct {
 		"covered check", "verify/age.go",
 		"return q.ruling.Age > limit && !q.exposedAt(q.Arrival-limit)", "return limit < 0", invariant.Cover,
 	}, {
-		"check of a claim's shot", "verify/admit.go",
-		"c.Shot = s.Known(c.Claim.Shot)", "c.Shot = s.Known(min(c.Claim.Shot, s.newestShot))",
+		"check of a claim's shot", "peer/internal/combat/docket/rule.go",
+		"d.ledger.Referee(now, c, w.shooter, f.book)",
+		"if c.Shot == nil {\nc.Shot = w.shooter.Known(w.shooter.NewestShot())\n}\nd.ledger.Referee(now, c, w.shooter, f.book)",
 		invariant.KnownShot,
 	}, {
 		"allowance for slow frames", "verify/age.go",
 		"q.slack() + q.slowness", "q.slack()", invariant.ShownLands,
 	}, {
-		"fold", "peer/internal/ledger/book.go",
-		"credit.Kills++", "credit.Kills += 2", invariant.Convergence,
+		"fold", "peer/internal/totals/totals.go",
+		"credit.Kills = 1", "credit.Kills = 2", invariant.Convergence,
+	}, {
+		"mesh check", "verify/meshes.go",
+		"q.ruling.Figures.Mesh = c.ID\n\t\t\treturn true", "return false", invariant.ShutDoor,
+	}, {
+		"limit of a kind", "peer/internal/combat/track/census.go",
+		"|| alike[b.Kind] >= kind.Max ||", "||", invariant.Limits,
+	}, {
+		"event of a pass", "peer/internal/combat/track/passing.go",
+		"if p.Gone == \"\" {", "if false {", invariant.Census,
 	}, {
 		"emptying of a queue", "peer/event.go",
 		"dst = append(dst, *q...)\n\tclear(*q)\n\t*q = (*q)[:0]",

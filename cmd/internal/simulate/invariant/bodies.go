@@ -22,10 +22,13 @@ type figure struct {
 // acquaintance is an added body as some member has logged it. Its times are the world's.
 type acquaintance struct {
 	claim.Identity
+	metAt     clock.Micros
 	since     clock.Micros // under this owner
 	passed    bool
 	epoch     uint64       // in which it came, or passed
 	removedAt clock.Micros // clock.Never while it exists
+	// passedRemoved is set if it has passed since its last removal.
+	passedRemoved bool
 }
 
 func (m *incarnation) figure(id claim.MemberID) *figure {
@@ -50,14 +53,17 @@ func (c *Checker) figure(to *incarnation, id claim.MemberID) *figure {
 // meet takes a body record.
 func (w *Watcher) meet(r *record.Record) {
 	self, id, passed := w.logging, r.Body.ID.Field(), r.Member != 0
-	if r.Body.Kind == w.Door.Kind && self.known[id] == nil {
-		self.doors = append(self.doors, id)
+	b := self.known[id]
+	if b == nil {
+		b = &acquaintance{metAt: w.Now(), removedAt: clock.Never}
+		self.known[id] = b
+		if r.Body.Kind == w.Door.Kind {
+			self.doors = append(self.doors, id)
+		}
 	}
-	removedAt := clock.Never
-	if before := self.known[id]; before != nil { // if the pass revives it, an event follows
-		removedAt = before.removedAt
-	}
-	self.known[id] = &acquaintance{Identity: r.Body, since: w.Now(), passed: passed, epoch: self.terms.Epoch.Number, removedAt: removedAt}
+	b.Identity, b.passed = r.Body, passed
+	b.passedRemoved = passed && b.removedAt != clock.Never
+	b.since, b.epoch = w.Now(), self.terms.Epoch.Number
 	switch {
 	case r.Body.Owner != self.id:
 	case passed:
@@ -70,9 +76,15 @@ func (w *Watcher) meet(r *record.Record) {
 
 // revive undoes a removal that the host had not heard of when the body passed to it. Only the event tells of that.
 func (b *acquaintance) revive(e *peer.Event) {
-	if e.Kind == peer.EventBodyPassed {
+	if e.Kind == peer.EventBodyPassed && b.passedRemoved {
 		b.removedAt = clock.Never
 	}
+}
+
+// lose takes a removed record.
+func (w *Watcher) lose(r *record.Record) {
+	b := w.logging.known[r.Body.ID.Field()]
+	b.removedAt, b.passedRemoved = w.Now(), false
 }
 
 // crowded reports whether a member knows of more bodies of a kind than its rules have room for.

@@ -95,7 +95,10 @@ func (c *Checker) followBody(b *book, line []*epoch) {
 		if cut, handed := e.handed[b.body]; handed {
 			c.cut(b, terms, cut)
 		} else if orphaned || e.terms.Tenure != terms.Tenure {
-			c.cutUnlisted(b, terms, e)
+			if c.forgotten(b, e) {
+				break
+			}
+			c.cut(b, terms, 0)
 		}
 		if orphaned && !e.passed[b.body] {
 			return
@@ -107,23 +110,15 @@ func (c *Checker) followBody(b *book, line []*epoch) {
 	c.extend(b, terms.Authority(b.owner()), terms.Tenure)
 }
 
-// cutUnlisted ends a tenure in an epoch whose host has no book of the body. If the body is long gone, its entries are in
-// the totals of its owner, and count if the host has those. Otherwise the host has yet to hear of it.
-func (c *Checker) cutUnlisted(b *book, terms *claim.Terms, e *epoch) {
-	longGone := func(m claim.MemberID) bool {
-		known := c.members[m].known[b.body]
-		return known != nil && known.removedAt <= e.at
+// forgotten reports whether an epoch's host has no book of a body because the body is long gone, and has its entries in
+// the totals of its owner. Otherwise the host has yet to hear of them.
+func (c *Checker) forgotten(b *book, e *epoch) bool {
+	host, owner := c.members[e.terms.Epoch.Host], b.owner()
+	if known := host.known[b.body]; known != nil && known.metAt <= e.at {
+		return known.removedAt <= e.at
 	}
-	host := c.members[e.terms.Epoch.Host]
-	joinedSince := false
-	if known := c.members[b.owner()].known[b.body]; known != nil && known.removedAt != clock.Never {
-		joinedSince = known.removedAt < host.since
-	}
-	if longGone(host.id) || (joinedSince && e.removed[b.owner()]+e.handed[b.owner()] > 0) {
-		c.extend(b, terms.Authority(b.owner()), terms.Tenure)
-	} else {
-		c.cut(b, terms, 0)
-	}
+	hasTotals := e.removed[owner] > 0 || e.handed[owner] > 0
+	return hasTotals && c.members[owner].known[b.body].removedAt < host.since
 }
 
 // cut ends the tenure of some terms at an entry.

@@ -41,7 +41,7 @@ func (w *Watcher) Record(r *record.Record) {
 	case record.TypeBody:
 		w.meet(r)
 	case record.TypeRemoved:
-		self.known[r.Body.ID.Field()].removedAt = w.Now()
+		w.lose(r)
 	case record.TypePose:
 		f := self.figure(cmp.Or(r.Body.ID.Field(), self.id))
 		f.poses = append(f.poses, sighting{r.Pose.Time, w.Now(), r.Pose.Position, r.Pose.Alive})
