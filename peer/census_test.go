@@ -61,13 +61,14 @@ func TestANewHostsWordOnItsBodiesWaitsForThoseWhoStillFollowTheOld(t *testing.T)
 	kept, removed := host.add("grunt", 0, geom.Vec{X: 1500}), host.add("grunt", 0, geom.Vec{X: -1500})
 	s.Run(second)
 	s.cutLine(host, heir)
-	s.await(15*second, "the bodies pass", func() bool { return len(heir.eventsOf(peer.EventBodyPassed)) == 2 })
+	s.Run(9800 * ms)
+	host.Crash()
+	s.await(second, "the bodies pass", func() bool { return len(heir.eventsOf(peer.EventBodyPassed)) == 2 })
 	passedAt := s.Now()
 	must(t, heir.RemoveBody(removed.id))
 	grunt := heir.drive(kept.id, kept.pose.Position)
 	s.Run(second)
 	grunt.fireAt(heir)
-	host.Crash()
 	s.await(10*second, "the news spreads", func() bool { return len(slow.eventsOf(peer.EventBodyPassed)) == 2 })
 	if late := s.Now() - passedAt; late < 4*second {
 		t.Fatalf("the news took only %v", late)
@@ -75,6 +76,18 @@ func TestANewHostsWordOnItsBodiesWaitsForThoseWhoStillFollowTheOld(t *testing.T)
 	s.Run(5 * second)
 	equal(t, "damage taken", s.agree(heir, slow)["target"].Taken, 14)
 	slow.expect(slow.shootBody(kept.id), claim.Accepted, "", 14)
+}
+
+func TestTheFirstHitOnABodyThatHasPassedLandsAsShown(t *testing.T) {
+	s, host := newSceneAs(t, sim.Config{Name: "host", Origin: 9000 * second}, 1, steady, "bodies.grunt.max=1")
+	heir, guest := s.joinAs(sim.Config{Name: "heir", Origin: second}), s.join("guest")
+	grunt := host.add("grunt", 0, geom.Vec{X: 1500})
+	s.Run(2 * second)
+	guest.expect(guest.shootBody(grunt.id), claim.Accepted, "", 14)
+	host.Leave()
+	s.Run(3 * second)
+	equal(t, "its owner", guest.bodies()[0].Owner, heir.id())
+	guest.expect(guest.shootBody(grunt.id), claim.Accepted, "", 14)
 }
 
 func TestARefereesWordOnABodyCanOvertakeItsOwnersList(t *testing.T) {
