@@ -68,6 +68,8 @@ func (c *Checker) noteCircumstances(author *incarnation, e *claim.Entry) {
 			then.thrown = then.thrown || (from != to && !c.Clear(from, to, lagPoses*shot.terms.Rules.Of(kind).PoseInterval()))
 		}
 	}
+	// That a view ran backwards is no matter of estimates.
+	then.thrown = then.thrown && !author.reversed[numbered{shot.Shooter, e.Verdict.Claim}]
 	for _, id := range slices.Concat(author.doors, shooter.doors) {
 		if door := c.figure(author, id); door != nil {
 			then.doorLate = then.doorLate || !c.Clear(door.owner.key, shooter.key, 0) || !c.Clear(door.owner.key, author.key, 0)

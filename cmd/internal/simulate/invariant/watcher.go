@@ -56,6 +56,9 @@ func (w *Watcher) Record(r *record.Record) {
 			})
 		}
 	case record.TypeRuling:
+		if r.Ruling.Figures.Reversed {
+			self.reversed[numbered{r.Ruling.Shooter, r.Ruling.Claim}] = true
+		}
 		shot, target := self.heard[numbered{r.Ruling.Shooter, r.Ruling.Shot}].shot, w.figure(self, r.Claim.Target)
 		if shot != nil && target != nil && shot.terms.Level != nil {
 			w.checkCover(self, r, shot, target)
@@ -97,6 +100,7 @@ func (w *Watcher) adopt(id claim.MemberID, terms *claim.Terms) {
 			id: id, key: terms.Member(id).Key, since: w.Now(), had: map[claim.Epoch]bool{},
 			figures: map[claim.MemberID]*figure{}, known: map[claim.MemberID]*acquaintance{}, listed: map[claim.BodyID]claim.Identity{},
 			heard: map[numbered]hearing{}, late: map[numbered]string{}, barred: map[blow]string{}, told: map[numbered]bool{},
+			reversed: map[numbered]bool{},
 		}
 	}
 	self := w.members[id]
