@@ -81,7 +81,7 @@ func resting(b *testing.B, bodies int) simulate.Match {
 	r, err := rules.Default().With("bodies.barrel.health=10")
 	check(b, err)
 	return simulate.Match{Peers: 8, Rules: r, Player: func(seat int, m *sim.Member) func(clock.Micros) {
-		added := 0
+		added, view := 0, claim.View(nil)
 		return func(played clock.Micros) {
 			for ; seat == 0 && added < bodies; added++ {
 				id, err := m.AddBody("barrel", 0)
@@ -90,6 +90,9 @@ func resting(b *testing.B, bodies int) simulate.Match {
 				check(b, m.As(id).Pose(claim.Pose{Body: claim.Body{Position: place}}))
 			}
 			check(b, m.Pose(circling(geom.Vec{}, played+clock.Micros(seat)*clock.Second)))
+			if view = m.View(view[:0]); played > clock.Of(warmUp) && len(view) != bodies+7 {
+				b.Fatalf("member %d draws %d bodies", seat, len(view))
+			}
 		}
 	}}
 }

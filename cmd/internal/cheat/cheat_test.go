@@ -97,6 +97,9 @@ func TestCheats(t *testing.T) {
 	each(t, setups, func(t *testing.T, i int, referee bool) {
 		c := cases[i]
 		seeds, duration := *matches, 60*clock.Second
+		if c.kind == cheat.Blink { // it needs an enemy behind a wall, about ten times a minute
+			duration = 90 * clock.Second
+		}
 		if testenv.Race() && (c.name != "" || (referee && c.kind != cheat.Deny)) {
 			t.Skip("it runs no other code of the cheat's")
 		} else if testenv.Race() {
