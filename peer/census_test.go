@@ -9,6 +9,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/internal/totals"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 	"github.com/hitclaim/hitclaim/peer/sim"
 	"github.com/hitclaim/hitclaim/verify/record"
@@ -232,4 +233,28 @@ func TestAnOwnerHitsThroughTheDoorThatItHasJustOpened(t *testing.T) {
 		door.pose.Position = doorShut
 		s.Run(second + frame)
 	}
+}
+
+func TestAGuestsBloatedBooksDoNotKeepTheNextEpochFromAnyone(t *testing.T) {
+	s, host, cheat := duel(t, steady, "bodies.pet.owner=any")
+	third := s.join("third")
+	cheat.add("pet", 0, geom.Vec{})
+	book := totals.Sum{Entries: 1 << 39}
+	for i := range claim.MemberID(totals.MaxCredits) {
+		book.Credits = append(book.Credits, totals.Credit{Shooter: 1<<29 + i, Answered: 1 << 40, Kills: 1 << 40, Damage: 1e8 / 3})
+	}
+	cheat.Invent(wire.Message{Kind: wire.KindBook, Member: cheat.id(), Book: book, Spoils: totals.Spoils{Entries: 1, Credits: book.Credits}})
+	book.Credits = book.Credits[:64]
+	bodies := madeUp(cheat.bodies()[0].Identity, 2*rules.MaxBodies-1, "")
+	for i := range bodies {
+		if i >= rules.MaxBodies-1 {
+			bodies[i].Gone = claim.Removed
+		}
+		cheat.Invent(wire.Message{Kind: wire.KindBodies, Bodies: bodies[i : i+1]}, third.id())
+		cheat.Invent(wire.Message{Kind: wire.KindBook, Member: bodies[i].ID.Field(), Book: book}, third.id())
+	}
+	s.Run(16 * second)
+	must(t, host.Kick(cheat.id(), false))
+	s.Run(9 * second)
+	s.agree(host, third)
 }

@@ -35,6 +35,9 @@ func (l *Ledger) Cuts() (cuts []wire.Cut) {
 		cut := wire.Cut{Member: b.Body.ID.Field(), Book: l.credible(b), Spoils: b.Spoils.Clone()}
 		if b.Body.Added() {
 			cut.Book.Credits = cut.Book.Credits[max(0, len(cut.Book.Credits)-latestShooters):]
+			for i, credit := range cut.Book.Credits { // or one owner's books could make an epoch too long to send
+				cut.Book.Credits[i] = totals.Credit{Shooter: credit.Shooter, Answered: credit.Answered}
+			}
 		}
 		cuts = append(cuts, cut)
 	}
