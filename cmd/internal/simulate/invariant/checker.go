@@ -81,11 +81,16 @@ type incarnation struct {
 	doors   []claim.MemberID                 // those that are doors
 	listed  map[claim.BodyID]claim.Identity  // the added bodies that exist, by its game's events
 
-	heard    map[numbered]hearing // shots that it has logged
-	late     map[numbered]string  // its rulings that hit a covered target, in case one becomes an entry
-	barred   map[blow]string      // the same, for those that passed a shut door
-	reversed map[numbered]bool    // claims that it found to cite an older time than the one before
-	told     map[numbered]bool    // claims whose verdict its game has had
+	heard  map[numbered]hearing // shots that it has logged
+	late   map[numbered]string  // its rulings that hit a covered target, in case one becomes an entry
+	barred map[blow]string      // the same, for those that passed a shut door
+	found  map[numbered]finding // what its rulings say of a claim, if anything
+	told   map[numbered]bool    // claims whose verdict its game has had
+}
+
+type finding struct {
+	reversed bool // it cites an older time than the one before
+	uncaused bool // its projectile burst on nothing
 }
 
 type hearing struct {

@@ -15,6 +15,9 @@ import (
 // inTransit is the longest that a pose takes to be sent, arrive and be drawn, on a line without a fault.
 const inTransit = 400 * clock.Millisecond
 
+// doorLingers is how long after its removal a door can still be what a claim met.
+const doorLingers = 2 * clock.Second
+
 // Door is a kind of body that is a wall while it is alive at the origin.
 type Door struct {
 	Kind string
@@ -56,6 +59,19 @@ func (c *Checker) shutDoor(judge *incarnation, since clock.Micros) *figure {
 		}
 	}
 	return nil
+}
+
+// doorLate reports whether one member has lately had a door of which another has yet to hear, or whose poses a fault has
+// held up on their way to the other.
+func (c *Checker) doorLate(one, other *incarnation) bool {
+	return slices.ContainsFunc(one.doors, func(id claim.MemberID) bool {
+		door, known := c.figure(one, id), one.known[id]
+		if door == nil || known.removedAt < c.Now()-doorLingers {
+			return false
+		}
+		theirs := other.known[id]
+		return theirs == nil || theirs.since > c.Now()-inTransit || theirs.Owner != known.Owner || !c.Clear(door.owner.key, other.key, 0)
+	})
 }
 
 // throughout reports whether something holds of every pose from the last before a time in the world.

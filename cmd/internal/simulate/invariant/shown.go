@@ -39,7 +39,8 @@ type circumstances struct {
 	slewed     bool // the clock of the shooter or of the authority
 	crowded    bool // the authority knew of more bodies of the shooter's kind than there was room for
 	passed     bool // the target, to another owner than the shooter knew
-	doorLate   bool // a fault had lately held up the poses of a door on their way to the shooter or the authority
+	doorLate   bool // see Checker.doorLate
+	uncaused   bool // the authority found that the projectile burst on nothing
 }
 
 func (c *Checker) noteCircumstances(author *incarnation, e *claim.Entry) {
@@ -68,13 +69,10 @@ func (c *Checker) noteCircumstances(author *incarnation, e *claim.Entry) {
 			then.thrown = then.thrown || (from != to && !c.Clear(from, to, lagPoses*shot.terms.Rules.Of(kind).PoseInterval()))
 		}
 	}
-	// That a view ran backwards is no matter of estimates.
-	then.thrown = then.thrown && !author.reversed[numbered{shot.Shooter, e.Verdict.Claim}]
-	for _, id := range slices.Concat(author.doors, shooter.doors) {
-		if door := c.figure(author, id); door != nil {
-			then.doorLate = then.doorLate || !c.Clear(door.owner.key, shooter.key, 0) || !c.Clear(door.owner.key, author.key, 0)
-		}
-	}
+	found := author.found[numbered{shot.Shooter, e.Verdict.Claim}]
+	then.thrown = then.thrown && !found.reversed // which is no matter of estimates
+	then.uncaused = found.uncaused
+	then.doorLate = c.doorLate(shooter, author) || c.doorLate(author, shooter)
 	c.answers[e] = then
 }
 
@@ -125,7 +123,7 @@ func (c circumstances) excuse(v *claim.Verdict) string {
 		return "because the authority had no room for the shooter"
 	case c.passed && v.Age == 0 && is(claim.ReasonTooOld):
 		return "because the target had passed to the host"
-	case c.doorLate && is(claim.ReasonMesh):
+	case c.doorLate && (is(claim.ReasonMesh) || (c.uncaused && is(claim.ReasonPath))):
 		return "because a fault had kept a door's poses from someone"
 	case v.Age == 0 && is(claim.ReasonTooOld):
 		return "because the authority joined after them"

@@ -56,8 +56,8 @@ func (w *Watcher) Record(r *record.Record) {
 			})
 		}
 	case record.TypeRuling:
-		if r.Ruling.Figures.Reversed {
-			self.reversed[numbered{r.Ruling.Shooter, r.Ruling.Claim}] = true
+		if f := &r.Ruling.Figures; f.Reversed || f.Uncaused {
+			self.found[numbered{r.Ruling.Shooter, r.Ruling.Claim}] = finding{reversed: f.Reversed, uncaused: f.Uncaused}
 		}
 		shot, target := self.heard[numbered{r.Ruling.Shooter, r.Ruling.Shot}].shot, w.figure(self, r.Claim.Target)
 		if shot != nil && target != nil && shot.terms.Level != nil {
@@ -100,7 +100,7 @@ func (w *Watcher) adopt(id claim.MemberID, terms *claim.Terms) {
 			id: id, key: terms.Member(id).Key, since: w.Now(), had: map[claim.Epoch]bool{},
 			figures: map[claim.MemberID]*figure{}, known: map[claim.MemberID]*acquaintance{}, listed: map[claim.BodyID]claim.Identity{},
 			heard: map[numbered]hearing{}, late: map[numbered]string{}, barred: map[blow]string{}, told: map[numbered]bool{},
-			reversed: map[numbered]bool{},
+			found: map[numbered]finding{},
 		}
 	}
 	self := w.members[id]
