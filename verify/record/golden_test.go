@@ -29,8 +29,15 @@ func readAfterHeader(t *testing.T, log []byte) (records []Record, warnings []str
 }
 
 func TestGoldenLogReadsWholeAndWritesBack(t *testing.T) {
-	lines := golden.Lines(t, "log.jsonl")
-	records, warnings := readAfterHeader(t, golden.Read(t, "log.jsonl"))
+	for _, name := range []string{"log.jsonl", "bodies.jsonl"} {
+		t.Run(name, func(t *testing.T) { readsWholeAndWritesBack(t, name) })
+	}
+}
+
+func readsWholeAndWritesBack(t *testing.T, name string) {
+	t.Helper()
+	lines := golden.Lines(t, name)
+	records, warnings := readAfterHeader(t, golden.Read(t, name))
 	var header Record
 	if err := json.Unmarshal([]byte(lines[0]), &header); err != nil {
 		t.Fatal(err)

@@ -52,6 +52,40 @@ func TestEnemiesAreCountedThroughTheirHostsCrash(t *testing.T) {
 	}
 }
 
+func TestEnemiesUnderARefereeAndAcrossAPartition(t *testing.T) {
+	for name, trouble := range map[string]func(*script.Scene){
+		"referee": func(room *script.Scene) {
+			room.Referee("judge")
+			room.Players[0].Crash()
+			room.Run(14 * clock.Second)
+		},
+		"partition": func(room *script.Scene) {
+			host := room.Players[0].Member
+			for _, loss := range []float64{1, 0} {
+				for _, p := range room.Players[1:] {
+					room.Line(host, p.Member).Set(lossy(loss))
+					room.Line(p.Member, host).Set(lossy(loss))
+				}
+				room.Run(14 * clock.Second)
+			}
+			slices.Reverse(room.Players[:2]) // the second is the host now
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			room := scene(t)
+			stop := room.Horde(20)
+			room.Run(3 * clock.Second)
+			trouble(room)
+			stop()
+			logs := room.Finish()
+			s := roomLogs(logs).summary(t, logs[4:]...)
+			if keepsGuarantees(t, s); s.Matched <= s.SeenHits*3/4 || s.Mismatched > 0 {
+				t.Error(s.Text())
+			}
+		})
+	}
+}
+
 func TestHitsOnBodiesThatGo(t *testing.T) {
 	for _, mode := range []string{"shooter", "victim"} {
 		room := scene(t, "mode="+mode)

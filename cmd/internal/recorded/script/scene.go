@@ -75,10 +75,23 @@ func (s *Scene) present() []*Player {
 // Join adds a player, and waits until it is in the room.
 func (s *Scene) Join(name string, place geom.Vec) *Player {
 	s.t.Helper()
+	return s.join(name, claim.Player, place)
+}
+
+// Referee adds one, and waits until it has taken over.
+func (s *Scene) Referee(name string) {
+	s.t.Helper()
+	key := s.join(name, claim.Referee, geom.Vec{}).Log[0].Header.Key
+	s.Must(s.present()[0].Set("referee=" + key.String()))
+	s.Run(3 * clock.Second)
+}
+
+func (s *Scene) join(name string, role claim.Role, place geom.Vec) *Player {
+	s.t.Helper()
 	p := &Player{scene: s}
 	p.owner = p
 	p.Now.Position = place
-	config := sim.Config{Name: name, Log: func(r *record.Record) { p.Log = append(p.Log, *r) }}
+	config := sim.Config{Name: name, Role: role, Log: func(r *record.Record) { p.Log = append(p.Log, *r) }}
 	var err error
 	if len(s.Players) == 0 {
 		p.Member, err = s.Create(config, s.rules)

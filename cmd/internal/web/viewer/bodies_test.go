@@ -29,6 +29,7 @@ func TestMatchPageDrawsAddedBodies(t *testing.T) {
 		t.Fatalf("the shot was %+v", fired)
 	}
 	room.Run(2 * clock.Second)
+	other.Shoot(guest.ID, 1)
 	room.Must(host.RemoveBody(other.ID))
 	room.Run(2 * clock.Second)
 	match, err := viewer.Open(script.Write(t, room.Finish()), nil)
@@ -37,6 +38,7 @@ func TestMatchPageDrawsAddedBodies(t *testing.T) {
 	p := browse(t, viewer.MatchPage, match.API())
 	p.WaitText("main .labels", "grunt 2")
 	p.WaitText("main .labels", "door 1")
+	p.WaitText("#names", "grunt")
 	p.Click("#claims .outcome")
 	p.WaitText("#verdict", "b's shot 1 at grunt 1")
 	p.WaitText("#story", "the arm was from [40, 150, 0]")

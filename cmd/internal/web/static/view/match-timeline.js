@@ -1,4 +1,4 @@
-// The claims over time, with a lane for each shooter.
+// The claims over time, with a lane for each player and for each kind of added body that made any.
 
 import { byId, element } from "../dom.js";
 import { colourOf } from "./match-types.js";
@@ -26,8 +26,13 @@ export class Timeline {
     const players = match.members.filter((member) => member.role === "player");
     this.#match = match;
     this.#list = list;
+    const shooters = new Set(match.claims.map((claim) => claim.shooter));
+    const armed = match.bodies.filter((body) => shooters.has(body.id));
+    const kinds = [...new Set(armed.map((body) => body.kind))];
     this.#lanes = new Map(players.map((member, i) => [member.id, i]));
-    byId("names", HTMLElement).append(...players.map((member) => element("span", "", member.name)));
+    for (const body of armed) this.#lanes.set(body.id, players.length + kinds.indexOf(body.kind));
+    const names = [...players.map((member) => member.name), ...kinds];
+    byId("names", HTMLElement).append(...names.map((name) => element("span", "", name)));
     new ResizeObserver(() => this.draw()).observe(this.#canvas);
     this.#canvas.addEventListener("click", ({ offsetX, offsetY }) => {
       /** @type {(claim: Claim) => number} */
@@ -47,7 +52,7 @@ export class Timeline {
     if (!pen) return;
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.fillStyle = "#11151c";
-    for (const i of this.#lanes.values()) pen.fillRect(0, i * lane + 1, canvas.clientWidth, lane - 2);
+    for (const i of new Set(this.#lanes.values())) pen.fillRect(0, i * lane + 1, canvas.clientWidth, lane - 2);
     /** @type {(claim: Claim, colour: string, grown: number) => void} */
     const tick = (claim, colour, grown) => {
       const top = (this.#lanes.get(claim.shooter) ?? -1) * lane + 3;
