@@ -25,14 +25,13 @@ func rulesFlags() []cli.Flag {
 	}
 }
 
-// loadRules returns the defaults, changed by --rules and then by --set. The command's own settings, such as one for
-// a --mode flag, come last.
-func loadRules(c *cli.Context, settings ...string) (*rules.Rules, error) {
+// loadRules returns the defaults, changed by --rules and then by --set.
+func loadRules(c *cli.Context) (*rules.Rules, error) {
 	r, err := fileRules(c, rules.Default())
 	if err != nil {
 		return nil, err
 	}
-	return withSettings(c, r, settings...)
+	return withSettings(c, r)
 }
 
 // fileRules returns the rules of --rules or, without that flag, some others.
@@ -47,6 +46,7 @@ func fileRules(c *cli.Context, otherwise *rules.Rules) (*rules.Rules, error) {
 	return r, nil
 }
 
+// withSettings applies --set, and then the command's own settings, such as one for a --mode flag.
 func withSettings(c *cli.Context, r *rules.Rules, settings ...string) (*rules.Rules, error) {
 	r, err := r.With(slices.Concat(c.StringSlice("set"), settings)...)
 	if err != nil {
