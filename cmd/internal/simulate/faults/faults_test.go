@@ -38,7 +38,7 @@ func TestSeedReplaysExactly(t *testing.T) {
 		return string(trace.Sum(nil))
 	}
 	seen := map[string]bool{}
-	for _, seed := range []uint64{2, 45} {
+	for _, seed := range []uint64{2, 3} {
 		first := digest(seed)
 		if digest(seed) != first || seen[first] {
 			t.Errorf("seed %d gives another room each time, or that of another seed", seed)

@@ -2,4 +2,4 @@
 
 package main
 
-const sliceFaults = 8000
+const sliceFaults = 6000

@@ -2,4 +2,4 @@
 
 package main
 
-const sliceFaults = 2000
+const sliceFaults = 3000

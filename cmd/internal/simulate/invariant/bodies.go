@@ -22,10 +22,10 @@ type figure struct {
 // acquaintance is an added body as some member has logged it. Its times are the world's.
 type acquaintance struct {
 	claim.Identity
-	metAt     clock.Micros
+	metIn     uint64       // the number of the epoch in which it first came
 	since     clock.Micros // under this owner
 	passed    bool
-	epoch     uint64       // in which it came, or passed
+	epoch     uint64       // in which it came under this owner
 	removedAt clock.Micros // clock.Never while it exists
 	// passedRemoved is set if it has passed since its last removal.
 	passedRemoved bool
@@ -55,7 +55,7 @@ func (w *Watcher) meet(r *record.Record) {
 	self, id, passed := w.logging, r.Body.ID.Field(), r.Member != 0
 	b := self.known[id]
 	if b == nil {
-		b = &acquaintance{metAt: w.Now(), removedAt: clock.Never}
+		b = &acquaintance{metIn: self.terms.Epoch.Number, removedAt: clock.Never}
 		self.known[id] = b
 		if r.Body.Kind == w.Door.Kind {
 			self.doors = append(self.doors, id)

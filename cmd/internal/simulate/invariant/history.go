@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
-	"github.com/hitclaim/hitclaim/claim/clock"
 )
 
 // A partition forks a room, and a cut voids entries. So which entries count is known only at the end: those of the
@@ -16,7 +15,6 @@ type epoch struct {
 	parent          *epoch
 	removed, handed map[claim.MemberID]uint64 // cuts
 	passed          map[claim.MemberID]bool   // the added bodies that became its host's
-	at              clock.Micros              // in the world's time
 }
 
 type entryID struct {
@@ -114,8 +112,8 @@ func (c *Checker) followBody(b *book, line []*epoch) {
 // the totals of its owner. Otherwise the host has yet to hear of them.
 func (c *Checker) forgotten(b *book, e *epoch) bool {
 	host, owner := c.members[e.terms.Epoch.Host], b.owner()
-	if known := host.known[b.body]; known != nil && known.metAt <= e.at {
-		return known.removedAt <= e.at
+	if known := host.known[b.body]; known != nil && known.metIn < e.terms.Epoch.Number {
+		return true
 	}
 	hasTotals := e.removed[owner] > 0 || e.handed[owner] > 0
 	return hasTotals && c.members[owner].known[b.body].removedAt < host.since

@@ -107,7 +107,7 @@ func (w *Watcher) adopt(id claim.MemberID, terms *claim.Terms) {
 	self.had[terms.Epoch] = true
 	if terms.Epoch.Host == id {
 		e := &epoch{
-			terms: terms, at: w.Now(), removed: w.removed,
+			terms: terms, removed: w.removed,
 			handed: map[claim.MemberID]uint64{}, passed: map[claim.MemberID]bool{},
 		}
 		if self.terms != nil {
