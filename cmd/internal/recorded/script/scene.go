@@ -228,7 +228,10 @@ func (s *Scene) Finish() (logs [][]record.Record) {
 }
 
 // The parts that Limbs adds to a standing body.
-const Arm, Pack = 3, 4
+const (
+	Arm  = 3
+	Pack = 4
+)
 
 // Limbs returns the settings that give a kind, or with "" the players, an arm and a box that move.
 func Limbs(kind string) []string {
