@@ -63,7 +63,9 @@ func (r *reading) settleBodies(folded *recorded.Match) {
 		b.Name = folded.Body(b.ID).Name()
 		b.Until = *cmp.Or(b.removed, &b.owner.last) + b.owner.shift
 	}
-	slices.SortStableFunc(bodies, func(a, b *Body) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Until, b.Until)) })
+	slices.SortStableFunc(bodies, func(a, b *Body) int {
+		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Until, b.Until))
+	})
 	// A crashed host's bodies stand where they were until the next host takes them.
 	for i := 1; i < len(bodies); i++ {
 		if last, next := bodies[i-1], bodies[i]; last.ID == next.ID && len(next.poses) > 0 {
