@@ -39,6 +39,7 @@ type circumstances struct {
 	slewed     bool // the clock of the shooter or of the authority
 	crowded    bool // the authority knew of more bodies of the shooter's kind than there was room for
 	passed     bool // the target, to another owner than the shooter knew
+	unpassed   bool // the shooter had passed to the host, and the authority heard of that only after the shot
 	doorLate   bool // see Checker.doorLate
 	uncaused   bool // the authority found that the projectile burst on nothing
 }
@@ -62,6 +63,11 @@ func (c *Checker) noteCircumstances(author *incarnation, e *claim.Entry) {
 		kind = b.Kind
 		then.passed = b.passed && shot.Epoch.Number < b.epoch
 	}
+	if b := author.known[shot.Shooter]; b != nil {
+		then.unpassed = b.passed && b.since > shot.at && b.Owner == shooter.id && shooter != author
+	}
+	// The last poses of an owner that has stopped may have reached the shooter alone.
+	then.disturbed = target.owner.stopped
 	parties := []claim.Key{shooter.key, target.owner.key, author.key}
 	for _, from := range parties {
 		for _, to := range parties {
@@ -123,13 +129,16 @@ func (c circumstances) excuse(v *claim.Verdict) string {
 		return "because the authority had no room for the shooter"
 	case c.passed && v.Age == 0 && is(claim.ReasonTooOld):
 		return "because the target had passed to the host"
+	case c.unpassed && is(claim.ReasonTooOld):
+		return "because the authority had yet to hear that the shooter had passed"
 	case c.doorLate && (is(claim.ReasonMesh) || (c.uncaused && is(claim.ReasonPath))):
 		return "because a fault had kept a door's poses from someone"
 	case v.Age == 0 && is(claim.ReasonTooOld):
 		return "because the authority joined after them"
 	case c.slewed && is(claim.ReasonFireRate, claim.ReasonWindow, claim.ReasonPath):
 		return "because a clock had been slewed"
-	case c.disturbed && is(claim.ReasonTooOld, claim.ReasonOrigin, claim.ReasonTolerance, claim.ReasonExactView):
+	case c.disturbed && is(claim.ReasonTooOld, claim.ReasonOrigin, claim.ReasonTolerance, claim.ReasonExactView),
+		c.disturbed && c.uncaused && is(claim.ReasonPath):
 		return "because a fault had kept poses from someone"
 	case c.thrown && is(claim.ReasonBacktrack, claim.ReasonFuture):
 		return "because a fault had thrown the estimates of a link"
