@@ -57,12 +57,12 @@ func TestAShotAtWhereALimbMerelyRestsDoesNothing(t *testing.T) {
 	target.pose.Hurtboxes = wave(1.4)
 	s.Run(second)
 	var fired peer.Fired
-	at, resting := target.pose.Position.Add(geom.Vec{X: 90, Y: 150}), *shooter.drawn(target.id())
+	at := target.pose.Position.Add(geom.Vec{X: 90, Y: 150})
 	must(t, shooter.Fire(peer.Fire{Slot: rifle, At: &at, View: shooter.view}, &fired))
 	equal(t, "hits", len(fired.Hits), 0)
 
 	s.Run(second)
-	resting = *shooter.drawn(target.id())
+	resting := *shooter.drawn(target.id())
 	resting.Hurtboxes = claim.Hurtboxes{}
 	must(t, shooter.Fire(peer.Fire{Slot: rifle, At: &at, View: claim.View{resting}}, &fired))
 	shooter.expect(fired.Hits[0], claim.Refused, claim.ReasonGeometry, 0)
