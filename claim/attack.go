@@ -17,6 +17,8 @@ type Attack struct {
 	Weapon    *rules.Weapon
 	Level     *level.Scene // nil: open space
 	Meshes    []Mesh       // that bodies carry; whoever calls Judge sets them to those of its view
+	Shooter   MemberID     // whose own body is never in the way
+	Power     float64      // see Shot
 	Origin    geom.Vec
 	Direction geom.Vec   // of length 1
 	Pellets   []geom.Vec // from AppendPellets; only hitscan uses them
@@ -31,7 +33,7 @@ type Attack struct {
 	frame int // the next to be judged
 	over  bool
 	swing swing
-	burst Burst
+	path  Trajectory
 }
 
 // kind is the part of an attack that depends on how the weapon reaches its target: hitscan.go, melee.go, projectile.go.
@@ -45,11 +47,22 @@ type kind interface {
 	retest(a *Attack, c *Claim, b *Body) Parts
 	// source returns where the blow comes from.
 	source(a *Attack, c *Claim) geom.Vec
-	// strength returns the share of the weapon's damage that reaches a part.
-	strength(a *Attack, c *Claim, part int) float64
+	// strength returns the share of the weapon's damage that one pellet, blow or burst brings to a part.
+	strength(a *Attack, c *Claim, pellet, part int) float64
+}
+
+// kindFor returns how the attack reaches a claim's target.
+func (a *Attack) kindFor(c *Claim) kind {
+	if c.Target == a.Shooter && a.Shooter != 0 && a.Weapon.Kind != rules.Projectile {
+		return dose{}
+	}
+	return a.kind()
 }
 
 func (a *Attack) kind() kind {
+	if a.Weapon.Kind != rules.Projectile && len(a.Weapon.Affects) == 1 && a.Weapon.Affects[0] == rules.Self {
+		return dose{}
+	}
 	switch a.Weapon.Kind {
 	case rules.Melee:
 		return melee{}
@@ -81,6 +94,7 @@ func (a *Attack) Judge(dst []Hit, now Moment, view View) ([]Hit, error) {
 	dst, err := a.kind().judge(a, dst, now, view)
 	for i := first; i < len(dst); i++ {
 		dst[i].Damage = a.Damage(&dst[i].Claim).Total
+		dst[i].Heals = a.Weapon.Heals
 	}
 	a.over = a.over || err != nil
 	return dst, err
@@ -98,22 +112,22 @@ func (a *Attack) Fits(c *Claim) bool {
 			return false
 		}
 	}
-	return c.Parts.Len() > 0 && a.kind().fits(a, c)
+	return c.Parts.Len() > 0 && a.kindFor(c).fits(a, c)
 }
 
 // Sighted reports whether the level and the meshes let a claim that Fits through.
 func (a *Attack) Sighted(c *Claim) bool {
-	return (a.Level == nil && len(a.Meshes) == 0) || a.kind().sighted(a, c)
+	return (a.Level == nil && len(a.Meshes) == 0) || a.kindFor(c).sighted(a, c)
 }
 
 // Source returns where a claim's blow comes from: the muzzle, the hand or the burst.
-func (a *Attack) Source(c *Claim) geom.Vec { return a.kind().source(a, c) }
+func (a *Attack) Source(c *Claim) geom.Vec { return a.kindFor(c).source(a, c) }
 
 // Retest returns the claim as it would be had its blow met another pose. It may then name no part. For hitscan, c need
 // hold nothing.
 func (a *Attack) Retest(c *Claim, b *Body) Claim {
 	again := *c
-	again.Body, again.Parts = *b, a.kind().retest(a, c, b)
+	again.Body, again.Parts = *b, a.kindFor(c).retest(a, c, b)
 	return again
 }
 

@@ -18,6 +18,7 @@ type Claim struct {
 	Frame  uint16       `json:"frame,omitempty"`     // melee only: of the swing, counted from the shot
 	Flight clock.Micros `json:"flight_us,omitempty"` // projectile only: from the shot to the impact
 	Origin geom.Vec     `json:"origin,omitzero"`     // the hand in that frame, or the point of impact; zero for hitscan
+	Legs   Legs         `json:"legs,omitzero"`       // projectile only: where it bounced on the way
 
 	Target MemberID     `json:"target"`
 	Life   uint32       `json:"life"`
@@ -48,7 +49,8 @@ type Given struct {
 // Hit is a claim as the shooter's screen shows it.
 type Hit struct {
 	Claim
-	Damage float64 `json:"damage"` // before armour
+	Damage float64 `json:"damage"`          // before armour
+	Heals  bool    `json:"heals,omitempty"` // the damage is health given
 }
 
 // Digest identifies the contents of a claim and its shot. Two receivers with the same digest judged the same thing.

@@ -1,6 +1,9 @@
 package claim
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // Damage is what a hit does before it meets armour.
 type Damage struct {
@@ -23,7 +26,7 @@ func (a *Attack) Damage(c *Claim) Damage {
 		} else if part.Head {
 			pierce = a.Weapon.HeadPierce
 		}
-		amount := a.Weapon.Damage * part.Multiplier.For(a.Weapon.Kind) * a.kind().strength(a, c, i)
+		amount := a.Weapon.Damage * cmp.Or(a.Power, 1) * part.Multiplier.For(a.Weapon.Kind) * a.kindFor(c).strength(a, c, p, i)
 		d.Total += amount
 		d.Piercing += amount * pierce
 	}
@@ -41,6 +44,14 @@ type Vitals struct {
 func (v Vitals) After(d Damage) Vitals {
 	absorbed := min(v.Armour, d.Total-d.Piercing)
 	return Vitals{Health: Points(max(0, v.Health-(d.Total-absorbed))), Armour: Points(v.Armour - absorbed)}
+}
+
+// Healed returns the vitals with more health, up to the most. The dead stay dead.
+func (v Vitals) Healed(amount, most float64) Vitals {
+	if v.Health > 0 {
+		v.Health = Points(max(v.Health, min(v.Health+amount, most)))
+	}
+	return v
 }
 
 // Points rounds health, armour or damage to thousandths. Everything in the ledger is kept so, which makes sums

@@ -1,6 +1,7 @@
 package claim
 
 import (
+	"math"
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim/geom"
@@ -125,4 +126,16 @@ func (hitscan) retest(a *Attack, c *Claim, b *Body) (parts Parts) {
 
 func (hitscan) source(a *Attack, _ *Claim) geom.Vec { return a.Origin }
 
-func (hitscan) strength(*Attack, *Claim, int) float64 { return 1 }
+// strength falls off by how far the pellet goes to the part's surface or, if it passes only through the slack, by how far
+// off the part is.
+func (hitscan) strength(a *Attack, c *Claim, pellet, part int) float64 {
+	if a.Weapon.Falloff == nil || pellet >= len(a.Pellets) {
+		return 1
+	}
+	placed, ray := c.Solid(a.Rules, part), geom.Ray{Origin: a.Origin, Direction: a.Pellets[pellet]}
+	distance := placed.Hit(ray, 0)
+	if math.IsInf(distance, 1) {
+		distance = placed.Gap(a.Origin, 0)
+	}
+	return a.Weapon.Share(distance)
+}

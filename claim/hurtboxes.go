@@ -50,18 +50,18 @@ func (h *hurtboxes) surely(part int, r geom.Ray) float64 {
 	return h.shapes[part].Hit(r, -h.slack(part))
 }
 
-// first returns the part that a ray meets first. The distance is +Inf if there is none.
-func (h *hurtboxes) first(r geom.Ray) (part int, distance float64) {
+// first returns the part that a sphere meets first along a ray. The distance is +Inf if there is none.
+func (h *hurtboxes) first(r geom.Ray, radius float64) (part int, distance float64) {
 	distance = math.Inf(1)
 	for i := range h.all {
-		if d := h.shapes[i].Hit(r, 0); d < distance {
+		if d := h.shapes[i].Hit(r, radius); d < distance {
 			part, distance = i, d
 		}
 	}
 	return part, distance
 }
 
-// struck is first for a sphere on a stretch of a shot's line of fire. It passes over the parts that the shot leaves behind.
+// struck is first for a stretch of a shot's line of fire. It passes over the parts that the shot leaves behind.
 func (h *hurtboxes) struck(line, stretch geom.Ray, radius float64) (part int, distance float64) {
 	distance = math.Inf(1)
 	for i := range h.all {
@@ -89,6 +89,15 @@ func (h *hurtboxes) approaches(from geom.Vec, part int, yield func(geom.Ray, flo
 	}
 }
 
+// seen reports whether there is any such way.
+func (h *hurtboxes) seen(from geom.Vec, part int) (seen bool) {
+	h.approaches(from, part, func(geom.Ray, float64) bool {
+		seen = true
+		return false
+	})
+	return seen
+}
+
 func coreEnds(s *geom.Solid) (a, b geom.Vec) {
 	if s.IsBox() {
 		return s.Nearest(s.Corner(0)), s.Nearest(s.Corner(7))
@@ -107,12 +116,14 @@ func (b *Body) Bound(r *rules.Rules) (bound float64) {
 	return bound
 }
 
-// near yields the living bodies of a view that may lie within a distance of a segment.
+// near yields the living bodies of a view that may lie within a distance of a segment. That leaves out the shooter's own,
+// unless the segment is a burst's point.
 func (a *Attack) near(view View, from, to geom.Vec, distance float64) iter.Seq[*Drawn] {
 	return func(yield func(*Drawn) bool) {
 		swept := geom.Capsule{A: from, B: to, Radius: distance}
 		for i := range view {
-			if d := &view[i]; d.Alive && swept.Gap(d.Position) <= d.Bound(a.Rules) && !yield(d) {
+			d := &view[i]
+			if d.Alive && (from == to || d.Target() != a.Shooter) && swept.Gap(d.Position) <= d.Bound(a.Rules) && !yield(d) {
 				return
 			}
 		}
@@ -125,42 +136,42 @@ func (a *Attack) Exposed(c *Claim, b *Body) bool {
 	if a.Level == nil {
 		return true
 	}
-	from := a.kind().source(a, c)
+	from, cover := a.Source(c), Walls{Level: a.Level, Depth: a.walls(0).Depth}
 	var h hurtboxes
 	h.placeCited(a, c)
 	for p, direction := range a.Pellets {
 		ray := geom.Ray{Origin: from, Direction: direction}
 		if part, hit := c.Parts.Part(p); hit && part < len(h.parts) && a.Weapon.Kind == rules.Hitscan {
 			d := h.loosely(part, ray)
-			if !math.IsInf(d, 1) && !a.Level.Blocked(from, ray.At(d).Sub(c.Position).Add(b.Position)) {
+			if !math.IsInf(d, 1) && !cover.Blocked(from, ray.At(d).Sub(c.Position).Add(b.Position)) {
 				return true
 			}
 		}
 	}
 	h.place(a, c.Target, b)
 	for i := range h.all {
-		if a.outlineSeen(from, &h.shapes[i]) {
+		if outlineSeen(cover, from, &h.shapes[i]) {
 			return true
 		}
 	}
 	return false
 }
 
-func (a *Attack) outlineSeen(from geom.Vec, shape *geom.Solid) bool {
+func outlineSeen(cover Walls, from geom.Vec, shape *geom.Solid) bool {
 	if shape.IsBox() {
 		for i := range 8 {
-			if !a.Level.Blocked(from, shape.Corner(i)) {
+			if !cover.Blocked(from, shape.Corner(i)) {
 				return true
 			}
 		}
 		ray := geom.Ray{Origin: from, Direction: shape.Centre().Sub(from).Unit()}
-		return !a.Level.Blocked(from, ray.At(shape.Hit(ray, 0)))
+		return !cover.Blocked(from, ray.At(shape.Hit(ray, 0)))
 	}
 	for _, centre := range [...]geom.Vec{shape.Centre(), shape.A, shape.B} {
 		towards := centre.Sub(from).Unit()
 		right, up := geom.Across(towards)
 		for _, out := range [...]geom.Vec{towards.Scale(-1), right, right.Scale(-1), up, up.Scale(-1)} {
-			if !a.Level.Blocked(from, centre.Add(out.Scale(shape.Radius))) {
+			if !cover.Blocked(from, centre.Add(out.Scale(shape.Radius))) {
 				return true
 			}
 		}

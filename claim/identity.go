@@ -48,14 +48,25 @@ func (t *Terms) WeaponOf(who Identity, slot uint8) *rules.Weapon {
 	return nil
 }
 
-// Hurts reports whether one body's hits on another do damage.
-func (t *Terms) Hurts(shooter, target Identity) bool {
+// Hurts reports whether one body's hits on another do damage, with a weapon that affects enemies.
+func (t *Terms) Hurts(shooter, target Identity) bool { return t.Affects(&plainWeapon, shooter, target) }
+
+var plainWeapon rules.Weapon
+
+// Affects reports whether one body's hits on another, with a weapon, have any effect.
+func (t *Terms) Affects(w *rules.Weapon, shooter, target Identity) bool {
 	ours, armed := t.teamOf(&shooter)
 	theirs, there := t.teamOf(&target)
-	if !t.Rules.Damage || !armed || !there || shooter.ID == target.ID || t.Rules.Body(target.Kind).Scenery() {
+	side := rules.Enemies
+	switch {
+	case !t.Rules.Damage || !armed || !there || t.Rules.Body(target.Kind).Scenery():
 		return false
+	case shooter.ID == target.ID:
+		side = rules.Self
+	case ours != 0 && ours == theirs:
+		side = rules.Team
 	}
-	return t.Rules.FriendlyFire || ours == 0 || ours != theirs
+	return t.Rules.Reaches(w, side)
 }
 
 func (t *Terms) teamOf(who *Identity) (team uint8, inPlay bool) {

@@ -20,8 +20,8 @@ type Entry struct {
 	Life      uint32    `json:"life"`
 	Vitals              // after it
 	Died      bool      `json:"died,omitempty"`
-	Verdict   Verdict   `json:"verdict,omitzero"`
-	Cause     string    `json:"cause,omitempty"` // of an adjustment, in the game's words
+	Verdict   Verdict   `json:"verdict,omitzero"` // of a death that a game has declared, only the killer's Shooter and Shot
+	Cause     string    `json:"cause,omitempty"`  // of an adjustment, in the game's words
 }
 
 // Tally is a member's totals. Damage is counted before armour and overkill.

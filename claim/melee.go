@@ -45,7 +45,7 @@ func (m melee) cut(a *Attack, dst []Hit, from, to *blade, view View) ([]Hit, err
 		d := &view[i]
 		moved := a.swing.shift(d)
 		swept := geom.Capsule{A: from.hand.Add(moved.from), B: to.hand.Add(moved.to), Radius: a.Weapon.Range + 2*a.Weapon.Radius}
-		if !d.Alive || swept.Gap(d.Position) > d.Bound(a.Rules) {
+		if !d.Alive || d.Target() == a.Shooter || swept.Gap(d.Position) > d.Bound(a.Rules) {
 			continue
 		}
 		h.placeDrawn(a, d)
@@ -107,7 +107,7 @@ func (m melee) blow(a *Attack, t touch, hand, contact geom.Vec) (c Claim, lands 
 	var h hurtboxes
 	h.placeDrawn(a, t.drawn)
 	ray := geom.Ray{Origin: hand, Direction: m.aim(&h, t.part, hand, contact).Sub(hand).Unit()}
-	part, distance := h.first(ray)
+	part, distance := h.first(ray, 0)
 	if math.IsInf(distance, 1) || h.walls.Blocked(hand, ray.At(distance)) {
 		return c, false
 	}
@@ -207,4 +207,11 @@ func (m melee) retest(a *Attack, c *Claim, b *Body) (parts Parts) {
 
 func (melee) source(_ *Attack, c *Claim) geom.Vec { return c.Origin }
 
-func (melee) strength(*Attack, *Claim, int) float64 { return 1 }
+// strength falls off by how far the part is from the hand.
+func (melee) strength(a *Attack, c *Claim, _, part int) float64 {
+	if a.Weapon.Falloff == nil {
+		return 1
+	}
+	placed := c.Solid(a.Rules, part)
+	return a.Weapon.Share(placed.Gap(c.Origin, 0))
+}

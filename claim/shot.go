@@ -1,6 +1,8 @@
 package claim
 
 import (
+	"cmp"
+
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
@@ -16,7 +18,11 @@ type Shot struct {
 	Slot      uint8        `json:"slot"`
 	Origin    geom.Vec     `json:"origin"`
 	Direction geom.Vec     `json:"direction"`
-	Tag       uint32       `json:"tag,omitempty"` // the game's own
+	Tag       uint32       `json:"tag,omitempty"`   // the game's own
+	Power     float64      `json:"power,omitempty"` // by which it scales the damage; 0 stands for 1
+	Cone      float64      `json:"cone,omitempty"`  // of its spread; 0 stands for the weapon's
+	// Weapon is set only if the shooter has picked that up, in place of the one in its loadout.
+	Weapon string `json:"weapon,omitempty"`
 
 	// These are set only if Shooter is an added body.
 	Owner MemberID `json:"owner,omitempty"`
@@ -26,15 +32,27 @@ type Shot struct {
 // Rounded returns the shot as a receiver will decode it.
 func (s Shot) Rounded() Shot {
 	s.Origin, s.Direction = roundVec(s.Origin), roundVec(s.Direction)
+	s.Power, s.Cone = round(s.Power), round(s.Cone)
 	return s
+}
+
+// Scale returns the shot's power.
+func (s *Shot) Scale() float64 { return cmp.Or(s.Power, 1) }
+
+// WeaponFired returns the weapon of a shot that was fired under these terms, or nil.
+func (t *Terms) WeaponFired(s *Shot) *rules.Weapon {
+	if s.Weapon != "" {
+		return t.Rules.Weapon(s.Weapon)
+	}
+	return t.WeaponOf(s.By(), s.Slot)
 }
 
 // Attack returns a shot that was fired under these terms ready for testing, with its pellets appended to the given
 // buffer. The shot's slot must hold a weapon.
 func (t *Terms) Attack(s *Shot, pellets []geom.Vec) Attack {
-	w := t.WeaponOf(s.By(), s.Slot)
+	w := t.WeaponFired(s)
 	return Attack{
-		Rules: t.Rules, Weapon: w, Level: t.Level,
+		Rules: t.Rules, Weapon: w, Level: t.Level, Shooter: s.Shooter, Power: s.Power,
 		Origin: s.Origin, Direction: s.Direction.Unit(), Pellets: AppendPellets(pellets, t.Room, s, w),
 	}
 }
@@ -45,7 +63,7 @@ func AppendPellets(dst []geom.Vec, room RoomID, s *Shot, w *rules.Weapon) []geom
 	aim := s.Direction.Unit()
 	right, up := geom.Across(aim)
 	spread := newSpread(room, s.Shooter, s.Number)
-	radius := tangent(w.Cone)
+	radius := tangent(min(cmp.Or(s.Cone, w.Cone), max(w.Cone, round(w.MaxCone))))
 	for range w.Pellets {
 		x, y := spread.inDisc()
 		dst = append(dst, aim.Add(right.Scale(x*radius)).Add(up.Scale(y*radius)).Unit())

@@ -22,6 +22,8 @@ const (
 	ReasonWeapon      Reason = "weapon"
 	ReasonFireRate    Reason = "fire_rate"
 	ReasonAmmo        Reason = "ammo"
+	ReasonPower       Reason = "power"
+	ReasonCone        Reason = "cone"
 	ReasonShooterDead Reason = "shooter_dead"
 	ReasonWrongLife   Reason = "wrong_life"
 	ReasonFriendly    Reason = "friendly"
@@ -59,5 +61,14 @@ type Verdict struct {
 	Reason  Reason       `json:"reason,omitempty"`
 	Stance  uint8        `json:"stance"` // that Parts refers to, among those of the target's kind
 	Parts   Parts        `json:"parts"`
-	Damage  float64      `json:"damage"` // before armour and overkill
+	Damage  float64      `json:"damage"`          // before armour and overkill
+	Heals   bool         `json:"heals,omitempty"` // the damage is health given
+}
+
+// Harm returns the verdict's damage, or 0 if it heals.
+func (v *Verdict) Harm() float64 {
+	if v.Heals {
+		return 0
+	}
+	return v.Damage
 }

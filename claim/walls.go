@@ -3,6 +3,7 @@ package claim
 import (
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/level"
+	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
 // Mesh is a door, a lift or a crate, where its body has it.
@@ -32,13 +33,24 @@ type Walls struct {
 	Level  *level.Scene
 	Meshes []Mesh
 	But    BodyID // whose mesh stops nothing, since a body's own mesh does not shield its hurtboxes
+	// Depth is how much wall an attack passes through. The faces that it meets are taken in pairs, as a way in and a way out.
+	Depth float64
 }
 
 // walls returns what can come between the attack and a target, which may be 0.
-func (a *Attack) walls(target MemberID) Walls { return Walls{a.Level, a.Meshes, target.Body()} }
+func (a *Attack) walls(target MemberID) Walls {
+	w := Walls{Level: a.Level, Meshes: a.Meshes, But: target.Body()}
+	if a.Weapon.Kind == rules.Hitscan {
+		w.Depth = a.Weapon.WallDepth
+	}
+	return w
+}
 
-// Blocked reports whether a wall touches a segment.
+// Blocked reports whether the walls stop an attack on its way along a segment.
 func (w Walls) Blocked(from, to geom.Vec) bool {
+	if length := from.Dist(to); w.Depth > 0 {
+		return w.clear(geom.Ray{Origin: from, Direction: to.Sub(from).Unit()}, length) < length
+	}
 	for i := range w.Meshes {
 		if m := &w.Meshes[i]; m.Body != w.But && m.Blocked(from, to) {
 			return true
@@ -47,7 +59,7 @@ func (w Walls) Blocked(from, to geom.Vec) bool {
 	return w.Level.Blocked(from, to)
 }
 
-// Trace returns the nearest wall along a ray, no further than limit.
+// Trace returns the nearest face along a ray, no further than limit.
 func (w Walls) Trace(r geom.Ray, limit float64) (nearest level.Impact, met bool) {
 	nearest, met = w.Level.Trace(r, limit)
 	for i := range w.Meshes {
@@ -63,10 +75,27 @@ func (w Walls) Trace(r geom.Ray, limit float64) (nearest level.Impact, met bool)
 	return nearest, met
 }
 
-// clear returns how far a ray goes before a wall, or the limit.
+// maxWalls is the most that one pellet passes through, however thin they are.
+const maxWalls = 16
+
+// clear returns how far a ray goes before a wall that stops it, or the limit.
 func (w Walls) clear(r geom.Ray, limit float64) float64 {
-	if wall, met := w.Trace(r, limit); met {
-		return wall.Distance
+	// Each trace starts just beyond the last face, so as not to meet that again.
+	gone, left, nudge := 0.0, w.Depth, w.Depth/(1<<16)
+	for walls := 0; ; walls++ {
+		in, met := w.Trace(geom.Ray{Origin: r.At(gone), Direction: r.Direction}, limit-gone)
+		if !met {
+			return limit
+		}
+		gone += in.Distance
+		if left <= 0 || walls == maxWalls {
+			return gone
+		}
+		out, thin := w.Trace(geom.Ray{Origin: r.At(gone + nudge), Direction: r.Direction}, left)
+		if !thin {
+			return gone
+		}
+		left -= out.Distance
+		gone += out.Distance + 2*nudge
 	}
-	return limit
 }

@@ -26,7 +26,7 @@ func (g *Game) RemoveBody(id claim.BodyID) error {
 }
 
 // As returns a Game that acts for one of this member's bodies, or with 0 for its own. Pose, Spawn, Teleport, View, Fire,
-// Claim, Reload, Adjust, Report and Status are then that body's. The other calls are the member's still.
+// Claim, Reload, Equip, Cancel, Impulse, Adjust, Die, Report and Status are then that body's. The other calls are the member's still.
 func (g *Game) As(id claim.BodyID) *Game { return &Game{engine: g.engine, driver: g.driver, body: id} }
 
 // forBody runs a call for the body that the Game acts for.

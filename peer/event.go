@@ -33,7 +33,7 @@ const (
 	// EventBurst: this member's Shot, a projectile, has burst at Point, having Flown that long.
 	EventBurst EventKind = "burst"
 	// EventVerdict: Entry answers a claim or a shot against Member. Every claim that this member sends in shooter
-	// mode gets exactly one.
+	// mode gets exactly one. Point is where the blow came from, if this member had the claim first.
 	EventVerdict EventKind = "verdict"
 	// EventHealth: Entry has Member's newest health, armour and life.
 	EventHealth EventKind = "health"

@@ -44,7 +44,7 @@ type intake struct {
 func messageRate(terms *claim.Terms, from claim.MemberID) clock.Micros {
 	fastest := clock.Second
 	for i := range terms.Rules.Weapons {
-		fastest = min(fastest, terms.Rules.Weapons[i].Interval)
+		fastest = min(fastest, terms.Rules.Weapons[i].Quickest())
 	}
 	members, added := clock.Micros(len(terms.Members)), clock.Micros(0)
 	for i := range terms.Rules.Bodies {

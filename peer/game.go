@@ -5,6 +5,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/contract"
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/shooter"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/track"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
@@ -78,6 +79,8 @@ type Fire struct {
 	Origin    *geom.Vec    // nil: the muzzle of the last pose
 	Time      clock.Micros // on the member's clock; 0: the present
 	Tag       uint32       // the game's own, passed on with the shot
+	Power     *float64     // scales the damage; nil: 1, or the nearest that the weapon and its charge allow
+	Cone      *float64     // of the spread; nil: the weapon's least
 	// View is what was on the screen. The shot is judged against it and its hits are claimed.
 	View claim.View
 	// GameJudges is set by a game that judges with its own physics, and then calls Claim. View is not used.
@@ -98,7 +101,7 @@ func (g *Game) Fire(f Fire, result *Fired) error {
 			return claim.Errorf(claim.ErrLimit, "view", "a view holds at most %d poses, not %d", claim.MaxView, len(f.View))
 		}
 		shot := claim.Shot{Slot: f.Slot, Direction: f.Direction, Time: f.Time, Tag: f.Tag}
-		attack, err := e.combat.Shooter.Fire(now, own, &shot, f.Origin, f.At)
+		attack, err := e.combat.Shooter.Fire(now, own, &shot, shooter.Given{Origin: f.Origin, At: f.At, Power: f.Power, Cone: f.Cone})
 		if err != nil {
 			return err
 		}
@@ -120,12 +123,13 @@ func (g *Game) Fire(f Fire, result *Fired) error {
 //
 // A blade's claim needs its Frame, and may give the hand as Origin. A projectile's needs its impact as Origin, or its
 // Flight, or both; claim a direct hit before the splash. A zero Origin or Flight is worked out from the other, and with
-// both zero the projectile burst as it left the muzzle.
+// both zero the projectile burst as it left the muzzle. One that falls needs its Flight, and one that bounces needs both, and
+// its Legs.
 func (g *Game) Claim(shot uint64, claims []claim.Claim, dst []claim.Hit) ([]claim.Hit, error) {
 	given := make([]claim.Given, 0, 4) // stays on the stack for the usual few
 	for _, c := range claims {
 		placed := c.Origin != geom.Vec{}
-		given = append(given, claim.Given{Claim: c, HasOrigin: placed, HasFlight: c.Flight != 0 || !placed})
+		given = append(given, claim.Given{Claim: c, HasOrigin: placed || len(c.Legs.Turns()) > 0, HasFlight: c.Flight != 0 || !placed})
 	}
 	return g.ClaimAsGiven(shot, given, dst)
 }
@@ -166,7 +170,7 @@ type Adjustment struct {
 const MaxCause = wire.MaxCause
 
 // Adjust changes the member's own health, armour or ammunition. It is entered in the ledger. It fails with ErrLimit
-// beyond 32 calls a second, in bursts of 64, counted together with Teleport.
+// beyond 32 calls a second, in bursts of 64, counted together with Teleport, Equip, Cancel and Impulse.
 func (g *Game) Adjust(a Adjustment) error {
 	return g.forBody(func(e *Engine, now clock.Micros, own *track.Own) error {
 		return e.combat.Adjust(now, own, claim.Vitals{Health: a.Health, Armour: a.Armour}, a.Slot, a.Rounds, a.Cause)

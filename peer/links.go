@@ -137,11 +137,11 @@ func (e *Engine) deliver(from *remote, d link.Delivery) {
 	}
 	switch {
 	case e.room.Present() != nil:
-		if e.combat == nil && m.Kind < wire.KindState && d.Class == wire.Reliable && len(from.unread) < maxUnread {
+		if e.combat == nil && m.Kind.OfCombat() && d.Class == wire.Reliable && len(from.unread) < maxUnread {
 			d.Data = slices.Clone(d.Data)
 			from.unread = append(from.unread, d)
 		}
-	case m.Kind < wire.KindState:
+	case m.Kind.OfCombat():
 		e.combat.Receive(e.now, d.Arrival, from.id, m, d.Class)
 		e.dispatch()
 	case m.Kind == wire.KindState:

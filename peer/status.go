@@ -27,7 +27,7 @@ type Status struct {
 // Slot is the state of one weapon.
 type Slot struct {
 	Weapon    string `json:"weapon"`
-	Magazine  int    `json:"magazine"` // a reload under way counts as done
+	Magazine  int    `json:"magazine"` // a reload under way counts as done, unless it goes round by round
 	Reserve   int    `json:"reserve"`
 	Reloading bool   `json:"reloading"`
 	Ready     bool   `json:"ready"` // it can fire now
@@ -44,10 +44,14 @@ func (g *Game) Status(s *Status) error {
 			RespawnIn: own.RespawnIn(now), Slots: s.Slots[:0],
 		}
 		arsenal := &own.Arsenal
-		for i, name := range terms.LoadoutOf(own.Identity()) {
-			w, n := terms.Rules.Weapon(name), uint8(i)
-			slot := Slot{Weapon: name, Reloading: arsenal.Reloading(w, n, now)}
-			slot.Magazine, slot.Reserve = arsenal.Rounds(w, n)
+		for n := range own.Slots(terms) {
+			w := own.WeaponIn(terms, n)
+			if w == nil { // the loadout has shrunk under a weapon that was picked up
+				s.Slots = append(s.Slots, Slot{})
+				continue
+			}
+			slot := Slot{Weapon: w.Name, Reloading: arsenal.Reloading(w, n, now)}
+			slot.Magazine, slot.Reserve = arsenal.RoundsAt(w, n, now)
 			slot.Ready = s.Alive && e.combat.Shooter.Ready(own, now, w, n) == nil
 			s.Slots = append(s.Slots, slot)
 		}

@@ -67,7 +67,7 @@ func (c *Case) stops() bool {
 		return false
 	}
 	c.Animate(r)
-	attack := claim.Attack{Rules: r, Weapon: k.Weapon, Origin: k.Origin, Direction: k.Direction}
+	attack := claim.Attack{Rules: r, Weapon: k.Weapon, Shooter: k.Shooter, Origin: k.Origin, Direction: k.Direction}
 	if !c.Ready() {
 		attack.Unsure = math.Inf(1)
 	}

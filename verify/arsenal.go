@@ -12,10 +12,12 @@ import (
 // Slots must be below rules.MaxSlots. The zero value is fully loaded.
 type Arsenal struct {
 	slots   [rules.MaxSlots]slot
+	pickups [rules.MaxSlots]pickup
 	cadence cadence
 }
 
-// slot is what has been used of one weapon's ammunition.
+// slot is what has been used of one weapon's ammunition. A reload counts in full from its start, and gives back what it has
+// not loaded if it is cut short.
 type slot struct {
 	weapon string
 	spent  int // from the magazine
@@ -24,6 +26,59 @@ type slot struct {
 	reloaded           bool
 	reloadAt, loadedAt clock.Micros
 	before             int // rounds in the magazine when the reload began
+	moving             int // rounds that it loads
+}
+
+// loaded returns how many rounds the last reload has put in the magazine by a time.
+func (s *slot) loaded(w *rules.Weapon, t clock.Micros) int {
+	switch t += earlyGrace(w.Reload); {
+	case t >= s.loadedAt:
+		return s.moving
+	case w.ReloadRounds == 0 || w.Reload == 0:
+		return 0
+	}
+	return min(s.moving, int(max(0, t-s.reloadAt)/w.Reload)*w.ReloadRounds)
+}
+
+// interrupt ends a reload that is still under way at a time.
+func (s *slot) interrupt(w *rules.Weapon, t clock.Micros) {
+	if !s.reloaded || t >= s.loadedAt {
+		return
+	}
+	left := s.moving - s.loaded(w, t)
+	s.spent += left
+	s.drawn -= left
+	s.moving -= left
+	s.loadedAt = max(t, s.reloadAt)
+}
+
+// pickup is a weapon that a body has equipped in a slot, in this life.
+type pickup struct {
+	weapon, before string
+	at             clock.Micros
+}
+
+// Picked returns the weapon that the body had picked up in a slot at a time, or nothing.
+func (a *Arsenal) Picked(slot uint8, t clock.Micros) string {
+	switch {
+	case int(slot) >= len(a.pickups):
+		return ""
+	case t < a.pickups[slot].at:
+		return a.pickups[slot].before
+	}
+	return a.pickups[slot].weapon
+}
+
+// Equip puts a weapon in a slot, with all its ammunition. If it is there already, only its reserve is filled.
+func (a *Arsenal) Equip(w *rules.Weapon, slot uint8, t clock.Micros) {
+	a.pickups[slot] = pickup{weapon: w.Name, before: a.pickups[slot].weapon, at: t}
+	s := a.change(w, slot)
+	s.drawn = min(s.drawn, 0)
+}
+
+// Cancel ends the slot's reload at t. The rounds that it has loaded one by one stay in the magazine.
+func (a *Arsenal) Cancel(w *rules.Weapon, slot uint8, t clock.Micros) {
+	a.change(w, slot).interrupt(w, t)
 }
 
 // slot returns the state of a weapon. One that is new to its slot has all its ammunition.
@@ -55,7 +110,10 @@ func (a *Arsenal) Empty(w *rules.Weapon, slot uint8, t clock.Micros) bool {
 	case s.reloaded && t <= s.reloadAt:
 		return s.before <= 0
 	}
-	return a.Reloading(w, slot, t+earlyGrace(w.Reload)) || s.spent >= w.Magazine
+	if w.ReloadRounds > 0 {
+		s.interrupt(w, t)
+	}
+	return (s.reloaded && w.ReloadRounds == 0 && t+earlyGrace(w.Reload) < s.loadedAt) || s.spent >= w.Magazine
 }
 
 // Reloading reports whether the slot's last reload is still unfinished at t.
@@ -67,6 +125,15 @@ func (a *Arsenal) Reloading(w *rules.Weapon, slot uint8, t clock.Micros) bool {
 // Rounds returns what is in the slot's magazine, counting a reload under way as done, and what is in its reserve.
 func (a *Arsenal) Rounds(w *rules.Weapon, slot uint8) (magazine, reserve int) {
 	s := a.slot(w, slot)
+	return max(0, w.Magazine-s.spent), max(0, w.Reserve-s.drawn)
+}
+
+// RoundsAt is Rounds at a time. Of a reload that goes round by round, it counts only what has been loaded.
+func (a *Arsenal) RoundsAt(w *rules.Weapon, slot uint8, t clock.Micros) (magazine, reserve int) {
+	s := a.slot(w, slot)
+	if w.ReloadRounds > 0 {
+		s.interrupt(w, t)
+	}
 	return max(0, w.Magazine-s.spent), max(0, w.Reserve-s.drawn)
 }
 
@@ -83,6 +150,7 @@ func (a *Arsenal) fire(r *rules.Rules, w *rules.Weapon, p pull, spend bool) {
 		s.before--
 		s.drawn++
 	default:
+		s.interrupt(w, p.time)
 		s.spent++
 	}
 }
@@ -95,6 +163,9 @@ func (a *Arsenal) Reload(w *rules.Weapon, slot uint8, t clock.Micros) {
 		}
 	}
 	s := a.change(w, slot)
+	if w.ReloadRounds > 0 { // the shot that ended the last may have been lost
+		s.interrupt(w, t)
+	}
 	magazine, reserve := a.Rounds(w, slot)
 	if a.Reloading(w, slot, t) {
 		s.before = 0
@@ -105,7 +176,11 @@ func (a *Arsenal) Reload(w *rules.Weapon, slot uint8, t clock.Micros) {
 	s.spent = w.Magazine - magazine - moved
 	s.drawn += moved
 	s.reloaded = true
+	s.moving = moved
 	s.reloadAt, s.loadedAt = t, t+w.Reload
+	if w.ReloadRounds > 0 {
+		s.loadedAt = t + w.Reload*clock.Micros((moved+w.ReloadRounds-1)/w.ReloadRounds)
+	}
 }
 
 // Stock adds rounds to the slot's reserve or, if they are negative, takes out as many as there are.
@@ -115,5 +190,10 @@ func (a *Arsenal) Stock(w *rules.Weapon, slot uint8, rounds int) {
 	}
 }
 
-// restock fills every magazine and reserve, as a spawn does.
-func (a *Arsenal) restock() { a.slots = [rules.MaxSlots]slot{} }
+// restock gives the body its loadout, with every magazine and reserve full, as a spawn does.
+func (a *Arsenal) restock(t clock.Micros) {
+	a.slots = [rules.MaxSlots]slot{}
+	for i := range a.pickups {
+		a.pickups[i] = pickup{before: a.pickups[i].weapon, at: t}
+	}
+}

@@ -24,12 +24,12 @@ type pull struct {
 type firing struct {
 	pull
 	earliest clock.Micros // that it can have been due
-	interval clock.Micros // of its weapon
+	weapon   *rules.Weapon
 }
 
 func newFiring(r *rules.Rules, w *rules.Weapon, p pull) firing {
 	frame := max(r.PoseInterval()+p.slowness, timerWobble)
-	return firing{pull: p, earliest: p.time - max(0, frame-earlyGrace(w.Interval)), interval: w.Interval}
+	return firing{pull: p, earliest: p.time - max(0, frame-earlyGrace(w.Quickest())), weapon: w}
 }
 
 // earlyGrace is how far ahead of its due time a shot may be, because a game's timers are not exact. The next shot is
@@ -42,16 +42,30 @@ type schedule struct {
 	slot    uint8  // of that shot
 	firedAt clock.Micros
 	used    [rules.MaxSlots]bool
-	due     [rules.MaxSlots]clock.Micros
+	due     [rules.MaxSlots]clock.Micros // of the next volley; most weapons have one shot in each
+	volleys [rules.MaxSlots]volley
+}
+
+// volley is what is left of the one that a slot has begun.
+type volley struct {
+	shots int
+	due   clock.Micros // of the next of them
 }
 
 // take adds the next shot, and reports whether it was in time.
 func (s *schedule) take(f *firing, swapTime clock.Micros) (inTime bool) {
 	at := f.earliest
 	inTime = true
+	w, v := f.weapon, &s.volleys[f.slot]
+	grace := earlyGrace(w.Quickest())
+	continues := w.Volley > 1 && v.shots > 0 && f.time < s.due[f.slot]-grace
 	if s.used[f.slot] {
-		at = max(at, s.due[f.slot])
-		inTime = f.time >= s.due[f.slot]-earlyGrace(f.interval)
+		due := v.due
+		if !continues {
+			due = max(due, s.due[f.slot])
+		}
+		at = max(at, due)
+		inTime = f.time >= due-grace
 	}
 	if s.last > 0 && s.slot != f.slot {
 		swapped := s.firedAt + swapTime - earlyGrace(swapTime)
@@ -62,7 +76,11 @@ func (s *schedule) take(f *firing, swapTime clock.Micros) (inTime bool) {
 	s.slot = f.slot
 	s.firedAt = max(min(at, f.time), f.time-timerWobble) // no long frame makes up for a swap
 	s.used[f.slot] = true
-	s.due[f.slot] = at + f.interval
+	v.due = at + w.Quickest()
+	v.shots--
+	if !continues {
+		s.due[f.slot], v.shots = at+w.Interval, w.Volley-1
+	}
 	return inTime
 }
 

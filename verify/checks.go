@@ -85,6 +85,14 @@ var checks = []Check{
 		Key:      "magazine",
 		Sentence: "the magazine was empty or being changed",
 	}, {
+		Reason: claim.ReasonPower, Stage: Trigger, shot: announcement.overpowered, Evidence: claim.FlagForgedShots,
+		Key:      "max_power",
+		Sentence: "it had a power that the weapon does not give, or had not had time to charge",
+	}, {
+		Reason: claim.ReasonCone, Stage: Trigger, shot: announcement.offCone, Evidence: claim.FlagForgedShots,
+		Key:      "cone",
+		Sentence: "its spread was narrower or wider than the weapon's",
+	}, {
 		Reason: claim.ReasonShooterDead, Stage: Trigger, shot: announcement.firedDead,
 		Sentence: "the shooter was dead",
 	}, {
@@ -125,7 +133,7 @@ var checks = []Check{
 		Sentence: "the projectile could not have struck there at that time",
 	}, {
 		Reason: claim.ReasonFriendly, Stage: Hit, Claimless: true, claim: (*inquiry).friendly, Key: "friendly_fire",
-		Sentence: "the rules do not let the shooter hurt that target",
+		Sentence: "the rules do not let that weapon of the shooter's affect that target",
 	}, {
 		Reason: claim.ReasonWrongLife, Stage: Hit, Claimless: true, claim: (*inquiry).citesWrongLife,
 		Sentence: "that life had ended",

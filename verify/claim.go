@@ -62,6 +62,7 @@ type inquiry struct {
 	attack   claim.Attack
 	mesh     [1]claim.Mesh
 	pellets  [rules.MaxPellets]geom.Vec
+	path     claim.Trajectory // of a projectile's claim
 	retested claim.Claim
 	rewound  claim.Pose // the one that the claim is rejudged against
 	rebuilt  claim.Pose // the one that the shooter should have drawn
@@ -144,5 +145,6 @@ func (q *inquiry) award(outcome claim.Outcome, reason claim.Reason, hit *claim.C
 	r.Outcome, r.Reason = outcome, reason
 	r.Stance, r.Parts = hit.Stance, hit.Parts
 	r.Damage, r.Piercing = damage.Total, damage.Piercing
+	r.Heals = q.Shot.Weapon.Heals
 	return *r
 }

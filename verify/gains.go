@@ -6,11 +6,11 @@ import (
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
-// Gains times what one member gives itself. Health, armour and each slot's rounds have a timer of their own. The zero
+// Gains times what one member gives itself. Health, armour, and each slot's rounds and weapon, have a timer of their own. The zero
 // value allows any gain.
 type Gains struct {
 	health, armour cooldown
-	rounds         [rules.MaxSlots]cooldown
+	rounds, equips [rules.MaxSlots]cooldown
 }
 
 type cooldown struct {
@@ -40,4 +40,13 @@ func (g *Gains) Take(r *rules.Rules, change claim.Vitals, slot uint8, rounds int
 		}
 	}
 	return ""
+}
+
+// TakeWeapon is Take for a weapon that is picked up. It reports whether that is in time.
+func (g *Gains) TakeWeapon(r *rules.Rules, slot uint8, t clock.Micros) bool {
+	if c := &g.equips[slot]; !c.started || t >= c.until {
+		*c = cooldown{started: true, until: t + r.Adjust.Interval}
+		return true
+	}
+	return false
 }

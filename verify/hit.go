@@ -3,6 +3,7 @@ package verify
 import (
 	"math"
 
+	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
@@ -15,7 +16,7 @@ func (q *inquiry) overreaches() bool {
 	c, w := &q.Claim, q.Shot.Weapon
 	pellets := c.Parts.Len()
 	return q.overclaimed || pellets == 0 || pellets > w.Pellets ||
-		(c.Frame != 0 && w.Kind != rules.Melee) || (c.Flight != 0 && w.Kind != rules.Projectile) ||
+		(c.Frame != 0 && w.Kind != rules.Melee) || ((c.Flight != 0 || c.Legs != claim.Legs{}) && w.Kind != rules.Projectile) ||
 		(c.Origin != geom.Vec{} && w.Kind == rules.Hitscan)
 }
 
@@ -31,25 +32,7 @@ func (q *inquiry) struckMisplaced() bool { return q.misplaced }
 
 func (q *inquiry) offHand() bool { return q.placement.fails(q.Shot.Terms) }
 
-// offPath: a projectile's impact does not fit its flight. It is not where the flight time puts it, or is past a wall, or
-// has not happened yet, or has no cause.
-func (q *inquiry) offPath() bool {
-	c, w := &q.Claim, q.Shot.Weapon
-	f, figures := q.attack.Flown(c, q.rules.OriginTolerance), &q.ruling.Figures
-	figures.Path, figures.Aside = f.Along, f.Aside
-	figures.Walled = figures.Walled || f.Walled
-	// With no level, the game may have walls that the room knows nothing of.
-	q.caused = f.Stopped || q.struck || w.Airburst || q.attack.Level == nil || q.burstOnMesh()
-	rounding := q.rules.UnitsPerMetre/100 + c.Origin.Len()*rounding
-	if c.Flight < 0 || c.Flight > q.rules.Lasts(w) || q.moment() > q.Link.ClockLimit ||
-		f.Along > q.rules.OriginTolerance+rounding || f.Aside > rounding || f.Walled {
-		return true
-	}
-	figures.Uncaused = !q.caused && !q.attack.Direct(c)
-	return figures.Uncaused
-}
-
-// friendly: under the shot's epoch, this shooter does this target no damage.
+// friendly: under the shot's epoch, this weapon of this shooter does not affect this target.
 func (q *inquiry) friendly() bool { return !q.Shot.Hurts(q.victim()) }
 
 func (q *inquiry) citesWrongLife() bool { return q.wrongLife(q.Claim.Life) }
@@ -90,6 +73,9 @@ func (q *inquiry) walledOff() bool { return !q.attack.Sighted(&q.Claim) }
 // Each part is taken to be as much larger as two bodies can move apart in a frame.
 func (q *inquiry) outsideArc() bool {
 	c, w := &q.Claim, q.Shot.Weapon
+	if c.Target == q.Shot.Shooter {
+		return false
+	}
 	apart := q.Shot.rules().Movement.Ground() + q.rules.Of(c.Kind).Movement.Ground()
 	margin := w.Radius + apart*q.rules.FrameTime(1).Seconds()
 	for i, part := range c.StanceIn(q.rules).Parts {

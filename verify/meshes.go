@@ -108,18 +108,12 @@ func (q *inquiry) hides(c *Carrier) bool {
 
 // crosses reports whether a mesh lay across a projectile's path, for max_rewind up to when the projectile got there.
 func (q *inquiry) crosses(c *Carrier) bool {
-	k, launched := q.Shot, c.Now-q.Claim.Flight
-	path, length := geom.Ray{Origin: k.Origin, Direction: q.attack.Direction}, k.Origin.Dist(q.attack.Source(&q.Claim))
+	launched := c.Now - q.Claim.Flight
 	var until, soonest, latest clock.Micros // of a run of stays across the path
 	running := false
 	for s := range q.stays(c, launched-q.rules.MaxRewind) {
-		var distance float64
-		across := s.there && s.Blocked(q.placement.chest, k.Origin)
-		if s.there && !across {
-			impact, met := s.Trace(path, length)
-			across, distance = met, impact.Distance
-		}
-		passing := launched + clock.Micros(distance/k.Weapon.Speed*float64(clock.Second))
+		flight, across := q.meets(&s)
+		passing := launched + flight
 		if !running {
 			until, soonest, latest = s.to, passing, passing
 		}
@@ -132,18 +126,39 @@ func (q *inquiry) crosses(c *Carrier) bool {
 	return false
 }
 
-// burstOnMesh reports whether a mesh can have been drawn just ahead of a projectile's impact.
-func (q *inquiry) burstOnMesh() bool {
+// meets returns when a projectile's path first meets a mesh that stays in one place.
+func (q *inquiry) meets(s *stay) (flight clock.Micros, met bool) {
+	if !s.there || s.Blocked(q.placement.chest, q.Shot.Origin) {
+		return 0, s.there
+	}
+	q.mesh[0] = s.Mesh
+	for leg := range q.path.Len() {
+		if seconds, met := q.path.Trace(leg, claim.Walls{Meshes: q.mesh[:]}, q.metres(hair)); met {
+			return clock.Micros(seconds * float64(clock.Second)), true
+		}
+	}
+	return 0, false
+}
+
+// meshAt reports whether a mesh can have been drawn on a ray, some time before the claim's hit.
+func (q *inquiry) meshAt(ray geom.Ray, limit float64, ago clock.Micros) bool {
 	for i := range q.Carriers {
-		c := &q.Carriers[i]
-		if c.unknownFor() > 0 {
+		c, reached := &q.Carriers[i], clock.Never
+		if c.unknownFor() > ago {
 			return true
 		}
-		for s := range q.stays(c, c.Now-q.rules.MaxRewind) {
-			q.mesh[0] = s.Mesh
-			if s.there && q.attack.Stopped(&q.Claim, claim.Walls{Meshes: q.mesh[:]}, q.rules.OriginTolerance) {
+		since := c.Now - ago - q.rules.MaxRewind
+		for s := range q.stays(c, since) {
+			reached = s.from
+			if !s.there || s.from > c.Now-ago+q.rules.MaxRewind {
+				continue
+			}
+			if _, met := s.Trace(ray, limit); met {
 				return true
 			}
+		}
+		if reached > c.Now-ago && c.History.Numbered(1) == nil { // that time is beyond the history's reach
+			return true
 		}
 	}
 	return false

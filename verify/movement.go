@@ -38,6 +38,7 @@ type gait struct {
 	stretches uint64       // so far
 	stretchAt clock.Micros // when this one began
 	summit    float64      // the greatest height of this life
+	impulses  []impulse    // of this life, oldest first
 	teleports
 }
 
@@ -116,10 +117,11 @@ func (s *Shooter) step(r *rules.Rules, from, to *claim.Pose) (across, upright tr
 	if way.Y < 0 {
 		vertical = s.fallSpeed(r, to)
 	}
+	moreAcross, moreUpright := s.pushed(r, from.Time, to.Time)
 	across.length = math.Sqrt(way.X*way.X + way.Z*way.Z)
-	across.needs = across.length / allowedSpeed(r, r.Movement.Ground())
+	across.needs = across.length / allowedSpeed(r, r.Movement.Ground()+moreAcross)
 	upright.length = math.Abs(way.Y)
-	upright.needs = upright.length / allowedSpeed(r, vertical)
+	upright.needs = upright.length / allowedSpeed(r, vertical+moreUpright)
 	return across, upright
 }
 

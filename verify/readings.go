@@ -87,7 +87,7 @@ func readFireRate(l *Logged) Reading {
 	if l.SinceLast == nil || l.Weapon == nil {
 		return Reading{}
 	}
-	return span(*l.SinceLast, l.Weapon.Interval).noting(true, "since the slot's last shot; the limit is on the average")
+	return span(*l.SinceLast, l.Weapon.Quickest()).noting(true, "since the slot's last shot; the limit is on the average")
 }
 
 func readUnseen(l *Logged) Reading {
@@ -118,6 +118,9 @@ func readPath(l *Logged) Reading {
 	return length(f.Path, f.OriginLimit).
 		hopeless(failed && f.Aside > l.Terms.Rules.UnitsPerMetre/100, fmt.Sprintf("%.4g units to one side", f.Aside)).
 		hopeless(f.Walled, "past a wall").
+		hopeless(f.LegFault == TurnsInMidAir, fmt.Sprintf("leg %d starts in mid-air", f.Leg)).
+		hopeless(f.LegFault == GainsSpeed, fmt.Sprintf("leg %d gains speed", f.Leg)).
+		hopeless(f.LegFault == TooManyBounces, fmt.Sprintf("leg %d is a bounce too many, or out of order", f.Leg)).
 		hopeless(f.Uncaused, "nothing there could set it off").
 		failing(failed)
 }

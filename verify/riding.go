@@ -112,7 +112,7 @@ func topSpeed(r *rules.Rules, p *claim.Pose) float64 {
 		return r.Fastest()
 	}
 	m := &r.Of(p.Kind).Movement
-	return max(m.Ground(), m.Fall)
+	return max(m.Ground(), m.Fall) + m.Impulse
 }
 
 // stray returns how far a body may have gone, by a time, from where a receiver's poses of it end.

@@ -37,6 +37,10 @@ type Figures struct {
 	Path        float64 `json:"path,omitempty"`   // from an impact to where its flight puts it; the limit is OriginLimit
 	Aside       float64 `json:"aside,omitempty"`  // from an impact to the path, less the radius; the limit is a centimetre
 
+	// Leg is the one at fault in a projectile's claim, counting the first as 0. Walled or LegFault says how.
+	Leg      int       `json:"leg,omitempty"`
+	LegFault PathFault `json:"leg_fault,omitempty"`
+
 	// Uncaused is set if all that is wrong with an impact is that nothing was there. A member
 	// that it struck may have told the shooter otherwise.
 	Uncaused bool `json:"uncaused,omitempty"`

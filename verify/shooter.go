@@ -76,11 +76,12 @@ func (s *Shooter) Break(terms *claim.Terms, p *claim.Pose, link *Link) (trespass
 		}
 		s.gait.summit = p.Position.Y
 		s.gait.teleports = teleports{}
+		s.gait.impulses = s.gait.impulses[:0]
 		if inherited := s.Kind != "" && present.number == 0 && p.Breaks > 1; inherited || terms.Round > max(1, present.round) {
 			s.gait.placedBy = t + placingTime
 		}
 		s.lives = [2]life{next, *present}
-		s.Arsenal.restock()
+		s.Arsenal.restock(t)
 	default:
 		return s.teleport(terms.Rules.Of(s.Kind), p.Number)
 	}
@@ -151,11 +152,11 @@ func (s *Shooter) slotFor(number uint64) *KnownShot {
 // NewestShot returns the highest number of any shot so far.
 func (s *Shooter) NewestShot() uint64 { return s.newestShot }
 
-// Hurts reports whether the shot can damage a body.
+// Hurts reports whether the shot can damage a body, or heal it.
 func (k *KnownShot) Hurts(target claim.Identity) bool {
 	by := k.By()
 	by.Team = k.team
-	return k.Terms.Hurts(by, target)
+	return k.Weapon != nil && k.Terms.Affects(k.Weapon, by, target)
 }
 
 // rules returns those of the shot's epoch, as they hold for its shooter.

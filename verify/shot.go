@@ -1,8 +1,11 @@
 package verify
 
 import (
+	"slices"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
 // Shot checks a shot and remembers it for its claims. terms are those of the shot's epoch, or nil if that epoch is
@@ -14,9 +17,10 @@ func (s *Shooter) Shot(shot *claim.Shot, terms *claim.Terms, link *Link) (known 
 	}
 	s.newestShot = max(s.newestShot, shot.Number)
 	k := s.slotFor(shot.Number)
+	shot.Weapon = s.Arsenal.Picked(shot.Slot, shot.Time)
 	*k = KnownShot{Shot: *shot, Terms: terms, team: s.Team}
 	if terms != nil {
-		k.Weapon = terms.WeaponOf(shot.By(), shot.Slot)
+		k.Weapon = terms.WeaponFired(shot)
 		k.slowness = s.Slowness(terms.Rules, shot.Time)
 	}
 	a := announcement{KnownShot: k, by: s, link: *link}
@@ -83,8 +87,10 @@ func (a announcement) skipsAhead() bool {
 	}
 	r := a.rules()
 	least := r.SwapTime
-	for _, name := range a.Terms.LoadoutOf(a.By()) {
-		least = min(least, r.Weapon(name).Interval)
+	for i := range r.Weapons {
+		if w := &r.Weapons[i]; w.Pickup || slices.Contains(a.Terms.LoadoutOf(a.By()), w.Name) {
+			least = min(least, w.Quickest())
+		}
 	}
 	due := previous.Time - max(r.PoseInterval()+previous.slowness, timerWobble) // at the earliest
 	return a.Time-due < clock.Micros(a.Number-previous.Number)*(least-earlyGrace(least))
@@ -94,6 +100,43 @@ func (a announcement) skipsAhead() bool {
 // magazines are gone.
 func (a announcement) noAmmo() bool {
 	return a.Life == a.by.lives[0].number && a.by.Arsenal.Empty(a.Weapon, a.Slot, a.Time)
+}
+
+// overpowered: the shot's power is outside the weapon's, or more than it can have charged to.
+func (a announcement) overpowered() bool {
+	least, _ := a.Weapon.Powers()
+	most := a.by.Charged(a.rules(), a.Weapon, a.Number, a.Time)
+	return a.Scale() < least*(1-rounding) || a.Scale() > most*(1+rounding)+LeastPower
+}
+
+// LeastPower is what a shot has in place of a power of 0, which would stand for 1. It does no damage.
+const LeastPower = 1e-12
+
+// Charged returns the most power that the numbered shot can have at a time. Charging starts no sooner than the shooter's last
+// shot, which its game's timer may have had due a frame earlier, or than its spawn.
+func (s *Shooter) Charged(r *rules.Rules, w *rules.Weapon, shot uint64, t clock.Micros) float64 {
+	least, most := w.Powers()
+	if w.Charge == 0 {
+		return most
+	}
+	since := s.lives[0].from
+	if t < since {
+		since = s.lives[1].from
+	}
+	for n := shot - 1; n > 0 && n+keptShots > shot; n-- {
+		if k := s.Known(n); k != nil {
+			since = max(since, k.Time-k.slowness)
+			break
+		}
+	}
+	charged := t - since + max(r.Of(s.Kind).PoseInterval(), timerWobble)
+	return least + (most-least)*max(0, min(1, charged.Seconds()/w.Charge.Seconds()))
+}
+
+// offCone: the shot names a spread outside the weapon's.
+func (a announcement) offCone() bool {
+	w := a.Weapon
+	return a.Cone != 0 && (a.Cone < w.Cone*(1-rounding) || a.Cone > max(w.Cone, w.MaxCone)*(1+rounding))
 }
 
 func (a announcement) firedDead() bool { return a.by.deadAt(a.Life, a.Time) }

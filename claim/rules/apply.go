@@ -118,7 +118,7 @@ func (e *editor) set(s section, name string, v *source.Value, nested []string) e
 	if ok {
 		path := dotted(s.path, name)
 		e.given[path] = v.At
-		if time, isTime := k.field.(span); isTime && time.ambiguous(v) {
+		if time, isTime := unwrapped(k.field).(span); isTime && time.ambiguous(v) {
 			n, _ := unitless(v)
 			return v.At.Errorf(`%s = %s needs a unit; write "%[2]ss" for seconds, or "%[2]sms" for milliseconds`,
 				path, decimal(n))
@@ -149,7 +149,7 @@ func (e *editor) set(s section, name string, v *source.Value, nested []string) e
 
 // advice adds what a field's limits do not make plain.
 func advice(f field, v *source.Value) string {
-	if _, isTime := f.(span); isTime {
+	if _, isTime := unwrapped(f).(span); isTime {
 		return " (a number with no unit is milliseconds)"
 	}
 	_, isNumber := source.ParseNumber(v.Text)

@@ -105,7 +105,7 @@ func (r *Rules) with(b *Body) *Rules {
 
 // Fastest returns the greatest speed at which any body may move along one axis, if it rides the fastest of the others.
 func (r *Rules) Fastest() float64 {
-	own, carrier := max(r.Movement.Ground(), r.Movement.Fall), 0.0
+	own, carrier := max(r.Movement.Ground(), r.Movement.Fall)+r.Movement.Impulse, 0.0
 	for i := range r.Bodies {
 		carrier = max(carrier, *cmp.Or(r.Bodies[i].Speed, &own))
 	}

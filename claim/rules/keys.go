@@ -98,6 +98,9 @@ func (m *Movement) keys() []key {
 		{"teleport_range", length{&m.TeleportRange, 0}, "How far one teleport may go. With 0, any distance."},
 		{"teleport_interval", span{&m.TeleportInterval, 0, maxWait, leastPause},
 			"Least time between two teleports in one life."},
+		{"impulse", rare{length{&m.Impulse, 0}}, "Most speed that impulses may add, a second. With 0 there are none."},
+		{"impulse_interval", rare{span{&m.ImpulseInterval, 0, maxWait, leastGain}}, "Least time between two impulses."},
+		{"impulse_time", rare{span{&m.ImpulseTime, 0, maxLasting, leastPause}}, "How long an impulse lasts. With 0, two seconds."},
 	}
 }
 
@@ -128,6 +131,17 @@ func (w *Weapon) keys() []key {
 		{"targets", count{&w.Targets, 0, MaxTargets},
 			"Most bodies that a pellet, a swing or a burst hits, nearest first. With 0, one for a pellet and else all."},
 		{"mask", bits{&w.Mask}, "The layers that the weapon hits, a bit for each."},
+
+		{"falloff", rare{curve{&w.Falloff}}, "The share of the damage that is left at each distance."},
+		{"min_power", rare{override{&w.MinPower, 0, maxShare}}, "The least by which a shot may scale its damage."},
+		{"max_power", rare{override{&w.MaxPower, 0, maxShare}}, "The most by which a shot may scale its damage."},
+		{"charge", rare{span{&w.Charge, 0, maxWait, leastPause}}, "How long power takes to rise from the least to the most."},
+		{"heals", rare{flag{&w.Heals}}, "Whether its damage is given as health."},
+		{"affects", rare{audience{&w.Affects}}, "Whom it hits. By default enemies or, if it heals, the team."},
+		{"volley", rare{count{&w.Volley, 0, maxVolley}}, "Shots that may be fired in each interval."},
+		{"volley_interval", rare{span{&w.VolleyInterval, 0, maxWait, leastCadence}}, "Least time between those shots."},
+		{"reload_rounds", rare{count{&w.ReloadRounds, 0, maxRounds}}, "Rounds that each reload time loads, until it is full."},
+		{"pickup", rare{flag{&w.Pickup}}, "Whether a body may equip the weapon in play."},
 	}, w.keysOfKind()...)
 }
 
@@ -155,11 +169,18 @@ func (w *Weapon) keysOfKind() []key {
 			{"launch", choice[Launch]{&w.Launch, []Launch{FireTime, Present}},
 				"When it leaves the muzzle for a member that hears of it late."},
 			{"airburst", flag{&w.Airburst}, "Whether it may burst where it has met neither a body nor the level."},
+			{"gravity", rare{length{&w.Gravity, 0}}, "Speed that it gains downwards each second."},
+			{"bounces", rare{count{&w.Bounces, 0, MaxBounces}}, "Times that it bounces off walls."},
+			{"bounciness", rare{override{&w.Bounciness, 0, 1}}, "Share of its speed that it keeps at each bounce."},
+			{"fuse", rare{span{&w.Fuse, 0, maxLasting, leastPause}}, "When it bursts, in place of at the end of its range."},
+			{"passes", rare{flag{&w.Passes}}, "Whether it passes through bodies, rather than bursting on them."},
 		}
 	default:
 		return []key{
 			{"pellets", count{&w.Pellets, 1, MaxPellets}, "Pellets in one shot."},
 			{"cone", number{&w.Cone, 0, 1.5}, "Radians from the aim to the edge of the spread."},
+			{"max_cone", rare{number{&w.MaxCone, 0, 1.5}}, "The most to which a shot may widen that."},
+			{"wall_depth", rare{length{&w.WallDepth, 0}}, "How much wall a pellet passes through, in all."},
 		}
 	}
 }
@@ -176,8 +197,8 @@ func (p *Part) keys() []key {
 		{"from", point{&p.Shape.A}, "One end of the capsule's axis, or the centre of a sphere."},
 		{"to", farEnd{point{&p.Shape.B}, &p.Shape.A}, "The other end. A part without it is a sphere."},
 		{"radius", girth{length{&p.Shape.Radius, minLength}, &p.Size}, "The capsule's radius."},
-		{"size", sides{point{&p.Size}}, "If given, the part is a box with these sides, and needs no radius."},
-		{"reach", spare{length{&p.Reach, 0}}, "How far a pose's hurtboxes may move each end of the part."},
+		{"size", rare{sides{point{&p.Size}}}, "If given, the part is a box with these sides, and needs no radius."},
+		{"reach", rare{length{&p.Reach, 0}}, "How far a pose's hurtboxes may move each end of the part."},
 		{"head", flag{&p.Head}, "Whether a weapon's head_pierce applies here."},
 		{"slack", length{&p.Slack, 0}, "How far outside the part a claimed pellet may pass and still be verified."},
 		{"pierce", override{&p.Pierce, 0, 1}, "If given, replaces the weapon's pierce and head_pierce in this part."},

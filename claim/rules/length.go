@@ -79,11 +79,6 @@ type farEnd struct {
 
 func (f farEnd) absent() bool { return *f.at == *f.near }
 
-// A spare length is one that most rules leave at 0, and need not write.
-type spare struct{ length }
-
-func (f spare) absent() bool { return *f.at == 0 }
-
 // sides is the size of a box, which a capsule leaves out.
 type sides struct{ point }
 

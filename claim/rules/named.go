@@ -62,6 +62,11 @@ func (e *editor) fillWeapon(w *Weapon, t *source.Value) error {
 			w.Damage, w.Interval, w.Pierce, w.HeadPierce = old.Damage, old.Interval, old.Pierce, old.HeadPierce
 			w.Magazine, w.Reserve, w.Reload = old.Magazine, old.Reserve, old.Reload
 			w.RewindCap, w.Targets, w.Mask = old.RewindCap, old.Targets, old.Mask
+			w.Falloff, w.Charge = old.Falloff, old.Charge
+			w.MinPower, w.MaxPower = old.MinPower, old.MaxPower
+			w.Heals, w.Affects = old.Heals, old.Affects
+			w.Volley, w.VolleyInterval = old.Volley, old.VolleyInterval
+			w.ReloadRounds, w.Pickup = old.ReloadRounds, old.Pickup
 		}
 	}
 	return e.fill(w.section(), t)

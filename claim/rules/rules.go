@@ -3,6 +3,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim/clock"
@@ -87,7 +88,14 @@ type Movement struct {
 	Teleport         bool
 	TeleportRange    float64      // 0: any distance
 	TeleportInterval clock.Micros // least time between two teleports in one life
+
+	Impulse         float64      // the most speed that impulses may add; 0: there are none
+	ImpulseInterval clock.Micros // least time between two
+	ImpulseTime     clock.Micros // see ImpulseLasts
 }
+
+// ImpulseLasts returns for how long an impulse adds its speed.
+func (m *Movement) ImpulseLasts() clock.Micros { return cmp.Or(m.ImpulseTime, 2*clock.Second) }
 
 // Ground returns the greatest level speed.
 func (m *Movement) Ground() float64 { return max(m.Run, m.Dash) }

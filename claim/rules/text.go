@@ -9,6 +9,7 @@ import (
 const preamble = `# Rules for a hitclaim room. A key that is left out keeps its default.
 # Lengths are in units. A time is a string such as "250ms" or "3s", or a number of milliseconds.
 # A file that lists a stance's parts replaces all of them.
+# docs/rules.md has more keys: for falloff, charge, grenades, healing, moving limbs and other bodies.
 
 `
 
@@ -22,6 +23,9 @@ func (r *Rules) Text() string {
 			fmt.Fprintf(&b, "\n%s\n", s.header)
 		}
 		for i, k := range s.keys {
+			if _, isRare := k.field.(rare); isRare && absent(k.field) {
+				continue
+			}
 			first := !explained[k.help]
 			explained[k.help] = true
 			if first {

@@ -22,7 +22,7 @@ func (c *conflict) Error() string { return c.message }
 func (r *Rules) Validate() error {
 	// Names come first, since the other messages print them.
 	for _, check := range []func() error{
-		r.checkNames, r.checkBodyNames, r.checkLimits, r.checkCaps, r.checkLasting, r.checkLoadouts,
+		r.checkNames, r.checkBodyNames, r.checkLimits, r.checkCaps, r.checkLasting, r.checkPairs, r.checkLoadouts,
 	} {
 		if err := check(); err != nil {
 			return err
@@ -114,6 +114,30 @@ func (r *Rules) checkLasting() error {
 		case lasts > maxLasting:
 			return &conflict{[]string{path + "speed", path + "range"}, fmt.Sprintf(
 				"%srange takes %v to fly, and the limit is %v; lower it, or raise speed", path, lasts, maxLasting)}
+		}
+	}
+	return nil
+}
+
+// checkPairs finds a weapon's key that makes no sense beside another.
+func (r *Rules) checkPairs() error {
+	for i := range r.Weapons {
+		w := &r.Weapons[i]
+		clash := func(key, other, message string) error {
+			path := "weapons." + w.Name + "."
+			return &conflict{[]string{path + key, path + other}, path + key + " " + message}
+		}
+		switch least, most := w.Powers(); {
+		case w.MinPower != nil && w.MaxPower != nil && *w.MinPower > *w.MaxPower:
+			return clash("min_power", "max_power", "is more than max_power; change one of the two")
+		case w.Charge > 0 && least == most:
+			return clash("charge", "max_power", "needs a range of power; set min_power or max_power")
+		case w.Volley > 1 && w.VolleyInterval < ms:
+			return clash("volley", "volley_interval", `needs a volley_interval of at least "1ms"`)
+		case w.Kind == Hitscan && w.MaxCone != 0 && w.MaxCone < w.Cone:
+			return clash("max_cone", "cone", "is less than cone, which is the least; change one of the two")
+		case w.Kind == Projectile && w.Passes && w.Splash == 0:
+			return clash("passes", "splash", "leaves it nothing to hit; give it a splash")
 		}
 	}
 	return nil

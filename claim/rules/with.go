@@ -95,6 +95,12 @@ func (r *Rules) clone() *Rules {
 	c.Loadout = slices.Clone(r.Loadout)
 	c.Level.Off = slices.Clone(r.Level.Off)
 	c.Weapons = slices.Clone(r.Weapons)
+	for i := range c.Weapons {
+		w := &c.Weapons[i]
+		w.Falloff, w.Affects = slices.Clone(w.Falloff), slices.Clone(w.Affects)
+		w.MinPower, w.MaxPower = cloned(w.MinPower), cloned(w.MaxPower)
+		w.Bounciness = cloned(w.Bounciness)
+	}
 	c.Stances = cloneStances(r.Stances)
 	c.Bodies = slices.Clone(r.Bodies)
 	for i := range c.Bodies {

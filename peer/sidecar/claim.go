@@ -26,6 +26,7 @@ type claimed struct {
 	Frame  *uint16
 	Flight *clock.Micros
 	Origin *geom.Vec
+	Legs   []claim.Turn
 }
 
 // citedPose takes every field of a view's pose, so that a game can change one and send it back.
@@ -73,6 +74,7 @@ func (c *conn) claim(r *room, q *claimRequest) (*claimReply, error) {
 // complete adds what the game gave of the blow or the impact.
 func (given *claimed) complete(cited claim.Claim) claim.Given {
 	c := claim.Given{Claim: cited, HasOrigin: given.Origin != nil, HasFlight: given.Flight != nil}
+	c.Legs = claim.NewLegs(given.Legs)
 	if given.Frame != nil {
 		c.Frame = *given.Frame
 	}

@@ -67,6 +67,7 @@ type verdictEvent struct {
 	Target claim.MemberID
 	claim.Verdict
 	PartNames []string
+	Origin    *geom.Vec
 	Authority claim.MemberID
 	Life      uint32
 	claim.Vitals
@@ -152,7 +153,11 @@ var eventBodies = map[peer.EventKind]func(*room, *peer.Event) codec.Message{
 	peer.EventVerdict: func(r *room, e *peer.Event) codec.Message {
 		entry, v := &e.Entry, &e.Entry.Verdict
 		names := partNames(r.termsOf(v.Epoch).Rules.Of(e.Body.Kind), v.Stance, &v.Parts)
-		return &verdictEvent{entry.Target, *v, names, entry.Authority, entry.Life, entry.Vitals, entry.Died}
+		var origin *geom.Vec
+		if e.Point != (geom.Vec{}) {
+			origin = &e.Point
+		}
+		return &verdictEvent{entry.Target, *v, names, origin, entry.Authority, entry.Life, entry.Vitals, entry.Died}
 	},
 	peer.EventHealth: func(_ *room, e *peer.Event) codec.Message {
 		return &healthEvent{e.Member, e.Member.Body(), e.Entry.Kind, e.Entry.Life, e.Entry.Vitals, e.Entry.Cause}

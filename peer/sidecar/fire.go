@@ -1,6 +1,8 @@
 package sidecar
 
 import (
+	"cmp"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
@@ -20,14 +22,16 @@ type shot struct {
 	Origin, Direction geom.Vec
 	Pellets           []geom.Vec
 	Tag               uint32
+	Power, Cone       float64
 }
 
 func describeShot(t *claim.Terms, s *claim.Shot) shot {
 	described := shot{
 		Shooter: s.Shooter, Owner: s.By().Owner, Kind: s.Kind, Shot: s.Number, Epoch: s.Epoch, Life: s.Life, Slot: s.Slot,
-		Origin: s.Origin, Direction: s.Direction, Tag: s.Tag,
+		Origin: s.Origin, Direction: s.Direction, Tag: s.Tag, Power: s.Scale(),
 	}
-	if w := t.WeaponOf(s.By(), s.Slot); w != nil {
+	if w := t.WeaponFired(s); w != nil {
+		described.Cone = cmp.Or(s.Cone, w.Cone)
 		described.Weapon, described.Pellets = w.Name, claim.AppendPellets(nil, t.Room, s, w)
 	}
 	return described
@@ -45,11 +49,14 @@ type hit struct {
 	Parts     claim.Parts
 	PartNames []string
 	Damage    float64
+	Heals     bool
 }
 
 func describeHit(r *rules.Rules, h *claim.Hit) hit {
 	names := partNames(r.Of(h.Kind), h.Stance, &h.Parts)
-	return hit{h.Number, h.Frame, h.Flight, h.Origin, h.Target, h.Life, h.Position, h.Stance, h.Parts, names, h.Damage}
+	return hit{
+		h.Number, h.Frame, h.Flight, h.Origin, h.Target, h.Life, h.Position, h.Stance, h.Parts, names, h.Damage, h.Heals,
+	}
 }
 
 func describeHits(r *rules.Rules, hits []claim.Hit) []hit {
@@ -77,6 +84,8 @@ type fireRequest struct {
 	Direction geom.Vec
 	At        *geom.Vec
 	Origin    *geom.Vec
+	Power     *float64
+	Cone      *float64
 	Judge     string
 	View      uint64
 	Tag       uint32
@@ -95,6 +104,7 @@ func (c *conn) fire(r *room, q *fireRequest) (*fireReply, error) {
 	}
 	f := peer.Fire{
 		Slot: q.Slot, Direction: q.Direction, At: q.At, Origin: q.Origin, Time: c.roomTime(r, q.Time), Tag: q.Tag,
+		Power: q.Power, Cone: q.Cone,
 	}
 	view, number, err := c.views.find(r, q.View)
 	switch q.Judge {

@@ -47,6 +47,12 @@ var ops = map[string]op{
 	"report":   inRoom((*conn).report),
 	"send":     inRoom((*conn).sendData),
 
+	"equip":      inRoom((*conn).equip),
+	"cancel":     inRoom((*conn).cancel),
+	"impulse":    inRoom((*conn).impulse),
+	"die":        inRoom((*conn).die),
+	"trajectory": inRoom((*conn).trajectory),
+
 	"add_body":    inRoom((*conn).addBody),
 	"remove_body": inRoom((*conn).removeBody),
 

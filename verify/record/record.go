@@ -8,6 +8,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/verify"
 )
 
@@ -33,6 +34,8 @@ const (
 	TypePose Type = "pose"
 	// TypeShot is a shot that the writer fired, or received at At: Shot, and Fault if it failed a check.
 	TypeShot Type = "shot"
+	// TypeDeed is something other than a shot that the body in Member did: Deed.
+	TypeDeed Type = "deed"
 	// TypeHit is a seen hit, in any mode: Claim, and the Damage that the writer showed for it. Body is the
 	// shooter, here and in the next, if that is an added body.
 	TypeHit Type = "hit"
@@ -110,12 +113,33 @@ type Record struct {
 
 	Body   claim.Identity    `json:"body,omitzero"`
 	Bodies []claim.BodyScore `json:"bodies,omitempty"`
+	Deed   Deed              `json:"deed,omitzero"`
 
 	Copies    int               `json:"copies,omitempty"`
 	Authority claim.MemberID    `json:"authority,omitempty"`
 	Tenure    uint64            `json:"tenure,omitempty"`
 	Doubt     Doubt             `json:"doubt,omitzero"`
 	Grounds   []claim.Suspicion `json:"grounds,omitempty"`
+}
+
+// DeedKind says what a body did.
+type DeedKind string
+
+// The deeds.
+const (
+	Equip   DeedKind = "equip"   // Slot, Weapon
+	Cancel  DeedKind = "cancel"  // Slot, which is 8 for all
+	Impulse DeedKind = "impulse" // Velocity
+)
+
+// Deed is one of them.
+type Deed struct {
+	Kind     DeedKind     `json:"kind"`
+	Time     clock.Micros `json:"time_us"` // on the clock of the body's owner
+	Slot     uint8        `json:"slot,omitempty"`
+	Weapon   string       `json:"weapon,omitempty"`
+	Velocity geom.Vec     `json:"velocity,omitzero"`
+	Ignored  bool         `json:"ignored,omitempty"` // the rules do not allow it
 }
 
 // Doubt is one piece of evidence that no shot or ruling shows.

@@ -13,6 +13,8 @@
 package combat
 
 import (
+	"unicode/utf8"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/classic"
@@ -167,9 +169,40 @@ func (c *Combat) Spawn(now clock.Micros, own *track.Own, p claim.Pose) error {
 
 // Fired judges the shot that a body has just fired, in a mode without claims, if this member keeps a book that it can touch.
 func (c *Combat) Fired(now clock.Micros, own *track.Own) {
-	if shot := own.Known(own.Shots); c.Track.HasAdded() {
+	if shot := own.Known(own.Shots); c.Track.HasAdded() || shot.Hurts(own.Identity()) {
 		c.classic.Shot(now, now, own.Body, shot, roster.ModeOf(shot).Once)
 	}
+}
+
+// Cancel ends a reload or a swing of one of this member's bodies.
+func (c *Combat) Cancel(now clock.Micros, own *track.Own, slot uint8) error {
+	err := c.Shooter.Cancel(now, own, slot)
+	if err == nil {
+		c.classic.Cancel(own.Body, slot)
+	}
+	return err
+}
+
+// Die ends the life of one of this member's bodies, as its game has decided. killer and shot may be 0.
+func (c *Combat) Die(now clock.Micros, own *track.Own, killer claim.MemberID, shot uint64, cause string) error {
+	book := c.Ledger.Book(own.ID)
+	switch err := own.CheckAlive(); {
+	case err != nil:
+		return err
+	case len(cause) > wire.MaxCause || !utf8.ValidString(cause):
+		return claim.Errorf(claim.ErrInvalid, "cause", "a cause is at most %d bytes of text", wire.MaxCause)
+	case killer == 0 && shot != 0:
+		return claim.Errorf(claim.ErrInvalid, "killer", "a shot needs its killer")
+	case killer != 0 && killer != own.ID.Field() && !book.HurtBy(killer, 0):
+		return claim.Errorf(claim.ErrInvalid, "killer", "body %d has done this one no damage in this life; leave it out", killer)
+	case killer != 0 && killer != own.ID.Field() && !book.HurtBy(killer, shot):
+		return claim.Errorf(claim.ErrInvalid, "shot", "shot %d of body %d has done this one no damage in this life", shot, killer)
+	}
+	death := claim.Entry{Life: own.Latest.Life, Cause: cause, Verdict: claim.Verdict{Shooter: killer, Shot: shot}}
+	own.DeclareDeath(&death)
+	c.Ledger.Kill(now, book, &death)
+	own.Die(now, death.Life) // a referee has yet to enter it
+	return nil
 }
 
 // Adjust changes the vitals and spare rounds of one of this member's bodies.

@@ -73,6 +73,13 @@ func (c *Combat) route(now, arrival clock.Micros, from *roster.Member, m *wire.M
 		if book.Body.Supply(now, terms, m) {
 			c.Ledger.Adjust(now, book, terms, m.Change, m.Cause)
 		}
+	case wire.KindEquip, wire.KindCancel, wire.KindImpulse:
+		c.Track.Do(now, body, c.Roster.TermsOrPresent(m.Epoch), m)
+		if m.Kind == wire.KindCancel {
+			c.classic.Cancel(body, m.Slot)
+		}
+	case wire.KindDie:
+		c.Ledger.Kill(now, book, &m.Entry)
 	case wire.KindSuspicion:
 		c.Roster.Hear(now, from, m.Suspicion)
 	case wire.KindFence:

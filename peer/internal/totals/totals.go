@@ -25,13 +25,13 @@ type Sum struct {
 
 // Spoils is what has been done to all the bodies that one member has added. It outlasts their books.
 type Spoils struct {
-	Entries uint64 // counts the verdicts folded
+	Entries uint64 // counts those that have added to it
 	Credits Credits
 }
 
 // Fold applies the next entry of one of those books.
 func (s *Spoils) Fold(e *claim.Entry) {
-	if e.Kind == claim.EntryVerdict {
+	if e.Verdict.Shooter != 0 {
 		s.Entries++
 		s.Credits.Add(creditOf(e))
 	}
@@ -56,15 +56,19 @@ func (b *Sum) Fold(e *claim.Entry) {
 	if e.Died {
 		b.Deaths++
 	}
-	if e.Kind != claim.EntryVerdict {
-		return
+	if e.Verdict.Shooter != 0 {
+		b.Credits.Add(creditOf(e))
 	}
-	b.Credits.Add(creditOf(e))
-	b.Taken = claim.Points(b.Taken + e.Verdict.Damage)
+	b.Taken = claim.Points(b.Taken + e.Verdict.Harm())
 }
 
+// creditOf gives a body nothing for what it does to itself.
 func creditOf(e *claim.Entry) Credit {
-	credit := Credit{Shooter: e.Verdict.Shooter, Answered: e.Verdict.Claim, Damage: e.Verdict.Damage}
+	credit := Credit{Shooter: e.Verdict.Shooter, Answered: e.Verdict.Claim}
+	if credit.Shooter == e.Target {
+		return credit
+	}
+	credit.Damage = e.Verdict.Harm()
 	if e.Died {
 		credit.Kills = 1
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/totals"
 	"github.com/hitclaim/hitclaim/verify"
 )
@@ -67,6 +68,7 @@ func (c *Codec) shot(s *claim.Shot) {
 	c.vec(&s.Direction)
 	c.require(math.Abs(s.Direction.Dot(s.Direction)-1) <= unitSlack)
 	c.uint32(&s.Tag)
+	c.floats(&s.Power, &s.Cone)
 }
 
 func (c *Codec) parts(p *claim.Parts) {
@@ -89,6 +91,18 @@ func (c *Codec) claim(cl *claim.Claim) {
 	c.count(&cl.To)
 	c.body(&cl.Body)
 	c.parts(&cl.Parts)
+	c.legs(&cl.Legs)
+}
+
+func (c *Codec) legs(legs *claim.Legs) {
+	turns := legs.Turns()
+	list(c, &turns, claim.MaxLegs, func(c *Codec, turn *claim.Turn) {
+		c.time(&turn.Flight)
+		c.vec(&turn.Origin)
+	})
+	if c.reading {
+		*legs = claim.NewLegs(turns)
+	}
 }
 
 func (c *Codec) vitals(v *claim.Vitals) {
@@ -110,6 +124,7 @@ func (c *Codec) entry(e *claim.Entry) {
 		c.verdict(&e.Verdict)
 	case claim.EntryAdjust:
 		c.string(&e.Cause, MaxCause)
+		c.killer(&e.Verdict)
 	case claim.EntrySpawn:
 	}
 }
@@ -127,6 +142,12 @@ func (c *Codec) verdict(v *claim.Verdict) {
 	c.uint8(&v.Stance)
 	c.parts(&v.Parts)
 	c.points(&v.Damage)
+	c.bool(&v.Heals)
+}
+
+func (c *Codec) killer(v *claim.Verdict) {
+	c.id(&v.Shooter)
+	c.count(&v.Shot)
 }
 
 // reason goes by name, so that a new check needs no number.
@@ -187,4 +208,24 @@ func (c *Codec) credits(credits *totals.Credits) {
 func (c *Codec) spoils(s *totals.Spoils) {
 	c.count(&s.Entries)
 	c.credits(&s.Credits)
+}
+
+// deed codes the messages in which a body does something other than move, fire and reload.
+func (c *Codec) deed(m *Message) {
+	c.bodyID(&m.Body)
+	c.epoch(&m.Epoch)
+	c.time(&m.Time)
+	switch m.Kind {
+	case KindEquip:
+		unsigned(c, &m.Slot, rules.MaxSlots-1)
+		c.string(&m.Weapon, maxLoadName)
+	case KindCancel:
+		unsigned(c, &m.Slot, AnySlot)
+	case KindImpulse:
+		c.vec(&m.Velocity)
+	default:
+		c.uint32(&m.Entry.Life)
+		c.string(&m.Entry.Cause, MaxCause)
+		c.killer(&m.Entry.Verdict)
+	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/totals"
 )
@@ -39,6 +40,20 @@ const (
 	KindData // Data
 )
 
+// More messages of combat.
+const (
+	KindEquip   Kind = iota + 20 // Body, Epoch, Time, Slot, Weapon
+	KindCancel                   // Body, Epoch, Time, Slot (AnySlot for all)
+	KindImpulse                  // Body, Epoch, Time, Velocity
+	KindDie                      // Body, Epoch, and the Life, Cause and Verdict's Shooter and Shot of Entry
+)
+
+// AnySlot stands for every slot.
+const AnySlot = rules.MaxSlots
+
+// OfCombat reports whether a kind is one of combat's.
+func (k Kind) OfCombat() bool { return k < KindState || (k >= KindEquip && k <= KindDie) }
+
 // Messages between strangers, and the invite, which is pasted rather than sent.
 const (
 	KindJoin   Kind = iota + 32 // Join
@@ -55,26 +70,28 @@ const (
 
 // Message is any message. It is one flat value so that it can be reused without allocating.
 type Message struct {
-	Kind   Kind
-	Body   claim.BodyID // the sender's that the message is about; 0: its own
-	Epoch  claim.Epoch
-	Pose   claim.Pose
-	Grain  Grain
-	Stamps Stamps
-	Shot   claim.Shot // Shooter, Owner and Kind are not sent: they follow from Body
-	Claim  claim.Claim
-	Entry  claim.Entry
-	Time   clock.Micros
-	Slot   uint8
-	Rounds int
-	Change claim.Vitals
-	Cause  string
-	Member claim.MemberID
-	Tenure uint64
-	Book   totals.Sum
-	Spoils totals.Spoils
-	Final  bool
-	Bodies []Added
+	Kind     Kind
+	Body     claim.BodyID // the sender's that the message is about; 0: its own
+	Epoch    claim.Epoch
+	Pose     claim.Pose
+	Grain    Grain
+	Stamps   Stamps
+	Shot     claim.Shot // Shooter, Owner and Kind are not sent: they follow from Body
+	Claim    claim.Claim
+	Entry    claim.Entry
+	Time     clock.Micros
+	Slot     uint8
+	Weapon   string
+	Velocity geom.Vec
+	Rounds   int
+	Change   claim.Vitals
+	Cause    string
+	Member   claim.MemberID
+	Tenure   uint64
+	Book     totals.Sum
+	Spoils   totals.Spoils
+	Final    bool
+	Bodies   []Added
 
 	Suspicion claim.Suspicion // By is not sent: it is the sender
 
@@ -148,6 +165,8 @@ func (c *Codec) message(m *Message) {
 			c.floats(&m.Change.Health, &m.Change.Armour)
 			c.string(&m.Cause, MaxCause)
 		}
+	case KindEquip, KindCancel, KindImpulse, KindDie:
+		c.deed(m)
 	case KindBook:
 		c.id(&m.Member)
 		c.count(&m.Tenure)

@@ -54,6 +54,11 @@ func (j *Judge) Remove(b *track.Body) {
 	j.attacks = slices.DeleteFunc(j.attacks, func(a attack) bool { return a.By == b })
 }
 
+// Cancel ends a body's swing, in a slot or in wire.AnySlot.
+func (j *Judge) Cancel(b *track.Body, slot uint8) {
+	j.attacks = slices.DeleteFunc(j.attacks, func(a attack) bool { return a.Swings(b, slot) })
+}
+
 // Plays reports whether an attack from before a numbered epoch is still under way.
 func (j *Judge) Plays(epoch uint64) bool {
 	return slices.ContainsFunc(j.attacks, func(a attack) bool { return a.Before(epoch) })
@@ -85,7 +90,7 @@ func (j *Judge) Shot(now, arrival clock.Micros, by *track.Body, shot *verify.Kno
 			j.apply(now, own, &c, j.verifier.Shot(&c, mode.Judge))
 			settled = true
 		}
-		if shot.Fault == "" && (!settled || j.track.HasAdded()) {
+		if shot.Fault == "" && (!settled || j.track.HasAdded() || by == own.Body) {
 			j.start(now, arrival, by, shot, &link, settled)
 		}
 	}
@@ -156,7 +161,7 @@ func (j *Judge) play(now clock.Micros, a *attack) bool {
 	for i := range j.hits {
 		hit := &j.hits[i].Claim
 		target := j.track.Body(hit.Target.Body())
-		if j.ledger.Keeps(target) && (target != own || shot.Weapon.Kind != rules.Hitscan) {
+		if j.ledger.Keeps(target) && (target != own || target == a.By || shot.Weapon.Kind != rules.Hitscan) {
 			a.ruled = a.ruled || target == own
 			j.ruleBlow(now, a.By, shot, hit)
 		}

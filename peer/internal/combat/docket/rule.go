@@ -6,6 +6,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/track"
@@ -48,7 +49,7 @@ func (d *Docket) ReceiveShot(now, arrival clock.Micros, by *track.Body, shot *cl
 		return nil, repeat
 	}
 	if !repeat {
-		d.room.Observe(&record.Record{Type: record.TypeShot, At: arrival, Shot: *shot, Fault: known.Fault})
+		d.room.Observe(&record.Record{Type: record.TypeShot, At: arrival, Shot: known.Shot, Fault: known.Fault})
 	}
 	if !repeat && known.Fault == "" {
 		flown := arrival - track.Launch(known, arrival, &link)
@@ -195,6 +196,10 @@ func (d *Docket) keepRuling(now clock.Micros, w *waiting, ruling *verify.Ruling)
 		Verdict: ruling.Verdict, piercing: ruling.Piercing, life: w.Claim.Life, own: d.track.Owns(w.shooter),
 		proof: proofOf(&w.Case, ruling), judgedAt: now, answeredAt: now,
 		nearCut: now < book.ReplacedAt+overtaking || w.Shot == nil || w.Shot.Epoch.Number < d.room.Terms.Tenure,
+	}
+	c.source = w.Claim.Origin
+	if w.Shot != nil && w.Shot.Weapon != nil && w.Shot.Weapon.Kind == rules.Hitscan {
+		c.source = w.Shot.Origin
 	}
 	c.await(now)
 	if c.nearCut && book.Totals.Answered(c.Shooter, c.Claim) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/verify"
 )
 
@@ -42,8 +43,9 @@ const (
 type judgedClaim struct {
 	claim.Verdict // that the ruling would give
 	piercing      float64
-	life          uint32 // of the target
-	own           bool   // this member made the claim
+	source        geom.Vec // of the blow: the muzzle, the hand or the burst
+	life          uint32   // of the target
+	own           bool     // this member made the claim
 	proof         proof
 
 	state      state

@@ -62,7 +62,11 @@ func (d *Docket) tell(f *file, c *judgedClaim, e *claim.Entry) {
 		told.Verdict.Shot = c.Shot
 	}
 	if !hadOne {
-		d.room.Out.TellEntry(outbox.Verdict, &told)
+		news := outbox.Event{Kind: outbox.Verdict, Member: e.Target, Entry: told}
+		if c != nil {
+			news.Point = c.source
+		}
+		d.room.Out.Tell(&news)
 	}
 }
 
@@ -80,7 +84,8 @@ func (d *Docket) answer(now clock.Micros, f *file, c *judgedClaim, e *claim.Entr
 	case v.Digest != c.Digest: // either the shooter told them different things, or the keeper pretends so
 		c.state, c.wasDisputed = disputed, true
 		d.doubtSilence(now, f, c, false)
-	case v.Damage < c.Damage && d.clearlyWrong(now, f, c, e):
+	case (v.Damage > 0 && v.Heals != c.Heals) || (c.Heals && v.Damage > c.Damage && v.Outcome == claim.Accepted),
+		v.Damage < c.Damage && d.clearlyWrong(now, f, c, e):
 		c.state, c.wasDisputed = disputed, true
 		d.room.Doubt(now, e.Authority, record.Doubt{
 			Flag: claim.FlagFalseVerdicts, Shooter: c.Shooter, Shot: c.Shot, Claim: c.Claim, Target: e.Target,

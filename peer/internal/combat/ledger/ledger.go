@@ -172,3 +172,22 @@ func (b *Book) Verdict(shooter claim.MemberID, number uint64) *claim.Entry {
 	}
 	return nil
 }
+
+// HurtBy reports whether a shooter has damaged the body in its present life: with the numbered shot or, for 0, with any. If
+// the recent entries neither reach back to the spawn nor name the shooter, any damage that it has ever done will do.
+func (b *Book) HurtBy(shooter claim.MemberID, shot uint64) bool {
+	named := false
+	for n := b.Totals.Entries; b.Entry(n) != nil; n-- {
+		e := b.Entry(n)
+		if e.Kind == claim.EntrySpawn {
+			return false
+		}
+		if v := &e.Verdict; v.Shooter == shooter && v.Harm() > 0 {
+			if shot == 0 || v.Shot == shot {
+				return true
+			}
+			named = true
+		}
+	}
+	return !named && b.Totals.Credits.Tally(shooter).Dealt > 0
+}

@@ -1,8 +1,11 @@
 package ledger
 
 import (
+	"slices"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
 	"github.com/hitclaim/hitclaim/peer/internal/totals"
@@ -101,6 +104,9 @@ func (l *Ledger) fold(now clock.Micros, b *Book) {
 func (l *Ledger) checkSums(now clock.Micros, b *Book, e *claim.Entry) {
 	r := l.room.TermsOrPresent(e.Verdict.Epoch).Rules.Of(b.Body.Kind)
 	has, most := e.Health+e.Armour, b.Totals.Health+b.Totals.Armour
+	if by := &e.Verdict; e.Kind == claim.EntryAdjust && by.Shooter != 0 && by.Shooter != e.Target && !b.HurtBy(by.Shooter, 0) {
+		l.room.Doubt(now, e.Authority, record.Doubt{Flag: claim.FlagFalseVerdicts, Target: e.Target, Shot: by.Shot})
+	}
 	switch {
 	case e.Authority == l.room.Self.ID || e.Health == 0 || b.Totals.Entries == 0:
 		return
@@ -108,6 +114,8 @@ func (l *Ledger) checkSums(now clock.Micros, b *Book, e *claim.Entry) {
 		most = r.Health + r.Armour
 	case e.Kind == claim.EntryAdjust:
 		most += r.Adjust.Health + r.Adjust.Armour
+	case e.Verdict.Heals && slices.ContainsFunc(r.Weapons, func(w rules.Weapon) bool { return w.Heals }):
+		most += e.Verdict.Damage
 	case !r.GameHealth:
 		most -= e.Verdict.Damage
 	}

@@ -23,7 +23,11 @@ func (l *Ledger) next(body *track.Body, after *totals.Sum, kind claim.EntryKind)
 func (l *Ledger) Judged(body *track.Body, after *totals.Sum, v claim.Verdict, piercing float64) claim.Entry {
 	e := l.next(body, after, claim.EntryVerdict)
 	e.Verdict = v
-	if !l.room.TermsOrPresent(v.Epoch).Rules.GameHealth {
+	switch r := l.room.TermsOrPresent(v.Epoch).Rules.Of(body.Kind); {
+	case r.GameHealth:
+	case v.Heals:
+		e.Vitals = after.Healed(v.Damage, r.Health)
+	default:
 		e.Vitals = after.After(claim.Damage{Total: v.Damage, Piercing: piercing})
 		e.Died = after.Health > 0 && e.Health == 0
 	}
@@ -113,13 +117,22 @@ func (l *Ledger) Spawn(now clock.Micros, b *Book, life uint32) {
 // Quit charges a death for a life that a body has ended while its book has it alive. So a new life is no way out of a
 // fight. It does nothing unless this member keeps the book.
 func (l *Ledger) Quit(now clock.Micros, b *Book, life uint32) {
-	if !l.Keeps(b.Body) || b.Totals.Life != life || b.Totals.Health <= 0 {
+	l.Kill(now, b, &claim.Entry{Life: life, Cause: "gave up its life"})
+}
+
+// Kill enters a death that a body has declared, with its life, cause and killer, if this member keeps its book and that has it
+// alive. A killer that has not hurt it in that life gets no credit.
+func (l *Ledger) Kill(now clock.Micros, b *Book, death *claim.Entry) {
+	if !l.Keeps(b.Body) || b.Totals.Life != death.Life || b.Totals.Health <= 0 {
 		return
 	}
 	e := l.next(b.Body, &b.Totals, claim.EntryAdjust)
 	e.Health = 0
 	e.Died = true
-	e.Cause = "gave up its life"
+	e.Cause = death.Cause
+	if by := &death.Verdict; b.HurtBy(by.Shooter, by.Shot) {
+		e.Verdict = claim.Verdict{Shooter: by.Shooter, Shot: by.Shot}
+	}
 	l.Write(now, b, &e, outbox.Reliable)
 }
 

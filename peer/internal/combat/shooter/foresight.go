@@ -12,10 +12,10 @@ import (
 // A member shows its game no damage that it can tell will be refused. It passes over bodies that no claim could hurt,
 // brings forward a view that is too old to be cited, and tries each claim on its own verifier before making it.
 
-// damageable reports whether a claim that is made now, under the given terms, could hurt a drawn body.
-func (s *Shooter) damageable(now clock.Micros, own *track.Own, terms *claim.Terms, b *track.Body, d *claim.Drawn) bool {
+// damageable reports whether a claim that is made now, under the given terms, could stand on a drawn body.
+func (s *Shooter) damageable(now clock.Micros, terms *claim.Terms, b *track.Body, d *claim.Drawn) bool {
 	switch {
-	case !d.Alive || !b.InPlay() || !terms.Hurts(own.Identity(), b.Identity()):
+	case !d.Alive || !b.InPlay():
 		return false
 	case s.track.Modified:
 		return true
@@ -82,7 +82,7 @@ func (s *Shooter) makeCitable(now, moment clock.Micros, own *track.Own, shot *ve
 			}
 		}
 	}
-	return s.damageable(now, own, shot.Terms, b, d)
+	return s.damageable(now, shot.Terms, b, d)
 }
 
 // oldestCitable returns the oldest time that a claim made now can cite, and still be taken as it stands.

@@ -90,7 +90,7 @@ func (s *Shooter) vet(now clock.Micros, own *track.Own, shot *verify.KnownShot, 
 	if hit.Parts.Len() == 0 {
 		return false
 	}
-	hit.Damage = attack.Damage(&hit.Claim).Total
+	hit.Damage, hit.Heals = attack.Damage(&hit.Claim).Total, shot.Weapon.Heals
 	refusal := s.foresee(now, own, shot, hit)
 	if refusal != "" && (shot.Fault != "" || !verify.Forged(refusal)) {
 		s.withhold(now, own, hit, refusal)
@@ -107,13 +107,18 @@ func (s *Shooter) complete(now clock.Micros, own *track.Own, shot *verify.KnownS
 	switch w := shot.Weapon; {
 	case w.Kind == rules.Projectile && !cl.HasOrigin && !cl.HasFlight:
 		return "origin", "or flight_us must say where the projectile burst"
+	case w.Kind == rules.Projectile && w.Bounces > 0 && (!cl.HasOrigin || !cl.HasFlight):
+		return "origin", "and flight_us must both be given for a projectile that bounces"
 	case w.Kind == rules.Melee && !cl.HasOrigin:
 		s.meshes = s.track.Meshes(now, s.meshes[:0], own.Body)
 		cl.Origin = track.Hand(shot.Terms, s.meshes, &own.Latest.Body)
 	case w.Kind == rules.Projectile && !cl.HasOrigin:
-		cl.Origin = shot.Origin.Add(shot.Direction.Scale(w.Speed * cl.Flight.Seconds()))
+		launch := s.attackOf(shot).Launch()
+		cl.Origin, _ = launch.At(cl.Flight.Seconds())
+	case w.Kind == rules.Projectile && !cl.HasFlight && w.Gravity > 0:
+		return "flight_us", "must be given for a projectile that falls"
 	case w.Kind == rules.Projectile && !cl.HasFlight && track.InRange(cl.Origin):
-		cl.Flight = clock.Micros(min(cl.Origin.Dist(shot.Origin), w.Range) / w.Speed * float64(clock.Second))
+		cl.Flight = clock.Micros(min(cl.Origin.Dist(shot.Origin)/w.Speed, shot.Terms.Rules.Lasts(w).Seconds()) * float64(clock.Second))
 	}
 	cl.Body = tidy(cl.Body)
 	cl.Claim = cl.Rounded()
@@ -138,13 +143,16 @@ func flaw(shot *verify.KnownShot, cl *claim.Claim) (field, why string) {
 	case w.Kind == rules.Melee && (int(cl.Frame) < w.FirstFrame || int(cl.Frame) > w.LastFrame):
 		return "frame", fmt.Sprintf("must be from %d to %d, the weapon's active frames", w.FirstFrame, w.LastFrame)
 	case cl.Flight < 0 || cl.Flight > shot.Terms.Rules.Lasts(w):
-		return "flight_us", fmt.Sprintf("must be from 0 to %d, when the range is flown", shot.Terms.Rules.Lasts(w))
+		return "flight_us", fmt.Sprintf("must be from 0 to %d, when its fuse or range ends", shot.Terms.Rules.Lasts(w))
 	case !track.InRange(cl.Origin):
 		return "origin", "is not finite, or too large"
 	case cl.Parts.Len() == 0:
 		return "parts", "names no hit"
 	case cl.Parts.Len() > shot.Weapon.Pellets:
 		return "parts", fmt.Sprintf("names more than the weapon's %d pellets", shot.Weapon.Pellets)
+	}
+	if field, why := flawedLegs(shot.Weapon, cl); field != "" {
+		return field, why
 	}
 	for pellet := range cl.Parts.Len() {
 		if part, _ := cl.Parts.Part(pellet); part >= len(cl.StanceIn(shot.Terms.Rules).Parts) {
@@ -155,6 +163,26 @@ func flaw(shot *verify.KnownShot, cl *claim.Claim) (field, why string) {
 		return "target", "is one claim too many: see the weapon's targets and rehit, and give a projectile one impact"
 	}
 	return unsendable(cl)
+}
+
+func flawedLegs(w *rules.Weapon, cl *claim.Claim) (field, why string) {
+	turns, last := cl.Legs.Turns(), clock.Micros(0)
+	switch {
+	case len(turns) > 0 && (w.Kind != rules.Projectile || w.Bounces == 0):
+		return "legs", "are only for a projectile that bounces"
+	case len(turns) > claim.MaxLegs:
+		return "legs", fmt.Sprintf("may be at most %d; give a run of small hops as one leg", claim.MaxLegs)
+	}
+	for i, turn := range turns {
+		if !track.InRange(turn.Origin) {
+			return fmt.Sprintf("legs[%d].origin", i), "is not finite, or too large"
+		}
+		if turn.Flight < last || turn.Flight > cl.Flight {
+			return fmt.Sprintf("legs[%d].flight_us", i), "must be no less than that of the leg before, and no more than the claim's"
+		}
+		last = turn.Flight
+	}
+	return "", ""
 }
 
 // unsendable finds what in a cited pose a receiver could not read.

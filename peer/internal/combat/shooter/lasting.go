@@ -5,6 +5,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/track"
 	"github.com/hitclaim/hitclaim/verify"
@@ -24,12 +25,24 @@ func (s *Shooter) View(now clock.Micros, viewer *track.Own, dst claim.View) clai
 	for _, d := range s.all {
 		if b := s.track.Body(d.ID); b != viewer.Body {
 			b.Shown(&d)
-			d.Damageable = armed && s.damageable(now, viewer, s.room.Terms, b, &d)
+			d.Damageable = armed && s.room.Terms.Hurts(viewer.Identity(), b.Identity()) && s.damageable(now, s.room.Terms, b, &d)
 			dst = append(dst, d)
 		}
 	}
 	s.play(now, &s.all)
 	return dst
+}
+
+// Cancel ends a body's reload and its swing, in a slot or in wire.AnySlot.
+func (s *Shooter) Cancel(now clock.Micros, own *track.Own, slot uint8) error {
+	swings := func(a track.Attack) bool { return a.Swings(own.Body, slot) }
+	last := own.Known(own.Shots) // its game may be judging it
+	swinging := last != nil && last.Weapon != nil && last.Weapon.Kind == rules.Melee && now <= last.Time+last.Terms.Rules.Lasts(last.Weapon)
+	if err := own.Cancel(now, slot, swinging || slices.ContainsFunc(s.attacks, swings)); err != nil {
+		return err
+	}
+	s.attacks = slices.DeleteFunc(s.attacks, swings)
+	return nil
 }
 
 // Forget drops the attacks of a body.

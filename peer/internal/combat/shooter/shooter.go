@@ -60,10 +60,16 @@ func New(room *roster.Roster, t *track.Track, l *ledger.Ledger, d *docket.Docket
 	return &Shooter{room: room, track: t, ledger: l, docket: d, ClaimableUntil: -clock.Never}
 }
 
+// Given is what a game may say of a shot, or leave out.
+type Given struct {
+	Origin, At  *geom.Vec
+	Power, Cone *float64
+}
+
 // Fire completes and announces a shot of which the game has given the slot, direction, time and tag. The attack that it
 // returns is good until the next call but Judge. Either Judge or LeaveToGame follows.
-func (s *Shooter) Fire(now clock.Micros, own *track.Own, shot *claim.Shot, origin, at *geom.Vec) (*claim.Attack, error) {
-	if err := s.aim(now, own, shot, origin, at); err != nil {
+func (s *Shooter) Fire(now clock.Micros, own *track.Own, shot *claim.Shot, given Given) (*claim.Attack, error) {
+	if err := s.aim(now, own, shot, given); err != nil {
 		return nil, err
 	}
 	terms := s.room.Terms
@@ -92,7 +98,8 @@ func (s *Shooter) attackOf(shot *verify.KnownShot) *claim.Attack {
 }
 
 // aim fills in a shot's time, origin and direction, and makes sure that the weapon can fire it.
-func (s *Shooter) aim(now clock.Micros, own *track.Own, shot *claim.Shot, origin, at *geom.Vec) error {
+func (s *Shooter) aim(now clock.Micros, own *track.Own, shot *claim.Shot, given Given) error {
+	origin, at := given.Origin, given.At
 	w, err := own.Weapon(shot.Slot)
 	if err != nil {
 		return err
@@ -120,6 +127,9 @@ func (s *Shooter) aim(now clock.Micros, own *track.Own, shot *claim.Shot, origin
 	if err := s.Ready(own, shot.Time, w, shot.Slot); err != nil {
 		return err
 	}
+	if err := s.charge(own, w, shot, given); err != nil {
+		return err
+	}
 	s.meshes = s.track.Meshes(now, s.meshes[:0], own.Body)
 	shot.Origin = track.Unwalled(s.room.Terms, s.meshes, &pose.Body, shot.Rounded().Origin)
 	if at != nil {
@@ -127,6 +137,37 @@ func (s *Shooter) aim(now clock.Micros, own *track.Own, shot *claim.Shot, origin
 	}
 	shot.Direction = cmp.Or(shot.Direction.Unit(), own.Aim, geom.Direction(pose.Yaw, pose.Pitch))
 	*shot = shot.Rounded()
+	return nil
+}
+
+// charge fills in a shot's power and cone. One that the game gives no power has 1, or the nearest that it may.
+func (s *Shooter) charge(own *track.Own, w *rules.Weapon, shot *claim.Shot, given Given) error {
+	const spare = 1 + 1e-7 // a game may keep its numbers in single precision
+	least, most := w.Powers()
+	charged := own.Charged(s.room.Terms.Rules, w, own.Shots+1, shot.Time)
+	power, cone, widest := max(least, min(1, charged)), w.Cone, max(w.Cone, w.MaxCone)
+	power, cone = *cmp.Or(given.Power, &power), *cmp.Or(given.Cone, &cone)
+	switch {
+	case !claim.InRange(power):
+		return track.OutOfRange("power")
+	case !claim.InRange(cone):
+		return track.OutOfRange("cone")
+	case s.track.Modified:
+	case power*spare < least || power > most*spare:
+		return claim.Errorf(claim.ErrForbidden, "power", "the power is %g, and weapons.%s has min_power %g and max_power %g",
+			power, w.Name, least, most)
+	case power > charged*spare:
+		return claim.Errorf(claim.ErrTooSoon, "power", "the weapon has charged to %.3g of its %g since the last shot", charged, most)
+	case cone*spare < w.Cone || cone > widest*spare:
+		return claim.Errorf(claim.ErrForbidden, "cone", "the cone is %g, and weapons.%s has cone %g and max_cone %g",
+			cone, w.Name, w.Cone, widest)
+	}
+	if power != 1 {
+		shot.Power = cmp.Or(power, verify.LeastPower)
+	}
+	if cone != w.Cone {
+		shot.Cone = cmp.Or(cone, verify.LeastPower)
+	}
 	return nil
 }
 
@@ -146,10 +187,8 @@ func (s *Shooter) Ready(own *track.Own, t clock.Micros, w *rules.Weapon, slot ui
 // Judge tests the attack just fired against the view that was drawn, claims what it hit, and appends the hits. A swing or
 // a flight goes on from frame to frame.
 func (s *Shooter) Judge(now clock.Micros, own *track.Own, attack *claim.Attack, view claim.View, dst []claim.Hit) []claim.Hit {
-	if own.Added() {
-		view = s.withMember(now, view)
-	}
 	shot := own.Known(own.Shots)
+	view = s.completed(now, shot, view)
 	s.attacks = append(s.attacks, track.Attack{Attack: *attack, By: own.Body, Shot: shot.Number, Start: shot.Time})
 	last := len(s.attacks) - 1
 	dst = s.judge(now, shot.Time, &s.attacks[last], shot, view, dst)
@@ -159,15 +198,19 @@ func (s *Shooter) Judge(now clock.Micros, own *track.Own, attack *claim.Attack, 
 	return dst
 }
 
-// withMember returns a view that has this member's own body too, which the member's other bodies can hit.
-func (s *Shooter) withMember(now clock.Micros, view claim.View) claim.View {
-	member := s.track.Own.Body
-	d, ok := s.track.Drawn(member, now)
-	if !ok || slices.ContainsFunc(view, func(d claim.Drawn) bool { return d.Target() == member.ID.Field() }) {
-		return view
+// completed returns a view that has this member's own body and the shooter's too, if the shot can hit them. The game's view
+// leaves out whichever it was taken for.
+func (s *Shooter) completed(now clock.Micros, shot *verify.KnownShot, view claim.View) claim.View {
+	for _, b := range [...]*track.Body{s.track.Own.Body, s.track.Body(shot.Shooter.Body())} {
+		if !shot.Hurts(b.Identity()) || slices.ContainsFunc(view, func(d claim.Drawn) bool { return d.Target() == b.ID.Field() }) {
+			continue
+		}
+		if d, ok := s.track.Drawn(b, now); ok {
+			s.all = append(append(s.all[:0], view...), d)
+			view = s.all
+		}
 	}
-	s.all = append(append(s.all[:0], view...), d)
-	return s.all
+	return view
 }
 
 // judge plays an attack on to a moment, which is now or a frame that the game missed. The attack passes through the bodies

@@ -53,7 +53,7 @@ func hear(s *Shooter, number uint64) clock.Micros {
 func fire(t *testing.T, s *Shooter, now clock.Micros, slot uint8) []claim.Hit {
 	t.Helper()
 	view := s.View(now, s.track.Own, nil)
-	attack, err := s.Fire(now, s.track.Own, &claim.Shot{Slot: slot}, nil, &geom.Vec{Y: 120, Z: -1000})
+	attack, err := s.Fire(now, s.track.Own, &claim.Shot{Slot: slot}, Given{At: &geom.Vec{Y: 120, Z: -1000}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,7 +79,7 @@ func TestAHitIsShownAndClaimedUrgentlyOfItsKeeper(t *testing.T) {
 func TestAShotThatIsTooSoonIsNotAnnounced(t *testing.T) {
 	s, now := facing(t)
 	fire(t, s, now, rifle)
-	_, err := s.Fire(now+10*ms, s.track.Own, &claim.Shot{Slot: rifle}, nil, nil)
+	_, err := s.Fire(now+10*ms, s.track.Own, &claim.Shot{Slot: rifle}, Given{})
 	if !errors.Is(err, claim.ErrTooSoon) || len(rostertest.Sent(s.room.Out, 2, wire.KindShot)) != 1 {
 		t.Errorf("the error is %v", err)
 	}

@@ -5,6 +5,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
 	"github.com/hitclaim/hitclaim/verify"
 )
 
@@ -30,6 +31,12 @@ func (a *Attack) Ongoing(round uint64, attacker *claim.Pose) *verify.KnownShot {
 		}
 	}
 	return shot
+}
+
+// Swings reports whether the attack is a swing of a body's, from a slot or from wire.AnySlot.
+func (a *Attack) Swings(b *Body, slot uint8) bool {
+	shot := a.By.Known(a.Shot)
+	return a.By == b && a.Weapon.Kind == rules.Melee && shot != nil && (slot == shot.Slot || slot == wire.AnySlot)
 }
 
 // Before reports whether the attack was made before a numbered epoch.

@@ -84,21 +84,31 @@ func (o *Own) Stamp(now, given clock.Micros) (clock.Micros, error) {
 	return min(given, now), nil
 }
 
+// CheckAlive returns why the body cannot act, if it cannot.
+func (o *Own) CheckAlive() error {
+	switch {
+	case !o.Added() && o.room.Role(o.Owner) != claim.Player:
+		return errNoBody
+	case !o.Latest.Alive:
+		return errDead
+	}
+	return nil
+}
+
 // Weapon returns what the body has in a slot, if it is alive.
 func (o *Own) Weapon(slot uint8) (*rules.Weapon, error) {
 	terms := o.room.Terms
-	switch w := terms.WeaponOf(o.Identity(), slot); {
-	case !o.Added() && o.room.Role(o.Owner) != claim.Player:
-		return nil, errNoBody
-	case !o.Latest.Alive:
-		return nil, errDead
+	if err := o.CheckAlive(); err != nil {
+		return nil, err
+	}
+	switch w := o.WeaponIn(terms, slot); {
 	case w != nil:
 		return w, nil
-	case len(o.Rules().Loadout) == 0:
+	case o.Slots(terms) == 0:
 		return nil, claim.Errorf(claim.ErrInvalid, "slot", "a %s has no weapons; set bodies.%[1]s.loadout", o.Kind)
 	}
 	return nil, claim.Errorf(claim.ErrInvalid, "slot",
-		"there is no slot %d: the loadout has slots 0 to %d", slot, len(terms.LoadoutOf(o.Identity()))-1)
+		"there is no slot %d: the loadout has slots 0 to %d", slot, o.Slots(terms)-1)
 }
 
 // InRange reports whether a vector can be sent.

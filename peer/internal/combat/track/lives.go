@@ -46,6 +46,11 @@ func (o *Own) Die(now clock.Micros, life uint32) {
 	}
 }
 
+// DeclareDeath tells the keeper that the game has killed the body.
+func (o *Own) DeclareDeath(death *claim.Entry) {
+	o.room.Broadcast(&wire.Message{Kind: wire.KindDie, Body: o.Named(), Epoch: o.room.Terms.Epoch, Entry: *death}, outbox.Reliable)
+}
+
 // StartRound ends the life of each of this member's bodies without a death, so that it may spawn at once.
 func (t *Track) StartRound(now clock.Micros) {
 	for o := range t.Owned {

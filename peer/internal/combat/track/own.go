@@ -234,6 +234,7 @@ func (o *Own) Introduce(to claim.MemberID) {
 	if o.LastBreak.Number > 0 {
 		out.Send(to, outbox.Reliable, o.message(wire.KindBreak, &o.LastBreak))
 	}
+	o.introduceDeeds(to)
 	recent, _ := o.History.Around(o.stamp - r.ViewDelay - r.PoseInterval())
 	if recent != nil && recent.Number > o.LastBreak.Number {
 		out.Send(to, outbox.Reliable, o.message(wire.KindPose, recent))

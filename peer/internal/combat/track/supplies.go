@@ -10,7 +10,7 @@ import (
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
 
-// A game's adjustments and teleports are held below the rate at which receivers believe them.
+// A game's adjustments, teleports and deeds are held below the rate at which receivers believe them.
 const (
 	announceInterval = clock.Second / 32
 	announceBurst    = 64 * announceInterval
@@ -21,7 +21,7 @@ var (
 	ErrReloading = claim.Errorf(claim.ErrTooSoon, "slot", "that slot is reloading")
 	errNoReserve = claim.Errorf(claim.ErrNoAmmo, "slot", "there are no spare rounds for that slot")
 	errTooOften  = claim.Errorf(claim.ErrLimit, "",
-		"at most 32 adjustments and teleports a second: add up damage over time, and give it less often")
+		"at most 32 adjustments, teleports, pickups, cancels and impulses a second: add up damage over time, and give it less often")
 )
 
 // Supply applies a reload, or a change of spare rounds and vitals. The owner and its receivers all do so here, and so
@@ -29,7 +29,7 @@ var (
 func (b *Body) Supply(now clock.Micros, terms *claim.Terms, m *wire.Message) (adjust bool) {
 	const rounding = 1.000001 // of the change, on the wire
 	link, most := b.Owner.Link(now), &terms.Rules.Adjust
-	t, w := b.Believe(m.Time, &link), terms.WeaponOf(b.Identity(), m.Slot)
+	t, w := b.Believe(m.Time, &link), b.WeaponIn(terms, m.Slot)
 	switch {
 	case w == nil && (m.Kind == wire.KindReload || m.Rounds != 0):
 		return false

@@ -87,12 +87,12 @@ func printerOf(t reflect.Type) printFunc {
 		return printHurtboxes
 	case t == labelType:
 		return printLabel
-	case t.Kind() == reflect.Array: // IDs, keys and digests
+	case t.Kind() == reflect.Array && t.Elem().Kind() == reflect.Uint8: // IDs, keys and digests
 		return func(p printer, v reflect.Value) {
 			text, _ := v.Interface().(encoding.TextMarshaler).MarshalText()
 			p.text(string(text))
 		}
-	case t.Kind() == reflect.Slice:
+	case t.Kind() == reflect.Slice, t.Kind() == reflect.Array:
 		printItem := printerOf(t.Elem())
 		return func(p printer, v reflect.Value) {
 			p.open(kindList, v.Len())
