@@ -88,7 +88,7 @@ func TestAMemberThatCanHitCanBeHit(t *testing.T) {
 	s, cheat, honest := forgersDuel(t, steady, endless...)
 	s.Run(10 * second)
 	feign := func(trip clock.Micros) {
-		stamps := wire.Stamps{Sent: cheat.Now(), Echo: honest.Now() + 50*ms - trip}
+		stamps := wire.Stamps{Sent: cheat.Now(), Echoes: true, Echo: honest.Now() + 50*ms - trip}
 		cheat.Invent(wire.Message{Kind: wire.KindStatus, Epoch: cheat.status().Terms.Epoch, Stamps: stamps})
 	}
 	cheat.Every(20*ms, func() { feign(9 * second) })

@@ -91,7 +91,7 @@ func TestStampsCannotFallAsNumbersRise(t *testing.T) {
 func TestInflatedPingDoesNotRewindPastMaxRewind(t *testing.T) {
 	s, shooter, target := forgersDuel(t, steady)
 	shooter.Every(frame, func() {
-		stamps := wire.Stamps{Sent: shooter.Now(), Echo: target.Now() - 3*second}
+		stamps := wire.Stamps{Sent: shooter.Now(), Echoes: true, Echo: target.Now() - 3*second}
 		shooter.Invent(wire.Message{Kind: wire.KindStatus, Stamps: stamps})
 	})
 	s.Run(3 * second)

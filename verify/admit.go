@@ -111,13 +111,6 @@ func (s *Shooter) cite(c *Case) {
 	}
 }
 
-// Uncite forgets the time last cited for a target, whose poses go by another clock from now on.
-func (s *Shooter) Uncite(target claim.MemberID) {
-	if last := s.citation(target); last.target == target {
-		*last = citation{}
-	}
-}
-
 // citation returns a target's or, if it has none, the one that should make way for it.
 func (s *Shooter) citation(target claim.MemberID) *citation {
 	stalest := &s.cited[0]

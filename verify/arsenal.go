@@ -150,7 +150,9 @@ func (a *Arsenal) fire(r *rules.Rules, w *rules.Weapon, p pull, spend bool) {
 		s.before--
 		s.drawn++
 	default:
-		s.interrupt(w, p.time)
+		if w.ReloadRounds > 0 {
+			s.interrupt(w, p.time)
+		}
 		s.spent++
 	}
 }

@@ -105,11 +105,11 @@ func (r *Rules) with(b *Body) *Rules {
 
 // Fastest returns the greatest speed at which any body may move along one axis, if it rides the fastest of the others.
 func (r *Rules) Fastest() float64 {
-	own, carrier := max(r.Movement.Ground(), r.Movement.Fall)+r.Movement.Impulse, 0.0
+	most := max(r.Movement.Ground(), r.Movement.Fall)
 	for i := range r.Bodies {
-		carrier = max(carrier, *cmp.Or(r.Bodies[i].Speed, &own))
+		most = max(most, *cmp.Or(r.Bodies[i].Speed, &most))
 	}
-	return own + carrier
+	return 2*most + r.Movement.Impulse
 }
 
 func (b *Body) keys() []key {
@@ -185,6 +185,9 @@ func (r *Rules) checkBodyNames() error {
 		return err
 	}
 	for _, b := range r.Bodies {
+		if path := "bodies." + b.Name + ".pivot"; b.Pivot != nil && b.Mesh == "" {
+			return &conflict{[]string{path}, path + " is a point of a mesh; give the kind a mesh, or take it out"}
+		}
 		if b.Stances == nil {
 			continue
 		}

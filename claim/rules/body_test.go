@@ -57,7 +57,7 @@ func TestAKindTakesWhatItLeavesOutFromAPlayer(t *testing.T) {
 		same(t, []float64{turret.Movement.Run, turret.Movement.Dash, turret.Movement.Fall}, []float64{4000, 4000, 4000})
 		same(t, []bool{door.Movement.Teleport, r.Body("door").Scenery(), r.Body("turret").Scenery()}, []bool{true, true, false})
 		same(t, r.Body("twin"), &Body{Name: "twin", Owner: Host, Max: MaxBodies})
-		same(t, r.Fastest(), 3000+4000)
+		same(t, r.Fastest(), 4000+4000)
 		if r.Of("") != r || r.Of("ghost") != r {
 			t.Error("a player, or an unknown kind, has other rules than the room's")
 		}

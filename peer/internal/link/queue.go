@@ -102,6 +102,16 @@ func (l *Link) Attach(message []byte) {
 // Backlog returns the bytes of reliable messages that have not been acknowledged.
 func (l *Link) Backlog() int { return l.bytes }
 
+// Queued returns about how long a reliable message would wait behind those that have yet to be sent, while poses take most of
+// the link's budget.
+func (l *Link) Queued() clock.Micros {
+	waiting := 0
+	for i := len(l.queue) - 1; i >= 0 && l.queue[i].copies == 0; i-- {
+		waiting += len(l.queue[i].Data)
+	}
+	return clock.Micros(max(0, waiting-max(0, l.budget-floorBulk)-maxPromoted)) * clock.Second / (bytesPerSecond / 3)
+}
+
 // Stall returns how long the oldest frame that was sent has waited for its acknowledgement.
 func (l *Link) Stall(now clock.Micros) clock.Micros {
 	if len(l.queue) == 0 || l.queue[0].copies == 0 {

@@ -105,7 +105,6 @@ func (d *Docket) ReceiveClaim(now, arrival clock.Micros, by *track.Body, cl *cla
 	case !roster.ModeOf(w.Shot).Claims || !allowsClaim(now, by.Owner, &w.Case):
 		d.room.Out.Strays++
 	case w.target.body.Stale(cl):
-		by.Uncite(cl.Target)
 		d.refuseStale(now, &w)
 	case d.track.Owns(w.target.body) || d.track.Owns(by):
 		d.rule(now, &w)

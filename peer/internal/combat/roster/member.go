@@ -50,6 +50,14 @@ func (m *Member) Link(now clock.Micros) verify.Link {
 // Silence returns how long the link to another member has had no packet.
 func (m *Member) Silence(now clock.Micros) clock.Micros { return m.link.Silence(now) }
 
+// Queued returns how long a message to the member would wait for its turn.
+func (m *Member) Queued() clock.Micros {
+	if m.link == nil {
+		return 0
+	}
+	return m.link.Queued()
+}
+
 // Stall returns how long the link to another member has waited for an acknowledgement.
 func (m *Member) Stall(now clock.Micros) clock.Micros { return m.link.Stall(now) }
 

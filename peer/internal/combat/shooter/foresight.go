@@ -31,7 +31,10 @@ func (s *Shooter) damageable(now clock.Micros, terms *claim.Terms, b *track.Body
 	if s.room.Terms.Referee() == 0 && toKeeper.OutOfReach(r) {
 		return false
 	}
-	return s.arrival(now, r, b)-d.Time+min(stalled, lateness(r, &toKeeper)) <= r.MaxRewind
+	age := s.arrival(now, r, b) - d.Time + min(stalled, lateness(r, &toKeeper))
+	// What is queued is this member's own doing, as when it has just taken over a host's bodies.
+	queued := s.room.Member(s.ledger.Keeper(b).Member()).Queued()
+	return age+queued <= r.MaxRewind && (queued == 0 || !r.Rejudges() || age+queued <= max(age, r.RewindCap))
 }
 
 func (s *Shooter) linkToKeeper(now clock.Micros, b *track.Body) verify.Link {

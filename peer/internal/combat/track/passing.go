@@ -65,9 +65,6 @@ func (t *Track) Restart(now clock.Micros, b *Body, resume uint64, life uint32, a
 		Gone: b.Gone, GoneAt: b.GoneAt, Resume: resume, ListedFrom: t.room.Terms.Epoch.Number,
 		drawnAt: -clock.Never,
 	}
-	for _, shooter := range t.Bodies {
-		shooter.Uncite(b.ID.Field())
-	}
 	if !t.Owns(b) || b.Gone != "" {
 		return
 	}
