@@ -230,5 +230,8 @@ var firstKeys = strings.Fields(`
 
 // implied reports whether a key reads the same if a log leaves it out.
 func (k key) implied() bool {
+	if _, isOptional := k.field.(optional); isOptional {
+		return absent(k.field)
+	}
 	return slices.Contains([]string{"0", `"0ms"`, "false"}, k.field.String()) && !slices.Contains(firstKeys, k.name)
 }

@@ -12,7 +12,10 @@ import (
 type rare struct{ field }
 
 func (f rare) absent() bool {
-	return absent(f.field) || slices.Contains([]string{"0", `"0ms"`, "false", "[]"}, f.String())
+	if inner, ok := f.field.(optional); ok { // its zero is a value like any other
+		return inner.absent()
+	}
+	return slices.Contains([]string{"0", `"0ms"`, "false", "[]"}, f.String())
 }
 
 func (f rare) scale(by float64) {
