@@ -156,7 +156,7 @@ func (s *Shot) settle(m *Match) {
 		s.Terms = epoch.Terms
 	}
 	if s.Terms != nil && s.Fired != nil {
-		s.Weapon = s.Terms.WeaponOf(s.Fired.By(), s.Fired.Slot)
+		s.Weapon = s.Terms.WeaponFired(s.Fired)
 	}
 	if s.Terms != nil && s.Fired == nil {
 		s.Owner = s.OwnerOf(s.Shooter)

@@ -17,8 +17,8 @@ const maxShotRecords = 8192
 
 // Options bound the memory of a Match, which grows with shots and entries but not with poses.
 type Options struct {
-	// What is read beyond a limit is left out, with a warning. 0 is no limit. Shots also bounds the entries and the
-	// reports that belong to no shot.
+	// What is read beyond a limit is left out, with a warning. 0 is no limit. Shots also bounds the deeds, and the
+	// entries and reports that belong to no shot.
 	Shots, Members, Bodies, Epochs int
 	// Witnessed is the number of the shots that keep every witness's rulings, and that no limit leaves out. Any other
 	// shot keeps the first witness's on each claim.
@@ -32,6 +32,7 @@ type Fold struct {
 	seq     int
 	shots   map[ShotID]*Shot
 	entries map[entryID]*Entry
+	deeds   map[deedID]bool
 	books   books
 	reader  *reader
 }
@@ -65,8 +66,10 @@ type tag struct {
 func NewFold(options Options) *Fold {
 	return &Fold{
 		options: options, shots: map[ShotID]*Shot{}, entries: map[entryID]*Entry{}, books: newBooks(),
+		deeds: map[deedID]bool{},
 		match: &Match{
 			members: map[claim.MemberID]*Member{}, bodies: map[BodyID]*Body{}, epochs: map[claim.Epoch]*Epoch{},
+			deeds: map[BodyID][]record.Deed{},
 		},
 	}
 }
@@ -105,6 +108,8 @@ func (f *Fold) Add(r *record.Record) {
 		f.addLink(r.Member, r.Link)
 	case record.TypeShot:
 		f.addShot(now, r)
+	case record.TypeDeed:
+		f.addDeed(BodyID(r.Member), r.Deed)
 	case record.TypeHit, record.TypeWithheld:
 		f.addHit(now, r)
 	case record.TypeResend:
@@ -316,7 +321,9 @@ func (f *Fold) addEntry(now Stamp, logged *claim.Entry) {
 		e = &Entry{Body: id.body, Keeper: id.keeper}
 		f.entries[id] = e
 		f.match.Entries = append(f.match.Entries, e)
-		if s != nil {
+		if s != nil && logged.Kind == claim.EntryAdjust {
+			s.Deaths = append(s.Deaths, e)
+		} else if s != nil {
 			s.Entries = append(s.Entries, e)
 			s.Epoch = cmp.Or(s.Epoch, v.Epoch)
 		}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/verify/record"
 )
 
 // BodyID names something that fires and is hit.
@@ -39,6 +40,7 @@ type Match struct {
 	members map[claim.MemberID]*Member
 	bodies  map[BodyID]*Body
 	epochs  map[claim.Epoch]*Epoch
+	deeds   map[BodyID][]record.Deed
 }
 
 // Member is one incarnation of a daemon.

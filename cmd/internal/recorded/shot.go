@@ -31,6 +31,7 @@ type Shot struct {
 	Withheld []*Hit
 	Rulings  []*Ruling // see Options.Witnessed
 	Entries  []*Entry  // whether they count or not
+	Deaths   []*Entry  // that games declared, naming this shot; the same
 	Doubts   []*Doubt
 	Reports  []*Report
 	Receipts []*Receipt

@@ -48,9 +48,9 @@ func (m match) books() *books {
 			deaths = 1
 		}
 		target, shooter := m.scorerOf(e.Body), m.scorerOf(recorded.BodyID(e.Verdict.Shooter))
-		b.tallies[target] = b.tallies[target].Add(claim.Tally{Deaths: deaths, Taken: e.Verdict.Damage})
-		if e.Kind == claim.EntryVerdict {
-			b.tallies[shooter] = b.tallies[shooter].Add(claim.Tally{Kills: deaths, Dealt: e.Verdict.Damage})
+		b.tallies[target] = b.tallies[target].Add(claim.Tally{Deaths: deaths, Taken: e.Verdict.Harm()})
+		if by := recorded.BodyID(e.Verdict.Shooter); by != 0 && by != e.Body {
+			b.tallies[shooter] = b.tallies[shooter].Add(claim.Tally{Kills: deaths, Dealt: e.Verdict.Harm()})
 		}
 	}
 	return b

@@ -137,13 +137,14 @@ func (s *Summary) breaks(count int, what string) {
 	}
 }
 
-// shown returns the damage that each shooter saw.
+// shown returns the damage that each shooter saw itself do to others.
 func (m match) shown() map[scorer]float64 {
 	shown := map[scorer]float64{}
 	for _, shot := range m.Shots {
 		for _, effect := range shot.Effects() {
-			by := m.scorerOf(shot.Shooter)
-			shown[by] = claim.Points(shown[by] + effect.Seen)
+			if by := m.scorerOf(shot.Shooter); !shot.Heals() && effect.Target != shot.Shooter {
+				shown[by] = claim.Points(shown[by] + effect.Seen)
+			}
 		}
 	}
 	return shown
