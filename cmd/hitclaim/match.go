@@ -46,7 +46,7 @@ func playFlags(duration string) []cli.Flag {
 		&cli.StringFlag{Name: "mode", Usage: "start in `MODE`: shooter, victim, shadow, lead or server"},
 		&cli.StringSliceFlag{Name: "swap", Usage: "change mode in mid-match, as `TIME=MODE`; may be repeated"},
 		mapFlag("play on the level in `FILE`, or with none in open space (default: the built-in arena)"),
-		&cli.IntFlag{Name: "teams", Usage: "share the bots among `N` teams", DefaultText: "none"},
+		&cli.IntFlag{Name: "teams", Usage: "share the bots among `N` teams", DefaultText: "none, or 2 for healers"},
 		&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "seed the bots and the network's faults with `N`"},
 		&cli.StringFlag{Name: "out", Usage: "keep the members' logs in `DIR`", TakesFile: true},
 	}

@@ -44,6 +44,9 @@ func matchConfig(c *cli.Context) (config match.Config, err error) {
 	if config.Rules, err = matchRules(c); err != nil {
 		return config, err
 	}
+	if !c.IsSet("teams") {
+		config.Teams = bot.Teams(config.Rules)
+	}
 	if config.Rules, config.Map, err = pinMap(c, config.Rules); err != nil {
 		return config, err
 	}

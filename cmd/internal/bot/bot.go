@@ -2,7 +2,7 @@
 // sees, with a human's errors. A Crew drives the bodies that a host adds: enemies and a door.
 //
 // A bot uses only the calls that a game would, and reads no clock but the room's, so it plays the same in a daemon and
-// in package sim. It never drains events: they belong to whoever owns the room.
+// in package sim. It never drains events: they belong to whoever owns the room, who passes them on through an Inbox.
 package bot
 
 import (
@@ -39,28 +39,42 @@ type Game interface {
 	Reload(slot uint8) error
 	Adjust(peer.Adjustment) error
 	Identify(claim.BodyID) (claim.Identity, bool)
+	Equip(slot uint8, weapon string) error
+	Cancel(slot uint8) error
+	Impulse(velocity geom.Vec) error
+	Die(peer.Death) error
+	AddBody(kind string, team uint8) (claim.BodyID, error)
+	RemoveBody(claim.BodyID) error
+	Bodies() ([]claim.BodyScore, error)
+	As(claim.BodyID) *peer.Game
 }
 
 // Bot plays one body in one room. It is not safe for concurrent use.
 type Bot struct {
+	Inbox *Inbox // may be nil
+
 	game   Game
 	random *rand.Rand
+	rooted bool // it turns, but never moves
 
 	now    clock.Micros // of this frame
 	status peer.Status
 	view   claim.View
 	links  []peer.Link
 	fired  peer.Fired
+	events []peer.Event
 	teams  map[claim.BodyID]uint8 // of the added bodies that it has seen
 
 	guide *nav.Guide
 	route nav.Route
 
-	legs  legs
-	gait  gait
-	plan  plan
-	eyes  eyes
-	hands hands
+	legs   legs
+	gait   gait
+	plan   plan
+	eyes   eyes
+	hands  hands
+	vitals vitals
+	turret turret
 }
 
 // New returns a bot whose choices follow from the seed.
@@ -73,8 +87,9 @@ func New(game Game, seed uint64) *Bot {
 }
 
 // Run plays in real time, a frame for each pose of the room's rate, until the context ends. The crew may be nil.
-func Run(ctx context.Context, game Game, seed uint64, crew *Crew) {
+func Run(ctx context.Context, game Game, seed uint64, crew *Crew, inbox *Inbox) {
 	b, interval := New(game, seed), idleInterval
+	b.Inbox = inbox
 	ticker := time.NewTicker(interval.Duration())
 	defer ticker.Stop()
 	for {
@@ -105,16 +120,21 @@ func (b *Bot) Frame() {
 	last := b.now
 	b.now = b.game.Now()
 	elapsed := min(max(0, b.now-last), longestFrame).Seconds()
-	b.guide.UpdateFor(b.status.Body.Kind, b.status.Terms.Level, b.roomRules())
+	if !b.rooted {
+		b.guide.UpdateFor(b.status.Body.Kind, b.status.Terms.Level, b.roomRules())
+	}
+	b.feel()
 
 	// The pose goes in before the view is taken, since that is when the Engine judges the next frames of a swing.
 	// So the bot moves and aims by the last frame's view, as a player does.
 	posed := false
 	switch {
-	case b.status.Terms.Level != nil && b.guide.Map == nil: // still surveying
+	case b.status.Terms.Level != nil && b.guide.Map == nil && !b.rooted: // still surveying
 	case b.status.Alive && elapsed > 0:
 		target := b.look(elapsed)
-		b.move(elapsed, target)
+		if !b.rooted {
+			b.move(elapsed, target)
+		}
 		b.stride(elapsed)
 		posed = b.game.Pose(b.animated()) == nil
 	case !b.status.Alive && b.status.RespawnIn == 0:
@@ -123,6 +143,9 @@ func (b *Bot) Frame() {
 	}
 	b.view = b.game.View(b.view[:0])
 	b.guide.Meshes = b.view.AppendMeshes(b.guide.Meshes[:0], b.status.Terms.Level, b.status.Body.ID)
+	if !b.status.Body.Added() {
+		b.turret.frame(b)
+	}
 	if !posed {
 		return
 	}

@@ -24,6 +24,7 @@ type Orders struct {
 	Guest bool
 	// Censor, if set, takes from the enemies' view whatever they are to leave alone.
 	Censor func(claim.View) claim.View
+	Inbox  *Inbox // of the member; may be nil
 }
 
 // Crew adds and drives the bodies of a member that is the host: the door, if the rules have DoorKind, and enemies of

@@ -9,7 +9,7 @@ import (
 	"github.com/hitclaim/hitclaim/peer"
 )
 
-var errOver = errors.New("the enemy's life is over")
+var errOver = errors.New("the body's life is over")
 
 // enemy is an added body with a Bot of its own, and the Game that the bot sees. It has one life.
 type enemy struct {
@@ -28,6 +28,7 @@ func (c *Crew) enlist(id claim.BodyID, at *claim.Drawn) {
 	e.dueAt = c.now + clock.Micros(c.random.Int64N(int64(r.Of(EnemyKind).PoseInterval())))
 	e.bot = New(e, c.random.Uint64())
 	e.bot.guide = &c.guide
+	e.bot.Inbox = c.orders.Inbox
 	if at != nil {
 		e.bot.now = c.now
 		e.bot.begin(nav.Body{Position: at.Position.Scale(1 / r.UnitsPerMetre)})

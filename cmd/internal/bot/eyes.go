@@ -19,6 +19,8 @@ const (
 	followTime = 0.1
 	// onTarget is how near, in radians, the aim must be to where it is turning for the bot to fire.
 	onTarget = 0.03
+	// vaultAhead is the metres in front of its feet at which a bot fires for a rocket jump.
+	vaultAhead = 0.4
 )
 
 type eyes struct {
@@ -32,6 +34,7 @@ type eyes struct {
 	reactAt  clock.Micros // when it has noticed a new target
 	chooseAt clock.Micros
 	seeUntil clock.Micros // it has the target in sight, or had a moment ago
+	seenAt   clock.Micros // when the target was last in plain sight
 	distance float64      // to the target, in the room's units
 }
 
@@ -58,6 +61,12 @@ func (b *Bot) look(elapsed float64) *claim.Drawn {
 	point = point.Add(e.expected.Scale(b.lead(target.Member).Seconds()))
 	if w := b.weapon(); w != nil && w.Kind == rules.Projectile {
 		point = b.intercept(w, target, muzzle, point)
+		if falls(w) {
+			point = lob(w, muzzle, point)
+		}
+	}
+	if b.now < b.hands.vaultUntil {
+		point = next.Position.Add(geom.Direction(e.yaw, 0).Scale(vaultAhead * b.rules().UnitsPerMetre))
 	}
 
 	keep := math.Exp(-elapsed / tremorTime)

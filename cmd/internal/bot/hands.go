@@ -1,6 +1,9 @@
 package bot
 
 import (
+	"slices"
+
+	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer"
@@ -11,24 +14,32 @@ const (
 	slowWeapon = 600 * ms
 	// lullTime without an enemy in sight is a lull.
 	lullTime = 1500 * ms
+	// vaultChance is how often a healthy bot makes its next rocket a rocket jump.
+	vaultChance = 0.3
 )
 
 type hands struct {
-	slot     int
-	swapAt   clock.Micros // when to take up another weapon
-	fireAt   clock.Micros
-	pickupAt clock.Micros
-	low      bool // it aims the next projectile at the feet
+	slot       int
+	swapAt     clock.Micros // when to take up another weapon
+	fireAt     clock.Micros
+	pickupAt   clock.Micros
+	low        bool         // it aims the next projectile at the feet
+	vaultUntil clock.Micros // it aims the next at its own
+	findAt     clock.Micros // when it comes upon a weapon; 0 until it has begun to look
+	trigger    trigger
 }
 
 // weapon returns the one in hand, or nil.
 func (b *Bot) weapon() *rules.Weapon {
-	return b.status.Terms.WeaponOf(b.status.Body, uint8(b.hands.slot))
+	if b.hands.slot >= len(b.status.Slots) {
+		return nil
+	}
+	return b.rules().Weapon(b.status.Slots[b.hands.slot].Weapon)
 }
 
 func (b *Bot) fight(elapsed clock.Micros) {
 	h, slots := &b.hands, b.status.Slots
-	if len(slots) == 0 {
+	if b.pickUp() || len(slots) == 0 {
 		return
 	}
 	if !b.sees() && h.swapAt > b.now {
@@ -38,22 +49,41 @@ func (b *Bot) fight(elapsed clock.Micros) {
 		b.plan.wantsCover = true
 	}
 	b.resupply(b.now > b.eyes.seeUntil+lullTime)
-	if b.now >= h.swapAt || h.slot >= len(slots) || !b.loaded(h.slot) {
+	if (b.now >= h.swapAt && h.trigger.volley == 0) || h.slot >= len(slots) || !b.usable(h.slot) {
 		b.chooseSlot()
 	}
-	if !b.eyes.aimed || b.now < h.fireAt || !slots[h.slot].Ready || b.holds(guard) || !b.inReach() {
+	w := b.weapon()
+	if w == nil || !slots[h.slot].Ready {
 		return
 	}
-	if b.game.Fire(peer.Fire{Slot: uint8(h.slot), View: b.view}, &b.fired) != nil {
+	aimed := b.eyes.aimed && b.inReach()
+	if sideOf(b.rules(), w) == rules.Self {
+		aimed = b.usable(h.slot)
+	}
+	// A volley that has begun runs on, wherever the aim is.
+	if h.trigger.volley > 0 || (aimed && b.now >= h.fireAt && !b.holds(guard) && h.trigger.charged(w, b.now) >= h.trigger.draw) {
+		b.fire(w)
+	}
+}
+
+func (b *Bot) fire(w *rules.Weapon) {
+	h, slots, r := &b.hands, b.status.Slots, b.rules()
+	shot := peer.Fire{Slot: uint8(h.slot), View: b.view}
+	h.trigger.shape(&shot, w, b.now, b.legs.moved.Len()/max(1, r.Movement.Run/r.UnitsPerMetre))
+	if b.game.Fire(shot, &b.fired) != nil {
 		return
 	}
+	h.trigger.pulled(w, b.now, b.random)
 	h.low = b.random.Float64() < 0.6
-	weapon := slots[h.slot].Weapon
-	if b.rules().Weapon(weapon).Interval < slowWeapon {
+	h.vaultUntil = 0
+	if vaults(r, w) && !b.rooted && b.status.Health > hurtShare*r.Health && b.random.Float64() < vaultChance {
+		h.vaultUntil = b.now + w.Interval + clock.Second/2
+	}
+	if w.Interval < slowWeapon || h.trigger.volley > 0 {
 		return
 	}
 	for step := 1; step < len(slots); step++ {
-		if twin := (h.slot + step) % len(slots); slots[twin].Weapon == weapon && b.loaded(twin) {
+		if twin := (h.slot + step) % len(slots); slots[twin].Weapon == w.Name && b.loaded(twin) {
 			h.slot, h.fireAt = twin, b.after(250*ms, 450*ms)
 			return
 		}
@@ -62,12 +92,8 @@ func (b *Bot) fight(elapsed clock.Micros) {
 
 // inReach reports whether the weapon in hand can get to the target, from a muzzle that is not through a wall.
 func (b *Bot) inReach() bool {
-	p, r, w := b.pose(), b.rules(), b.weapon()
-	reach := w.Range
-	if w.Kind == rules.Melee {
-		reach *= 1.2 // the gap closes during the swing
-	}
-	return b.eyes.distance <= reach && !b.walls(0).Blocked(p.Chest(r), p.Muzzle(r))
+	p, r := b.pose(), b.rules()
+	return b.eyes.distance <= reachOf(b.weapon()) && !b.walls(0).Blocked(p.Chest(r), p.Muzzle(r))
 }
 
 // ranges returns the distances, in metres, between which the weapon in hand is best used.
@@ -84,18 +110,30 @@ func (b *Bot) ranges() (near, far float64) {
 	return far / 2, far
 }
 
-// chooseSlot takes up the next loaded weapon, if there is one. Going round in order gives every weapon its turn.
+// chooseSlot takes up the next usable weapon, if there is one. Going round in order gives every weapon its turn.
 func (b *Bot) chooseSlot() {
 	h, slots := &b.hands, len(b.status.Slots)
-	last := h.slot % slots
+	last, before := h.slot%slots, b.weapon()
 	for step := 1; step <= slots; step++ {
 		h.slot = (last + step) % slots
-		if b.loaded(h.slot) && (b.status.Slots[h.slot].Weapon != b.status.Slots[last].Weapon || !b.loaded(last)) {
+		if b.usable(h.slot) && (b.status.Slots[h.slot].Weapon != b.status.Slots[last].Weapon || !b.usable(last)) {
 			break
 		}
 	}
 	h.swapAt = b.after(1500*ms, 3000*ms)
-	switch b.weapon().Kind {
+	h.vaultUntil = 0
+	h.trigger.takeUp(b.now)
+	if h.slot != last && before != nil && before.ReloadRounds > 0 && b.status.Slots[last].Reloading {
+		_ = b.game.Cancel(uint8(last)) // shells go in only while the weapon is in hand
+	}
+	w := b.weapon()
+	if w == nil {
+		return
+	}
+	if falls(before) || falls(w) || sideOf(b.rules(), before) != sideOf(b.rules(), w) {
+		b.eyes.aimed = false // the aim was for the other weapon
+	}
+	switch w.Kind {
 	case rules.Melee:
 		h.swapAt += clock.Second // for closing in
 	case rules.Projectile:
@@ -106,16 +144,41 @@ func (b *Bot) chooseSlot() {
 
 func (b *Bot) loaded(slot int) bool {
 	s := &b.status.Slots[slot]
-	return !s.Reloading && (s.Magazine > 0 || b.rules().Weapon(s.Weapon).Magazine == 0)
+	w := b.rules().Weapon(s.Weapon)
+	return w != nil && (!s.Reloading || w.ReloadRounds > 0) && (s.Magazine > 0 || w.Magazine == 0)
+}
+
+// usable reports whether a slot is worth holding: it is loaded or loads shell by shell, and there is someone to use it on.
+func (b *Bot) usable(slot int) bool {
+	s, r := &b.status.Slots[slot], b.rules()
+	w := r.Weapon(s.Weapon)
+	if w == nil || (!b.loaded(slot) && (w.ReloadRounds == 0 || s.Reserve == 0)) {
+		return false
+	}
+	switch sideOf(r, w) {
+	case rules.Team:
+		return slices.ContainsFunc(b.view, func(d claim.Drawn) bool { return b.isPatient(&d) })
+	case rules.Self:
+		return w.Heals && b.status.Health < r.Health
+	default:
+		return true
+	}
 }
 
 // resupply reloads what is empty and, in a lull, whatever is not full. A slot with no rounds at all gets a pickup.
+// A weapon that loads shell by shell does so only in hand, and whenever the target is out of sight.
 func (b *Bot) resupply(lull bool) {
 	r := b.rules()
 	for i := range b.status.Slots {
 		s := &b.status.Slots[i]
-		switch full := r.Weapon(s.Weapon).Magazine; {
-		case s.Reloading || s.Magazine == full || (s.Magazine > 0 && !lull):
+		w := r.Weapon(s.Weapon)
+		if w == nil {
+			continue
+		}
+		byShell := w.ReloadRounds > 0
+		switch topUp := lull || (byShell && !b.sees()); {
+		case s.Reloading || s.Magazine == w.Magazine || (s.Magazine > 0 && !topUp):
+		case s.Reserve > 0 && byShell && i != b.hands.slot:
 		case s.Reserve > 0:
 			s.Reloading = b.game.Reload(uint8(i)) == nil
 		case s.Magazine == 0 && r.Adjust.Rounds > 0 && b.now >= b.hands.pickupAt:

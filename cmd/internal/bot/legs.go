@@ -38,6 +38,8 @@ type legs struct {
 	dashUntil   clock.Micros
 	stance      string
 	stanceUntil clock.Micros
+	pushed      geom.Vec // level velocity from an impulse, on top of its own
+	pushedUntil clock.Micros
 }
 
 func (b *Bot) holds(stance string) bool { return b.now < b.legs.stanceUntil && b.legs.stance == stance }
@@ -61,7 +63,7 @@ func (b *Bot) move(elapsed float64, target *claim.Drawn) {
 	fall := margin * r.Movement.Fall / r.UnitsPerMetre
 	l.velocity = across.Add(geom.Vec{Y: min(max(l.velocity.Y-gravity*elapsed, -fall), fall)})
 
-	from, step := l.Position, l.velocity.Scale(elapsed)
+	from, step := l.Position, l.velocity.Add(l.slide(b.now, elapsed)).Scale(elapsed)
 	if b.guide.Map != nil {
 		l.Move(b.guide, step, min(climbSpeed, fall)*elapsed)
 	} else {

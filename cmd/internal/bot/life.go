@@ -40,6 +40,7 @@ func (b *Bot) begin(body nav.Body) {
 	b.gait = gait{}
 	b.eyes = eyes{}
 	b.hands = hands{}
+	b.hands.trigger.takeUp(b.now)
 	b.plan = plan{anchor: body.Position, anchoredAt: b.now, mappedAt: b.now}
 }
 
@@ -79,5 +80,9 @@ func (b *Bot) giveUpIfTrapped() {
 		return
 	}
 	p.mappedAt, p.anchoredAt = b.now, b.now
+	if b.rules().GameHealth {
+		_ = b.game.Die(peer.Death{Cause: "trapped"})
+		return
+	}
 	_ = b.game.Adjust(peer.Adjustment{Health: -b.status.Health, Cause: "trapped"})
 }

@@ -50,7 +50,7 @@ func (b *Bot) navigate(target *claim.Drawn) (geom.Vec, bool) {
 	}
 	hurt := b.status.Health < p.health && b.status.Health < hurtShare*b.rules().Health
 	flushed := b.hiding() && b.holds(crouch) && b.now >= p.moveAt
-	if target != nil && b.sees() && (flushed || ((hurt || p.wantsCover) && b.now >= p.coverAt)) {
+	if target != nil && b.sees() && b.isEnemy(target) && (flushed || ((hurt || p.wantsCover) && b.now >= p.coverAt)) {
 		b.takeCover(target)
 	}
 	p.health, p.wantsCover = b.status.Health, false

@@ -6,6 +6,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
 const (
@@ -15,6 +16,8 @@ const (
 	glanceInterval = 400 * ms
 	// hiddenCost is how many times further away an enemy counts as when it is out of sight.
 	hiddenCost = 4
+	// trackTime is how long a bot can follow a target behind a wall that its weapon passes through.
+	trackTime = 2 * clock.Second
 )
 
 func (b *Bot) sees() bool { return b.now < b.eyes.seeUntil }
@@ -24,6 +27,13 @@ func (b *Bot) watch(target *claim.Drawn) geom.Vec {
 	e := &b.eyes
 	e.distance = target.Position.Dist(b.pose().Position)
 	point, visible := b.sight(target)
+	if visible {
+		e.seenAt = b.now
+	} else if w := b.weapon(); w != nil && w.Kind == rules.Hitscan && w.WallDepth > 0 && b.now < e.seenAt+trackTime {
+		self, walls := b.pose(), b.walls(target.ID)
+		walls.Depth = w.WallDepth
+		visible = !walls.Blocked(self.Muzzle(b.rules()), point)
+	}
 	if visible {
 		if b.now > e.seeUntil+glanceInterval {
 			e.reactAt = b.after(180*ms, 320*ms)
@@ -57,12 +67,17 @@ func (b *Bot) walls(but claim.BodyID) claim.Walls {
 	return claim.Walls{Level: b.status.Terms.Level, Meshes: b.guide.Meshes, But: but}
 }
 
-// chooseTarget stays with one enemy for a few seconds, and then takes another, most likely a near one in sight.
+// chooseTarget stays with one enemy for a few seconds, and then takes another, most likely a near one in sight. With a
+// weapon for team mates in hand, it chooses among the wounded of those.
 func (b *Bot) chooseTarget() *claim.Drawn {
 	e := &b.eyes
 	var current, chosen *claim.Drawn
+	wanted := b.isEnemy
+	if sideOf(b.rules(), b.weapon()) == rules.Team {
+		wanted = b.isPatient
+	}
 	for i := range b.view {
-		if d := &b.view[i]; d.Target() == e.target && d.Life == e.life && d.Alive && b.isEnemy(d) {
+		if d := &b.view[i]; d.Target() == e.target && d.Life == e.life && d.Alive && wanted(d) {
 			current = d
 		}
 	}
@@ -75,7 +90,7 @@ func (b *Bot) chooseTarget() *claim.Drawn {
 	here, least := b.pose().Position, math.Inf(1)
 	for i := range b.view {
 		d := &b.view[i]
-		if !d.Alive || !b.isEnemy(d) {
+		if !d.Alive || !wanted(d) {
 			continue
 		}
 		score := d.Position.Dist(here)
@@ -92,12 +107,18 @@ func (b *Bot) chooseTarget() *claim.Drawn {
 	}
 	if chosen != nil && chosen != current {
 		e.target, e.life, e.expected, e.seeUntil = chosen.Target(), chosen.Life, geom.Vec{}, 0
+		e.seenAt = -clock.Never
 	}
 	e.chooseAt = b.after(2*clock.Second, 5*clock.Second)
 	return chosen
 }
 
-// isEnemy spares team-mates even under friendly_fire, and scenery.
+// isPatient reports whether a body is that of a living team mate who is hurt.
+func (b *Bot) isPatient(d *claim.Drawn) bool {
+	return d.Alive && d.Kind == "" && b.status.Terms.Member(d.Member) != nil && !b.isEnemy(d) && b.Inbox.wounded(d)
+}
+
+// isEnemy spares team-mates even under friendly_fire, scenery, and the bot's own turret.
 func (b *Bot) isEnemy(d *claim.Drawn) bool {
 	terms := b.status.Terms
 	ours := terms.Member(b.status.ID).Team
@@ -108,7 +129,7 @@ func (b *Bot) isEnemy(d *claim.Drawn) bool {
 		other := terms.Member(d.Member)
 		return other != nil && (ours == 0 || ours != other.Team)
 	}
-	return !terms.Rules.Body(d.Kind).Scenery() && (ours == 0 || ours != b.teamOf(d.ID))
+	return d.ID != b.turret.id && !terms.Rules.Body(d.Kind).Scenery() && (ours == 0 || ours != b.teamOf(d.ID))
 }
 
 // teamOf returns the team of an added body, which never changes.

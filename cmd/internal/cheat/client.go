@@ -137,15 +137,19 @@ func (c *Client) givePose() error {
 func (c *Client) View(dst claim.View) claim.View {
 	dst = c.Game.View(dst)
 	c.view = dst
-	c.mu.Lock()
-	c.enemies = c.enemies[:0]
+	var enemies claim.View
+	self := c.terms.Member(c.id)
 	for _, d := range dst {
-		// An added body is taken to be on no team.
 		who := claim.Identity{ID: d.ID, Owner: d.Member, Kind: d.Kind}
+		if who.Added() && self != nil && self.Team != 0 { // a view does not give a body's team
+			who, _ = c.Identify(d.ID)
+		}
 		if d.Alive && c.terms.Hurts(c.id.Identity(), who) {
-			c.enemies = append(c.enemies, d)
+			enemies = append(enemies, d)
 		}
 	}
+	c.mu.Lock()
+	c.enemies = enemies
 	c.meshes = dst.AppendMeshes(c.meshes[:0], c.terms.Level, c.id.Body())
 	c.mu.Unlock()
 	switch {

@@ -29,9 +29,12 @@ func (c *Client) Fire(f peer.Fire, result *peer.Fired) error {
 			return err
 		}
 	}
-	w := c.terms.Weapon(c.id, f.Slot)
+	var w *rules.Weapon
+	if int(f.Slot) < len(c.status.Slots) {
+		w = c.terms.Rules.Weapon(c.status.Slots[f.Slot].Weapon)
+	}
 	forge, judges := forgers[c.kind]
-	f.GameJudges = judges && w != nil && w.Kind == rules.Hitscan
+	f.GameJudges = judges && c.isGun(w)
 	if f.GameJudges && c.kind == FarOrigin {
 		c.moveOrigin(c.nearTarget())
 		defer c.moveOrigin(nil)
@@ -54,6 +57,11 @@ func (c *Client) Fire(f peer.Fire, result *peer.Fired) error {
 	shot.Origin = result.Shot.Origin
 	c.claim(c.attack(&shot), forge, result)
 	return nil
+}
+
+// isGun reports whether a weapon, which may be nil, is a hitscan one that hurts enemies. The cheats forge for no other.
+func (c *Client) isGun(w *rules.Weapon) bool {
+	return w != nil && w.Kind == rules.Hitscan && !w.Heals && c.terms.Rules.Reaches(w, rules.Enemies)
 }
 
 // claim sends one forged claim if that promises more than the honest ones, and otherwise those.

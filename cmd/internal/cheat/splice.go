@@ -4,7 +4,6 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
-	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/tamper"
 )
 
@@ -104,9 +103,9 @@ func (c *Client) addPhantom(p *claim.Pose) {
 // addEcho fires the last gun again too soon. All else about the shot and its claims is true.
 func (c *Client) addEcho(p *claim.Pose) {
 	s := &c.stream
-	w := c.terms.Weapon(c.id, s.last.Slot)
-	if w == nil || w.Kind != rules.Hitscan || s.last.Life != p.Life || s.echoed == echoes ||
-		p.Time < s.last.Time+clock.Micros(s.echoed+1)*w.Interval/4 {
+	w := c.terms.WeaponFired(&s.last)
+	if !c.isGun(w) || s.last.Life != p.Life || s.echoed == echoes ||
+		p.Time < s.last.Time+clock.Micros(s.echoed+1)*w.Quickest()/4 {
 		return
 	}
 	s.echoed++

@@ -43,7 +43,7 @@ func (c *Client) shootFrom(muzzle geom.Vec, d *claim.Drawn) {
 	f := peer.Fire{Direction: head.Sub(muzzle), View: c.view}
 	for i, slot := range c.status.Slots {
 		w := c.terms.Rules.Weapon(slot.Weapon)
-		if slot.Ready && w.Kind == rules.Hitscan && w.Range > head.Dist(muzzle) && (gun == nil || w.Cone <= gun.Cone) {
+		if slot.Ready && c.isGun(w) && w.Range > head.Dist(muzzle) && (gun == nil || w.Cone <= gun.Cone) {
 			gun, f.Slot = w, uint8(i)
 		}
 	}

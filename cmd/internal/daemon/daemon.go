@@ -99,6 +99,13 @@ func Run(ctx context.Context, config Config, stdout io.Writer, logger *slog.Logg
 	if config.Bot {
 		defer b.playing.Wait() // they stop when the server leaves their rooms
 		api.Entered = func(r *node.Room, role claim.Role) { b.enter(ctx, r, role) }
+		observe := api.Observe
+		api.Observe = func(r *node.Room, e *peer.Event) {
+			b.post(r, e)
+			if observe != nil {
+				observe(r, e)
+			}
+		}
 	}
 	server, err := sidecar.Listen(n, api)
 	if err != nil {
@@ -140,6 +147,7 @@ type bots struct {
 	enemies int
 	entered atomic.Uint64
 	playing sync.WaitGroup
+	inboxes sync.Map // from *node.Room to *bot.Inbox
 
 	cheat cheat.Kind
 	usual impair.Profile
@@ -152,21 +160,32 @@ func (b *bots) enter(ctx context.Context, r *node.Room, role claim.Role) {
 	}
 	seed := b.seed + (b.entered.Add(1)-1)<<32
 	ctx, stop := context.WithCancel(ctx)
-	b.playing.Go(func() { b.play(ctx, r.Game, seed) })
+	inbox := new(bot.Inbox)
+	b.inboxes.Store(r, inbox)
+	b.playing.Go(func() { b.play(ctx, r.Game, seed, inbox) })
 	b.playing.Go(func() {
 		<-r.Done()
+		b.inboxes.Delete(r)
 		stop()
 	})
 }
 
-func (b *bots) play(ctx context.Context, game *peer.Game, seed uint64) {
-	crew := bot.NewCrew(game, seed, bot.Orders{Enemies: b.enemies})
+// post hands an event to the room's bot, if it has one.
+func (b *bots) post(r *node.Room, e *peer.Event) {
+	stored, _ := b.inboxes.Load(r)
+	if inbox, ok := stored.(*bot.Inbox); ok {
+		inbox.Post(e)
+	}
+}
+
+func (b *bots) play(ctx context.Context, game *peer.Game, seed uint64, inbox *bot.Inbox) {
+	crew := bot.NewCrew(game, seed, bot.Orders{Enemies: b.enemies, Inbox: inbox})
 	if b.cheat == "" {
-		bot.Run(ctx, game, seed, crew)
+		bot.Run(ctx, game, seed, crew, inbox)
 		return
 	}
 	c := cheat.New(b.cheat, cheat.Options{}, cheat.Uplink{Usual: b.usual, Set: b.line.Set})
 	c.Take(game)
-	bot.Run(ctx, c, seed, crew)
+	bot.Run(ctx, c, seed, crew, inbox)
 	c.Release()
 }

@@ -62,6 +62,11 @@ func playable(r *rules.Rules) error {
 	case w.Kind != rules.Hitscan:
 		return fmt.Errorf("the lab compares pellets, and %s is a %s weapon; put a hitscan one first in the loadout",
 			w.Name, w.Kind)
+	case w.Heals || !r.Reaches(w, rules.Enemies):
+		return fmt.Errorf("the lab's target is an enemy, and %s hurts none; leave its heals and affects alone", w.Name)
+	case len(w.Falloff) > 0:
+		return fmt.Errorf("with falloff the same pellets do other damage at each judge, which the lab would count as "+
+			"mismatches; leave weapons.%s.falloff empty", w.Name)
 	case w.Magazine != 0:
 		return fmt.Errorf("the lab never reloads; leave weapons.%s.magazine at 0", w.Name)
 	case w.Interval > maxGunInterval:

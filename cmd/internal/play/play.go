@@ -97,23 +97,24 @@ func (m *Match) gather(ctx, playing context.Context) (err error) {
 	if err != nil {
 		return fmt.Errorf("cannot create the room: %w", err)
 	}
-	if _, err := m.join(ctx, referee, node.Member{Name: "referee", Role: claim.Referee}, invite); err != nil {
+	if _, err := m.join(ctx, referee, node.Member{Name: "referee", Role: claim.Referee}, invite, new(bot.Inbox)); err != nil {
 		return err
 	}
 	games, crews := make([]*courteous, len(bots)), make([]*bot.Crew, len(bots))
+	inboxes := make([]bot.Inbox, len(bots))
 	for i, n := range bots {
-		room, err := m.join(ctx, n, node.Member{Name: "bot" + strconv.Itoa(i+1)}, invite)
+		room, err := m.join(ctx, n, node.Member{Name: "bot" + strconv.Itoa(i+1)}, invite, &inboxes[i])
 		if err != nil {
 			return err
 		}
 		games[i] = &courteous{Game: room.Game, player: player, holdFire: &m.holdFire}
 		if i == 0 { // not the player, who is to meet the door and the enemies across a link
-			orders := bot.Orders{Enemies: m.config.Enemies, Guest: true, Censor: games[i].censor}
+			orders := bot.Orders{Enemies: m.config.Enemies, Guest: true, Censor: games[i].censor, Inbox: &inboxes[i]}
 			crews[i] = bot.NewCrew(room.Game, m.seed(1), orders)
 		}
 	}
 	for i, game := range games {
-		m.running.Go(func() { bot.Run(playing, game, m.seed(1+i), crews[i]) })
+		m.running.Go(func() { bot.Run(playing, game, m.seed(1+i), crews[i], &inboxes[i]) })
 	}
 	return nil
 }
@@ -166,22 +167,26 @@ func (m *Match) host(ctx context.Context, referee claim.Key) (player claim.Membe
 	return room.Self, invite, err
 }
 
-func (m *Match) join(ctx context.Context, n *node.Node, as node.Member, invite peer.Invite) (*node.Room, error) {
+func (m *Match) join(ctx context.Context, n *node.Node, as node.Member, invite peer.Invite, inbox *bot.Inbox,
+) (*node.Room, error) {
 	room, err := n.Join(ctx, as, invite)
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot join the room: %w", as.Name, err)
 	}
-	m.running.Go(func() { discardEvents(room) })
+	m.running.Go(func() { postEvents(room, inbox) })
 	return room, nil
 }
 
-// discardEvents keeps a room that no game reads from holding a full queue.
-func discardEvents(room *node.Room) {
+// postEvents drains a room's events into an inbox, until the room is over.
+func postEvents(room *node.Room, inbox *bot.Inbox) {
 	var events []peer.Event
 	for {
 		select {
 		case <-room.Ready():
 			events = room.Events(events[:0])
+			for i := range events {
+				inbox.Post(&events[i])
+			}
 		case <-room.Done():
 			return
 		}

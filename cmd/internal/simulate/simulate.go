@@ -11,6 +11,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/cheat"
 	"github.com/hitclaim/hitclaim/cmd/internal/pace"
+	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/impair"
 	"github.com/hitclaim/hitclaim/peer/sim"
 	"github.com/hitclaim/hitclaim/verify/record"
@@ -29,6 +30,7 @@ const (
 type Match struct {
 	Seed     uint64
 	Peers    int // 0: 4
+	Teams    int // among which the players are shared in turn; 0: as many as bot.Teams says that the rules need
 	Duration clock.Micros
 	Link     impair.Profile // of each direction of each link
 	Rules    *rules.Rules   // nil: the defaults; bot.Lively has limbs and a door
@@ -44,6 +46,8 @@ type Match struct {
 	Player func(seat int, m *sim.Member) (frame func(played clock.Micros))
 	// Sent, if set, sees each packet that a member sends while damage is on.
 	Sent func(member int, packet []byte)
+	// Heard, if set, sees each of a member's events.
+	Heard func(member int, e *peer.Event)
 }
 
 // Play gathers the members with damage off, plays, turns damage off, settles and leaves. log gets every member's

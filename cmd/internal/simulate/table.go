@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"cmp"
 	"crypto/ed25519"
 	"fmt"
 	"slices"
@@ -32,6 +33,7 @@ type table struct {
 
 type seat struct {
 	*sim.Member
+	inbox                    bot.Inbox
 	entered, settled, closed bool
 }
 
@@ -48,6 +50,9 @@ func (s *seat) hosts() bool {
 func (t *table) prepare() (err error) {
 	if t.Peers < 2 || t.members() > claim.MaxMembers {
 		return fmt.Errorf("a match has from 2 players to %d members, not %d players", claim.MaxMembers, t.Peers)
+	}
+	if t.Teams < 0 || t.Teams > t.Peers {
+		return fmt.Errorf("%d players cannot make %d teams", t.Peers, t.Teams)
 	}
 	if err := t.Link.Validate(); err != nil {
 		return err
@@ -96,12 +101,29 @@ func (t *table) gather() error {
 			return err
 		}
 	}
+	if err := t.makeTeams(); err != nil {
+		return err
+	}
 	if t.Referee {
 		if err := t.set(fmt.Sprintf("referee=%x", []byte(t.seats[t.Peers].Key()[ed25519.SeedSize:]))); err != nil {
 			return err
 		}
 	}
 	t.world.Run(warmUp)
+	return nil
+}
+
+func (t *table) makeTeams() error {
+	teams := cmp.Or(t.Teams, bot.Teams(t.Rules))
+	for i := 0; teams > 0 && i < t.Peers; i++ {
+		var status peer.Status
+		if err := t.seats[i].Status(&status); err != nil {
+			return err
+		}
+		if err := t.seats[0].SetMember(status.ID, uint8(1+i%teams), nil); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
@@ -132,8 +154,12 @@ func (t *table) seat(i int) error {
 		if i < len(t.Paces) {
 			frames = t.Paces[i]
 		}
-		player, crew := bot.New(game, seed), bot.NewCrew(s.Game, seed, bot.Orders{Enemies: t.Enemies})
+		player, crew := bot.New(game, seed), bot.NewCrew(s.Game, seed, bot.Orders{Enemies: t.Enemies, Inbox: &s.inbox})
+		player.Inbox = &s.inbox
 		frame := func() {
+			if t.Rules.GameHealth || t.Rules.Movement.Impulse > 0 { // a death or a push cannot wait for the next poll
+				t.drain(s)
+			}
 			crew.Frame()
 			player.Frame()
 		}
@@ -192,6 +218,10 @@ func (t *table) set(setting string) (err error) {
 func (t *table) drain(s *seat) {
 	t.events = s.Events(t.events[:0])
 	for i := range t.events {
+		s.inbox.Post(&t.events[i])
+		if t.Heard != nil {
+			t.Heard(slices.Index(t.seats, s), &t.events[i])
+		}
 		kind := t.events[i].Kind
 		s.entered = s.entered || kind == peer.EventTerms
 		s.settled = s.settled || kind == peer.EventSettled
