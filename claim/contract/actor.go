@@ -17,6 +17,7 @@ var keyframeKeys = []string{"frame", "position", "facing", "stance", "hurtboxes"
 // actor is a body in a scenario, and how it moves.
 type actor struct {
 	id        uint64
+	team      int        // 0: everyone's enemy
 	keyframes []keyframe // at least one, in order
 	step      geom.Vec   // a frame; only with one keyframe
 }
@@ -29,7 +30,7 @@ type keyframe struct {
 
 func (s *stage) readActor(v *value) actor {
 	r := s.rules
-	a := actor{id: uint64(v.Key("id").Int(1, math.MaxInt32, 0))}
+	a := actor{id: uint64(v.Key("id").Int(1, maxID, 0)), team: v.Key("team").Int(0, math.MaxUint8, 0)}
 	k := readKeyframe(v, r, keyframe{Body: s.readKind(v.Key("kind"))})
 	for i, key := range v.Key("keyframes").Tables(maxKeyframes) {
 		key.Only(keyframeKeys, topKeys)

@@ -9,7 +9,8 @@ import (
 )
 
 // burst returns where a projectile ended, or nil, and how many of the samples come before its splash. The judge writes
-// a flight as one sample a frame that touches nothing, and then one from the burst to each body in the splash.
+// a flight as one sample a frame that touches nothing, and one more for each bounce. Then comes one from the burst to
+// each body in the splash.
 func (e *evidence) burst() (b *picture.Burst, flight int) {
 	all := e.samples
 	if flight = slices.IndexFunc(all, func(s Sample) bool { return !s.empty() }); flight < 0 {
@@ -19,6 +20,11 @@ func (e *evidence) burst() (b *picture.Burst, flight int) {
 		return nil, len(all)
 	}
 	b = &picture.Burst{At: all[flight-1].end()}
+	for i := 1; i < flight; i++ {
+		if all[i].Frame == all[i-1].Frame {
+			b.Bounces = append(b.Bounces, all[i].Origin)
+		}
+	}
 	if e.stage != nil {
 		if w := e.stage.attack(all[0].Attack).weapon; w.Kind == rules.Projectile {
 			b.Reach = w.Radius + w.Splash
@@ -31,10 +37,10 @@ func (e *evidence) burst() (b *picture.Burst, flight int) {
 	return nil, len(all)
 }
 
-// isFlight reports whether samples make one straight line, a frame at a time.
+// isFlight reports whether samples make one unbroken line, a frame at a time. It may end at rest.
 func isFlight(samples []Sample) bool {
 	for i, s := range samples[1:] {
-		if last := samples[i]; s.Frame != last.Frame+1 || s.Direction != last.Direction || !s.continues(last) {
+		if last := samples[i]; s.Frame > last.Frame+1 || !s.continues(last) {
 			return false
 		}
 	}
@@ -53,5 +59,5 @@ func (s *Sample) end() geom.Vec { return s.Origin.Add(s.Direction.Unit().Scale(s
 
 // continues allows for the rounding of a burst's point. A sample with no geometry continues nothing.
 func (s *Sample) continues(last Sample) bool {
-	return last.end() != last.Origin && s.Origin.Dist(last.end()) <= 1e-6*(s.Origin.Len()+last.Distance)
+	return last.Direction != (geom.Vec{}) && s.Origin.Dist(last.end()) <= 1e-6*(s.Origin.Len()+last.Distance)
 }

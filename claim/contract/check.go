@@ -3,6 +3,8 @@ package contract
 import (
 	"cmp"
 	"slices"
+
+	"github.com/hitclaim/hitclaim/claim/geom"
 )
 
 // Check returns every way in which the samples break the contracts. Samples may come in any order of frames; within one
@@ -26,10 +28,13 @@ type evidence struct {
 
 // blow is what a hit did, which a sample does not say.
 type blow struct {
-	frame  int
-	target uint64
-	parts  []string // several, if pellets hit several
-	damage float64
+	frame   int
+	target  uint64
+	parts   []string // several, if pellets hit several
+	damage  float64
+	heals   bool
+	bounces int      // of a projectile
+	burst   geom.Vec // the same
 }
 
 // archive holds the evidence of each attack, a match at a time.

@@ -10,8 +10,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/hitclaim/hitclaim/claim/geom"
 )
 
 // Contract is what one attack must do. [Parse] and [Hits] make one, and the methods return changed copies.
@@ -25,6 +26,9 @@ type Contract struct {
 	part        string
 	damage      float64
 	damaging    bool
+	heals       bool // the damage is health given
+	bounces     *int
+	burst       *geom.Vec
 }
 
 const unbounded = math.MaxInt
@@ -81,7 +85,13 @@ func (c Contract) String() string {
 		b.WriteString(" on the " + c.part)
 	}
 	if c.damaging {
-		b.WriteString(" for " + strconv.FormatFloat(c.damage, 'f', -1, 64) + " damage")
+		b.WriteString(" " + amount(c.damage, c.heals))
+	}
+	if c.bounces != nil {
+		b.WriteString(" " + afterBounces(*c.bounces))
+	}
+	if c.burst != nil {
+		b.WriteString(" " + burstingAt(*c.burst))
 	}
 	if c.windowed {
 		b.WriteString(" in " + c.window.String())
@@ -117,8 +127,12 @@ func (c Contract) allows(frame int) bool {
 	return !c.windowed || c.window.holds(frame)
 }
 
-// FitsSamples returns an error if the contract asks for a part or a damage, which only a scenario can check.
+// FitsSamples returns an error if the contract asks for a part, a damage or a flight, which only a scenario can check.
 func (c Contract) FitsSamples() error {
+	if c.needsFlight() {
+		return errors.New("bounces and bursts are not checked in samples; leave those out, or set the attack out in a " +
+			"scenario, under [[attacks]]")
+	}
 	if c.needsScenario() {
 		return errors.New("samples record no part and no damage; leave those out, or set the attack out in a " +
 			"scenario, under [[attacks]]")
@@ -127,4 +141,6 @@ func (c Contract) FitsSamples() error {
 }
 
 // needsScenario reports whether the contract asks what samples do not record.
-func (c Contract) needsScenario() bool { return c.part != "" || c.damaging }
+func (c Contract) needsScenario() bool { return c.part != "" || c.damaging || c.needsFlight() }
+
+func (c Contract) needsFlight() bool { return c.bounces != nil || c.burst != nil }

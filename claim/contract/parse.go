@@ -8,10 +8,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/source"
 )
 
 const maxSentence = 1 << 10 // bytes
+
+const coordinate = `\s*(-?\d{1,9}(?:\.\d+)?)\s*`
 
 // phrase matches at the start of what is left of a sentence, with the punctuation that may follow.
 func phrase(pattern string) *regexp.Regexp {
@@ -28,7 +31,9 @@ var (
 	countPhrase  = phrase(`(?:each )?(?:(exactly|at least|at most) )?(never|once|twice|\d+ times?)(?: each)?`)
 	windowPhrase = phrase(`(?:in|on|at) frames? (-?\d+)(?:(?:\s*(?:[-–—]|\.\.)\s*| to )(-?\d+))?`)
 	partPhrase   = phrase(`on the ([a-z0-9_-]+)`)
-	damagePhrase = phrase(`for (\d+(?:\.\d+)?) damage`)
+	damagePhrase = phrase(`for (\d+(?:\.\d+)?) (damage|healing)`)
+	bouncePhrase = phrase(`after (no|\d{1,2}) bounces?`)
+	burstPhrase  = phrase(`bursting at \[` + coordinate + `,` + coordinate + `,` + coordinate + `\]`)
 
 	// Word processors and web pages put these in text that is pasted from them.
 	typography = strings.NewReplacer("\u00a0", " ", "\u2212", "-", "\u2011", "-", "“", `"`, "”", `"`)
@@ -41,7 +46,8 @@ var (
 //	attack 42 never hits target 8
 //	in match "final", attack 42 hits targets 7, 9 and 8 in order
 //
-// With no count it means exactly once. A Scenario's contracts may also say "on the head" and "for 20 damage".
+// With no count it means exactly once. A Scenario's contracts may also say "on the head", "for 20 damage",
+// "for 20 healing", "after 2 bounces" and "bursting at [0, 0, -500]".
 func Parse(text string) (Contract, error) {
 	if len(text) > maxSentence {
 		return Contract{}, fmt.Errorf("a contract has at most %d bytes, and this has %d", maxSentence, len(text))
@@ -146,20 +152,33 @@ func (s *sentence) clauses() (fix string) {
 			s.part = strings.ToLower(s.groups[1])
 		case !s.damaging && s.take(damagePhrase):
 			s.damage, _ = strconv.ParseFloat(s.groups[1], 64)
+			s.heals = strings.EqualFold(s.groups[2], "healing")
 			if s.damaging = true; math.IsInf(s.damage, 0) {
 				fix = "the damage is too large"
 			}
+		case s.bounces == nil && s.take(bouncePhrase):
+			n, _ := strconv.Atoi(s.groups[1]) // "no" gives 0
+			s.bounces = &n
+		case s.burst == nil && s.take(burstPhrase):
+			s.burst = &geom.Vec{X: s.number(1), Y: s.number(2), Z: s.number(3)}
 		case s.match == "" && s.take(matchPhrase):
 			s.matchIs(s.groups[1])
 		default:
 			fix = s.expected(`a count ("twice", "at least 3 times"), a window ("in frames 120-126"), a part ` +
-				`("on the head"), a damage ("for 20 damage") or its end; each may be given once`)
+				`("on the head"), a damage ("for 20 damage"), a flight ("after 2 bounces", ` +
+				`"bursting at [0, 0, -500]") or its end; each may be given once`)
 		}
 	}
 	if fix == "" && s.most == 0 && s.needsScenario() {
-		return "a hit that never comes has no part and no damage; leave them out"
+		return "a hit that never comes has no part and no damage, nor a flight; leave them out"
 	}
 	return fix
+}
+
+// number returns a group of the last phrase, which its pattern has kept within range.
+func (s *sentence) number(group int) float64 {
+	f, _ := strconv.ParseFloat(s.groups[group], 64)
+	return f
 }
 
 func (s *sentence) countIs(bound, count string) (fix string) {

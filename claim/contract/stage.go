@@ -19,12 +19,13 @@ const (
 	maxStaged    = 256 // attacks
 	maxSettings  = 1000
 	maxKeyframes = 1000 // of one body
+	maxID        = math.MaxInt32
 	maxFrame     = 1_000_000_000
 )
 
 var (
-	bodyKeys   = []string{"id", "frame", "position", "velocity", "keyframes", "facing", "stance", "kind", "hurtboxes"}
-	attackKeys = slices.Concat(bodyKeys, []string{"weapon", "aim", "aim_at", "buffer"})
+	bodyKeys   = []string{"id", "frame", "position", "velocity", "keyframes", "facing", "stance", "kind", "hurtboxes", "team"}
+	attackKeys = slices.Concat(bodyKeys, []string{"weapon", "aim", "aim_at", "buffer", "power", "cone", "attacker"})
 )
 
 // stage is what a scenario sets out for the judge.
@@ -38,10 +39,12 @@ type stage struct {
 // staged is an attack, with the body that makes it. Its id is the attack's.
 type staged struct {
 	actor
-	weapon *rules.Weapon
-	frame  int
-	aim    geom.Vec
-	buffer int
+	weapon      *rules.Weapon
+	frame       int
+	aim         geom.Vec
+	buffer      int
+	power, cone float64 // as in a claim.Shot
+	attacker    uint64  // the target that makes it, or 0
 }
 
 func readStage(root *value) *stage {
@@ -75,7 +78,7 @@ func (s *stage) mostSamples(w *rules.Weapon) int {
 	if w.Kind == rules.Melee {
 		return frames * (w.Points + len(s.targets))
 	}
-	return frames + w.Pellets*(1+len(s.targets))
+	return frames + 2*w.Bounces + w.Pellets*(1+len(s.targets))
 }
 
 // readRules returns valid rules even after a fault, so that reading can go on.
@@ -145,6 +148,8 @@ func (s *stage) readAttack(v *value, buffer int) staged {
 		weapon.Fail("the rules have no weapon %s; they have %s", source.Quote(weapon.Text()), strings.Join(names, ", "))
 		a.weapon = &s.rules.Weapons[0]
 	}
+	s.readAttacker(v, &a)
+	a.readTrigger(v)
 
 	body := a.at(a.frame).Body
 	aim, at := v.Key("aim"), v.Key("aim_at")
@@ -158,7 +163,7 @@ func (s *stage) readAttack(v *value, buffer int) staged {
 	default:
 		a.aim = body.Orientation.Rotate(geom.Vec{Z: -1})
 	}
-	if !v.Key("facing").Given() && math.Hypot(a.aim.X, a.aim.Z) > 0 {
+	if !v.Key("facing").Given() && a.attacker == 0 && math.Hypot(a.aim.X, a.aim.Z) > 0 {
 		a.face(a.aim)
 	}
 	if body = a.at(a.frame).Body; at.Given() { // a muzzle off the body's axis has moved with that turn
@@ -189,8 +194,10 @@ func (s *stage) vet(c Contract, v *value) {
 	if c.match != "" {
 		v.Fail("a scenario has no matches; leave the match out")
 	}
-	if s.attack(c.attack) == nil {
+	if a := s.attack(c.attack); a == nil {
 		v.Fail("there is no attack %s; add it under [[attacks]], or correct the contract", id(c.attack))
+	} else if c.needsFlight() && a.weapon.Kind != rules.Projectile {
+		v.Fail("a %s fires no projectile; leave out the bounces and the burst", a.weapon.Name)
 	}
 	for _, number := range c.targets {
 		target := s.target(number)

@@ -134,11 +134,14 @@ func (f Failure) dress(p *picture.Panel, s *stage) {
 			moving = true
 		}
 		b.Focus = slices.Contains(f.Contract.targets, target.id)
-		b.Framed = b.Focus
+		b.Framed = b.Focus || target.id == attack.attacker
 		p.Bodies = append(p.Bodies, b)
 	}
 	if moving && attack.weapon.Kind == rules.Melee && p.Marks != nil {
 		p.Lines = append(p.Lines, "A sweep that touches a moving target is drawn as that target saw it.")
+	}
+	if attack.attacker != 0 {
+		return
 	}
 	b := s.body(&attack.actor, attack.frame, swept)
 	b.Label, b.Framed = "attacker", true

@@ -7,11 +7,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/source"
 )
 
-// damageTolerance lets a contract give a damage to two decimals.
-const damageTolerance = 0.01
+const (
+	// damageTolerance lets a contract give a damage to two decimals.
+	damageTolerance = 0.01
+	// burstTolerance is in metres. It covers the 2 cm that each bounce keeps off its wall, which a figure on paper does not.
+	burstTolerance = 0.05
+)
 
 // trial holds one contract to one attack in one match.
 type trial struct {
@@ -106,19 +112,34 @@ func (t *trial) missed(target uint64, hits []int) {
 	t.fail(MissedHit, target, slices.Compact([]int{awaited.first, awaited.last}), "%s", what)
 }
 
-// weigh checks the part and the damage of each hit.
+// weigh checks the part, the damage and the flight of each hit.
 func (t *trial) weigh(target uint64) {
 	if t.evidence.stage == nil {
 		t.fail(MissedHit, target, nil, "has only samples, which record no part and no damage; run it as a scenario")
 	}
 	for _, b := range t.evidence.blows {
-		wrongPart := t.part != "" && !slices.Contains(b.parts, t.part)
-		if b.target == target && (wrongPart || t.damaging && math.Abs(b.damage-t.damage) > damageTolerance) {
-			t.fail(MissedHit, target, []int{b.frame}, "hit target %s in frame %d, but on the %s for %g damage",
-				id(target), b.frame, strings.Join(b.parts, " and "), b.damage)
+		if b.target == target && !t.fits(&b) {
+			t.fail(MissedHit, target, []int{b.frame}, "hit target %s in frame %d, but %s", id(target), b.frame, t.describe(&b))
 			return
 		}
 	}
+}
+
+func (t *trial) fits(b *blow) bool {
+	return (t.part == "" || slices.Contains(b.parts, t.part)) &&
+		(!t.damaging || (b.heals == t.heals && math.Abs(b.damage-t.damage) <= damageTolerance)) &&
+		(t.bounces == nil || b.bounces == *t.bounces) &&
+		(t.burst == nil || b.burst.Dist(*t.burst) <= burstTolerance*t.evidence.stage.rules.UnitsPerMetre)
+}
+
+// describe gives a blow in a contract's words, with its flight if the contract asks about that.
+func (t *trial) describe(b *blow) string {
+	text := "on the " + strings.Join(b.parts, " and ") + " " + amount(b.damage, b.heals)
+	if t.needsFlight() {
+		at := geom.Vec{X: claim.Points(b.burst.X), Y: claim.Points(b.burst.Y), Z: claim.Points(b.burst.Z)}
+		text += " " + afterBounces(b.bounces) + " " + burstingAt(at)
+	}
+	return text
 }
 
 // order compares the first hits of those targets that were hit at all.

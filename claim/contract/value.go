@@ -138,6 +138,16 @@ func (v *value) Int(least, most, fallback int) int {
 	return int(f)
 }
 
+// Float returns a number within limits, or the fallback.
+func (v *value) Float(least, most, fallback float64) float64 {
+	f, ok := v.node.Float()
+	if !ok || !(least <= f && f <= most) {
+		v.want("a number from " + decimal(least) + " to " + decimal(most) + ", without quotes")
+		return fallback
+	}
+	return f
+}
+
 // Vec returns [x, y, z], or zeros.
 func (v *value) Vec() geom.Vec {
 	var xyz []float64

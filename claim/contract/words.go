@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hitclaim/hitclaim/claim/geom"
 )
 
 // span is a run of frames, ends included.
@@ -54,6 +56,26 @@ func times(n int) string {
 	default:
 		return fmt.Sprintf("%d times", n)
 	}
+}
+
+func decimal(f float64) string { return strconv.FormatFloat(f, 'f', -1, 64) }
+
+func amount(points float64, heals bool) string {
+	if heals {
+		return "for " + decimal(points) + " healing"
+	}
+	return "for " + decimal(points) + " damage"
+}
+
+func afterBounces(n int) string {
+	if n == 1 {
+		return "after 1 bounce"
+	}
+	return fmt.Sprintf("after %d bounces", n)
+}
+
+func burstingAt(v geom.Vec) string {
+	return fmt.Sprintf("bursting at [%s, %s, %s]", decimal(v.X), decimal(v.Y), decimal(v.Z))
 }
 
 // named returns "target 7" or "targets 7, 8 and 9".

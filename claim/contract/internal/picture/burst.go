@@ -9,8 +9,14 @@ const (
 
 // Burst is where a projectile ended.
 type Burst struct {
-	At    geom.Vec
-	Reach float64 // of its splash
+	At      geom.Vec
+	Reach   float64    // of its splash
+	Bounces []geom.Vec // where it touched a wall on its way
+}
+
+func (c *canvas) diamond(at point) {
+	c.printf(`<path class="bounce" d="M%.1f %.1fl5 5l-5 5l-5 -5z" fill="white" stroke="%s" stroke-width="1.5"/>`,
+		at.x, at.y-5, burstColour)
 }
 
 func (c *canvas) star(at point) {

@@ -181,6 +181,10 @@ func (c *canvas) legend(p *Panel, y float64) float64 {
 		entry("its reach")
 		c.line(point{at.x - 8, at.y}, point{at.x + 8, at.y}, colours[Plain], 1.5, dashed)
 		entry("splash")
+		if p.Burst.Bounces != nil {
+			c.diamond(at)
+			entry("bounce")
+		}
 	}
 	return y + 40
 }

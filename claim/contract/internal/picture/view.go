@@ -45,6 +45,9 @@ func (c *canvas) view(p *Panel, cam camera, whole box) {
 		caption += "; not every wall is drawn"
 	}
 	if p.Burst != nil {
+		for _, at := range p.Burst.Bounces {
+			c.diamond(v.project(at))
+		}
 		c.star(v.project(p.Burst.At))
 	}
 	for tone := range Fault + 1 {
