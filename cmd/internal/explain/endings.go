@@ -61,7 +61,12 @@ func answeredTwice(c *recorded.Claim) bool { return c.Answer != nil && c.Answer.
 
 func (t teller) ending(e *recorded.Effect) string {
 	text := fmt.Sprintf("%s took %s damage", t.body(e.Target), number(e.Applied))
-	if e.Applied == 0 {
+	switch heals := t.shot.Heals(); {
+	case heals && e.Applied == 0:
+		text = t.body(e.Target) + " was not healed"
+	case heals:
+		text = t.body(e.Target) + " was healed by " + number(e.Applied)
+	case e.Applied == 0:
 		text = t.body(e.Target) + " took no damage"
 	}
 	why := t.why(e)

@@ -117,8 +117,8 @@ func (t teller) delivery() string {
 
 func (t teller) seen(c *recorded.Claim) string {
 	seen := &c.Hit.Claim
-	text := fmt.Sprintf("sees %s damage to %s (%s)",
-		number(c.Hit.Damage), t.body(c.Target), t.parts(c.Target, seen.Stance, &seen.Parts)+t.hurtbox(seen))
+	text := fmt.Sprintf("sees %s to %s (%s)",
+		t.amount(c.Hit.Damage), t.body(c.Target), t.parts(c.Target, seen.Stance, &seen.Parts)+t.hurtbox(seen))
 	if w := t.shot.Weapon; w != nil && w.Kind == rules.Melee {
 		text += fmt.Sprintf(" in frame %d", seen.Frame)
 	} else if w != nil && w.Kind == rules.Projectile {
@@ -203,8 +203,8 @@ func (t teller) doubted(doubt *recorded.Doubt) string {
 	}
 	switch {
 	case doubt.Flag == claim.FlagFalseVerdicts:
-		return fmt.Sprintf("disputes %s's verdict on claim %d: it gave %s damage, and should have given %s",
-			about, doubt.Claim, number(doubt.Measured), number(doubt.Limit))
+		return fmt.Sprintf("disputes %s's verdict on claim %d: it gave %s, and should have given %s",
+			about, doubt.Claim, t.amount(doubt.Measured), number(doubt.Limit))
 	case doubt.Flag == claim.FlagUnanswered && doubt.Excused:
 		return fmt.Sprintf("hears from %s that claim %d never reached it", about, doubt.Claim)
 	case doubt.Flag == claim.FlagUnanswered && slices.ContainsFunc(t.shot.Entries, answered):

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/logs"
 	"github.com/hitclaim/hitclaim/cmd/internal/recorded"
@@ -26,10 +27,12 @@ type Story struct {
 	ShooterID claim.MemberID `json:"shooter_id"`
 	Number    uint64         `json:"number"`
 	Tag       uint32         `json:"tag,omitempty"`
-	Weapon    string         `json:"weapon"` // empty if the logs do not say, as Mode is
+	Heals     bool           `json:"heals,omitempty"` // its damage is health given
+	Weapon    string         `json:"weapon"`          // empty if the logs do not say, as Mode is
 	Mode      rules.Mode     `json:"mode"`
 	Epoch     claim.Epoch    `json:"epoch"`
 	Endings   []string       `json:"endings"` // what came of it, for each member that it concerned
+	Details   []string       `json:"details"` // what shaped its damage: power, falloff, a flight, a pickup and the like
 	Events    []Event        `json:"events"`
 	Rulings   []Ruling       `json:"rulings"`
 	Absent    []string       `json:"absent_logs"` // members of its epoch whose logs were not given
@@ -65,7 +68,10 @@ type Ruling struct {
 
 // Read tells the story of the shot that is named NAME:NUMBER, ID:NUMBER or NUMBER. An added body's NAME is its kind and
 // ordinal, as in "grunt 3". Every error is one of bad input.
-func Read(path, shot string) (*Story, error) {
+func Read(path, shot string) (*Story, error) { return ReadOn(path, shot, nil) }
+
+// ReadOn is Read with a level that the logs may pin besides the arena, which shows the walls that a shot went through.
+func ReadOn(path, shot string, given *level.Level) (*Story, error) {
 	cut := strings.LastIndex(shot, ":") // a name may hold colons
 	number, err := strconv.ParseUint(shot[cut+1:], 10, 64)
 	if err != nil || number == 0 {
@@ -77,6 +83,7 @@ func Read(path, shot string) (*Story, error) {
 	if err != nil {
 		return nil, err
 	}
+	m.level = given
 	chosen, err := m.choose(shot[:max(0, cut)], number)
 	if err != nil {
 		return nil, err
@@ -143,7 +150,10 @@ func (m match) handles(shots []*recorded.Shot) string {
 var limits = recorded.Options{Shots: 200_000, Members: 4096, Bodies: 200_000, Epochs: 4096}
 
 // match is a recorded match, to be put in words.
-type match struct{ *recorded.Match }
+type match struct {
+	*recorded.Match
+	level *level.Level // may be nil
+}
 
 func read(path string, options recorded.Options) (match, error) {
 	fold := recorded.NewFold(options)
@@ -151,7 +161,7 @@ func read(path string, options recorded.Options) (match, error) {
 		fold.Open(header)
 		return fold.Add
 	})
-	return match{fold.Match(warnings)}, err
+	return match{Match: fold.Match(warnings)}, err
 }
 
 // member returns a member's name, escaped for a terminal.

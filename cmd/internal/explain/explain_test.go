@@ -53,7 +53,7 @@ func (l matchLogs) fold(witnessed uint64) match {
 			fold.Add(&records[i])
 		}
 	}
-	return match{fold.Match(nil)}
+	return match{Match: fold.Match(nil)}
 }
 
 func (l matchLogs) story(t *testing.T, who string, number uint64) *Story {

@@ -28,7 +28,15 @@ func (t teller) harm(target recorded.BodyID, v *claim.Verdict) string {
 	if v.Parts.Len() == 0 && v.Damage == 0 {
 		return "a miss"
 	}
-	return fmt.Sprintf("%s damage (%s)", number(v.Damage), t.parts(target, v.Stance, &v.Parts))
+	return fmt.Sprintf("%s (%s)", t.amount(v.Damage), t.parts(target, v.Stance, &v.Parts))
+}
+
+// amount returns "10 damage" or "10 healing".
+func (t teller) amount(points float64) string {
+	if t.shot.Heals() {
+		return number(points) + " healing"
+	}
+	return number(points) + " damage"
 }
 
 // parts names what was hit, with the number of pellets in each if the weapon has several.

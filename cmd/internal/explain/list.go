@@ -73,7 +73,7 @@ func (t teller) notAsSeen(deaths []*recorded.Entry) string {
 				reason = cmp.Or(v.Reason, reason)
 			}
 		}
-		what := fmt.Sprintf("saw %s damage to %s, who took %s", number(e.Seen), t.body(e.Target), number(e.Applied))
+		what := fmt.Sprintf("saw %s to %s, who took %s", t.amount(e.Seen), t.body(e.Target), number(e.Applied))
 		if reason != "" {
 			what += fmt.Sprintf(" (%s)", reason)
 		}
@@ -117,7 +117,8 @@ func (t teller) withheld() string {
 // reportedOtherwise holds the game's reports against the claims: as they were seen, or else as they were judged.
 func (t teller) reportedOtherwise() string {
 	reported := t.shot.Reported(nil)
-	if len(reported) == 0 || t.shot.Fired == nil || slices.ContainsFunc(t.shot.Claims, (*recorded.Claim).Outlived) {
+	if len(reported) == 0 || t.shot.Fired == nil || t.shot.Heals() ||
+		slices.ContainsFunc(t.shot.Claims, (*recorded.Claim).Outlived) {
 		return ""
 	}
 	for _, e := range effects(t.shot) {
@@ -127,7 +128,7 @@ func (t teller) reportedOtherwise() string {
 		} else if !t.shot.Seen {
 			found = e.Applied
 		}
-		if game := reported[e.Target].Damage; found != claim.Points(game) {
+		if game := reported[e.Target].Damage; !t.shot.Alike(e, found, game, true) {
 			return fmt.Sprintf("the game reported %s damage to %s, not %s",
 				number(game), t.body(e.Target), number(found))
 		}

@@ -22,7 +22,8 @@ func (m match) tell(shot *recorded.Shot) *Story {
 	t := teller{m, shot}
 	s := &Story{
 		Shooter: m.BodyName(shot.Shooter, shot.Terms), ShooterID: claim.MemberID(shot.Shooter), Number: shot.Number,
-		Mode: shot.Mode(), Epoch: shot.Epoch, Endings: t.endings(), Events: t.events(), Rulings: t.checked(),
+		Mode: shot.Mode(), Epoch: shot.Epoch, Heals: shot.Heals(), Endings: append(t.endings(), t.deaths()...),
+		Details: t.details(), Events: t.events(), Rulings: t.checked(),
 		Absent: []string{}, Warnings: m.Warnings, Discrepancies: t.discrepancies(),
 	}
 	if shot.Fired != nil {

@@ -16,7 +16,7 @@ func (s *Story) Text() string {
 	var b strings.Builder
 	line := func(format string, args ...any) { fmt.Fprintf(&b, format+"\n", args...) }
 	line("%s", s.title())
-	for _, ending := range slices.Concat(s.Endings, s.Discrepancies) {
+	for _, ending := range slices.Concat(s.Endings, s.Details, s.Discrepancies) {
 		line("%s", terminal.Escape(ending))
 	}
 	line("")

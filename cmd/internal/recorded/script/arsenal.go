@@ -27,7 +27,7 @@ func Armoury(t testing.TB, settings ...string) (s *Scene, a, b, c *Player) {
 		"stances.stand.muzzle=[0,130,0]", `loadout=["rifle","mender","rocket","kit"]`,
 		"weapons.rifle.damage=40", "weapons.rifle.falloff=[[470,1],[1470,0.5]]", "weapons.rifle.max_power=2",
 		"weapons.rifle.cone=0", "weapons.rifle.max_cone=0.05",
-		`weapons.mender={damage=10, interval="100ms", heals=true, affects=["enemies"]}`,
+		`weapons.mender={damage=10, interval="100ms", heals=true, affects=["enemies"], magazine=250, reserve=9, reload="1s"}`,
 		`weapons.kit={damage=25, interval="100ms", heals=true, affects=["self"]}`,
 		`weapons.rail={damage=30, interval="100ms", pickup=true, wall_depth=60}`,
 		`weapons.rocket={speed=1000, gravity=1000, bounces=2, bounciness=0.5, fuse="2s", radius=0, splash=1200, ` +
@@ -50,21 +50,23 @@ func (p *Player) Use(at *Player, f peer.Fire) uint64 {
 
 // Skirmish has a fire five shots in an Armoury, and returns the room.
 //
-//  1. The rifle at b, with a power of 1.5, just after a cancel: 45 damage.
+//  1. The rifle at b, with a power of 1.5: 45 damage.
 //  2. The mender at b.
-//  3. A rail that it has picked up, at c through the screen, just after an impulse.
+//  3. A rail that it has picked up, at c through the screen, just after a cancel and an impulse.
 //  4. A grenade, which hits a and b. The game of b then declares that this shot has killed it.
 //  5. The kit.
 func Skirmish(t testing.TB, settings ...string) *Scene {
 	t.Helper()
 	s, a, b, c := Armoury(t, settings...)
-	s.Must(a.Cancel(Rifle))
-	s.Run(clock.Second / 5)
 	a.Use(b, peer.Fire{Slot: Rifle, Power: new(1.5), Cone: new(0.0001)})
 	s.Run(2 * clock.Second)
 	a.Use(b, peer.Fire{Slot: Mender})
 	s.Must(a.Equip(Spare, "rail"))
 	s.Run(2 * clock.Second)
+	s.Must(a.Reload(Mender))
+	s.Run(clock.Second / 10)
+	s.Must(a.Cancel(peer.AnySlot))
+	s.Run(clock.Second / 10)
 	s.Must(a.Impulse(geom.Vec{Y: 500}))
 	s.Run(clock.Second / 10)
 	a.Use(c, peer.Fire{Slot: Spare})
