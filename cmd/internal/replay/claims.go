@@ -24,6 +24,8 @@ type Claim struct {
 	Reason  claim.Reason    `json:"reason"`
 	Shown   *float64        `json:"shown"` // damage; nil unless the shooter logged a hit
 	Applied float64         `json:"applied"`
+	Heals   bool            `json:"heals,omitempty"` // both are health given
+	Power   float64         `json:"power,omitempty"` // see claim.Shot
 
 	Fired *claim.Shot  `json:"-"` // nil if no log has it
 	Epoch *Epoch       `json:"-"` // the same
@@ -59,10 +61,11 @@ func (r *reading) listClaims(match *recorded.Match) []*Claim {
 			r.body(s.Shooter, s.Owner) // so that it has a name, even without its owner's log
 			shown := &Claim{
 				At: r.inMatch(c.Stamp), Shooter: s.Shooter, Shot: s.Number, Number: c.Number, Target: c.Target,
-				Outcome: Unanswered, Applied: applied, Epoch: epoch, Cited: c.Cited, target: target,
+				Outcome: Unanswered, Applied: applied, Heals: s.Heals(), Epoch: epoch, Cited: c.Cited, target: target,
 			}
 			if s.Fired != nil && plausible(s.Fired.Time) && !c.Early {
 				shown.Fired = s.Fired
+				shown.Power = s.Fired.Power
 				shown.At = r.firedAt(s)
 			}
 			shown.At = min(max(0, shown.At), r.match.Duration)

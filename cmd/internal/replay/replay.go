@@ -172,7 +172,9 @@ func inRange(rec *record.Record) bool {
 	case record.TypeShot:
 		return point(rec.Shot.Origin) && point(rec.Shot.Direction)
 	case record.TypeHit, record.TypeRuling:
-		return point(c.Origin) && point(c.Position) && claim.InRange(q.X, q.Y, q.Z, q.W)
+		astray := func(t claim.Turn) bool { return !point(t.Origin) }
+		return !slices.ContainsFunc(c.Legs.Turns(), astray) &&
+			point(c.Origin) && point(c.Position) && claim.InRange(q.X, q.Y, q.Z, q.W)
 	default:
 		return true
 	}

@@ -25,6 +25,7 @@ type Match struct {
 	Warnings []string
 
 	path     string
+	given    *level.Level // may be nil
 	replay   *replay.Match
 	grounds  []ground
 	carried  []*level.Carried
@@ -62,7 +63,8 @@ func Open(path string, given *level.Level) (*Match, error) {
 		return nil, fmt.Errorf("the logs in %q end before their writers had entered the room", path)
 	}
 	m := &Match{
-		Warnings: append([]string{}, read.Warnings...), path: path, replay: read, groundOf: map[*replay.Epoch]int{},
+		Warnings: append([]string{}, read.Warnings...), path: path, given: given, replay: read,
+		groundOf: map[*replay.Epoch]int{},
 	}
 	return m, m.placeLevels(given)
 }
@@ -129,7 +131,7 @@ func (m *Match) writeStory(w http.ResponseWriter, r *http.Request, i int64) {
 		return
 	}
 	c := m.replay.Claims[i]
-	story, err := explain.Read(m.path, fmt.Sprintf("%d:%d", c.Shooter, c.Shot))
+	story, err := explain.ReadOn(m.path, fmt.Sprintf("%d:%d", c.Shooter, c.Shot), m.given)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return

@@ -17,6 +17,8 @@ type picture struct {
 	Cited   *claim.Body `json:"cited"`  // what the shooter drew; nil if unknown
 	Judged  *claim.Body `json:"judged"` // what the verdict rests on; nil if there is none, or it is unknown
 	Pellets []pellet    `json:"pellets"`
+	Flight  *flight     `json:"flight,omitempty"` // of a projectile, which is drawn in place of its pellet
+	Heals   bool        `json:"heals,omitempty"`
 }
 
 // pellet is a line from the origin. A blade or a projectile has one.

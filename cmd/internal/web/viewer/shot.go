@@ -5,6 +5,7 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/replay"
 )
@@ -17,21 +18,28 @@ type matchShot struct {
 
 func (m *Match) shot(c *replay.Claim) matchShot {
 	e := cmp.Or(c.Epoch, m.replay.Epochs[0])
-	p := picture{Judged: fitted(c.Judged(), e.Terms.Rules), Pellets: []pellet{}}
+	p := picture{Judged: fitted(c.Judged(), e.Terms.Rules), Pellets: []pellet{}, Heals: c.Heals}
 	var seen claim.Parts
 	if c.Cited != nil {
 		p.Cited, seen = fitted(&c.Cited.Body, e.Terms.Rules), c.Cited.Parts
 	}
-	if c.Fired == nil || c.Epoch == nil || e.Terms.WeaponOf(c.Fired.By(), c.Fired.Slot) == nil {
+	if c.Fired == nil || c.Epoch == nil || e.Terms.WeaponFired(c.Fired) == nil {
 		return matchShot{m.epoch(e), p}
 	}
 	attack := e.Terms.Attack(c.Fired, nil)
 	p.Origin = attack.Origin
+	walls := m.walls(c)
+	if attack.Weapon.Kind == rules.Projectile {
+		attack.Level = walls.Level
+		attack.Meshes = walls.Meshes
+		p.Flight = flightOf(&attack, new(trajectory(&attack, c.Cited)))
+	} else if c.Target == c.Shooter {
+		return matchShot{m.epoch(e), p} // a weapon that is used on its shooter is not aimed
+	}
 	if attack.Weapon.Kind != rules.Hitscan {
 		p.Pellets = append(p.Pellets, blow(&attack, c, &p))
 		return matchShot{m.epoch(e), p}
 	}
-	walls := m.walls(c)
 	for i, direction := range attack.Pellets {
 		ray := geom.Ray{Origin: attack.Origin, Direction: direction}
 		one := pellet{
@@ -43,13 +51,41 @@ func (m *Match) shot(c *replay.Claim) matchShot {
 		if body := cmp.Or(p.Cited, p.Judged); body != nil {
 			reach = min(reach, overshoot*ray.Origin.Dist(body.Position))
 		}
-		if impact, stopped := walls.Trace(ray, reach); stopped {
+		if impact, stopped := firstStop(walls, attack.Weapon.WallDepth, ray, reach); stopped {
 			reach, one.Walled = impact.Distance, p.before(impact.Distance)
 		}
 		one.End = ray.At(reach)
 		p.Pellets = append(p.Pellets, one)
 	}
 	return matchShot{m.epoch(e), p}
+}
+
+// trajectory returns the flight that was claimed or, with no claim, the one that meets no body.
+func trajectory(attack *claim.Attack, cited *claim.Claim) claim.Trajectory {
+	if cited == nil {
+		return attack.Predict()
+	}
+	return attack.Claimed(cited)
+}
+
+// firstStop returns the first face along a ray that a pellet does not get past, if it passes through a depth of wall.
+func firstStop(walls claim.Walls, depth float64, ray geom.Ray, reach float64) (level.Impact, bool) {
+	const halvings = 24
+	if walls.Depth = depth; depth == 0 {
+		return walls.Trace(ray, reach)
+	}
+	if !walls.Blocked(ray.Origin, ray.At(reach)) {
+		return level.Impact{}, false
+	}
+	var open float64
+	for range halvings {
+		if middle := (open + reach) / 2; walls.Blocked(ray.Origin, ray.At(middle)) {
+			reach = middle
+		} else {
+			open = middle
+		}
+	}
+	return level.Impact{Distance: open}, true
 }
 
 // fitted returns a body, which may be nil, with its hurtboxes as the rules allow them.
@@ -82,9 +118,9 @@ func blow(attack *claim.Attack, c *replay.Claim, p *picture) pellet {
 	one.Applied, one.Refused = named(p.Judged, &c.Parts), c.Outcome == claim.Refused
 	if c.Cited != nil {
 		one.Seen = named(p.Cited, &c.Cited.Parts)
-		if attack.Weapon.Kind == rules.Projectile {
-			one.End = c.Cited.Origin
-		}
+	}
+	if p.Flight != nil {
+		one.End = p.Flight.Points[len(p.Flight.Points)-1].Position
 	}
 	return one
 }

@@ -3,6 +3,7 @@
 import { byId, element } from "../dom.js";
 import { clamp } from "../geom.js";
 import { colourOf, figure, nameOf, outcomeOf, seconds } from "./match-types.js";
+import { colours } from "./picture.js";
 
 /** @import { Claim, Match } from "./match-types.js" */
 
@@ -81,9 +82,11 @@ export class ClaimList {
     const [shooter, target] = [claim.shooter, claim.target].map((id) => element("bdi", "", nameOf(this.#match, id)));
     const outcome = element("span", "outcome", outcomeOf(claim));
     outcome.style.color = colourOf(claim);
-    const shown = claim.shown === null ? "–" : figure(claim.shown);
-    const damage = element("span", "", `${shown} → ${figure(claim.applied)}`);
-    damage.title = "Damage shown → damage applied";
+    const sign = claim.heals ? "+" : "";
+    const shown = claim.shown === null ? "–" : sign + figure(claim.shown);
+    const damage = element("span", "", `${shown} → ${sign}${figure(claim.applied)}`);
+    damage.title = claim.heals ? "Healing shown → healing applied" : "Damage shown → damage applied";
+    if (claim.heals) damage.style.color = colours.healing;
     const who = element("span", "", shooter, " at ", target);
     const row = element("button", "", who, element("span", "", seconds(claim.at_us)), outcome, damage);
     row.classList.toggle("chosen", claim === this.chosen);

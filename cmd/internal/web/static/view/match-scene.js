@@ -5,13 +5,14 @@ import { above, drawBody, place, stanceOf } from "../body.js";
 import { byId, showError } from "../dom.js";
 import { along, angles, direction, distance, lerp, sub } from "../geom.js";
 import { rgba } from "../renderer.js";
-import { colours, drawBodies, drawPellets, middle } from "./picture.js";
+import { figure } from "./match-types.js";
+import { colours, drawBodies, drawPellets, flownTo, middle } from "./picture.js";
 import { Stage } from "./stage.js";
 import { blend } from "./transport.js";
 
 /** @import { Vec } from "../geom.js" */
 /** @import { Mesh } from "../renderer.js" */
-/** @import { Match, Pose, Shot } from "./match-types.js" */
+/** @import { Claim, Match, Pose, Shot } from "./match-types.js" */
 
 const lingers = 1e6; // how long a player is drawn after its last pose, in microseconds
 const headroom = 2.4; // metres above the feet, where the level is cut away
@@ -21,8 +22,8 @@ export class Scene {
   time = 0;
   /** @type {Shot | undefined} */
   shot;
-  /** @type {number[]} The chosen claim's shooter and target. */
-  involved = [];
+  /** @type {Claim | undefined} The chosen one. */
+  claim;
   stage = new Stage(byId("scene", HTMLCanvasElement), () => this.#draw());
   /** @type {Map<number, Pose[][] | null>} Poses by reel and body; null while they are on their way. */
   #reels = new Map();
@@ -76,7 +77,7 @@ export class Scene {
   /** @param {Shot} shot Is shown from behind the shooter, and to one side. */
   frameShot(shot) {
     this.shot = shot;
-    const { cited, judged, origin, pellets } = shot.picture;
+    const { cited, judged, origin, pellets, flight } = shot.picture;
     const body = cited ?? judged;
     const target = body ? middle(shot.epoch.stances, body) : pellets[0]?.end;
     if (target) {
@@ -84,9 +85,10 @@ export class Scene {
       const { metre } = shot.epoch;
       const bodies = [cited, judged].flatMap((b) => (b ? [b.position, above(shot.epoch.stances, b)] : []));
       const shooter = box(along(from, [-0.5, -1.8, -0.5], metre), along(from, [0.5, 0.4, 0.5], metre));
+      const flown = flight?.points.map((point) => point.position) ?? [];
       const yaw = angles(sub(target, from)).yaw - 0.7;
       const orbit = { focus: lerp(from, target, 0.45), yaw, pitch: -0.5, distance: 5 * metre };
-      this.stage.frame(orbit, [target, ...bodies, ...shooter]);
+      this.stage.frame(orbit, [target, ...bodies, ...shooter, ...flown]);
     }
     this.stage.redraw();
   }
@@ -125,7 +127,7 @@ export class Scene {
   }
 
   #draw() {
-    const { stage, shot } = this;
+    const { stage, shot, claim } = this;
     const { renderer } = stage;
     const { metre, meshes } = this.epoch;
     const bodies = this.#bodies();
@@ -135,19 +137,33 @@ export class Scene {
     const ceiling = this.#cut.checked ? highest + headroom * metre : undefined;
     if (mesh) renderer.mesh(mesh, rgba("#3d4a60"), metre, ceiling);
     else renderer.grid([stage.orbit.focus[0], 0, stage.orbit.focus[2]], 30 * metre, metre);
-    if (shot) {
-      const { cited, judged } = shot.picture;
-      drawBodies(renderer, shot.epoch.stances, shot.picture);
-      drawPellets(renderer, shot.picture, metre / 20);
-      if (cited) stage.label(above(shot.epoch.stances, cited), "Cited", colours.cited);
-      if (judged) stage.label(above(shot.epoch.stances, judged), "Judged", colours.judged);
-    }
+    if (shot && claim) this.#drawShot(shot, claim);
+    const involved = shot && claim ? [claim.shooter, claim.target] : [];
     const crowded = bodies.length - players.length > mostLabels;
     for (const { id, name, pose } of bodies) {
       const carried = pose.alive && this.#meshes.get(meshes[pose.kind ?? ""]);
       if (carried) renderer.mesh(carried, rgba("#8a6a45"), 0, ceiling, pose);
-      this.#drawBody(pose, !pose.kind || !crowded || (shot && this.involved.includes(id)) ? name : "");
+      this.#drawBody(pose, !pose.kind || !crowded || involved.includes(id) ? name : "");
     }
+  }
+
+  /**
+   * @param {Shot} shot
+   * @param {Claim} claim
+   */
+  #drawShot({ epoch: { stances, metre }, picture }, claim) {
+    const { stage } = this;
+    const { cited, judged, flight } = picture;
+    drawBodies(stage.renderer, stances, picture);
+    drawPellets(stage.renderer, picture, metre / 20);
+    if (cited) stage.label(above(stances, cited), "Cited", claim.heals ? colours.healing : colours.cited);
+    if (judged) stage.label(above(stances, judged), "Judged", colours.judged);
+    const target = cited ?? judged;
+    if (target && claim.heals) stage.label(above(stances, target), `Healed ${figure(claim.applied)}`, colours.healing);
+    if (!flight) return;
+    stage.label(picture.pellets[0].end, "Burst", colours.present);
+    const projectile = flownTo(flight, this.time - claim.at_us);
+    if (projectile) stage.renderer.sphere(projectile, metre / 10, rgba("#ffffff"));
   }
 
   /**

@@ -8,7 +8,9 @@ import { figure } from "./match-types.js";
 /** @typedef {{name: string, status: string, measured?: number, limit?: number, unit?: string, note?: string}} Check */
 /** @typedef {{by: string, as?: string, target_id?: number, claim: number, checks: Check[]}} Ruling */
 /** @typedef {{at_ms: number | null, estimated: boolean, log: string, text: string}} Happening */
-/** @typedef {{weapon: string, mode: string, endings: string[], events: Happening[], rulings: Ruling[]}} Story */
+/**
+ * @typedef {{weapon: string, mode: string, endings: string[], details: string[], events: Happening[], rulings: Ruling[]}} Story
+ */
 
 const signs = new Map([["passed", "✓"], ["failed", "✗"]]);
 
@@ -26,6 +28,7 @@ export function storyParts(story, claim) {
     return element("tr", "", element("td", "figure dim", when), what);
   });
   return [
+    ...story.details.map((detail) => element("p", "", detail)),
     ...(rulings.length ? rulings.flatMap(rulingParts) : [element("p", "dim", "These logs hold no checks of it.")]),
     element("h2", "", "Events"),
     element("table", "", ...events),

@@ -29,6 +29,8 @@
  * @property {string} reason
  * @property {number | null} shown
  * @property {number} applied
+ * @property {boolean} [heals] Both amounts are health given.
+ * @property {number} [power]
  */
 
 /**

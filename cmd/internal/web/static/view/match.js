@@ -37,7 +37,8 @@ class Page {
     this.timeline = new Timeline(match, this.list, choose, (time) => this.transport.seek(time));
     this.transport.span(0, match.duration_us);
     part("warnings").append(...match.warnings.map((warning) => element("li", "", warning)));
-    part("legend").append(...legend({ cited: "Cited: what was drawn", judged: "Judged", present: "Bodies, now" }));
+    const healing = match.claims.some((claim) => claim.heals) ? { healing: "Cited, for healing" } : {};
+    part("legend").append(...legend({ cited: "Cited: what was drawn", ...healing, judged: "Judged", present: "Bodies, now" }));
     part("next").addEventListener("click", () => this.list.step(1, this.transport.time));
     part("previous").addEventListener("click", () => this.list.step(-1, this.transport.time));
     part("whole").addEventListener("click", () => this.scene.frameAll());
@@ -59,7 +60,9 @@ class Page {
   timeChanged() {
     const { time } = this.transport;
     part("clock").textContent = seconds(time);
-    this.scene.shot = this.shown && Math.abs(time - this.shown.claim.at_us) < staysFor ? this.shown.shot : undefined;
+    const elapsed = time - (this.shown?.claim.at_us ?? 0);
+    const flight = this.shown?.shot.picture.flight?.points.at(-1)?.flight_us ?? 0;
+    this.scene.shot = -staysFor < elapsed && elapsed < flight + staysFor ? this.shown?.shot : undefined;
     this.scene.seek(time);
   }
 
@@ -72,14 +75,15 @@ class Page {
     const shot = await get("shot", { i });
     if (claim !== this.list.chosen) return;
     this.shown = { claim, shot };
-    this.scene.involved = [claim.shooter, claim.target];
+    this.scene.claim = claim;
     this.transport.seek(claim.at_us);
     this.scene.frameShot(shot);
 
     const [shooter, target] = [claim.shooter, claim.target].map((id) => element("bdi", "", nameOf(this.match, id)));
     const outcome = element("span", "", outcomeOf(claim));
     outcome.style.color = colourOf(claim);
-    part("verdict").replaceChildren(shooter, `'s shot ${claim.shot} at `, target, " — ", outcome);
+    const power = claim.power ? `, power ${Number(claim.power.toFixed(3))}` : "";
+    part("verdict").replaceChildren(shooter, `'s shot ${claim.shot} at `, target, `${power} — `, outcome);
     part("sentence").textContent = "";
     part("story").replaceChildren(element("p", "dim", "Reading the logs…"));
     part("pellets").replaceChildren(...pelletRows(shot.picture));

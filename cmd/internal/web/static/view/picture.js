@@ -11,9 +11,18 @@ import { rgba } from "../renderer.js";
 
 /** @typedef {{part: string, point: Vec | null}} Strike */
 /** @typedef {{end: Vec, walled: boolean, refused: boolean, seen: Strike | null, applied: Strike | null}} Pellet */
-/** @typedef {{origin: Vec, cited: Body | null, judged: Body | null, pellets: Pellet[]}} Picture */
+/** @typedef {{points: {flight_us: number, position: Vec}[], bounces: Vec[]}} Flight */
+/**
+ * @typedef {object} Picture
+ * @property {Vec} origin
+ * @property {Body | null} cited
+ * @property {Body | null} judged
+ * @property {Pellet[]} pellets
+ * @property {Flight} [flight] Of a projectile, which is drawn in place of its one pellet.
+ * @property {boolean} [heals]
+ */
 
-export const colours = { cited: "#4db8ff", judged: "#ffb13d", present: "#aeb8c8" };
+export const colours = { cited: "#4db8ff", judged: "#ffb13d", present: "#aeb8c8", healing: "#ff8fd0" };
 
 const fates = {
   counted: { colour: "#5fd68b", words: "Seen, and counted" },
@@ -42,14 +51,14 @@ export const middle = (stances, body) => lerp(body.position, above(stances, body
  * @param {Stance[]} stances
  * @param {Picture} picture
  */
-export function drawBodies(renderer, stances, { cited, judged }) {
+export function drawBodies(renderer, stances, { cited, judged, heals }) {
   // A judged body that is the cited one would hide it, so it is drawn as a shell round it.
   const [first, second] = [cited, judged].map((body) => body && String([body.position, body.hurtboxes]));
   const same = first === second;
   /** @type {(part: Part) => Part} */
   const grown = (part) => ({ ...part, radius: part.radius * 1.1, size: part.size && scale(part.size, 1.1) });
   const shell = stances.map((stance) => ({ ...stance, parts: stance.parts.map(grown) }));
-  if (cited) drawBody(renderer, stances, cited, rgba(colours.cited, 0.42));
+  if (cited) drawBody(renderer, stances, cited, rgba(heals ? colours.healing : colours.cited, 0.42));
   if (judged) drawBody(renderer, same ? shell : stances, judged, rgba(colours.judged, same ? 0.03 : 0.36));
 }
 
@@ -58,7 +67,14 @@ export function drawBodies(renderer, stances, { cited, judged }) {
  * @param {Picture} picture
  * @param {number} size The radius of a hit's mark.
  */
-export function drawPellets(renderer, { origin, pellets }, size) {
+export function drawPellets(renderer, { origin, pellets, flight }, size) {
+  if (flight) {
+    const colour = rgba(fateOf(pellets[0]).colour);
+    flight.points.slice(1).forEach(({ position }, i) => renderer.line(flight.points[i].position, position, colour, 2));
+    for (const bounce of flight.bounces) renderer.sphere(bounce, size, colour);
+    renderer.sphere(pellets[0].end, 2 * size, colour);
+    return;
+  }
   for (const pellet of pellets) {
     const fate = fateOf(pellet);
     const point = pellet.seen?.point ?? pellet.applied?.point;
@@ -66,6 +82,18 @@ export function drawPellets(renderer, { origin, pellets }, size) {
     renderer.line(origin, point ?? pellet.end, rgba(fate.colour, missed ? 0.4 : 0.9), missed ? 1 : 2);
     if (point) renderer.sphere(point, size, rgba(fate.colour));
   }
+}
+
+/**
+ * Where a projectile is, or nothing before its shot and after its burst.
+ * @param {Flight} flight
+ * @param {number} elapsed Microseconds since the shot.
+ */
+export function flownTo({ points }, elapsed) {
+  const next = points.findIndex((point) => point.flight_us > elapsed);
+  if (next < 1) return undefined;
+  const [from, to] = [points[next - 1], points[next]];
+  return lerp(from.position, to.position, (elapsed - from.flight_us) / (to.flight_us - from.flight_us));
 }
 
 /**
