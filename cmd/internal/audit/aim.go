@@ -22,8 +22,8 @@ const (
 	hitRate  = 0.9  // of shots
 )
 
-// aim is a member's hitscan fire, less its hits on added bodies, by the writer's own rulings. Entries would be their
-// authorities' word.
+// aim is a member's hitscan fire, by the writer's own rulings. Entries would be their authorities' word. It leaves out
+// hits on added bodies, and healing, whose target wants to be hit.
 type aim struct {
 	shots                uint64
 	centred, heads, hits byTarget
@@ -32,7 +32,7 @@ type aim struct {
 func (w *witness) sampleAim(m *incarnation, r *record.Record) {
 	v, target := &r.Ruling, w.present[r.Claim.Target]
 	f := &m.recent[v.Shot%recentShots]
-	if f.number != v.Shot || !f.hitscan || f.sampled || w.owner(r.Claim.Target) == nil {
+	if f.number != v.Shot || !f.hitscan || f.harmless || f.sampled || w.owner(r.Claim.Target) == nil {
 		return
 	}
 	// A claim that is refused only because its target had died, or rejudged for its age, still shows the aim.

@@ -17,7 +17,7 @@ const maxExamples = 3
 
 // liveSamples says what each flag's bad samples are.
 var liveSamples = map[claim.Flag]string{
-	claim.FlagForgedShots:   "shots were too fast, without ammunition, or not from its muzzle",
+	claim.FlagForgedShots:   "shots were too fast, too strong, without ammunition, or not from its muzzle",
 	claim.FlagForgedClaims:  "claims had no sound shot, missed the pose that they cite, or went through a wall",
 	claim.FlagMovedTargets:  "claims cited a pose that the target never gave",
 	claim.FlagBacktrack:     "claims cited an older time than it can have drawn",

@@ -53,7 +53,8 @@ type firing struct {
 	heard, headshot bool // a verdict can outrun its shot, which witnesses are sent a tick later than the target
 	ray             geom.Ray
 	time            clock.Micros
-	hitscan         bool
+	hitscan         bool // at another body
+	harmless        bool // its weapon heals, or can hurt only its shooter
 	sampled, landed bool // a shot counts once, whatever the number of its claims and verdicts
 }
 
@@ -68,7 +69,7 @@ func (m *incarnation) firing(number uint64) *firing {
 
 // countHit is called when a shot is heard of and when it lands, and counts it at the second.
 func (m *incarnation) countHit(f *firing) {
-	if !f.heard || !f.landed {
+	if !f.heard || !f.landed || f.harmless {
 		return
 	}
 	if m.hits++; f.hitscan {
@@ -91,11 +92,16 @@ func (w *witness) addShot(r *record.Record) {
 	if w.present[shot.Shooter] == nil { // an added body's
 		return
 	}
-	m.shots++
-	weapon := w.Terms.Weapon(shot.Shooter, shot.Slot)
+	weapon, present := w.Terms.WeaponFired(shot), w.Terms.Rules
+	outward := weapon == nil || present.Reaches(weapon, rules.Enemies) || present.Reaches(weapon, rules.Team)
 	f := m.firing(shot.Number)
 	f.heard, f.time, f.ray = true, shot.Time, geom.Ray{Origin: shot.Origin, Direction: shot.Direction.Unit()}
-	if f.hitscan = weapon != nil && weapon.Kind == rules.Hitscan; f.hitscan {
+	f.hitscan = outward && weapon != nil && weapon.Kind == rules.Hitscan
+	f.harmless = !outward || (weapon != nil && weapon.Heals)
+	if !f.harmless {
+		m.shots++
+	}
+	if f.hitscan && !f.harmless {
 		m.aim.shots++
 	}
 	m.countHit(f)
@@ -146,7 +152,7 @@ func (w *witness) addEntry(e *claim.Entry) {
 	} else if v.Outcome == claim.Rejudged && v.Reason != claim.ReasonMode {
 		m.rejudged.add(v.Reason)
 	}
-	if v.Damage <= 0 || w.present[v.Shooter] == nil {
+	if v.Harm() <= 0 || e.Target == v.Shooter || w.present[v.Shooter] == nil {
 		return
 	}
 	if f := m.firing(v.Shot); !f.landed {
