@@ -45,11 +45,13 @@ type Comparison struct {
 	Baseline    Baseline     `json:"baseline"`
 	Hits        int          `json:"hits"`
 	Agreed      int          `json:"agreed"` // on the damage
+	Near        int          `json:"near"`   // of the agreed, those that differ only as a slightly other distance explains
 	Differences []Difference `json:"differences"`
 	// RewindOffMs is how far the rewound time was from the cited one, where that is the cause.
 	RewindOffMs Spread `json:"rewind_off_ms"`
 	Unreported  int    `json:"unreported"`        // claimed hits left out because their shot has no report
 	Unjudged    int    `json:"unjudged"`          // hits left out because the logs lack their authority's verdict
+	Healing     int    `json:"healing"`           // claimed hits left out because they heal
 	Unmatched   int    `json:"unmatched_reports"` // reports that name no shadow shot in the logs
 }
 
@@ -70,6 +72,7 @@ type Spread struct {
 type finding struct {
 	by       claim.MemberID
 	damage   float64
+	pellets  int // that hit; a game does not say
 	judgedAt clock.Micros
 	life     uint32
 	dead     bool
@@ -127,7 +130,7 @@ func (c *comparing) findings(s *recorded.Shot) map[recorded.BodyID]finding {
 		if r.Claim == 0 && r.As == record.Authority && r.By == s.Keeper(r.Target) {
 			damage := found[r.Target].damage + r.Damage // a swing may hit more than once
 			dead := r.Reason == claim.ReasonWrongLife
-			found[r.Target] = finding{r.By, damage, r.Figures.JudgedAt, r.Figures.Life, dead}
+			found[r.Target] = finding{r.By, damage, pelletsOf(&r.Parts), r.Figures.JudgedAt, r.Figures.Life, dead}
 		}
 	}
 	return found
@@ -142,21 +145,25 @@ func (c *comparing) addShot(s *recorded.Shot) {
 		if local(s, effect.Target) {
 			continue
 		}
-		if len(answers) > 0 {
-			c.addHit(answers, effect.Judged, found)
-		} else if claimed[effect.Target] {
+		switch {
+		case !effect.Claimed && len(answers) == 0:
+		case s.Heals():
+			c.Healing++
+		case len(answers) > 0:
+			c.addHit(answers, effect, found)
+		default:
 			c.Unjudged++
 		}
 	}
 	for target, f := range found {
-		if f.damage > 0 && !claimed[target] && !c.cheats[f.by] && !local(s, target) {
+		if f.damage > 0 && !s.Heals() && !claimed[target] && !c.cheats[f.by] && !local(s, target) {
 			c.counts[Difference{Cause: OnlyBaseline}]++
 		}
 	}
 }
 
-// addHit takes the answers to a shot's claims on one body, and their total damage. A swing may have several.
-func (c *comparing) addHit(answers []*answer, total float64, found map[recorded.BodyID]finding) {
+// addHit takes the answers to a shot's claims on one body, and their sum. A swing may have several.
+func (c *comparing) addHit(answers []*answer, effect *recorded.Effect, found map[recorded.BodyID]finding) {
 	a := cmp.Or(recorded.First(answers, func(a *answer) bool { return a.Outcome != claim.Accepted }), answers[0])
 	f, judged := found[a.Target]
 	if !judged && c.Baseline == Judged { // a referee's one ruling stands for all that it did not hit
@@ -170,8 +177,12 @@ func (c *comparing) addHit(answers []*answer, total float64, found map[recorded.
 		c.Unjudged++
 	case c.Baseline == Reported && len(found) == 0:
 		c.Unreported++
-	case total == claim.Points(f.damage) && (judged || c.Baseline == Reported):
+	case effect.Judged == claim.Points(f.damage) && (judged || c.Baseline == Reported):
 		c.Agreed++
+	case (c.Baseline == Reported || f.pellets == pelletsOf(&a.Parts)) &&
+		a.shot.Alike(effect, effect.Judged, f.damage, c.Baseline == Reported):
+		c.Agreed++
+		c.Near++
 	default:
 		d := a.difference(c.Baseline, f, judged)
 		c.counts[d]++
@@ -179,6 +190,15 @@ func (c *comparing) addHit(answers []*answer, total float64, found map[recorded.
 			c.offs = append(c.offs, (f.judgedAt - a.Cited.Time).Abs().Millis())
 		}
 	}
+}
+
+func pelletsOf(parts *claim.Parts) (count int) {
+	for pellet := range parts.Len() {
+		if _, hit := parts.Part(pellet); hit {
+			count++
+		}
+	}
+	return count
 }
 
 func (a *answer) difference(baseline Baseline, f finding, judged bool) Difference {

@@ -41,6 +41,12 @@ func (c *Comparison) write(b *strings.Builder) {
 	for _, d := range c.Differences {
 		row(d.Hits, c.words(d))
 	}
+	if c.Near > 0 {
+		fmt.Fprintf(b, "Of those that agree, %d differ by what rounding, or falloff over a metre, explains.\n", c.Near)
+	}
+	if c.Healing > 0 {
+		fmt.Fprintf(b, "Left out: %s with a weapon that heals.\n", counted(c.Healing, "hit"))
+	}
 	if c.Unreported > 0 {
 		fmt.Fprintf(b, "Left out: %s with no report from the game.\n", counted(c.Unreported, "hit"))
 	}
