@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/cmd/internal/recorded/script"
 	"github.com/hitclaim/hitclaim/peer"
 )
@@ -28,6 +29,22 @@ func TestHealingAndSelfDamageAreNoAim(t *testing.T) {
 	for _, p := range r.Players {
 		if thrown := map[string]uint64{"b": 10}[p.Name]; p.Shots != thrown || p.Hits != thrown || p.Claims < 200 {
 			t.Errorf("%s: %d shots, %d hits and %d claims", p.Name, p.Shots, p.Hits, p.Claims)
+		}
+	}
+}
+
+func TestBotsWithTheExampleArsenalsAreNotFlagged(t *testing.T) {
+	for _, name := range []string{"arena", "tactical", "hero"} {
+		r, err := rules.Load("../../../docs/examples/rules/" + name + ".toml")
+		if err != nil {
+			t.Fatal(err)
+		}
+		m := match(1, "", rough)
+		m.Rules = r
+		report := hear(t, m, nil)
+		wantNoFindings(t, report)
+		if !slices.ContainsFunc(report.Players, func(p Player) bool { return p.Hits > 0 }) {
+			t.Errorf("%s: nobody hit anything", name)
 		}
 	}
 }

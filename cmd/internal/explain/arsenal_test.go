@@ -11,12 +11,12 @@ import (
 )
 
 func TestStoriesOfAnArsenal(t *testing.T) {
-	l := matchLogs(script.Skirmish(t).Finish())
+	l := matchLogs(script.Skirmish(t, "weapons.rifle.volley=3", "weapons.rifle.volley_interval=20ms").Finish())
 	for number, phrases := range map[uint64][]string{
 		1: {
 			"b took 45 damage",
 			"Its power was 1.5; the weapon allows 1 to 2.", "Its cone was 0.1 mrad; the weapon allows 0 to 50.",
-			"The hit on b was at 970 units, where falloff leaves 75%.",
+			"The weapon fires 3 shots 20 ms apart", "The hit on b was at 970 units, where falloff leaves 75%.",
 		},
 		2: {"b was healed by 10, as the shooter saw.", "sees 10 healing to b", "accepted, 10 healing (torso)"},
 		3: {

@@ -36,6 +36,7 @@ func (t teller) details() []string {
 	}
 	add(t.power())
 	add(t.cone())
+	add(t.volley())
 	for _, c := range t.shot.Claims {
 		if c.Cited != nil && !c.Early {
 			add(flight(a, c.Cited))
@@ -89,6 +90,14 @@ func (t teller) cone() string {
 	mrad := func(radians float64) string { return number(1000 * radians) }
 	return fmt.Sprintf("Its cone was %s mrad; the weapon allows %s.",
 		mrad(cmp.Or(cone, w.Cone)), between(mrad(w.Cone), mrad(max(w.Cone, w.MaxCone))))
+}
+
+func (t teller) volley() string {
+	w := t.shot.Weapon
+	if w.Volley <= 1 {
+		return ""
+	}
+	return fmt.Sprintf("The weapon fires %d shots %s apart, every %s.", w.Volley, ms(w.VolleyInterval), ms(w.Interval))
 }
 
 func between(least, most string) string {

@@ -9,7 +9,13 @@ import { figure } from "./match-types.js";
 /** @typedef {{by: string, as?: string, target_id?: number, claim: number, checks: Check[]}} Ruling */
 /** @typedef {{at_ms: number | null, estimated: boolean, log: string, text: string}} Happening */
 /**
- * @typedef {{weapon: string, mode: string, endings: string[], details: string[], events: Happening[], rulings: Ruling[]}} Story
+ * @typedef {object} Story
+ * @property {string} weapon
+ * @property {string} mode
+ * @property {string[]} endings
+ * @property {string[]} details
+ * @property {Happening[]} events
+ * @property {Ruling[]} rulings
  */
 
 const signs = new Map([["passed", "✓"], ["failed", "✗"]]);

@@ -38,7 +38,8 @@ class Page {
     this.transport.span(0, match.duration_us);
     part("warnings").append(...match.warnings.map((warning) => element("li", "", warning)));
     const healing = match.claims.some((claim) => claim.heals) ? { healing: "Cited, for healing" } : {};
-    part("legend").append(...legend({ cited: "Cited: what was drawn", ...healing, judged: "Judged", present: "Bodies, now" }));
+    const bodies = { cited: "Cited: what was drawn", ...healing, judged: "Judged", present: "Bodies, now" };
+    part("legend").append(...legend(bodies));
     part("next").addEventListener("click", () => this.list.step(1, this.transport.time));
     part("previous").addEventListener("click", () => this.list.step(-1, this.transport.time));
     part("whole").addEventListener("click", () => this.scene.frameAll());
