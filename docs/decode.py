@@ -32,7 +32,9 @@ GROUPS = {
     "place": "position:vec orientation:quat stance:int",
     "vitals": "health:points armour:points",
     "verdict": "shooter:int shot:int claim:int frame:int epoch digest:bin age:int outcome reason:str stance:int "
-               "parts:bin damage:points",
+               "parts:bin damage:points heals:bool",
+    "killer": "shooter:int shot:int",
+    "leg": "flight:int origin:vec",
     "entry_head": "target:int number:int authority:int tenure:int kind:entry_kind life:int vitals died:bool",
     "credit": "shooter:int answered:int kills:int damage:points",
     "book": "entries:int life:int vitals deaths:int taken:points credits:*credit",
@@ -51,9 +53,10 @@ GROUPS = {
 MESSAGES = {
     2: ("status", "epoch sent:int echoes:bool echo:int"),
     3: ("break", "body:int epoch pose"),
-    4: ("shot", "body:int number:int time:int epoch life:int slot:int origin:vec direction:vec tag:int"),
+    4: ("shot", "body:int number:int time:int epoch life:int slot:int origin:vec direction:vec tag:int "
+                "power:float cone:float"),
     5: ("claim", "body:int number:int shot:int frame:int flight:int origin:vec target:int life:int time:int from:int "
-                 "to:int place parts:bin"),
+                 "to:int place parts:bin legs:*leg"),
     6: ("entry", "entry"),
     7: ("reload", "body:int epoch time:int slot:int"),
     8: ("supply", "body:int epoch time:int slot:int rounds:int health:float armour:float cause:str"),
@@ -67,6 +70,10 @@ MESSAGES = {
     16: ("state", "state:bin signature:bin"),
     17: ("leave", ""),
     18: ("data", "data:bin"),
+    20: ("equip", "body:int epoch time:int slot:int weapon:str"),
+    21: ("cancel", "body:int epoch time:int slot:int"),
+    22: ("impulse", "body:int epoch time:int velocity:vec"),
+    23: ("die", "body:int epoch time:int life:int cause:str killer"),
     32: ("join", "id:int secret:bin name:str role addrs:*str level:str"),
     33: ("answer", "joiner:int reply:int host:int contact level:str"),
     34: ("beacon", "sender:int dropped:int departure weight:int host:int joined:int contact"),
@@ -244,7 +251,7 @@ class Values:
 
     def entry(self) -> Fields:
         head = self.fields(GROUPS["entry_head"])
-        return head | self.fields({"verdict": "verdict", "spawn": "", "adjust": "cause:str"}[str(head["kind"])])
+        return head | self.fields({"verdict": "verdict", "spawn": "", "adjust": "cause:str killer"}[str(head["kind"])])
 
     def pose(self) -> Pose:
         bits = Bits(self.binary())

@@ -26,6 +26,31 @@ func TestSpoilsAddUpTheVerdictsOfSeveralBooks(t *testing.T) {
 	}
 }
 
+func TestHealingAndSelfDamageAreNotDealtAndANamedKillerHasTheKill(t *testing.T) {
+	var (
+		book   Sum
+		spoils Spoils
+	)
+	for i, e := range []claim.Entry{
+		{Kind: claim.EntryVerdict, Verdict: claim.Verdict{Shooter: 1, Claim: 3, Damage: 30}},
+		{Kind: claim.EntryVerdict, Verdict: claim.Verdict{Shooter: 2, Claim: 1, Damage: 20, Heals: true}},
+		{Kind: claim.EntryAdjust, Died: true, Verdict: claim.Verdict{Shooter: 1, Shot: 3}},
+		{Kind: claim.EntrySpawn},
+		{Kind: claim.EntryVerdict, Died: true, Verdict: claim.Verdict{Shooter: 100, Claim: 2, Damage: 45}},
+	} {
+		e.Target, e.Number = 100, uint64(i+1)
+		book.Fold(&e)
+		spoils.Fold(&e)
+	}
+	want := Credits{{Shooter: 2, Answered: 1}, {Shooter: 1, Answered: 3, Kills: 1, Damage: 30}, {Shooter: 100, Answered: 2}}
+	if !slices.Equal(book.Credits, want) || book.Taken != 75 || book.Deaths != 2 {
+		t.Errorf("the book is %+v", book)
+	}
+	if !slices.Equal(spoils.Credits, want) || spoils.Entries != 4 {
+		t.Errorf("the spoils are %+v", spoils)
+	}
+}
+
 func TestTheCreditAddedToLongestAgoMakesWay(t *testing.T) {
 	var credits Credits
 	for shooter := range claim.MemberID(MaxCredits) {

@@ -26,24 +26,28 @@ var (
 		Number: 300, Time: 5_000_000, Life: 1, Breaks: 2, Alive: true, Shots: 7, Yaw: 0.5,
 		Body: claim.Body{Position: body.Position, Orientation: geom.Yaw(0.5), Stance: 1},
 	})
-	shot    = claim.Shot{Number: 7, Time: 9, Epoch: epoch, Life: 1, Slot: 2, Direction: geom.Vec{Z: -1}, Tag: 5}
+	shot = claim.Shot{
+		Number: 7, Time: 9, Epoch: epoch, Life: 1, Slot: 2, Direction: geom.Vec{Z: -1}, Tag: 5, Power: 0.5, Cone: 0.25,
+	}
 	contact = claim.Contact{Key: claim.Key{1}, Addrs: []string{"/a"}}
 	hit     = claim.Claim{
 		Number: 6, Shot: 7, Frame: 4, Flight: 5, Origin: geom.Vec{Z: -1}, Target: 9, Life: 1, Time: 8, From: 2, To: 3,
 		Body: body, Parts: claim.Parts{0, 2},
+		Legs: claim.NewLegs([]claim.Turn{{Flight: 2, Origin: geom.Vec{X: 1}}, {Flight: 3, Origin: geom.Vec{Y: -2}}}),
 	}
 	entry = claim.Entry{
 		Target: 9, Number: 4, Authority: 9, Tenure: 2, Kind: claim.EntryVerdict, Life: 1,
 		Vitals: claim.Vitals{Health: 94.4, Armour: 91.6},
 		Verdict: claim.Verdict{
 			Shooter: 8, Shot: 7, Claim: 6, Frame: 4, Epoch: epoch, Digest: claim.Digest{1}, Age: 150_000,
-			Outcome: claim.Rejudged, Reason: claim.ReasonExactView, Parts: claim.Parts{2}, Damage: 14,
+			Outcome: claim.Rejudged, Reason: claim.ReasonExactView, Parts: claim.Parts{2}, Damage: 14, Heals: true,
 		},
 	}
 	book = totals.Sum{
 		Entries: 4, Life: 1, Deaths: 2, Taken: 1,
 		Credits: []totals.Credit{{Shooter: 8, Answered: 6, Kills: 2, Damage: 1}},
 	}
+	killer = claim.Verdict{Shooter: 7, Shot: 5}
 	spoils = totals.Spoils{Entries: 5, Credits: totals.Credits{{Shooter: 7, Answered: 4, Kills: 3, Damage: 2}}}
 	added  = Added{Identity: claim.Identity{ID: grunt, Owner: 9, Kind: "grunt", Team: 2}, Gone: claim.OverLimit}
 )
@@ -60,6 +64,7 @@ var meanings = map[string]Message{
 	}},
 	"adjust entry": {Kind: KindEntry, Entry: claim.Entry{
 		Target: 9, Number: 6, Authority: 8, Tenure: 2, Kind: claim.EntryAdjust, Life: 3, Died: true, Cause: "a",
+		Verdict: killer,
 	}},
 	"reload": {Kind: KindReload, Epoch: epoch, Time: 9, Slot: 2},
 	"supply": {
@@ -75,6 +80,10 @@ var meanings = map[string]Message{
 	"state":     {Kind: KindState, Data: []byte{7}},
 	"leave":     {Kind: KindLeave},
 	"data":      {Kind: KindData, Data: []byte("hi")},
+	"equip":     {Kind: KindEquip, Epoch: epoch, Time: 9, Slot: 2, Weapon: "bow"},
+	"cancel":    {Kind: KindCancel, Body: grunt, Epoch: epoch, Time: 9, Slot: AnySlot},
+	"impulse":   {Kind: KindImpulse, Epoch: epoch, Time: 9, Velocity: geom.Vec{Y: 1.5, Z: -2}},
+	"die":       {Kind: KindDie, Epoch: epoch, Time: 9, Entry: claim.Entry{Life: 3, Cause: "a", Verdict: killer}},
 	"join": {Kind: KindJoin, Join: Join{
 		ID: 9, Name: "a", Role: claim.Spectator, Addrs: contact.Addrs, Level: "b",
 	}},

@@ -112,12 +112,13 @@ func ofMessage(kind string, m Message) object {
 		"break":  {"body": m.Body, "epoch": epoch, "pose": ofPose(&m.Pose)},
 		"shot": {
 			"body": m.Body, "number": s.Number, "time": s.Time, "epoch": ofEpoch(s.Epoch), "life": s.Life, "slot": s.Slot,
-			"origin": s.Origin, "direction": s.Direction, "tag": s.Tag,
+			"origin": s.Origin, "direction": s.Direction, "tag": s.Tag, "power": s.Power, "cone": s.Cone,
 		},
 		"claim": {
 			"body": m.Body, "number": c.Number, "shot": c.Shot, "frame": c.Frame, "flight": c.Flight, "origin": c.Origin,
 			"target": c.Target, "life": c.Life, "time": c.Time, "from": c.From, "to": c.To, "parts": digits(c.Parts[:c.Parts.Len()]),
 			"place": object{"position": c.Position, "orientation": c.Orientation, "stance": c.Stance},
+			"legs":  each(c.Legs.Turns(), func(t claim.Turn) object { return object{"flight": t.Flight, "origin": t.Origin} }),
 		},
 		"entry":  {"entry": ofEntry(m.Entry)},
 		"reload": {"body": m.Body, "epoch": epoch, "time": m.Time, "slot": m.Slot},
@@ -135,8 +136,15 @@ func ofMessage(kind string, m Message) object {
 		"state":     {"state": digits(m.Data), "signature": digits(m.Signature[:])},
 		"leave":     {},
 		"data":      {"data": digits(m.Data)},
-		"join":      {"id": j.ID, "secret": digits(j.Secret[:]), "name": j.Name, "role": j.Role, "addrs": j.Addrs, "level": j.Level},
-		"answer":    {"joiner": a.Joiner, "reply": a.Reply, "host": a.Host, "contact": ofContact(a.Contact), "level": a.Level},
+		"equip":     {"body": m.Body, "epoch": epoch, "time": m.Time, "slot": m.Slot, "weapon": m.Weapon},
+		"cancel":    {"body": m.Body, "epoch": epoch, "time": m.Time, "slot": m.Slot},
+		"impulse":   {"body": m.Body, "epoch": epoch, "time": m.Time, "velocity": m.Velocity},
+		"die": {
+			"body": m.Body, "epoch": epoch, "time": m.Time, "life": m.Entry.Life, "cause": m.Entry.Cause,
+			"killer": ofKiller(m.Entry.Verdict),
+		},
+		"join":   {"id": j.ID, "secret": digits(j.Secret[:]), "name": j.Name, "role": j.Role, "addrs": j.Addrs, "level": j.Level},
+		"answer": {"joiner": a.Joiner, "reply": a.Reply, "host": a.Host, "contact": ofContact(a.Contact), "level": a.Level},
 		"beacon": {
 			"sender": b.Sender, "dropped": b.Dropped, "departure": b.Why, "weight": b.Weight, "host": b.Host,
 			"joined": b.Joined, "contact": ofContact(b.Contact),
@@ -191,14 +199,17 @@ func ofEntry(e claim.Entry) object {
 		fields["verdict"] = object{
 			"shooter": v.Shooter, "shot": v.Shot, "claim": v.Claim, "frame": v.Frame, "epoch": ofEpoch(v.Epoch),
 			"digest": digits(v.Digest[:]), "age": v.Age, "outcome": v.Outcome, "reason": v.Reason, "stance": v.Stance,
-			"parts": digits(v.Parts[:v.Parts.Len()]), "damage": v.Damage,
+			"parts": digits(v.Parts[:v.Parts.Len()]), "damage": v.Damage, "heals": v.Heals,
 		}
 	case claim.EntryAdjust:
 		fields["cause"] = e.Cause
+		fields["killer"] = ofKiller(v)
 	case claim.EntrySpawn:
 	}
 	return fields
 }
+
+func ofKiller(v claim.Verdict) object { return object{"shooter": v.Shooter, "shot": v.Shot} }
 
 func ofState(s State) object {
 	return object{

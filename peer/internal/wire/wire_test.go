@@ -43,6 +43,8 @@ func TestImpossibleValuesAreMalformed(t *testing.T) {
 		"an added body as a member": func(m *Message) { m.Kind, m.Join.ID = KindJoin, grunt.Field() },
 		"stretched rotation":        func(m *Message) { m.Pose.Orientation.W = 2 },
 		"time":                      func(m *Message) { m.Pose.Time = -clock.Max - 1 },
+		"power":                     func(m *Message) { m.Kind, m.Shot = KindShot, claim.Shot{Direction: shot.Direction, Power: math.NaN()} },
+		"impulse":                   func(m *Message) { m.Kind, m.Velocity.Y = KindImpulse, math.Inf(1) },
 		"no direction":              func(m *Message) { m.Kind = KindShot },
 		"not UTF-8":                 func(m *Message) { m.Kind, m.Join = KindJoin, Join{ID: 1, Name: "\xff"} },
 	} {
@@ -54,10 +56,24 @@ func TestImpossibleValuesAreMalformed(t *testing.T) {
 	for name, text := range map[string]string{
 		"slot 8":                   "07 00 0301 09 08",
 		"slot 261, which is not 5": "07 00 0301 09 cd0105",
+		"a pickup in slot 8":       "14 00 0301 09 08 a161",
+		"a cancel of slot 9":       "15 00 0301 09 09",
 		"a negative count":         "0a ff01 c3",
 	} {
 		if c.Decode(unhex(t, text), new(Message)) == nil {
 			t.Errorf("%s was accepted", name)
+		}
+	}
+}
+
+func TestAClaimHasAtMostMaxLegs(t *testing.T) {
+	c, straight := NewCodec(), Message{Kind: KindClaim, Claim: hit}
+	straight.Claim.Legs = claim.Legs{}
+	for legs, allowed := range map[byte]bool{claim.MaxLegs: true, claim.MaxLegs + 1: false} {
+		data := c.Encode(nil, &straight)
+		data[len(data)-1] = legs
+		if err := c.Decode(append(data, make([]byte, 4*int(legs))...), new(Message)); (err == nil) != allowed {
+			t.Errorf("%d legs: %v", legs, err)
 		}
 	}
 }
