@@ -83,6 +83,7 @@ func TestTheReferenceIsComplete(t *testing.T) {
 		"being written": maxQueued, "kept for a connection": keptViews, "`send`": peer.MaxMessage,
 		"said hello": maxUngreeted, "views are remembered": keptShots,
 		"`claim`": claim.MaxMembers, "a daemon": node.MaxRooms, "bodies in a room": rules.MaxBodies,
+		"Legs of a claim": claim.MaxLegs,
 	} {
 		need(section("Limits"), "%s | %d |", ending, limit)
 	}

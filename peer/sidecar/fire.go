@@ -2,12 +2,14 @@ package sidecar
 
 import (
 	"cmp"
+	"strconv"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/verify"
 )
 
 type shot struct {
@@ -28,13 +30,22 @@ type shot struct {
 func describeShot(t *claim.Terms, s *claim.Shot) shot {
 	described := shot{
 		Shooter: s.Shooter, Owner: s.By().Owner, Kind: s.Kind, Shot: s.Number, Epoch: s.Epoch, Life: s.Life, Slot: s.Slot,
-		Origin: s.Origin, Direction: s.Direction, Tag: s.Tag, Power: s.Scale(),
+		Origin: s.Origin, Direction: s.Direction, Tag: s.Tag, Power: asGiven(s.Scale()),
 	}
 	if w := t.WeaponFired(s); w != nil {
-		described.Cone = cmp.Or(s.Cone, w.Cone)
+		described.Cone = cmp.Or(asGiven(s.Cone), w.Cone)
 		described.Weapon, described.Pellets = w.Name, claim.AppendPellets(nil, t.Room, s, w)
 	}
 	return described
+}
+
+// asGiven returns a shot's power or cone without the noise of its 32 bits, and 0 for the number that is sent in place of 0.
+func asGiven(sent float64) float64 {
+	if float32(sent) == verify.LeastPower {
+		return 0
+	}
+	given, _ := strconv.ParseFloat(strconv.FormatFloat(sent, 'g', -1, 32), 64) // it reads all that FormatFloat writes
+	return given
 }
 
 type hit struct {

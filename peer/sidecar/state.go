@@ -13,9 +13,15 @@ import (
 // ruleSet is the rules as an object rather than as text.
 type ruleSet rules.Rules
 
-// describeRules fills in what each kind of body takes from a player, since an empty list could mean either that or none.
+// describeRules fills in what each kind of body takes from a player, since an empty list could mean either that or none, and
+// what each weapon leaves to a default.
 func describeRules(r *rules.Rules) *ruleSet {
 	described := ruleSet(*r)
+	described.Movement.ImpulseTime = r.Movement.ImpulseLasts()
+	described.Weapons = make([]rules.Weapon, len(r.Weapons))
+	for i := range r.Weapons {
+		described.Weapons[i] = describeWeapon(r, &r.Weapons[i])
+	}
 	described.Bodies = slices.Clone(r.Bodies)
 	for i := range described.Bodies {
 		kind := &described.Bodies[i]
@@ -27,6 +33,20 @@ func describeRules(r *rules.Rules) *ruleSet {
 		kind.Stances = of.Stances
 	}
 	return &described
+}
+
+func describeWeapon(r *rules.Rules, w *rules.Weapon) rules.Weapon {
+	described := *w
+	least, most := w.Powers()
+	described.MinPower, described.MaxPower = &least, &most
+	described.MaxCone = max(w.Cone, w.MaxCone)
+	sides := []rules.Side{rules.Enemies, rules.Team, rules.Self}
+	described.Affects = slices.DeleteFunc(sides, func(side rules.Side) bool { return !r.Reaches(w, side) })
+	described.Bounciness = new(0.0)
+	if w.Kind == rules.Projectile {
+		described.Bounciness = new(w.Rebound())
+	}
+	return described
 }
 
 type terms struct {
