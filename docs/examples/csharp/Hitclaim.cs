@@ -225,6 +225,22 @@ namespace Hitclaim
 
         public Reply<Done> Reload(int slot) => As(0).Reload(slot);
 
+        /// <summary>Puts a pickup in a slot, which may be the first free one, until the next spawn.</summary>
+        public Reply<Done> Equip(int slot, string weapon) => As(0).Equip(slot, weapon);
+
+        /// <summary>Ends the reload and the swing of a slot or, with null, of every slot.</summary>
+        public Reply<Done> Cancel(int? slot = null) => As(0).Cancel(slot);
+
+        /// <summary>Announces a velocity that the game has added to the player. It moves nothing by itself.</summary>
+        public Reply<Done> Impulse(Vec3 velocity) => As(0).Impulse(velocity);
+
+        /// <summary>Ends the player's life. A killer must have damaged it in this life, and gets the kill.</summary>
+        public Reply<Done> Die(int killer = 0, long shot = 0, string? cause = null) => As(0).Die(killer, shot, cause);
+
+        /// <summary>The whole flight of anyone's projectile, were it to meet no body. Ask once for each shot.</summary>
+        public Reply<Trajectory> Trajectory(Shot shot) => Ask(
+            Op("trajectory").Add("shooter", shot.Shooter).Add("shot", shot.Number), reply => new Trajectory(reply, map));
+
         /// <summary>Adds to the player's health, armour, or the reserve of a slot. Losses are negative.</summary>
         public Reply<Done> Adjust(string cause, float health = 0, float armour = 0, int rounds = 0, int slot = 0) =>
             As(0).Adjust(cause, health, armour, rounds, slot);
@@ -392,7 +408,7 @@ namespace Hitclaim
                 case "shot": ShotSeen?.Invoke(new Shot(e, map)); break;
                 case "hit": Landed?.Invoke(new Hit(e, new Shot(e, map), map)); break;
                 case "burst": Bursting?.Invoke(new Burst(e, map)); break;
-                case "verdict": Judged?.Invoke(new Verdict(e)); break;
+                case "verdict": Judged?.Invoke(new Verdict(e, map)); break;
                 case "health": HealthChanged?.Invoke(new HealthEvent(e)); break;
                 case "death": Died?.Invoke(new DeathEvent(e)); break;
                 case "message": Received?.Invoke(new MessageEvent(e)); break;
@@ -461,7 +477,7 @@ namespace Hitclaim
                 JsonWriter request = Op("fire").Add("slot", slot).Add("tag", aim.Tag).Add("time_us", c.Now)
                     .Add("judge", aim.GameJudges ? "game" : null).Add("view", view?.Number)
                     .Add("origin", c.map.PointOut(aim.Origin)).Add("at", c.map.PointOut(aim.At))
-                    .Add("direction", c.map.PointOut(aim.Direction));
+                    .Add("direction", c.map.PointOut(aim.Direction)).Add("power", aim.Power).Add("cone", aim.Cone);
                 return c.Ask(request, reply =>
                 {
                     var shot = new Shot(reply, c.map);
@@ -470,6 +486,17 @@ namespace Hitclaim
             }
 
             public Reply<Done> Reload(int slot) => client.Tell(Op("reload").Add("slot", slot));
+
+            public Reply<Done> Equip(int slot, string weapon) =>
+                client.Tell(Op("equip").Add("slot", slot).Add("weapon", weapon));
+
+            public Reply<Done> Cancel(int? slot = null) => client.Tell(Op("cancel").Add("slot", slot));
+
+            public Reply<Done> Impulse(Vec3 velocity) =>
+                client.Tell(Op("impulse").Add("velocity", client.map.PointOut(velocity)));
+
+            public Reply<Done> Die(int killer = 0, long shot = 0, string? cause = null) =>
+                client.Tell(Op("die").AddId("killer", killer).Add("shot", shot).Add("cause", cause));
 
             public Reply<Done> Adjust(string cause, float health = 0, float armour = 0, int rounds = 0, int slot = 0) =>
                 client.Tell(Op("adjust").Add("cause", cause).Add("health", health).Add("armour", armour)
@@ -663,6 +690,12 @@ namespace Hitclaim
         /// <summary>Within origin_tolerance of the stance's muzzle. If null, that muzzle.</summary>
         public Vec3? Origin;
 
+        /// <summary>Scales the damage. If null, 1 or the nearest that the weapon allows.</summary>
+        public float? Power;
+
+        /// <summary>Radians of spread in either axes, from the weapon's Cone to its MaxCone. If null, the least.</summary>
+        public float? Cone;
+
         /// <summary>The view on the screen, if that is not <see cref="Client.View"/>.</summary>
         public View? View;
 
@@ -690,9 +723,25 @@ namespace Hitclaim
         /// <summary>Projectile: seconds from the shot to the impact.</summary>
         public double? Flight;
 
+        /// <summary>Projectile: each of its contacts with a wall on the way, in order.</summary>
+        public IReadOnlyList<Bounce>? Legs;
+
         internal readonly JsonWriter Write(WorldMap map) => new JsonWriter()
             .Add("target", Target).Add("parts", Parts).Add("frame", Frame).Add("origin", map.PointOut(Origin))
-            .Add("flight_us", (long?)(Flight * 1e6));
+            .Add("flight_us", (long?)(Flight * 1e6))
+            .Add("legs", (Legs ?? Array.Empty<Bounce>()).Select(leg => leg.Write(map)));
+    }
+
+    /// <summary>Where a projectile's centre was as it touched a wall, and how many seconds after its shot.</summary>
+    public readonly struct Bounce
+    {
+        public readonly Vec3 Origin;
+        public readonly double Flight;
+
+        public Bounce(Vec3 origin, double flight) => (Origin, Flight) = (origin, flight);
+
+        internal JsonWriter Write(WorldMap map) =>
+            new JsonWriter().Add("origin", map.PointOut(Origin)).Add("flight_us", (long)(Flight * 1e6));
     }
 
     /// <summary>One sweep of an attack and what it touched, as hitclaim contract reads it.</summary>
@@ -836,6 +885,10 @@ namespace Hitclaim
         public Vec3 Origin => map.Point(j["origin"]);
         public Vec3 Direction => map.Direction(j["direction"]);
         public IReadOnlyList<Vec3> Pellets => j["pellets"].Each(map.Direction);
+        public float Power => j["power"].Float;
+
+        /// <summary>Radians, in either axes.</summary>
+        public float Cone => j["cone"].Float;
 
         /// <summary>Draw another's projectile as having flown this long.</summary>
         public double Flown => j["flown_us"].Seconds;
@@ -872,6 +925,58 @@ namespace Hitclaim
         /// <summary>For each pellet up to the last that hit, the part's name, or "" for a miss.</summary>
         public IReadOnlyList<string> Parts => j["part_names"].Texts;
         public float Damage => j["damage"].Float;
+
+        /// <summary>Damage is health that is given.</summary>
+        public bool Heals => j["heals"].Bool;
+    }
+
+    /// <summary>Where a projectile is at each time. Every member gets the same.</summary>
+    public sealed class Trajectory
+    {
+        internal Trajectory(JsonValue j, WorldMap map)
+        {
+            Legs = j["legs"].Each(leg => new Leg(leg, map));
+            (End, Flight) = (map.Point(j["end"]["origin"]), j["end"]["flight_us"].Seconds);
+        }
+
+        public IReadOnlyList<Leg> Legs { get; }
+
+        /// <summary>Where it bursts, unless a body stops it first.</summary>
+        public Vec3 End { get; }
+
+        /// <summary>Seconds from the shot until then.</summary>
+        public double Flight { get; }
+
+        /// <summary>Its position and velocity some seconds after the shot. It stays at either end of its flight.</summary>
+        public (Vec3 Position, Vec3 Velocity) At(double flight)
+        {
+            flight = Math.Clamp(flight, 0, Flight);
+            int i = Legs.Count - 1;
+            while (i > 0 && Legs[i].Flight > flight)
+            {
+                i--;
+            }
+            Leg leg = Legs[i];
+            float t = (float)(flight - leg.Flight);
+            var gained = new Vec3(0, -leg.Gravity * t, 0);
+            return (leg.Origin + (leg.Velocity + gained * 0.5f) * t, leg.Velocity + gained);
+        }
+    }
+
+    /// <summary>A stretch of a flight, as it starts: at the muzzle, or at a wall.</summary>
+    public readonly struct Leg
+    {
+        public readonly double Flight;
+        public readonly Vec3 Origin, Velocity;
+
+        /// <summary>0 once the projectile has come to rest.</summary>
+        public readonly float Gravity;
+
+        internal Leg(JsonValue j, WorldMap map)
+        {
+            (Flight, Gravity) = (j["flight_us"].Seconds, map.Length(j["gravity"]));
+            (Origin, Velocity) = (map.Point(j["origin"]), map.Point(j["velocity"]));
+        }
     }
 
     public sealed class Burst : Decoded
@@ -888,7 +993,7 @@ namespace Hitclaim
 
     public sealed class Verdict : Decoded
     {
-        internal Verdict(JsonValue j) : base(j) { }
+        internal Verdict(JsonValue j, WorldMap map) : base(j, map) { }
         public int Shooter => j["shooter"].Int;
         public long Shot => j["shot"].Long;
 
@@ -906,6 +1011,12 @@ namespace Hitclaim
         public string Reason => j["reason"].Text;
         public IReadOnlyList<string> Parts => j["part_names"].Texts;
         public float Damage => j["damage"].Float;
+
+        /// <summary>Damage is health that is given.</summary>
+        public bool Heals => j["heals"].Bool;
+
+        /// <summary>The muzzle, hand or burst that the hit came from, if this member knows it.</summary>
+        public Vec3? Origin => j["origin"].Exists ? map.Point(j["origin"]) : (Vec3?)null;
         public float Health => j["health"].Float;
         public float Armour => j["armour"].Float;
         public bool Died => j["died"].Bool;
@@ -1112,6 +1223,10 @@ namespace Hitclaim
         internal Rules(JsonValue j, WorldMap map) : base(j, map) { }
         public bool Damage => j["damage"].Bool;
         public bool FriendlyFire => j["friendly_fire"].Bool;
+        public bool GameHealth => j["game_health"].Bool;
+
+        /// <summary>The most speed that impulses may add.</summary>
+        public float Impulse => map.Length(j["movement"]["impulse"]);
         public float Health => j["health"].Float;
         public float Armour => j["armour"].Float;
         public double Respawn => j["respawn_us"].Seconds;
@@ -1171,6 +1286,35 @@ namespace Hitclaim
         public float Arc => j["arc"].Float;
         public float Radius => map.Length(j["radius"]);
         public float Splash => map.Length(j["splash"]);
+
+        /// <summary>The share of the damage that is left at each distance.</summary>
+        public IReadOnlyList<(float Distance, float Share)> Falloff => j["falloff"].Each(point =>
+        {
+            JsonValue[] pair = point.Each(number => number);
+            return (map.Length(pair[0]), pair[1].Float);
+        });
+        public float MinPower => j["min_power"].Float;
+        public float MaxPower => j["max_power"].Float;
+        public double Charge => j["charge_us"].Seconds;
+
+        /// <summary>Radians, in either axes, as is MaxCone.</summary>
+        public float Cone => j["cone"].Float;
+        public float MaxCone => j["max_cone"].Float;
+        public float WallDepth => map.Length(j["wall_depth"]);
+        public bool Heals => j["heals"].Bool;
+
+        /// <summary>Any of "enemies", "team" and "self".</summary>
+        public IReadOnlyList<string> Affects => j["affects"].Texts;
+        public int Volley => j["volley"].Int;
+        public double VolleyInterval => j["volley_interval_us"].Seconds;
+        public double Reload => j["reload_us"].Seconds;
+        public int ReloadRounds => j["reload_rounds"].Int;
+        public bool Pickup => j["pickup"].Bool;
+        public float Gravity => map.Length(j["gravity"]);
+        public int Bounces => j["bounces"].Int;
+        public float Bounciness => j["bounciness"].Float;
+        public double Fuse => j["fuse_us"].Seconds;
+        public bool Passes => j["passes"].Bool;
     }
 
     /// <summary>A shape of the body. Its points are local to a pose's position and orientation.</summary>
@@ -1588,6 +1732,7 @@ namespace Hitclaim
         public JsonWriter Add(string key, long? n) => Raw(key, n?.ToString(CultureInfo.InvariantCulture));
         public JsonWriter Add(string key, long n) => Add(key, (long?)n);
         public JsonWriter Add(string key, float x) => Raw(key, Number(x));
+        public JsonWriter Add(string key, float? x) => x is float given ? Add(key, given) : this;
         public JsonWriter Add(string key, byte[]? data) => data == null ? this : Add(key, Convert.ToBase64String(data));
         public JsonWriter Add(string key, Vec3? vec) => vec is Vec3 v ? Raw(key, Vector(v)) : this;
         public JsonWriter Add(string key, Quat? quat) =>
