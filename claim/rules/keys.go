@@ -138,7 +138,7 @@ func (w *Weapon) keys() []key {
 		{"charge", rare{span{&w.Charge, 0, maxWait, leastPause}}, "How long power takes to rise from the least to the most."},
 		{"heals", rare{flag{&w.Heals}}, "Whether its damage is given as health."},
 		{"affects", rare{audience{&w.Affects}}, "Whom it hits. By default enemies or, if it heals, the team."},
-		{"volley", rare{count{&w.Volley, 0, maxVolley}}, "Shots that may be fired in each interval."},
+		{"volley", rare{count{&w.Volley, 0, MaxVolley}}, "Shots that may be fired in each interval."},
 		{"volley_interval", rare{span{&w.VolleyInterval, 0, maxWait, leastCadence}}, "Least time between those shots."},
 		{"reload_rounds", rare{count{&w.ReloadRounds, 0, maxRounds}}, "Rounds that each reload time loads, until it is full."},
 		{"pickup", rare{flag{&w.Pickup}}, "Whether a body may equip the weapon in play."},

@@ -13,8 +13,8 @@ const (
 	MaxTargets = 32
 	MaxPoints  = 16 // along a blade
 	MaxBounces = 16
-	maxFalloff = 16 // points
-	maxVolley  = 32
+	MaxVolley  = 32
+	maxFalloff = 16                // points
 	maxLasting = 10 * clock.Second // of a swing or a flight
 )
 
