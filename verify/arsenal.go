@@ -27,6 +27,7 @@ type slot struct {
 	reloadAt, loadedAt clock.Micros
 	before             int // rounds in the magazine when the reload began
 	moving             int // rounds that it loads
+	cutShort           bool
 }
 
 // loaded returns how many rounds the last reload has put in the magazine by a time.
@@ -45,11 +46,23 @@ func (s *slot) interrupt(w *rules.Weapon, t clock.Micros) {
 	if !s.reloaded || t >= s.loadedAt {
 		return
 	}
+	s.cutShort = s.cutShort || t+earlyGrace(w.Reload) < s.loadedAt
 	left := s.moving - s.loaded(w, t)
 	s.spent += left
 	s.drawn -= left
 	s.moving -= left
 	s.loadedAt = max(t, s.reloadAt)
+}
+
+// load has the last reload take more rounds from the reserve, and works out when it ends.
+func (s *slot) load(w *rules.Weapon, rounds int) {
+	s.spent -= rounds
+	s.drawn += rounds
+	s.moving += rounds
+	s.loadedAt = s.reloadAt + w.Reload
+	if w.ReloadRounds > 0 {
+		s.loadedAt = s.reloadAt + w.Reload*clock.Micros((s.moving+w.ReloadRounds-1)/w.ReloadRounds)
+	}
 }
 
 // pickup is a weapon that a body has equipped in a slot, in this life.
@@ -141,14 +154,17 @@ func (a *Arsenal) RoundsAt(w *rules.Weapon, slot uint8, t clock.Micros) (magazin
 func (a *Arsenal) fire(r *rules.Rules, w *rules.Weapon, p pull, spend bool) {
 	f := newFiring(r, w, p)
 	a.cadence.add(&f, r.SwapTime)
-	if !spend {
+	if replaced := p.time < a.pickups[p.slot].at && a.slots[p.slot].weapon != w.Name; replaced || !spend {
 		return
 	}
 	switch s := a.change(w, p.slot); {
 	case w.Magazine == 0:
 	case s.reloaded && p.time <= s.reloadAt: // the reload overtook it, and so took one round too few
 		s.before--
-		s.drawn++
+		s.spent++
+		if !s.cutShort && s.drawn < w.Reserve {
+			s.load(w, 1)
+		}
 	default:
 		if w.ReloadRounds > 0 {
 			s.interrupt(w, p.time)
@@ -165,24 +181,19 @@ func (a *Arsenal) Reload(w *rules.Weapon, slot uint8, t clock.Micros) {
 		}
 	}
 	s := a.change(w, slot)
-	if w.ReloadRounds > 0 { // the shot that ended the last may have been lost
-		s.interrupt(w, t)
-	}
+	changing := w.ReloadRounds == 0 && a.Reloading(w, slot, t)
+	s.interrupt(w, t) // the shot that ended the last reload may have been lost
 	magazine, reserve := a.Rounds(w, slot)
-	if a.Reloading(w, slot, t) {
+	if changing || a.Reloading(w, slot, t) {
 		s.before = 0
 	} else {
 		s.before = magazine
 	}
-	moved := min(w.Magazine-magazine, reserve)
-	s.spent = w.Magazine - magazine - moved
-	s.drawn += moved
-	s.reloaded = true
-	s.moving = moved
-	s.reloadAt, s.loadedAt = t, t+w.Reload
-	if w.ReloadRounds > 0 {
-		s.loadedAt = t + w.Reload*clock.Micros((moved+w.ReloadRounds-1)/w.ReloadRounds)
-	}
+	s.spent = w.Magazine - magazine
+	s.reloaded, s.cutShort = true, false
+	s.reloadAt = t
+	s.moving = 0
+	s.load(w, min(s.spent, reserve))
 }
 
 // Stock adds rounds to the slot's reserve or, if they are negative, takes out as many as there are.

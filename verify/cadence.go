@@ -41,31 +41,44 @@ type schedule struct {
 	last    uint64 // number of the last shot taken
 	slot    uint8  // of that shot
 	firedAt clock.Micros
-	used    [rules.MaxSlots]bool
-	due     [rules.MaxSlots]clock.Micros // of the next volley; most weapons have one shot in each
-	volleys [rules.MaxSlots]volley
+	slots   [rules.MaxSlots]pace
 }
 
-// volley is what is left of the one that a slot has begun.
-type volley struct {
-	shots int
-	due   clock.Micros // of the next of them
+// pace is when one slot may fire next. A shot holds back the next by the weapon's quickest time, and the shot a whole volley
+// later by its interval. Nothing depends on which shot began a volley, since a receiver may have missed that shot.
+type pace struct {
+	shots uint64
+	next  clock.Micros
+	ends  [rules.MaxVolley]clock.Micros // of the intervals that the latest shots began; shot n is at n % MaxVolley
+}
+
+// due returns when the slot's next shot is due. It must have fired before.
+func (p *pace) due(w *rules.Weapon) clock.Micros {
+	if volley := uint64(max(1, w.Volley)); p.shots >= volley {
+		return max(p.next, p.ends[(p.shots-volley)%rules.MaxVolley])
+	}
+	return p.next
+}
+
+func (p *pace) add(w *rules.Weapon, at clock.Micros) {
+	end := at + w.Interval
+	if p.shots > 0 { // the slot may have held a slower weapon
+		end = max(end, p.ends[(p.shots-1)%rules.MaxVolley])
+	}
+	p.ends[p.shots%rules.MaxVolley] = end
+	p.next = at + w.Quickest()
+	p.shots++
 }
 
 // take adds the next shot, and reports whether it was in time.
 func (s *schedule) take(f *firing, swapTime clock.Micros) (inTime bool) {
 	at := f.earliest
 	inTime = true
-	w, v := f.weapon, &s.volleys[f.slot]
-	grace := earlyGrace(w.Quickest())
-	continues := w.Volley > 1 && v.shots > 0 && f.time < s.due[f.slot]-grace
-	if s.used[f.slot] {
-		due := v.due
-		if !continues {
-			due = max(due, s.due[f.slot])
-		}
+	pace := &s.slots[f.slot]
+	if pace.shots > 0 {
+		due := pace.due(f.weapon)
 		at = max(at, due)
-		inTime = f.time >= due-grace
+		inTime = f.time >= due-earlyGrace(f.weapon.Quickest())
 	}
 	if s.last > 0 && s.slot != f.slot {
 		swapped := s.firedAt + swapTime - earlyGrace(swapTime)
@@ -75,12 +88,7 @@ func (s *schedule) take(f *firing, swapTime clock.Micros) (inTime bool) {
 	s.last = f.number
 	s.slot = f.slot
 	s.firedAt = max(min(at, f.time), f.time-timerWobble) // no long frame makes up for a swap
-	s.used[f.slot] = true
-	v.due = at + w.Quickest()
-	v.shots--
-	if !continues {
-		s.due[f.slot], v.shots = at+w.Interval, w.Volley-1
-	}
+	pace.add(f.weapon, at)
 	return inTime
 }
 

@@ -124,10 +124,15 @@ func (s *Shooter) Charged(r *rules.Rules, w *rules.Weapon, shot uint64, t clock.
 		since = s.lives[1].from
 	}
 	for n := shot - 1; n > 0 && n+keptShots > shot; n-- {
-		if k := s.Known(n); k != nil {
-			since = max(since, k.Time-k.slowness)
+		k := s.Known(n)
+		if k == nil {
+			continue
+		}
+		if k.Time <= since {
 			break
 		}
+		// A shot in a slow frame can have been due before an earlier shot, which may be the last that a receiver has.
+		since = max(since, k.Time-k.slowness)
 	}
 	charged := t - since + max(r.Of(s.Kind).PoseInterval(), timerWobble)
 	return least + (most-least)*max(0, min(1, charged.Seconds()/w.Charge.Seconds()))
