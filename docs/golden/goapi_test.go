@@ -55,9 +55,10 @@ var unpromised = regexp.MustCompile(strings.Join([]string{
 	`^claim: func \*?(\w+\.Rounded|Vitals\.After|Attack\.(Damage|Direct|Exposed|Fits|Flown|Parried|Retest|Sighted))\b`,
 	`^claim: \w+ \*?(Walls|Mesh|MeshOf|View\.AppendMeshes|Fit|BlendHurtboxes|FirstAdded|Body\.(Bound|Fitted))\b`,
 	`^claim: (func \*Attack\.(Source|Stopped)|type Attack has (Meshes|Unsure))\b`,
+	`^claim: func \*?(Attack\.(Ahead|Claimed|Launch)|Trajectory\.Trace|Vitals\.Healed)\b`,
 	`^claim/geom: \w+ \*?(Box|LerpAngle|Across|Between|Capsule\.\w+|Solid\.(Bound|Closes|HitBox|Nearest))\b`,
 	`^claim/level: \w+ \*?(Carried|Moved|Scene\.Carried|Level\.PlaceFor)\b`,
-	`^claim/rules: func \*Rules\.Fastest\b`,
+	`^claim/rules: func \*(Rules\.Fastest|Weapon\.(Quickest|Straight))\b`,
 	`^peer/(node|sidecar): func Check`,
 }, "|"))
 
