@@ -46,7 +46,7 @@ func TestTheTwoAnswersAgreeIfOnlyTheDistanceDiffers(t *testing.T) {
 		return logs.evidence().compare()
 	}
 	// A metre is worth 2 of the rifle's damage.
-	if near := shift(1.5); exact.Agreed < 15 || exact.Near != 0 || near.Agreed != exact.Agreed || near.Near != near.Agreed {
+	if near := shift(1.5); exact.Agreed != 20 || exact.Near != 0 || near.Agreed != exact.Agreed || near.Near != near.Agreed {
 		t.Errorf("%+v, and then %+v", exact, near)
 	}
 	if far := shift(1.5); far.Agreed != 0 || far.count(RewindOff) != exact.Agreed {

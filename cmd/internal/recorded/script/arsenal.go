@@ -19,10 +19,10 @@ const (
 )
 
 // Armoury returns a room on the arena whose games keep their own health. b is 1,000 ahead of a, and c is 500 behind a,
-// on the far side of the screen. Muzzles are 130 up, level with the torso.
+// on the far side of the screen. Muzzles are 130 up, level with the torso. No packet is lost, so every mode judges every shot.
 func Armoury(t testing.TB, settings ...string) (s *Scene, a, b, c *Player) {
 	t.Helper()
-	s = NewScene(t, nil, append([]string{
+	s = newScene(t, 0, nil, append([]string{
 		"level.hash=" + level.Arena().Hash(), "game_health=true", "movement.impulse=1000",
 		"stances.stand.muzzle=[0,130,0]", `loadout=["rifle","mender","rocket","kit"]`,
 		"weapons.rifle.damage=40", "weapons.rifle.falloff=[[470,1],[1470,0.5]]", "weapons.rifle.max_power=2",

@@ -49,8 +49,13 @@ type Puppet struct {
 // NewScene returns a room with a player for each name, in a row along X. Its rifle never needs reloading.
 func NewScene(t testing.TB, names []string, settings ...string) *Scene {
 	t.Helper()
+	return newScene(t, 0.05, names, settings...)
+}
+
+func newScene(t testing.TB, loss float64, names []string, settings ...string) *Scene {
+	t.Helper()
 	r, err := rules.Default().With(append([]string{"weapons.rifle.magazine=0"}, settings...)...)
-	link := impair.Profile{Delay: 50 * time.Millisecond, Jitter: 15 * time.Millisecond, Loss: 0.05}
+	link := impair.Profile{Delay: 50 * time.Millisecond, Jitter: 15 * time.Millisecond, Loss: loss}
 	s := &Scene{World: sim.New(1, link), t: t, rules: r}
 	s.Must(err)
 	for _, name := range names {
