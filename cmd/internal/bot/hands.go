@@ -166,7 +166,7 @@ func (b *Bot) usable(slot int) bool {
 }
 
 // resupply reloads what is empty and, in a lull, whatever is not full. A slot with no rounds at all gets a pickup.
-// A weapon that loads shell by shell does so only in hand, and whenever the target is out of sight.
+// A weapon that loads shell by shell does so only in hand, and also between shots.
 func (b *Bot) resupply(lull bool) {
 	r := b.rules()
 	for i := range b.status.Slots {
@@ -176,7 +176,7 @@ func (b *Bot) resupply(lull bool) {
 			continue
 		}
 		byShell := w.ReloadRounds > 0
-		switch topUp := lull || (byShell && !b.sees()); {
+		switch topUp := lull || (byShell && (!b.sees() || s.Magazine < w.Magazine-w.ReloadRounds)); {
 		case s.Reloading || s.Magazine == w.Magazine || (s.Magazine > 0 && !topUp):
 		case s.Reserve > 0 && byShell && i != b.hands.slot:
 		case s.Reserve > 0:
