@@ -32,6 +32,10 @@ func (k projectile) splash(a *Attack, dst []Hit, view View) ([]Hit, error) {
 	}
 	probe := Probe{Frame: a.frame, Origin: c.Origin, Direction: a.Direction, Length: a.Weapon.Radius + a.Weapon.Splash}
 	list, err := a.sorted(&found, probe)
+	// A body that set the projectile off comes first, even if the shooter is nearer: its claim is the cause of the others.
+	if len(list) > 1 && list[0].drawn.Target() == a.Shooter && list[1].order <= a.Weapon.Radius+standOff*a.Rules.UnitsPerMetre {
+		list[0], list[1] = list[1], list[0]
+	}
 	for _, t := range list[:min(len(list), a.Weapon.TargetLimit())] {
 		hit := Hit{Claim: Cite(t.drawn, Parts{})}
 		hit.Parts.Set(0, t.part)
