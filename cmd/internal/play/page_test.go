@@ -3,6 +3,7 @@ package play_test
 import (
 	"context"
 	_ "embed"
+	"slices"
 	"testing"
 
 	"github.com/chromedp/cdproto/input"
@@ -138,6 +139,46 @@ func TestPageWithBodies(t *testing.T) {
 	page.Wait(`game.answers.recent.some((a) => a.state === "confirmed" && !game.terms.members.some((m) => m.id === a.target))`)
 	page.WaitText("#news", "you killed enemy")
 	page.Screenshot("play-bodies")
+}
+
+// watchGrenades sets `misses` to how far the page draws the player's projectile from each bounce, just before it.
+const watchGrenades = `import("/play/effects.js").then(({Effects}) => {
+	const {follow} = Effects.prototype;
+	Effects.prototype.follow = function (effect, path) {
+		follow.call(this, effect, path);
+		if (!effect.own) return;
+		const [alone, lens] = [new Effects({trace: () => 1}), {eye: [0, 0, 0]}];
+		alone.follow(alone.add(effect.shot, game.terms.rules, 0, null), path);
+		const at = (ms) => {
+			let nose;
+			alone.draw({lens, line() {}, sphere: (point) => { nose = point; }}, game.terms.rules, () => null, ms);
+			return nose;
+		};
+		window.misses = path.legs.map((leg) => Math.hypot(...at(leg.flight_us / 1000 - 0.001).map((x, i) => x - leg.origin[i])));
+	};
+})`
+
+func TestPageWithGrenadesAndItsOwnHealth(t *testing.T) {
+	r, err := rules.Load("../../../docs/examples/rules/arena.toml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := openWith(t, play.Config{Bots: 1, Rules: r, HoldFire: true}, "game_health=true", "health=100", "respawn=1m")
+	page.Run(script(watchGrenades))
+	clickIn(page)
+	page.Run(press("Digit4"))
+	page.WaitText("#weapons .present", "grenade")
+	page.Run(trigger(chromedp.MousePressed))
+	page.Wait("window.misses")
+	misses := browsertest.Eval[[]float64](page, "misses")
+	if len(misses) < 3 || slices.Max(misses) > 5 {
+		t.Errorf("the grenade is drawn %v units from each of its bounces", misses)
+	}
+
+	page.Run(press("Digit3"), script("Promise.resolve(game.body.pitch = -1.5)"))
+	page.Wait(`document.querySelector("#health").textContent < 100`)
+	page.WaitText("#news", "you ")
+	page.Wait("!game.player.alive")
 }
 
 func open(t *testing.T, settings ...string) *browsertest.Page {

@@ -1,10 +1,10 @@
 // Tracers, rockets, bursts and swings. They are only drawn: what they hit comes from the daemon.
 
-import { along, cross, distance, lerp, scale, unit } from "../geom.js";
+import { along, cross, distance, lerp, scale, sub, unit } from "../geom.js";
 import { rgba } from "../renderer.js";
 
 /** @import {Renderer} from '../renderer.js' */
-/** @import {Rules, Shot, Vec, Weapon} from './types.js' */
+/** @import {Leg, Rules, Shot, Trajectory, Vec, Weapon} from './types.js' */
 /** @import {Surroundings} from './surroundings.js' */
 
 /**
@@ -14,6 +14,8 @@ import { rgba } from "../renderer.js";
  * @property {boolean} own
  * @property {Vec} from Where it is seen to start. The player's own would be a dot if it left the eye.
  * @property {Vec[]} ends One for each pellet. A projectile's is where it bursts.
+ * @property {Leg[]} legs Of a projectile. Until the daemon has given them, there is only the first.
+ * @property {boolean} burst Whether an event has ended the flight.
  * @property {number} firedAt In ms.
  * @property {number} lasts In ms: a tracer's life, a swing, or a flight until its burst.
  */
@@ -21,6 +23,10 @@ import { rgba } from "../renderer.js";
 const [TRACER_TIME, BURST_TIME] = [220, 320]; // ms
 /** Metres ahead of the eye at which an incoming tracer ends. Any nearer and it would fill the picture. */
 const TRACER_CLEARANCE = 1.5;
+/** How long, in ms, the player's projectile takes to move from the barrel onto its true path. */
+const MERGE_TIME = 250;
+/** Straight pieces in a projectile's trail. */
+const TRAIL_PIECES = 6;
 const MAX_EFFECTS = 128;
 const [OWN, OTHERS, FIRE, STEEL] = ["#ffe9a3", "#ff8a7a", "#ffa23d", "#dfe8f5"];
 
@@ -44,18 +50,36 @@ export class Effects {
    * @param {Rules} rules
    * @param {number} firedAt
    * @param {Vec | null} barrel The end of the player's weapon, or null for another's shot.
+   * @returns {Effect | null}
    */
   add(shot, rules, firedAt, barrel) {
     const weapon = rules.weapons.find((w) => w.name === shot.weapon);
-    if (!weapon) return;
+    if (!weapon) return null;
     const ends = shot.pellets.map((way) => along(shot.origin, way, this.#walls.trace(shot.origin, way, weapon.range)));
     const lasts = {
       hitscan: TRACER_TIME,
       melee: (1000 * (weapon.last_frame + 2)) / rules.frame_rate,
-      projectile: (1000 * distance(shot.origin, ends[0])) / weapon.speed,
+      projectile: (1000 * weapon.range) / weapon.speed,
     }[weapon.kind];
-    this.#live.push({ shot, weapon, own: barrel !== null, from: barrel ?? shot.origin, ends, firedAt, lasts });
+    const velocity = scale(shot.direction, weapon.speed);
+    const legs = [{ flight_us: 0, origin: shot.origin, velocity, gravity: weapon.gravity }];
+    const from = barrel ?? shot.origin;
+    const effect = { shot, weapon, own: barrel !== null, from, ends, legs, burst: false, firedAt, lasts };
+    this.#live.push(effect);
     if (this.#live.length > MAX_EFFECTS) this.#live.shift();
+    return effect;
+  }
+
+  /**
+   * Puts a projectile on the path that the daemon gives for it.
+   * @param {Effect} effect
+   * @param {Trajectory} path
+   */
+  follow(effect, { legs, end }) {
+    effect.legs = legs;
+    if (effect.burst) return;
+    effect.ends = [end.origin];
+    effect.lasts = end.flight_us / 1000;
   }
 
   /**
@@ -68,7 +92,8 @@ export class Effects {
   burst(shooter, shot, point, now) {
     const e = this.#live.find((e) => e.shot.shooter === shooter && e.shot.shot === shot);
     if (e?.weapon.kind !== "projectile" || now > e.firedAt + e.lasts) return;
-    e.ends = [point ?? lerp(e.from, e.ends[0], (now - e.firedAt) / e.lasts)];
+    e.burst = true;
+    e.ends = [point ?? placeAt(e, now - e.firedAt)];
     e.lasts = now - e.firedAt;
   }
 
@@ -101,11 +126,27 @@ function drawTracers(renderer, { own, from, ends, lasts }, age, clearance) {
   }
 }
 
+/**
+ * Returns where a projectile is drawn, some ms after its shot.
+ * @type {(effect: Effect, age: number) => Vec}
+ */
+function placeAt({ legs, from, shot }, age) {
+  const leg = legs.filter((l) => l.flight_us <= 1000 * age).at(-1) ?? legs[0];
+  const seconds = age / 1e3 - leg.flight_us / 1e6;
+  const point = along(along(leg.origin, leg.velocity, seconds), [0, -1, 0], (leg.gravity * seconds ** 2) / 2);
+  return along(point, sub(from, shot.origin), Math.max(0, 1 - age / MERGE_TIME));
+}
+
 /** @type {(renderer: Renderer, effect: Effect, age: number) => void} */
-function drawFlight(renderer, { weapon, from, ends: [end], lasts }, age) {
+function drawFlight(renderer, effect, age) {
+  const { weapon, ends, lasts } = effect;
+  const [end] = ends;
   if (age < lasts) {
-    const nose = lerp(from, end, age / lasts);
-    renderer.line(lerp(from, end, Math.max(0, age - TRACER_TIME) / lasts), nose, rgba(FIRE, 0.6), 4);
+    const nose = placeAt(effect, age);
+    const piece = Math.min(age, TRACER_TIME) / TRAIL_PIECES;
+    for (let i = 0; i < TRAIL_PIECES; i++) {
+      renderer.line(placeAt(effect, age - (i + 1) * piece), placeAt(effect, age - i * piece), rgba(FIRE, 0.6), 4);
+    }
     renderer.sphere(nose, Math.min(weapon.radius, distance(nose, renderer.lens.eye) / 20), rgba(FIRE));
     return;
   }

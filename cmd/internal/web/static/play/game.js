@@ -5,6 +5,7 @@ import { add, angles, sub } from "../geom.js";
 import { Answers } from "./answers.js";
 import { Body, heightOf } from "./body.js";
 import { Controls } from "./controls.js";
+import { Health } from "./health.js";
 import * as hud from "./hud.js";
 import { Input } from "./input.js";
 import { Numbers } from "./numbers.js";
@@ -15,7 +16,7 @@ import { Surroundings } from "./surroundings.js";
 import { panel } from "./text.js";
 
 /** @import {Daemon} from './daemon.js' */
-/** @import {Room, RoomEvent, Setup, Terms, Verdict} from './types.js' */
+/** @import {Room, RoomEvent, Setup, Shot, Terms, Vec, Verdict} from './types.js' */
 
 // In ms.
 /** Without a frame for this long, a timer ticks: poses must flow however slowly the page is drawn. */
@@ -33,6 +34,7 @@ export class Game {
   #controls;
   #numbers = new Numbers(panel("numbers"));
   #pacer = new Pacer();
+  #health = new Health();
   /** @type {Map<number, string>} The kind of each added body. A view may have dropped one by the time of its death. */
   #kinds;
   #over = false;
@@ -62,7 +64,7 @@ export class Game {
       const [now, { rules, mode }] = [performance.now(), this.terms];
       this.answers.fired(shot.shot, mode);
       for (const hit of shot.hits) this.answers.seen(shot.shot, hit, now);
-      this.#scene.effects.add(shot, rules, now, this.#scene.barrelEnd(shot.weapon, rules));
+      this.#showShot(shot, now, this.#scene.barrelEnd(shot.weapon, rules));
     };
     daemon.onEvent = (event) => this.#hear(event, performance.now());
     daemon.onRefusal = (message) => hud.showNews(message, true);
@@ -109,7 +111,7 @@ export class Game {
     const chest = 0.7 * heightOf(rules.stances[0]);
     this.#numbers.draw(this.answers.recent, (feet) => this.#scene.renderer.project(add(feet, [0, chest, 0])), now);
     this.input.slots = view.status.slots.length;
-    hud.showStatus(view.status, this.input.slot, rules);
+    hud.showStatus(this.#health.shown(view.status, rules), this.input.slot, rules);
     hud.showLife(view.status, this.input.playing);
     hud.showCounts(this.answers, this.terms.mode);
     return true;
@@ -123,7 +125,7 @@ export class Game {
 
   /** @type {(event: RoomEvent, now: number) => void} */
   #hear(event, now) {
-    const { self, rules, members } = this.terms;
+    const { self, members } = this.terms;
     /** @param {number} id */
     const player = (id) => members.find((m) => m.id === id)?.name;
     /** @param {number} id */
@@ -138,7 +140,7 @@ export class Game {
       case "body_removed":
         return void this.#kinds.delete(event.body);
       case "shot":
-        return this.#scene.effects.add(event, rules, now - event.flown_us / 1000, null);
+        return void this.#showShot(event, now - event.flown_us / 1000, null);
       case "burst":
         return this.#scene.effects.burst(self, event.shot, event.origin, now);
       case "hit":
@@ -157,6 +159,14 @@ export class Game {
     }
   }
 
+  /** @type {(shot: Shot, firedAt: number, barrel: Vec | null) => Promise<void>} */
+  async #showShot(shot, firedAt, barrel) {
+    const effect = this.#scene.effects.add(shot, this.terms.rules, firedAt, barrel);
+    if (effect?.weapon.kind !== "projectile") return;
+    const path = await this.#daemon.call("trajectory", { shooter: shot.shooter, shot: shot.shot });
+    if (path) this.#scene.effects.follow(effect, path);
+  }
+
   /** @param {Terms} terms */
   #takeTerms(terms) {
     this.terms = terms;
@@ -168,13 +178,15 @@ export class Game {
     const { shooter, target, shot, damage } = verdict;
     /** @param {number} id */
     const placeOf = (id) => this.player.view.poses.find((p) => p.body === id)?.position ?? this.body.position;
-    if (shooter === this.terms.self) {
-      this.answers.judged(verdict, placeOf(target), now);
-      return;
+    if (shooter === this.terms.self) this.answers.judged(verdict, placeOf(target), now);
+    else this.#scene.effects.burst(shooter, shot, verdict.origin ?? null, now);
+    if (target !== this.terms.self) return;
+    if (damage > 0 && !verdict.heals) {
+      const from = shooter === target && verdict.origin ? verdict.origin : placeOf(shooter);
+      hud.showWound(shooter, damage, this.body.yaw - angles(sub(from, this.body.position)).yaw);
     }
-    this.#scene.effects.burst(shooter, shot, null, now);
-    if (target === this.terms.self && damage > 0) {
-      hud.showWound(shooter, damage, this.body.yaw - angles(sub(placeOf(shooter), this.body.position)).yaw);
+    if (this.#health.take(verdict, this.terms.rules) && verdict.life >= this.player.view.status.life) {
+      this.#daemon.call("die", { killer: shooter, shot, cause: "wounds" });
     }
   }
 

@@ -25,8 +25,9 @@ export function showStatus(status, inHand, rules) {
   fill(
     panel("weapons"),
     status.slots.map((slot, i) => {
-      const loaded = rules.weapons.find((w) => w.name === slot.weapon)?.magazine;
-      const rounds = slot.reloading ? "reloading" : loaded ? `${slot.magazine} / ${slot.reserve}` : "–";
+      const weapon = rules.weapons.find((w) => w.name === slot.weapon);
+      const barred = slot.reloading && !weapon?.reload_rounds; // one that loads shell by shell can fire part-way
+      const rounds = barred ? "reloading" : weapon?.magazine ? `${slot.magazine} / ${slot.reserve}` : "–";
       return { className: i === inHand ? "present" : "", cells: [i + 1, slot.weapon, rounds] };
     }),
   );

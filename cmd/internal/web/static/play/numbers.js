@@ -70,7 +70,7 @@ function timeLeft({ state, changedAt }, now) {
 
 /** @param {Answer} answer */
 function words({ state, hit, verdict }) {
-  const [seen, applied] = [hit, verdict].map((x) => String(Math.round(x?.damage ?? 0)));
+  const [seen, applied] = [hit, verdict].map((x) => `${x?.heals ? "+" : ""}${Math.round(x?.damage ?? 0)}`);
   // The reason `mode` only says that the authority judged for itself.
   const reason = verdict?.reason === "mode" ? "" : verdict?.reason;
   return {

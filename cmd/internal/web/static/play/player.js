@@ -31,6 +31,8 @@ export class Player {
   #input;
   #body;
   #spawns;
+  /** @type {Rules["weapons"]} Those of the last tick. */
+  #weapons = [];
   #unanswered = 0;
   #entering = false;
   /** The last life that the page asked to end. */
@@ -70,6 +72,7 @@ export class Player {
     if (this.#unanswered >= MAX_UNANSWERED || now <= this.tickAt) return;
     const seconds = Math.min(LONGEST_TICK, (now - this.tickAt) / 1000);
     this.tickAt = now;
+    this.#weapons = rules.weapons;
     const wish = this.#input.takeWish();
     if (this.alive) {
       this.#body.move(wish, rules, seconds);
@@ -97,7 +100,8 @@ export class Player {
     const slot = view.status.slots[input.slot];
     if (!this.alive || !slot) return;
     const wanted = input.holds("Mouse0") || now - this.#clickAt < CLICK_PATIENCE;
-    if ((input.take("KeyR") || slot.magazine === 0) && slot.reserve > 0 && !slot.reloading) {
+    const endless = this.#weapons.find((w) => w.name === slot.weapon)?.magazine === 0; // whatever its reserve
+    if ((input.take("KeyR") || slot.magazine === 0) && !endless && slot.reserve > 0 && !slot.reloading) {
       this.#actedAt = now;
       await daemon.call("reload", { slot: input.slot });
     } else if (wanted && slot.ready) {
@@ -143,7 +147,10 @@ export class Player {
     const { life } = this.view.status;
     if (this.#givenUp === life) return; // with a referee, the death takes a round trip
     this.#givenUp = life;
-    if (!(await this.#daemon.call("adjust", { health: -rules.health, cause }))) this.#givenUp = 0;
+    const ended = rules.game_health
+      ? this.#daemon.call("die", { cause })
+      : this.#daemon.call("adjust", { health: -rules.health, cause });
+    if (!(await ended)) this.#givenUp = 0;
   }
 
   /** Returns whichever of a few points is furthest from the living. */

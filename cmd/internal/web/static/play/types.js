@@ -16,6 +16,8 @@
  * @property {number} speed
  * @property {number} radius
  * @property {number} splash
+ * @property {number} gravity
+ * @property {number} reload_rounds
  */
 
 /**
@@ -37,6 +39,7 @@
  * @property {{hash: string}} level
  * @property {number} units_per_metre
  * @property {number} frame_rate
+ * @property {boolean} game_health
  * @property {number} health
  * @property {number} armour
  * @property {{run: number, dash: number, fall: number, teleport: boolean}} movement
@@ -76,7 +79,9 @@
 
 /** @typedef {{view: number, poses: Drawn[], status: Status}} View */
 /** @typedef {{shooter: number, shot: number, weapon: string, origin: Vec, direction: Vec, pellets: Vec[]}} Shot */
-/** @typedef {{claim: number, target: number, life: number, position: Vec, damage: number}} Hit */
+/** @typedef {{claim: number, target: number, life: number, position: Vec, damage: number, heals?: boolean}} Hit */
+/** @typedef {{flight_us: number, origin: Vec, velocity: Vec, gravity: number}} Leg */
+/** @typedef {{legs: Leg[], end: {flight_us: number, origin: Vec}}} Trajectory */
 
 /**
  * @typedef {object} Verdict
@@ -87,6 +92,9 @@
  * @property {string} outcome
  * @property {string} reason
  * @property {number} damage
+ * @property {boolean} [heals]
+ * @property {number} life
+ * @property {Vec | null} [origin]
  */
 
 /**
@@ -139,6 +147,8 @@
  * @property {[{slot: number, view: number, time_us: number}, Shot & {hits: Hit[]}]} fire
  * @property {[{slot: number}, Nothing]} reload
  * @property {[{health: number, cause: string}, Nothing]} adjust
+ * @property {[{killer?: number, shot?: number, cause: string}, Nothing]} die
+ * @property {[{shooter: number, shot: number}, Trajectory]} trajectory
  * @property {[Nothing, {ledger: Score[]}]} ledger
  * @property {[Nothing, {links: MeasuredLink[]}]} links
  */
