@@ -31,7 +31,7 @@ var arsenals = map[string][]string{
 		"volley", "cancel",
 	},
 	"hero": {
-		"bow", "cannon", "staff", "hammer", "dart", "part charge", "full charge", "boost", "bloom", "healing",
+		"bow", "cannon", "staff", "hammer", "bolt", "part charge", "full charge", "boost", "bloom", "healing",
 		"knock-back", "declared kill", "turret destroyed", "outlived the rules' health",
 	},
 }
@@ -68,6 +68,33 @@ func TestBotsPlayEachArsenalOnABadLink(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestTheNextHostRemovesTheLastOnesTurret(t *testing.T) {
+	testenv.SkipUnderRace(t)
+	m := Match{
+		Seed: 1, Duration: 20 * clock.Second, Link: lossy, Level: level.Arena(), Rules: arsenal(t, "hero"),
+		Enemies: 3, KillHost: 2 * clock.Second,
+	}
+	orphans, passed, enemyDeaths := map[claim.BodyID]bool{}, 0, 0
+	m.Heard = func(member int, e *peer.Event) {
+		switch {
+		case member != 2:
+		case e.Kind == peer.EventBodyPassed && e.Body.Kind == "turret":
+			orphans[e.Body.ID] = true
+			passed++
+		case e.Kind == peer.EventBodyRemoved:
+			delete(orphans, e.Body.ID)
+		case e.Kind == peer.EventDeath && e.Body.Kind == "enemy":
+			enemyDeaths++
+		}
+	}
+	if err := m.Play(func(int, *record.Record) {}); err != nil {
+		t.Fatal(err)
+	}
+	if passed == 0 || len(orphans) > 0 || enemyDeaths == 0 {
+		t.Errorf("%d turrets passed and %d stayed; %d enemies died under game_health", passed, len(orphans), enemyDeaths)
 	}
 }
 
