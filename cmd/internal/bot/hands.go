@@ -15,7 +15,7 @@ const (
 	// lullTime without an enemy in sight is a lull.
 	lullTime = 1500 * ms
 	// vaultChance is how often a healthy bot makes its next rocket a rocket jump.
-	vaultChance = 0.3
+	vaultChance = 0.6
 )
 
 type hands struct {

@@ -75,7 +75,7 @@ func TestTheNextHostRemovesTheLastOnesTurret(t *testing.T) {
 	testenv.SkipUnderRace(t)
 	m := Match{
 		Seed: 1, Duration: 20 * clock.Second, Link: lossy, Level: level.Arena(), Rules: arsenal(t, "hero"),
-		Enemies: 3, KillHost: 2 * clock.Second,
+		Enemies: 3, KillHost: clock.Second, // while its first turret still stands
 	}
 	orphans, passed, enemyDeaths := map[claim.BodyID]bool{}, 0, 0
 	m.Heard = func(member int, e *peer.Event) {
