@@ -63,6 +63,7 @@ type inquiry struct {
 	mesh     [1]claim.Mesh
 	pellets  [rules.MaxPellets]geom.Vec
 	path     claim.Trajectory // of a projectile's claim
+	passages []passage        // the same, if it has bounced
 	retested claim.Claim
 	rewound  claim.Pose // the one that the claim is rejudged against
 	rebuilt  claim.Pose // the one that the shooter should have drawn

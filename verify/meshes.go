@@ -132,34 +132,62 @@ func (q *inquiry) meets(s *stay) (flight clock.Micros, met bool) {
 		return 0, s.there
 	}
 	q.mesh[0] = s.Mesh
-	for leg := range q.path.Len() {
-		if seconds, met := q.path.Trace(leg, claim.Walls{Meshes: q.mesh[:]}, q.metres(hair)); met {
-			return clock.Micros(seconds * float64(clock.Second)), true
+	walls := claim.Walls{Meshes: q.mesh[:]}
+	if q.path.Len() == 1 {
+		seconds, met := q.path.Trace(0, walls, q.metres(hair))
+		return clock.Micros(seconds * float64(clock.Second)), met
+	}
+	w := q.walker(walls)
+	for i := range q.passages {
+		p := &q.passages[i]
+		if w.follow(p) {
+			continue
+		}
+		if brink, ok := q.brink(p.from, p.to); !ok || !w.rollsOff(p, brink) {
+			return w.stoppedAt, true
 		}
 	}
-	return 0, false
+	return q.Claim.Flight, !w.reaches(q.attack.Source(&q.Claim))
 }
 
-// meshAt reports whether a mesh can have been drawn on a ray, some time before the claim's hit.
-func (q *inquiry) meshAt(ray geom.Ray, limit float64, ago clock.Micros) bool {
+// meshWas returns a carrier whose mesh can have been drawn so as to pass a test, some time before the claim's hit, or nil.
+func (q *inquiry) meshWas(ago clock.Micros, fits func(claim.Mesh) bool) *Carrier {
 	for i := range q.Carriers {
 		c, reached := &q.Carriers[i], clock.Never
 		if c.unknownFor() > ago {
-			return true
+			return c
 		}
 		since := c.Now - ago - q.rules.MaxRewind
 		for s := range q.stays(c, since) {
 			reached = s.from
-			if !s.there || s.from > c.Now-ago+q.rules.MaxRewind {
-				continue
-			}
-			if _, met := s.Trace(ray, limit); met {
-				return true
+			if s.there && s.from <= c.Now-ago+q.rules.MaxRewind && fits(s.Mesh) {
+				return c
 			}
 		}
 		if reached > c.Now-ago && c.History.Numbered(1) == nil { // that time is beyond the history's reach
-			return true
+			return c
 		}
 	}
-	return false
+	return nil
+}
+
+// meshSpeed returns how fast any point of a carrier's mesh has moved, since it can have been drawn some time before the hit.
+func (q *inquiry) meshSpeed(c *Carrier, ago clock.Micros) (fastest float64) {
+	later := c.History.Newest()
+	mesh := q.attack.Level.Carried(later.Kind)
+	for mesh != nil && later.Time > c.Now-ago-q.rules.MaxRewind {
+		p := c.History.Previous(later.Number)
+		if p == nil {
+			break
+		}
+		var swung float64
+		for _, arm := range [...]geom.Vec{{X: mesh.Bound()}, {Z: mesh.Bound()}} {
+			swung = max(swung, p.Orientation.Rotate(arm).Dist(later.Orientation.Rotate(arm)))
+		}
+		if took := later.Time - p.Time; took > 0 && p.Breaks == later.Breaks {
+			fastest = max(fastest, (p.Position.Dist(later.Position)+swung)/took.Seconds())
+		}
+		later = p
+	}
+	return fastest
 }
