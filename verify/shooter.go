@@ -37,6 +37,8 @@ type life struct {
 	number      uint32
 	round       uint64
 	from, until clock.Micros
+	// midway is set if the receiver may have missed its spawn, so that from is the time of a later teleport.
+	midway bool
 }
 
 // KnownShot is a shot that has been announced and checked.
@@ -70,6 +72,7 @@ func (s *Shooter) Break(terms *claim.Terms, p *claim.Pose, link *Link) (trespass
 		}
 	case p.Life > present.number:
 		next := life{number: p.Life, round: max(present.round, terms.Round), from: t, until: clock.Never}
+		next.midway = present.number == 0 && p.Breaks > 1
 		present.until = min(present.until, t)
 		if present.number > 0 && present.round >= terms.Round {
 			next.from = max(t, max(present.from, present.until)+terms.Rules.Respawn)

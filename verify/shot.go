@@ -119,9 +119,13 @@ func (s *Shooter) Charged(r *rules.Rules, w *rules.Weapon, shot uint64, t clock.
 	if w.Charge == 0 {
 		return most
 	}
-	since := s.lives[0].from
-	if t < since {
-		since = s.lives[1].from
+	life := &s.lives[0]
+	if t < life.from {
+		life = &s.lives[1]
+	}
+	since := life.from
+	if life.midway {
+		since = min(since, t-w.Charge)
 	}
 	for n := shot - 1; n > 0 && n+keptShots > shot; n-- {
 		k := s.Known(n)

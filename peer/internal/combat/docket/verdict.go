@@ -84,8 +84,8 @@ func (d *Docket) answer(now clock.Micros, f *file, c *judgedClaim, e *claim.Entr
 	case v.Digest != c.Digest: // either the shooter told them different things, or the keeper pretends so
 		c.state, c.wasDisputed = disputed, true
 		d.doubtSilence(now, f, c, false)
-	case (v.Damage > 0 && v.Heals != c.Heals) || (c.Heals && v.Damage > c.Damage && v.Outcome == claim.Accepted),
-		v.Damage < c.Damage && d.clearlyWrong(now, f, c, e):
+	case v.Damage > 0 && v.Heals != c.Heals,
+		(v.Damage < c.Damage || (c.Heals && v.Damage > c.Damage)) && d.clearlyWrong(now, f, c, e):
 		c.state, c.wasDisputed = disputed, true
 		d.room.Doubt(now, e.Authority, record.Doubt{
 			Flag: claim.FlagFalseVerdicts, Shooter: c.Shooter, Shot: c.Shot, Claim: c.Claim, Target: e.Target,
@@ -94,7 +94,7 @@ func (d *Docket) answer(now clock.Micros, f *file, c *judgedClaim, e *claim.Entr
 	}
 }
 
-// clearlyWrong reports whether the reason for a lesser verdict cannot be so. It goes by the verdict's own age for the
+// clearlyWrong reports whether the reason for a different verdict cannot be so. It goes by the verdict's own age for the
 // claim, of which a witness has only an estimate.
 func (d *Docket) clearlyWrong(now clock.Micros, f *file, c *judgedClaim, e *claim.Entry) bool {
 	latest := now // that the target's clock can read

@@ -115,7 +115,8 @@ func (l *Ledger) checkSums(now clock.Micros, b *Book, e *claim.Entry) {
 	case e.Kind == claim.EntryAdjust:
 		most += r.Adjust.Health + r.Adjust.Armour
 	case e.Verdict.Heals && slices.ContainsFunc(r.Weapons, func(w rules.Weapon) bool { return w.Heals }):
-		most += e.Verdict.Damage
+		healed := b.Totals.Healed(e.Verdict.Damage, r.Health)
+		most = min(e.Health, healed.Health) + min(e.Armour, b.Totals.Armour)
 	case !r.GameHealth:
 		most -= e.Verdict.Damage
 	}

@@ -1,0 +1,76 @@
+package peer_test
+
+import (
+	"testing"
+
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/tamper"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+func (p *player) doubted(flag claim.Flag) (times int) {
+	for _, r := range p.records {
+		if r.Type == record.TypeDoubt && r.Doubt.Flag == flag {
+			times++
+		}
+	}
+	return times
+}
+
+func TestAKeeperThatMakesTooMuchOfHealingIsDoubted(t *testing.T) {
+	for name, c := range map[string]struct {
+		slot    uint8
+		lie     func(e *claim.Entry)
+		doubted bool
+	}{
+		"is honest":         {revolver, func(*claim.Entry) {}, false},
+		"is healed by harm": {rifle, func(e *claim.Entry) { e.Verdict.Heals, e.Health, e.Armour = true, 50, 0 }, true},
+		"rejudges it as more": {revolver, func(e *claim.Entry) {
+			e.Verdict.Outcome, e.Verdict.Reason = claim.Rejudged, claim.ReasonBacktrack
+			e.Verdict.Damage, e.Health = 40, 90
+		}, true},
+		"takes it as armour": {revolver, func(e *claim.Entry) { e.Health, e.Armour = 50, e.Armour+10 }, true},
+	} {
+		s, shooter, target := duel(t, steady, `weapons.revolver={heals=true, affects=["enemies"], damage=10}`)
+		must(t, target.Adjust(peer.Adjustment{Health: -50, Cause: "fall"}))
+		s.Run(second)
+		target.filter = func(o *tamper.Outgoing) bool {
+			if o.Entry != nil && o.Entry.Kind == claim.EntryVerdict {
+				c.lie(o.Entry)
+			}
+			return true
+		}
+		shooter.shoot(c.slot, target, torso)
+		s.Run(2 * second)
+		if doubted := shooter.doubted(claim.FlagFalseVerdicts) > 0; doubted != c.doubted {
+			t.Errorf("a keeper that %s: doubted is %v", name, doubted)
+		}
+	}
+}
+
+func TestHealingBeyondFullHealthIsDoubtedWithoutClaims(t *testing.T) {
+	s, shooter, target := duel(t, steady, "mode=victim", "weapons.revolver.heals=true")
+	target.filter = func(o *tamper.Outgoing) bool {
+		if e := o.Entry; e != nil && e.Kind == claim.EntryVerdict {
+			e.Verdict.Heals, e.Verdict.Damage, e.Health = true, 5000, 5000
+		}
+		return true
+	}
+	shooter.shoot(rifle, target, torso)
+	s.Run(2 * second)
+	equal(t, "doubts", shooter.doubted(claim.FlagFalseVerdicts), 1)
+}
+
+func TestANewcomerTakesNoTeleportForTheStartOfACharge(t *testing.T) {
+	s, shooter := newScene(t, 1, steady, "movement.teleport=true", `weapons.rifle={min_power=0.5, max_power=2, charge="8s"}`)
+	s.Run(9 * second)
+	shooter.pose.Position = geom.Vec{X: 100}
+	must(t, shooter.Teleport(shooter.pose))
+	target := s.join("target")
+	s.Run(3 * second)
+	fired, err := shooter.fireAt(geom.Vec{Y: 130, Z: -1000}, peer.Fire{Slot: rifle, Power: new(2.0)})
+	must(t, err)
+	equal(t, "taken", s.taken(target), fired.Hits[0].Damage)
+}
