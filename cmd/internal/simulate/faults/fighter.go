@@ -14,7 +14,6 @@ import (
 
 const (
 	runSpeed  = 650
-	slots     = 6 // of the default loadout
 	swordSlot = 4
 	reach     = 230
 
@@ -42,14 +41,20 @@ type fighter struct {
 	game  *peer.Game // acts for the body
 	owner *player
 
-	spot, goal geom.Vec
-	stance     uint8
-	slot       uint8
-	fireAt     clock.Micros
+	spot, goal  geom.Vec
+	stance      uint8
+	slot        uint8
+	fireAt      clock.Micros
+	pushedUntil clock.Micros
 }
 
 // run moves the body on by so many seconds, and returns its pose.
-func (f *fighter) run(seconds float64) claim.Pose { return f.pose(f.walk(runSpeed, seconds)) }
+func (f *fighter) run(seconds float64) claim.Pose {
+	if f.owner.room.Now() < f.pushedUntil {
+		return f.pose(f.walk(runSpeed+pushSpeed, seconds))
+	}
+	return f.pose(f.walk(runSpeed, seconds))
+}
 
 func (f *fighter) pose(velocity geom.Vec) claim.Pose {
 	pose := claim.Pose{Body: claim.Body{Position: f.spot, Stance: f.stance}, Velocity: velocity}
@@ -102,6 +107,9 @@ func (f *fighter) fight(gap clock.Micros) {
 
 func (f *fighter) attack(target *claim.Drawn) {
 	r := f.owner.room
+	if r.armed {
+		f.flourish()
+	}
 	switch {
 	case r.chance(0.005):
 		_ = f.game.Adjust(peer.Adjustment{Health: pick(r, -30.0, 25), Slot: f.slot, Rounds: 30, Cause: "pickup"})
@@ -111,7 +119,7 @@ func (f *fighter) attack(target *claim.Drawn) {
 		}
 		return
 	case r.chance(0.15):
-		f.slot = uint8(r.random.IntN(slots))
+		f.slot = uint8(r.random.IntN(len(f.owner.terms.Rules.Loadout)))
 	case f.spot.Dist(target.Position) < reach && r.chance(0.3):
 		f.slot = swordSlot
 	}
@@ -122,7 +130,16 @@ func (f *fighter) attack(target *claim.Drawn) {
 			aim = part.Centre()
 		}
 	}
-	if err := f.owner.fire(f.game, peer.Fire{Slot: f.slot, At: &aim}); errors.Is(err, claim.ErrNoAmmo) {
+	fire := peer.Fire{Slot: f.slot, At: &aim}
+	if r.armed {
+		f.vary(&fire)
+	}
+	err := f.owner.fire(f.game, fire)
+	if errors.Is(err, claim.ErrForbidden) {
+		fire.Power, fire.Cone = nil, nil
+		err = f.owner.fire(f.game, fire)
+	}
+	if errors.Is(err, claim.ErrNoAmmo) {
 		_ = f.game.Reload(f.slot)
 	}
 }

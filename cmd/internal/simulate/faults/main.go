@@ -19,6 +19,7 @@ func main() {
 	flag.Uint64Var(&c.faults, "faults", 10000, "play rooms until so many faults have been injected")
 	flag.IntVar(&c.failures, "failures", 10, "stop after so many rooms have failed")
 	flag.BoolVar(&c.onlyBodies, "bodies", false, "pass over the seeds whose rooms have no added bodies")
+	flag.BoolVar(&c.onlyArsenal, "arsenal", false, "pass over the seeds whose rooms have only the default weapons")
 	trace := flag.Bool("trace", false, "print every fault and event, and every record but poses")
 	if flag.Parse(); flag.NArg() > 0 {
 		flag.Usage()
@@ -37,6 +38,7 @@ type campaign struct {
 	seed, faults uint64
 	failures     int
 	onlyBodies   bool
+	onlyArsenal  bool
 	trace        io.Writer
 }
 
@@ -55,7 +57,7 @@ func newTotals() *totals { return &totals{injected: map[string]uint64{}, examine
 func (c campaign) run(out io.Writer) bool {
 	t, failed := newTotals(), 0
 	for seed := c.seed; t.faults < c.faults && failed < max(1, c.failures); seed++ {
-		if c.onlyBodies && !hasBodies(seed) {
+		if (c.onlyBodies && !hasBodies(seed)) || (c.onlyArsenal && !hasArsenal(seed)) {
 			continue
 		}
 		errs := play(seed, t, c.trace)

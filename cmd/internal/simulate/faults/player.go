@@ -40,6 +40,7 @@ type player struct {
 	puppets      []*puppet
 	riding       claim.BodyID
 	seat         geom.Vec // on the body that it rides
+	wounds       float64  // in a room with game_health
 	ignoringDoor int      // spells under way
 
 	view   claim.View // the newest

@@ -58,12 +58,14 @@ func (p *player) drawn(id claim.BodyID) *claim.Drawn {
 	return nil
 }
 
-// heed follows an event that gives the game a body, or takes one away.
+// heed follows an event that gives the game a body, takes one away, or hurts the player.
 func (p *player) heed(e *peer.Event) {
 	switch {
 	case e.Kind == peer.EventTerms && e.Member != p.playingAs:
 		p.playingAs = e.Member
 		p.puppets = nil
+	case e.Kind == peer.EventVerdict:
+		p.suffer(&e.Entry)
 	case e.Kind == peer.EventBodyRemoved:
 		p.puppets = slices.DeleteFunc(p.puppets, func(b *puppet) bool { return b.id == e.Body.ID })
 	case e.Kind == peer.EventBodyPassed && e.Body.Owner == p.playingAs:

@@ -45,8 +45,10 @@ type room struct {
 	size, started int
 	largestSize   int
 	refereed      bool
-	limbed        bool    // standing bodies have an arm and a pack that move
-	bodied        bool    // the rules have kinds of body
+	limbed        bool // standing bodies have an arm and a pack that move
+	bodied        bool // the rules have kinds of body
+	armed         bool // the rules have the arsenal
+	gameHealth    bool
 	upheaval      float64 // scales the chance of faults that change the members or the rules
 	players       []*player
 	spells        []*spell
@@ -87,6 +89,8 @@ func hasBodies(seed uint64) bool { return seed%3 == 0 }
 func (r *room) open(seed uint64) error {
 	r.size, r.base, r.refereed, r.upheaval = r.drawSize(), r.drawLink(), r.chance(0.35), pick(r, 0.5, 1, 2, 4)
 	r.bodied = hasBodies(seed)
+	r.armed = hasArsenal(seed)
+	r.gameHealth = r.armed && r.chance(0.3)
 	r.limbed = r.chance(0.4)
 	r.walls = r.drawWalls()
 	r.doorway = r.drawWall(400, 800)

@@ -57,7 +57,9 @@ func (r *room) drawPace() pace.Pace {
 
 func (r *room) drawWalls() (walls []invariant.Wall) {
 	for range pick(r, 0, 1, 2, 3, 4) {
-		walls = append(walls, r.drawWall(100, 250))
+		w := r.drawWall(100, 250)
+		w.Thin = r.armed && r.chance(0.5)
+		walls = append(walls, w)
 	}
 	return walls
 }
@@ -94,6 +96,9 @@ func (r *room) drawRules() (*rules.Rules, error) {
 		}
 	}
 	first, err := rules.Default().With(settings...)
+	if err == nil && r.armed {
+		first, err = first.With(append([]string{fmt.Sprint("game_health=", r.gameHealth)}, arsenal...)...)
+	}
 	meshes := r.meshes()
 	if err != nil || len(meshes) == 0 {
 		return first, err
@@ -118,6 +123,13 @@ func (r *room) meshes() (meshes []level.Mesh) {
 	var walls []level.Triangle
 	for _, w := range r.walls {
 		walls = append(walls, upright(w, -100, 100)...)
+		if w.Thin {
+			walls = append(walls, upright(w.Beside(wallThickness), -100, 100)...)
+		}
+	}
+	if r.armed && (len(walls) > 0 || r.bodied) { // for grenades, just under everyone's feet and the ferry
+		corner := func(x, z float64) geom.Vec { return geom.Vec{X: x, Y: -0.05, Z: z} }
+		walls = append(walls, quad(corner(-50, -50), corner(50, -50), corner(50, 50), corner(-50, 50))...)
 	}
 	if len(walls) > 0 {
 		meshes = append(meshes, level.Mesh{Name: "walls", Triangles: walls})

@@ -28,6 +28,8 @@ const (
 	Census      Name = "members agree on the bodies"
 	Limits      Name = "the room ends within its limits"
 	ShutDoor    Name = "no damage through a shut door"
+	SameWeapon  Name = "a shot is of the weapon that fired it"
+	Healing     Name = "only a weapon that heals gives health"
 	NoFalseFlag Name = "no honest member is reported for flooding"
 )
 
@@ -112,7 +114,12 @@ type fired struct {
 	at    clock.Micros // in the world's time
 }
 
-func (f *fired) weapon() *rules.Weapon { return f.terms.WeaponOf(f.By(), f.Slot) }
+func (f *fired) weapon() *rules.Weapon {
+	if f.Weapon != "" {
+		return f.terms.Rules.Weapon(f.Weapon)
+	}
+	return f.terms.WeaponOf(f.By(), f.Slot)
+}
 
 type sighting struct {
 	at, logged clock.Micros // on its owner's clock, and in the world's time

@@ -25,7 +25,17 @@ const (
 type Point struct{ X, Z float64 }
 
 // Wall is upright, and taller than anything can reach.
-type Wall struct{ A, B Point }
+type Wall struct {
+	A, B Point
+	Thin bool // it has a second face, so a weapon with wall_depth can pass it
+}
+
+// Beside returns the wall moved sideways.
+func (w Wall) Beside(by float64) Wall {
+	scale := by / math.Hypot(w.B.X-w.A.X, w.B.Z-w.A.Z)
+	x, z := (w.A.Z-w.B.Z)*scale, (w.B.X-w.A.X)*scale
+	return Wall{A: Point{w.A.X + x, w.A.Z + z}, B: Point{w.B.X + x, w.B.Z + z}}
+}
 
 func flat(v geom.Vec) Point { return Point{v.X, v.Z} }
 
@@ -65,7 +75,7 @@ func (c *Checker) checkCover(judge *incarnation, r *record.Record, shot *fired, 
 	}
 	eye := shot.eye(&r.Claim)
 	covered := slices.ContainsFunc(c.walls, func(w Wall) bool {
-		return target.around(arrival-limit, doubt, func(s sighting) bool { return w.hides(eye, flat(s.position), c.Girth) })
+		return !c.pierces(shot, w) && target.around(arrival-limit, doubt, func(s sighting) bool { return w.hides(eye, flat(s.position), c.Girth) })
 	})
 	if covered && arrival-r.Claim.Time <= shot.terms.Rules.MaxRewind {
 		c.counts["claims past the cap on a covered target, judged by "+by]++
@@ -79,12 +89,29 @@ func (c *Checker) checkCover(judge *incarnation, r *record.Record, shot *fired, 
 	}
 }
 
+// pierces reports whether a shot may pass a wall: one that is thin, or a lone face that has another just behind it.
+func (c *Checker) pierces(shot *fired, w Wall) bool {
+	depth := shot.weapon().WallDepth
+	return depth > 0 && (w.Thin || (w != c.Door.Wall && w.nears(c.Door.Wall, depth)) ||
+		slices.ContainsFunc(c.walls, func(other Wall) bool { return other != w && w.nears(other, depth+1) }))
+}
+
+// nears reports whether two walls come within a distance of each other.
+func (w Wall) nears(other Wall, distance float64) bool {
+	ground := func(p Point) geom.Vec { return geom.Vec{X: p.X, Z: p.Z} }
+	a, b := geom.Capsule{A: ground(w.A), B: ground(w.B)}, geom.Capsule{A: ground(other.A), B: ground(other.B)}
+	return w.Bars(b.A, b.B) || min(a.Gap(b.A), a.Gap(b.B), b.Gap(a.A), b.Gap(a.B)) <= distance
+}
+
 // eye returns where a hit of the shot is sighted from.
 func (f *fired) eye(hit *claim.Claim) Point {
 	switch f.weapon().Kind {
 	case rules.Melee:
 		return flat(hit.Origin)
 	case rules.Projectile: // a centimetre back along its flight
+		if turns := hit.Legs.Turns(); len(turns) > 0 {
+			return flat(hit.Origin.Add(turns[len(turns)-1].Origin.Sub(hit.Origin).Unit()))
+		}
 		return flat(hit.Origin.Sub(f.Direction))
 	default:
 		return flat(f.Origin)

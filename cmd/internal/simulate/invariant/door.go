@@ -28,12 +28,11 @@ type Door struct {
 func (c *Checker) checkDoor(judge *incarnation, r *record.Record, shot *fired, target *figure) {
 	since := shot.at - shot.terms.Rules.MaxRewind - inTransit
 	door := c.shutDoor(judge, since)
-	if door == nil || !c.Clear(target.owner.key, judge.key, 0) {
+	if door == nil || c.pierces(shot, c.Door.Wall) || !c.Clear(target.owner.key, judge.key, 0) {
 		return
 	}
-	eye, weapon := shot.eye(&r.Claim), shot.weapon()
-	crossed := weapon.Kind == rules.Projectile && r.Claim.Flight > 0 && c.Door.Bars(shot.Origin, r.Claim.Origin.Sub(shot.Direction))
-	if !crossed && !target.throughout(since, func(s sighting) bool { return c.Door.hides(eye, flat(s.position), c.Girth) }) {
+	eye := shot.eye(&r.Claim)
+	if !shot.crosses(c.Door.Wall, &r.Claim) && !target.throughout(since, func(s sighting) bool { return c.Door.hides(eye, flat(s.position), c.Girth) }) {
 		return
 	}
 	if !c.Clear(door.owner.key, judge.key, 0) || door.owner.stopped {
@@ -43,6 +42,22 @@ func (c *Checker) checkDoor(judge *incarnation, r *record.Record, shot *fired, t
 	if c.counts["attacks through a shut door"]++; r.Ruling.Damage > 0 {
 		judge.barred[blowOf(&r.Ruling.Verdict, r.Claim.Target)] = fmt.Sprint("the door of ", door.owner.id)
 	}
+}
+
+// crosses reports whether a projectile's claimed flight goes through a wall. Seen from above, each leg is straight.
+func (f *fired) crosses(w Wall, hit *claim.Claim) bool {
+	if f.weapon().Kind != rules.Projectile || hit.Flight == 0 {
+		return false
+	}
+	from := f.Origin
+	for _, turn := range hit.Legs.Turns() {
+		if w.Bars(from, turn.Origin) {
+			return true
+		}
+		from = turn.Origin
+	}
+	eye := f.eye(hit)
+	return w.Bars(from, geom.Vec{X: eye.X, Z: eye.Z})
 }
 
 // shutDoor returns a door that a judge has known of, and that has been shut, since a time in the world.

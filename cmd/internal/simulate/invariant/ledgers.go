@@ -90,10 +90,13 @@ func (c *Checker) checkSums(s *Survivor, books []book) {
 			if e.Died {
 				died = 1
 			}
-			target := byID[e.Target]
-			target.Deaths, target.Taken = target.Deaths+died, target.Taken+e.Verdict.Damage
-			if shooter := byID[e.Verdict.Shooter]; shooter != nil {
-				shooter.Kills, shooter.Dealt = shooter.Kills+died, shooter.Dealt+e.Verdict.Damage
+			target, harm := byID[e.Target], e.Verdict.Damage
+			if e.Verdict.Heals {
+				harm = 0
+			}
+			target.Deaths, target.Taken = target.Deaths+died, target.Taken+harm
+			if shooter := byID[e.Verdict.Shooter]; shooter != nil && e.Verdict.Shooter != e.Target {
+				shooter.Kills, shooter.Dealt = shooter.Kills+died, shooter.Dealt+harm
 			}
 		}
 	}

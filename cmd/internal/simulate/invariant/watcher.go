@@ -89,6 +89,9 @@ func (w *Watcher) hear(r *record.Record) {
 			by.fired[shot.Number] = &fired{Shot: *shot, by: by, terms: self.terms, at: w.Now()}
 		}
 		heard.shot = by.fired[shot.Number]
+		if heard.shot != nil && heard.shot.Weapon != shot.Weapon && heard.sound {
+			w.object(SameWeapon, "%d took shot %d of %d for %q, not %q", self.id, shot.Number, shot.Shooter, shot.Weapon, heard.shot.Weapon)
+		}
 	}
 	self.heard[numbered{shot.Shooter, shot.Number}] = heard
 }
