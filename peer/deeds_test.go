@@ -6,6 +6,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/sim"
 	"github.com/hitclaim/hitclaim/peer/tamper"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
@@ -73,4 +74,29 @@ func TestANewcomerTakesNoTeleportForTheStartOfACharge(t *testing.T) {
 	fired, err := shooter.fireAt(geom.Vec{Y: 130, Z: -1000}, peer.Fire{Slot: rifle, Power: new(2.0)})
 	must(t, err)
 	equal(t, "taken", s.taken(target), fired.Hits[0].Damage)
+}
+
+func TestANewcomerTimesAPickupFromWhenItWasMade(t *testing.T) {
+	s, shooter := newScene(t, 1, steady, "movement.teleport=true", "adjust.interval=8s",
+		"weapons.railgun={damage=80, interval=\"1s\", pickup=true}", "weapons.needler={damage=4, interval=\"1s\", pickup=true}")
+	s.Run(second)
+	must(t, shooter.Equip(rifle, "needler"))
+	s.Run(7 * second)
+	must(t, shooter.Teleport(shooter.pose))
+	target := s.join("target")
+	s.Run(3 * second)
+	must(t, shooter.Equip(rifle, "railgun"))
+	shooter.expect(shooter.shoot(rifle, target, torso), claim.Accepted, "", 80)
+}
+
+func TestNoHitIsShownOfAFlightThatItsRefereeNeverHeardOf(t *testing.T) {
+	s, shooter, target := duel(t, steady, "weapons.rocket={speed=150, range=1400}")
+	_, err := shooter.tryShoot(rocket, target.id(), torso)
+	must(t, err)
+	judge := s.joinAs(sim.Config{Name: "judge", Role: claim.Referee})
+	must(t, shooter.Set("referee="+judge.status().Terms.Member(judge.id()).Key.String()))
+	s.Run(10 * second)
+	equal(t, "bursts", len(shooter.eventsOf(peer.EventBurst)), 1)
+	equal(t, "hits", len(shooter.eventsOf(peer.EventHit)), 0)
+	equal(t, "doubts", judge.doubted(claim.FlagForgedShots), 0)
 }

@@ -20,6 +20,8 @@ func TestQuickSlice(t *testing.T) {
 		"attacks through a shut door", "bodies added in a race", "bodies compared", "bodies driven by a new host",
 		"bodies' scores added up from entries", "damage traced to a shot at an added body",
 		"damage traced to a shot of an added body", "frames on a ferry",
+		"damage traced to a shot with a grenade", "damage traced to a shot with a pickup", "damage traced to a shot with healing",
+		"damage traced to a shot with self-damage", "impulses",
 	}
 	for _, f := range faults {
 		want = append(want, f.name)

@@ -28,6 +28,9 @@ func (s *Shooter) damageable(now clock.Micros, terms *claim.Terms, b *track.Body
 	if terms.Mode() != rules.Shooter {
 		return stalled <= r.MaxRewind
 	}
+	if terms.Member(s.ledger.Keeper(b).Member()) == nil { // it joined in mid-flight, and never heard of the shot
+		return false
+	}
 	if s.room.Terms.Referee() == 0 && toKeeper.OutOfReach(r) {
 		return false
 	}

@@ -38,7 +38,9 @@ func (t *Track) Do(now clock.Micros, b *Body, terms *claim.Terms, m *wire.Messag
 	switch m.Kind {
 	case wire.KindEquip:
 		deed.Kind = record.Equip
-		deed.Ignored = b.checkEquip(terms, m.Slot, m.Weapon) != nil || !b.Gains.TakeWeapon(terms.Rules, m.Slot, deed.Time)
+		// A newcomer hears of a pickup after a later break, and must not start the slot's timer from that.
+		timed := max(min(m.Time, deed.Time), deed.Time-terms.Rules.Adjust.Interval)
+		deed.Ignored = b.checkEquip(terms, m.Slot, m.Weapon) != nil || !b.Gains.TakeWeapon(terms.Rules, m.Slot, timed)
 		if !deed.Ignored {
 			b.Arsenal.Equip(terms.Rules.Weapon(m.Weapon), m.Slot, deed.Time)
 		}
@@ -51,6 +53,7 @@ func (t *Track) Do(now clock.Micros, b *Body, terms *claim.Terms, m *wire.Messag
 		}
 	default:
 		deed.Kind = record.Impulse
+		deed.Time = min(m.Time, deed.Time) // a newcomer hears of it after a later break too
 		_, deed.Ignored = b.CheckImpulse(terms.Rules, m.Velocity, deed.Time)
 		b.Push(terms.Rules, m.Velocity, deed.Time)
 	}
@@ -145,6 +148,9 @@ func (o *Own) announceDeed(now clock.Micros, m *wire.Message, how outbox.Deliver
 	if m.Kind != wire.KindImpulse {
 		o.stamp = m.Time
 	}
+	if m.Kind == wire.KindEquip {
+		o.equippedAt[m.Slot] = m.Time
+	}
 	o.room.Broadcast(m, how)
 	o.track.Do(now, o.Body, o.room.Terms, m)
 	return nil
@@ -152,9 +158,10 @@ func (o *Own) announceDeed(now clock.Micros, m *wire.Message, how outbox.Deliver
 
 // introduceDeeds sends a member the pickups and the impulses that still count.
 func (o *Own) introduceDeeds(to claim.MemberID) {
-	m := wire.Message{Kind: wire.KindEquip, Body: o.Named(), Epoch: o.room.Terms.Epoch, Time: o.LastBreak.Time}
+	m := wire.Message{Kind: wire.KindEquip, Body: o.Named(), Epoch: o.room.Terms.Epoch}
 	for slot := range uint8(rules.MaxSlots) {
 		if m.Slot, m.Weapon = slot, o.Arsenal.Picked(slot, clock.Never); m.Weapon != "" {
+			m.Time = o.equippedAt[slot]
 			o.room.Out.Send(to, outbox.Reliable, &m)
 		}
 	}

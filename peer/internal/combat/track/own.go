@@ -47,6 +47,8 @@ type Own struct {
 	still     bool   // its game has given the same pose twice running, with no velocity
 	restsFrom uint64 // the number of the first of the poses that the beats are repeating; 0 if they are not
 	vouched   uint64 // the number of the last pose that went ahead of a claim
+
+	equippedAt [rules.MaxSlots]clock.Micros // when each slot took its last pickup
 }
 
 func (t *Track) own(b *Body) *Own {
