@@ -76,6 +76,7 @@ type incarnation struct {
 	had   map[claim.Epoch]bool
 	// stopped is set once it sends no more poses.
 	stopped bool
+	met     map[claim.MemberID]clock.Micros // when each member first was in its terms
 
 	figures map[claim.MemberID]*figure       // the bodies that it has owned
 	added   []claim.Identity                 // those that it added itself
@@ -112,6 +113,7 @@ type fired struct {
 	by    *figure
 	terms *claim.Terms
 	at    clock.Micros // in the world's time
+	hit   []claim.MemberID
 }
 
 func (f *fired) weapon() *rules.Weapon {

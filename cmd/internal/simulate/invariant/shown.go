@@ -40,6 +40,8 @@ type circumstances struct {
 	crowded    bool // the authority knew of more bodies of the shooter's kind than there was room for
 	passed     bool // the target, to another owner than the shooter knew
 	unpassed   bool // the shooter had passed to the host, and the authority heard of that only after the shot
+	unmet      bool // the authority heard that the shooter had joined only after the shot
+	struckLate bool // a fault had kept from the authority the poses of another body that the shot hit
 	doorLate   bool // see Checker.doorLate
 	uncaused   bool // the authority found that the projectile burst on nothing
 }
@@ -75,6 +77,11 @@ func (c *Checker) noteCircumstances(author *incarnation, e *claim.Entry) {
 			then.thrown = then.thrown || (from != to && !c.Clear(from, to, lagPoses*shot.terms.Rules.Of(kind).PoseInterval()))
 		}
 	}
+	then.unmet = author.met[shooter.id] > shot.at
+	then.struckLate = slices.ContainsFunc(shot.hit, func(id claim.MemberID) bool {
+		struck := c.figure(author, id)
+		return struck != nil && struck.owner != author && !c.Clear(struck.owner.key, author.key, 0)
+	})
 	found := author.found[numbered{shot.Shooter, e.Verdict.Claim}]
 	then.thrown = then.thrown && !found.reversed // which is no matter of estimates
 	then.uncaused = found.uncaused
@@ -131,6 +138,10 @@ func (c circumstances) excuse(v *claim.Verdict) string {
 		return "because the target had passed to the host"
 	case c.unpassed && is(claim.ReasonTooOld):
 		return "because the authority had yet to hear that the shooter had passed"
+	case c.unmet && is(claim.ReasonTooOld):
+		return "because the authority had yet to hear that the shooter had joined"
+	case c.struckLate && c.uncaused && is(claim.ReasonPath):
+		return "because a fault had kept the poses of the body that a projectile met"
 	case c.doorLate && (is(claim.ReasonMesh) || (c.uncaused && is(claim.ReasonPath))):
 		return "because a fault had kept a door's poses from someone"
 	case v.Age == 0 && is(claim.ReasonTooOld):

@@ -50,6 +50,7 @@ func (w *Watcher) Record(r *record.Record) {
 	case record.TypeHit:
 		shooter := cmp.Or(r.Body.ID.Field(), self.id)
 		if shot := self.figure(shooter).fired[r.Claim.Shot]; shot.terms.Mode() == rules.Shooter {
+			shot.hit = append(shot.hit, r.Claim.Target)
 			w.owed = append(w.owed, debt{
 				numbered: numbered{shooter, r.Claim.Number}, target: r.Claim.Target, terms: self.terms,
 				shot: shot, shown: r.Damage, at: w.Now(), by: w,
@@ -103,11 +104,14 @@ func (w *Watcher) adopt(id claim.MemberID, terms *claim.Terms) {
 			id: id, key: terms.Member(id).Key, since: w.Now(), had: map[claim.Epoch]bool{},
 			figures: map[claim.MemberID]*figure{}, known: map[claim.MemberID]*acquaintance{}, listed: map[claim.BodyID]claim.Identity{},
 			heard: map[numbered]hearing{}, late: map[numbered]string{}, barred: map[blow]string{}, told: map[numbered]bool{},
-			found: map[numbered]finding{},
+			found: map[numbered]finding{}, met: map[claim.MemberID]clock.Micros{},
 		}
 	}
 	self := w.members[id]
 	self.had[terms.Epoch] = true
+	for _, m := range terms.Members {
+		self.met[m.ID] = cmp.Or(self.met[m.ID], w.Now())
+	}
 	if terms.Epoch.Host == id {
 		e := &epoch{
 			terms: terms, removed: w.removed,
