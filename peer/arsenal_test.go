@@ -75,7 +75,7 @@ func TestPowerAndBloomBeyondTheRulesDoNothing(t *testing.T) {
 	} {
 		s, shooter, target := duel(t, steady, settings...)
 		torsoAhead := geom.Vec{Y: 130, Z: -1000}
-		fired, err := shooter.fireAt(torsoAhead, peer.Fire{Slot: rifle, Power: new(3.0), Cone: new(0.004)})
+		_, err := shooter.fireAt(torsoAhead, peer.Fire{Slot: rifle, Power: new(3.0), Cone: new(0.004)})
 		must(t, err)
 		s.Run(second) // half of the charge
 		equal(t, "the verdict", shooter.verdicts()[0].Damage, 42)
@@ -84,7 +84,7 @@ func TestPowerAndBloomBeyondTheRulesDoNothing(t *testing.T) {
 		_, err = shooter.fireAt(torsoAhead, c.fire)
 		equal(t, name+": the error", code(err), c.code)
 		shooter.modify(true)
-		fired, err = shooter.fireAt(torsoAhead, c.fire)
+		fired, err := shooter.fireAt(torsoAhead, c.fire)
 		must(t, err)
 		shooter.expect(fired.Hits[0], claim.Refused, c.reason, 0)
 		equal(t, name+": taken", s.taken(target), 42)
