@@ -113,7 +113,7 @@ func (s *Shooter) step(r *rules.Rules, from, to *claim.Pose) (across, upright tr
 	if s.gait.teleported(to) {
 		return across, upright
 	}
-	way, vertical := ownWay(to.Position.Sub(from.Position), s.carried(to), freeFor(r, from, to)), r.Movement.Fall
+	way, vertical := ownWay(to.Position.Sub(from.Position), s.carried(to).velocity, freeFor(from, to)), r.Movement.Fall
 	if way.Y < 0 {
 		vertical = s.fallSpeed(r, to)
 	}
@@ -141,14 +141,18 @@ func (s *Shooter) fallSpeed(r *rules.Rules, p *claim.Pose) float64 {
 // as the start, so a turn hides nothing.
 func (s *Shooter) beyond(r *rules.Rules, end *claim.Pose, t clock.Micros) (Trespass, bool) {
 	m := &r.Movement
-	spareAcross, spareUpright := r.Tolerance/allowedSpeed(r, m.Ground()), r.Tolerance/allowedSpeed(r, m.Fall)
-	var across, upright travel
+	var (
+		across, upright travel
+		leap            float64
+	)
 	for to, from := end, s.stepTo(end); from != nil && from.Time >= t-pathSpan; to, from = from, s.stepTo(from) {
 		stepAcross, stepUpright := s.step(r, from, to)
 		across.add(stepAcross)
 		upright.add(stepUpright)
 		had := (t - from.Time + stampWobble).Seconds()
-		overAcross, overUpright := across.needs-spareAcross-had, upright.needs-spareUpright-had
+		leap = max(leap, s.carried(to).leap)
+		overAcross := across.needs - (r.Tolerance+leap)/allowedSpeed(r, m.Ground()) - had
+		overUpright := upright.needs - (r.Tolerance+leap)/allowedSpeed(r, m.Fall) - had
 		if over := max(overAcross, overUpright); over <= 0 || over <= s.behind(r, from) {
 			continue
 		}

@@ -37,7 +37,7 @@ func (s *Shooter) place(terms *claim.Terms, t clock.Micros, shot uint64, point g
 		}
 		off, apart := point.Sub(pose.Muzzle(r)), (pose.Time - t).Abs().Seconds()
 		across, upright := s.pushed(r, min(t, pose.Time), max(t, pose.Time))
-		carried := s.carried(pose).Len()*(apart+r.PoseInterval().Seconds()) + max(across, upright)*apart
+		carried := s.carried(pose).velocity.Len()*(apart+r.PoseInterval().Seconds()) + max(across, upright)*apart
 		flat, reach := math.Hypot(off.X, off.Z), apart*r.Movement.Ground()+carried
 		up := math.Abs(off.Y) - apart*s.fallSpeed(r, pose) - carried
 		p.off = max(p.off, math.Hypot(max(0, flat-reach), max(0, up)))

@@ -11,20 +11,23 @@ import (
 )
 
 // A rider follows its carrier as it draws it: late by some unknown time, and with that view's stalls and leaps. So a step
-// may go freely along a way that the carrier has lately gone, while the rider stays near it. The rest of the step is the
-// rider's own movement.
+// may go with a velocity that the carrier has lately had, while the rider stays near it. The rest of the step is the rider's
+// own movement. Over its whole path it may also make up for one stall.
 
 const (
 	// aboard is the metres beyond a carrier's parts and mesh within which a body can ride it, or have jumped from it.
 	aboard = 3
 	// carrierMargin is how much faster than its rules one step of a carrier may seem, since stamps wobble.
 	carrierMargin = 2
+	// riderMargin is how much faster than its carrier a rider may follow, since a view speeds up and slows down.
+	riderMargin = 1.25
 )
 
 // ride is the carrier's velocity at the step to one pose.
 type ride struct {
 	pose     uint64
 	velocity geom.Vec
+	leap     float64 // how far it may go at once, after a stall
 }
 
 // Ride works out how much of the step to a pose in the history is due to the body that it is on. It comes before Move.
@@ -37,7 +40,11 @@ func (s *Shooter) Ride(terms *claim.Terms, p *claim.Pose, on *Carrier) {
 	if s.rides == nil {
 		s.rides = new([claim.HistorySize]ride)
 	}
-	s.rides[p.Number%claim.HistorySize] = ride{p.Number, carriage(terms.Rules, terms.Level, from, p, on)}
+	r := ride{pose: p.Number, velocity: carriage(terms.Rules, terms.Level, from, p, on)}
+	if carrier.Kind != "" { // every room has players to ride, so their trails must not be places to leap about in
+		r.leap = r.velocity.Len() * terms.Rules.MaxRewind.Seconds()
+	}
+	s.rides[p.Number%claim.HistorySize] = r
 }
 
 // carriage returns the recent velocity of a carrier that best explains a rider's step.
@@ -48,7 +55,7 @@ func carriage(r *rules.Rules, scene *level.Scene, from, to *claim.Pose, on *Carr
 	if mesh := scene.Carried(newest.Kind); mesh != nil {
 		near += mesh.Bound()
 	}
-	way, free := to.Position.Sub(from.Position), freeFor(r, from, to)
+	way, free := to.Position.Sub(from.Position), freeFor(from, to)
 	if unknown := on.unknownFor(); unknown > 0 && newest.Alive {
 		if to.Position.Dist(newest.Position) <= near+fastest*(unknown+r.MaxRewind).Seconds() {
 			return way.Unit().Scale(min(way.Len(), fastest*(to.Time-from.Time).Seconds()) / free)
@@ -72,6 +79,10 @@ func carriage(r *rules.Rules, scene *level.Scene, from, to *claim.Pose, on *Carr
 		stayed = true
 		seat := p.Orientation.Inverse().Rotate(from.Position.Sub(p.Position))
 		velocity := later.Place(seat).Sub(from.Position).Scale(1 / took)
+		if newest.On == 0 && math.Hypot(velocity.X, velocity.Z) > carrierMargin*r.Of(newest.Kind).Movement.Ground() &&
+			later.Orientation == p.Orientation {
+			continue // its kind may be that fast only up and down
+		}
 		if own := ownWay(way, velocity, free).Len(); own < least {
 			best, least = velocity.Unit().Scale(min(velocity.Len(), carrierMargin*fastest)), own
 		}
@@ -79,16 +90,11 @@ func carriage(r *rules.Rules, scene *level.Scene, from, to *claim.Pose, on *Carr
 	if !boarded || !stayed {
 		return geom.Vec{}
 	}
-	if newest.Kind == "" { // every room has players to ride, so their trails must not be places to leap about in
-		return best.Scale(carrierMargin * (to.Time - from.Time).Seconds() / free)
-	}
 	return best
 }
 
 // freeFor returns the seconds of its carrier's movement that one step may hold.
-func freeFor(r *rules.Rules, from, to *claim.Pose) float64 {
-	return (to.Time - from.Time + r.MaxRewind).Seconds()
-}
+func freeFor(from, to *claim.Pose) float64 { return riderMargin * (to.Time - from.Time).Seconds() }
 
 // ownWay returns what is left of a way when up to so many seconds at a velocity are taken from it.
 func ownWay(way, velocity geom.Vec, seconds float64) geom.Vec {
@@ -98,12 +104,12 @@ func ownWay(way, velocity geom.Vec, seconds float64) geom.Vec {
 	return way
 }
 
-// carried returns the velocity that the body had from its carrier at a pose.
-func (s *Shooter) carried(p *claim.Pose) geom.Vec {
+// carried returns what the body had from its carrier at a pose.
+func (s *Shooter) carried(p *claim.Pose) ride {
 	if s.rides == nil || s.rides[p.Number%claim.HistorySize].pose != p.Number {
-		return geom.Vec{}
+		return ride{}
 	}
-	return s.rides[p.Number%claim.HistorySize].velocity
+	return s.rides[p.Number%claim.HistorySize]
 }
 
 // topSpeed returns the greatest speed of a body along one axis.

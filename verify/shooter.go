@@ -28,6 +28,7 @@ type Shooter struct {
 	stamp      clock.Micros // of the latest sound shot or break
 	stamped    bool
 	gait       gait
+	waits      cooldown                   // for the weapon of a body that this one has replaced
 	rides      *[claim.HistorySize]ride   // nil until it first rides; pose n is at n % HistorySize
 	cited      [claim.MaxMembers]citation // one for each target; the stalest makes way
 }
@@ -130,7 +131,18 @@ func (s *Shooter) deadAt(life uint32, t clock.Micros) bool {
 
 // TooSoon reports whether the numbered shot, fired from a slot at t, would fail the fire rate.
 func (s *Shooter) TooSoon(r *rules.Rules, w *rules.Weapon, slot uint8, shot uint64, t clock.Micros) bool {
-	return s.Arsenal.tooSoon(r.Of(s.Kind), w, pull{number: shot, slot: slot, time: t, slowness: s.Slowness(r, t)})
+	return s.tooSoon(r.Of(s.Kind), w, pull{number: shot, slot: slot, time: t, slowness: s.Slowness(r, t)})
+}
+
+func (s *Shooter) tooSoon(r *rules.Rules, w *rules.Weapon, p pull) bool {
+	return (s.waits.started && p.time < s.waits.until) || s.Arsenal.tooSoon(r, w, p)
+}
+
+// Succeed keeps the body from firing until the weapon of another body's last shot is ready again.
+func (s *Shooter) Succeed(last *KnownShot) {
+	if ready := last.Time + last.Weapon.Interval; !s.waits.started || ready > s.waits.until {
+		s.waits = cooldown{started: true, until: ready}
+	}
 }
 
 // Known returns the shot with that number, or nil. The pointer is good until keptShots more have been announced.

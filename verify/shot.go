@@ -75,7 +75,7 @@ func (a announcement) emptySlot() bool { return a.Weapon == nil }
 // tooSoon: the shot comes too soon after another. That is judged on the shooter's stamps, so that packets bunched by
 // a stall pass; the stamps themselves fail only by running ahead of the receiver's clock.
 func (a announcement) tooSoon() bool {
-	return a.Time > a.link.ClockLimit || a.by.Arsenal.tooSoon(a.rules(), a.Weapon, a.pull()) || a.skipsAhead()
+	return a.Time > a.link.ClockLimit || a.by.tooSoon(a.rules(), a.Weapon, a.pull()) || a.skipsAhead()
 }
 
 // skipsAhead reports whether more numbers have passed since the last sound shot than could have been fired. A number

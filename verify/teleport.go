@@ -92,6 +92,9 @@ func (s *Shooter) teleport(r *rules.Rules, number uint64) (t Trespass, forbidden
 // it where it was.
 func (s *Shooter) undrawn(terms *claim.Terms, p *claim.Pose, t clock.Micros) bool {
 	since := t - terms.Rules.ViewDelay - terms.Rules.Of(s.Kind).PoseInterval()
+	if kind := terms.Rules.Body(s.Kind); kind != nil && kind.Owner == rules.Any && s.lives[0].number == 1 && s.lives[0].from > since {
+		return true // any member can put one anywhere
+	}
 	for to, from := p, s.stepTo(p); from != nil && to.Time > since; to, from = from, s.stepTo(from) {
 		if s.abrupt(terms, from, to) {
 			return true

@@ -87,7 +87,7 @@ func (o *Observer) Add(r *record.Record) []claim.Suspicion {
 		o.addRuling(r)
 	case record.TypeDoubt:
 		d := &r.Doubt
-		if s := o.series(charge{r.Member, d.Flag}, o.Owner(d.Shooter)); s != nil && !d.Excused {
+		if s := o.series(charge{r.Member, d.Flag}, o.Owner(cmp.Or(d.Shooter, d.On.Field()))); s != nil && !d.Excused {
 			s.of = max(s.of, d.Stretch, s.bad+1)
 			o.blame(charge{r.Member, d.Flag}, s)
 		}

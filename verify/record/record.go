@@ -155,6 +155,7 @@ type Doubt struct {
 	Flag     claim.Flag     `json:"flag"`
 	Key      string         `json:"key,omitempty"`     // of the rule that movement broke
 	Body     claim.BodyID   `json:"body,omitempty"`    // the added one that moved so
+	On       claim.BodyID   `json:"on,omitempty"`      // the added one that it said it was riding
 	Shooter  claim.MemberID `json:"shooter,omitempty"` // where the doubt is of an authority
 	Shot     uint64         `json:"shot,omitempty"`
 	Claim    uint64         `json:"claim,omitempty"`

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/track"
@@ -35,6 +36,9 @@ type letter struct {
 // early reports whether a message names an epoch, a member or a body that this one has not heard of yet.
 func early(room *roster.Roster, bodies *track.Track, m *wire.Message) bool {
 	about := cmp.Or(m.Claim.Target, m.Entry.Target, m.Member)
+	if m.Claim.Target.Body() >= claim.FirstAdded { // its owner could show it to one shooter alone, to hold up all that follows
+		about = 0
+	}
 	return max(m.Epoch.Number, m.Shot.Epoch.Number, m.Tenure, m.Entry.Tenure) > room.Terms.Epoch.Number ||
 		(about != 0 && !bodies.Knows(about))
 }

@@ -42,6 +42,8 @@ type Book struct {
 	Spoils totals.Spoils // of a member's own body: from the books of those that the member has added
 	tenure
 
+	introduced bool // some keeper has sent its totals
+
 	healed, armoured meter.Meter // a referee's own count of the body's gains
 }
 

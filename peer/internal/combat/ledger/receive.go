@@ -91,6 +91,9 @@ func (l *Ledger) heedDeath(now clock.Micros, b *Book, e *claim.Entry) {
 
 // fold brings the totals up to date with the entries in hand.
 func (l *Ledger) fold(now clock.Micros, b *Book) {
+	if b.provisional { // the new keeper's totals would undo it, though not in the spoils
+		return
+	}
 	for e := b.Entry(b.Totals.Entries + 1); e != nil; e = b.Entry(b.Totals.Entries + 1) {
 		l.checkSums(now, b, e)
 		b.Totals.Fold(e)
@@ -128,17 +131,22 @@ func (l *Ledger) checkSums(now clock.Micros, b *Book, e *claim.Entry) {
 // ReceiveTotals takes a keeper's totals in place of the entries that led to them.
 func (l *Ledger) ReceiveTotals(now clock.Micros, from *roster.Member, m *wire.Message) {
 	b := l.Sent(from, m.Member.Body(), m.Tenure)
-	if b != nil && (b.provisional || m.Spoils.Entries > b.Spoils.Entries) {
-		b.Spoils = m.Spoils.Clone()
-	}
-	if b == nil || (!b.provisional && m.Book.Entries <= b.Totals.Entries) {
+	if b == nil {
 		return
 	}
-	if !b.provisional && b.Totals.Entries > 0 { // only a link that overflowed has cause to skip entries
+	newBook, newSpoils := m.Book.Entries > b.Totals.Entries, m.Spoils.Entries > b.Spoils.Entries
+	// Only a link that overflowed has cause to skip entries.
+	if !b.provisional && ((newBook && b.Totals.Entries > 0) || (newSpoils && b.introduced)) {
 		l.room.Doubt(now, from.ID, record.Doubt{Flag: claim.FlagFalseVerdicts, Target: m.Member})
 	}
-	b.provisional = false
-	l.replace(now, b, &m.Book)
+	b.introduced = true
+	if b.provisional || newSpoils {
+		b.Spoils = m.Spoils.Clone()
+	}
+	if b.provisional || newBook {
+		b.provisional = false
+		l.replace(now, b, &m.Book)
+	}
 }
 
 func (l *Ledger) replace(now clock.Micros, b *Book, with *totals.Sum) {

@@ -108,6 +108,7 @@ func (t *Track) checkRoomFor(name string) error {
 
 func (t *Track) enter(now clock.Micros, owner *roster.Member, a wire.Added) *Body {
 	b := t.insert(owner, a.Identity)
+	t.inheritCadence(b)
 	t.room.Observe(&record.Record{Type: record.TypeBody, At: now, Body: b.Identity()})
 	if a.Gone == "" {
 		t.room.Out.Tell(&outbox.Event{Kind: outbox.BodyAdded, Body: b.Identity()})
@@ -116,6 +117,22 @@ func (t *Track) enter(now clock.Micros, owner *roster.Member, a wire.Added) *Bod
 	b.Gone, b.GoneAt = a.Gone, now
 	t.room.Out.Log(&record.Record{Type: record.TypeRemoved, At: now, Body: b.Identity(), Why: a.Gone})
 	return b
+}
+
+// inheritCadence has a new body wait for the weapons of those of its kind that its owner has removed. Otherwise a member could
+// throw each away after one shot. The host is trusted with its own kinds.
+func (t *Track) inheritCadence(b *Body) {
+	if kind := t.room.Terms.Rules.Body(b.Kind); kind == nil || kind.Owner == rules.Host {
+		return
+	}
+	for _, old := range t.Bodies {
+		if old.Gone == "" || old.Owner != b.Owner || old.Kind != b.Kind {
+			continue
+		}
+		if last := old.Known(old.NewestShot()); last != nil && last.Weapon != nil {
+			b.Succeed(last)
+		}
+	}
 }
 
 // Admit takes another member's added body that is new to this one, and returns it unless it cannot be so. Only the host

@@ -89,7 +89,7 @@ func (b *Body) outruns(p *claim.Pose) bool {
 // ride allows for the body that a pose is on.
 func (t *Track) ride(now clock.Micros, b *Body, p *claim.Pose) {
 	if on := t.Body(p.On); on != nil && on != b && !on.Barred {
-		carrier := t.carrier(on, now)
+		carrier := t.carrier(on, b, now)
 		b.Ride(t.room.Terms, p, &carrier)
 	}
 }
@@ -111,10 +111,15 @@ func (t *Track) doubtMovement(now clock.Micros, b *Body, found verify.Trespass) 
 		return
 	}
 	b.arrivals.nextTrespass = found.Stretch + 1
-	t.room.Doubt(now, b.Owner.ID, record.Doubt{
+	doubt := record.Doubt{
 		Flag: found.Flag, Key: found.Key, Measured: found.Measured, Limit: found.Limit, Stretch: found.Stretch,
 		Body: b.Named(),
-	})
+	}
+	// The owner of a vehicle can show it to the rider in one place and to this member in another.
+	if on := t.Body(b.History.Newest().On); on != nil && on.Added() {
+		doubt.On = on.ID
+	}
+	t.room.Doubt(now, b.Owner.ID, doubt)
 }
 
 // ReceiveBreak takes another body's spawn, death or teleport, and reports whether it stands. quit is the life, if any,

@@ -188,15 +188,21 @@ func (t *Track) Carriers(dst []verify.Carrier, at clock.Micros, shooter *Body) [
 	for _, b := range t.Bodies {
 		standing := b.InPlay() || (b.Gone != "" && at < b.GoneAt+terms.Rules.MaxRewind)
 		if terms.Level.Carried(b.Kind) != nil && standing && b != shooter && b.History.Newest() != nil {
-			dst = append(dst, t.carrier(b, at))
+			dst = append(dst, t.carrier(b, shooter, at))
 		}
 	}
 	return dst
 }
 
-// carrier allows for the poses that are on their way, for a few that are lost, and for the delay of any view.
-func (t *Track) carrier(b *Body, at clock.Micros) verify.Carrier {
+// carrier allows for the poses that are on their way, for a few that are lost, and for the delay of any view. If the
+// carrier's owner is also that of the body that it bears on, it stays where it was last heard of: an owner must gain nothing
+// by keeping its poses back.
+func (t *Track) carrier(b, bearsOn *Body, at clock.Micros) verify.Carrier {
 	r := t.room.Terms.Rules
-	behind := t.oneWay(b, at) + r.ViewDelay + 2*r.Of(b.Kind).PoseInterval() + holdAfter
-	return verify.Carrier{ID: b.ID, History: &b.History, Now: t.Clock(b, at), Behind: behind}
+	c := verify.Carrier{ID: b.ID, History: &b.History, Now: t.Clock(b, at)}
+	c.Behind = t.oneWay(b, at) + r.ViewDelay + 2*r.Of(b.Kind).PoseInterval() + holdAfter
+	if newest := b.History.Newest(); newest != nil && b.Owner == bearsOn.Owner {
+		c.Behind = max(c.Behind, c.Now-newest.Time)
+	}
+	return c
 }
