@@ -66,6 +66,9 @@ func (c *Case) stops() bool {
 	if c.Target == nil || !k.Hurts(c.victim()) {
 		return false
 	}
+	if c.Unheard {
+		return true
+	}
 	c.Animate(r)
 	attack := claim.Attack{Rules: r, Weapon: k.Weapon, Shooter: k.Shooter, Origin: k.Origin, Direction: k.Direction}
 	if !c.Ready() {

@@ -19,6 +19,8 @@ type Case struct {
 	// Acks is set only at the target. A witness lacks it, and Link does not relate the shooter's clock to the target's,
 	// so a witness skips what needs either.
 	Acks *Acks
+	// Unheard is set if the target is a player of whom no beat has come yet, as just after joining.
+	Unheard bool
 	// Local is set if one member owns both the shooter and the target, and so drew the target with no delay.
 	Local bool
 	// Resume is the number of the first pose on its present owner's clock, if the target has passed to a new one.

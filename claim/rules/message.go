@@ -23,7 +23,11 @@ func nearest(word string, names []string) (best string, ok bool) {
 	word = strings.ToLower(source.Clip(word))
 	least := 2 + len(word)/4
 	for _, name := range names {
-		if d := distance(word, name); d < least {
+		d := distance(word, name)
+		if strings.TrimSuffix(word, "y")+"ies" == name {
+			d = 1
+		}
+		if d < least {
 			best, least = name, d
 		}
 	}

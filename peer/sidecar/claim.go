@@ -128,6 +128,9 @@ func partIndexes(stance *rules.Stance, field string, given []*codec.Label) (part
 	if len(given) > rules.MaxPellets {
 		return parts, invalid(field, "a shot has at most %d pellets", rules.MaxPellets)
 	}
+	if len(stance.Parts) == 0 {
+		return parts, invalid(field, "that body is scenery, and has no parts")
+	}
 	for pellet, label := range given {
 		if label == nil || *label == (codec.Label{Number: -1}) || *label == (codec.Label{Named: true}) {
 			continue

@@ -105,3 +105,20 @@ func TestABookThatPassesToThisMemberWithoutACutIsNotSentAgain(t *testing.T) {
 		t.Errorf("%d entries were sent", len(l.room.Out.Sends))
 	}
 }
+
+func TestAnEntryThatOvertakesANewKeepersTotalsCountsOnceInTheSpoils(t *testing.T) {
+	l := open(t, 1)
+	owner := l.room.Member(2)
+	body := &track.Body{ID: claim.FirstAdded + 1, Owner: owner}
+	body.Kind = "grunt"
+	b, e := l.Add(body), entry(1, 90)
+	e.Target = body.ID.Field()
+	l.Cut(0, l.Book(2), nil)
+	l.Cut(0, b, nil)
+	l.ReceiveTotals(0, owner, &wire.Message{Member: 2})
+	l.Take(0, b, e)
+	l.ReceiveTotals(0, owner, &wire.Message{Member: e.Target})
+	if dealt := l.Earned()[3].Dealt; b.Totals.Taken != 10 || dealt != 10 {
+		t.Errorf("%g was taken, and %g dealt", b.Totals.Taken, dealt)
+	}
+}

@@ -51,10 +51,11 @@ func (o *Own) DeclareDeath(death *claim.Entry) {
 	o.room.Broadcast(&wire.Message{Kind: wire.KindDie, Body: o.Named(), Epoch: o.room.Terms.Epoch, Entry: *death}, outbox.Reliable)
 }
 
-// StartRound ends the life of each of this member's bodies without a death, so that it may spawn at once.
+// StartRound ends the life of each of this member's bodies without a death, so that it may spawn at once. Scenery
+// stays as it is.
 func (t *Track) StartRound(now clock.Micros) {
 	for o := range t.Owned {
-		if o.Latest.Alive {
+		if o.Latest.Alive && !t.room.Terms.Rules.Body(o.Kind).Scenery() {
 			o.endLife(now)
 		}
 		o.killed = false

@@ -88,6 +88,8 @@ func (o *Own) checkAdjust(now clock.Micros, change claim.Vitals, slot uint8, rou
 		return claim.Errorf(claim.ErrForbidden, field, "one gain is at most adjust.%s = %g", field, most)
 	}
 	switch {
+	case r.Body(o.Kind).Scenery():
+		return claim.Errorf(claim.ErrForbidden, "body", "a %s is scenery, and has no health; remove it to take its mesh away", o.Kind)
 	case cause == "" || len(cause) > wire.MaxCause || !utf8.ValidString(cause):
 		return claim.Errorf(claim.ErrInvalid, "cause", "give a cause of 1 to %d bytes of text", wire.MaxCause)
 	case !claim.InRange(change.Health):

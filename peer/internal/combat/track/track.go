@@ -176,6 +176,8 @@ func (t *Track) Locate(c *verify.Case, arrival clock.Micros, shooter, target *Bo
 	c.Resume = target.Resume
 	c.Arrival = t.Clock(target, arrival)
 	c.Heard = arrival
+	_, heard := target.Lag()
+	c.Unheard = !heard && !target.Added()
 	c.Local = shooter.Owner == target.Owner
 	if f := t.feed(shooter.Owner); f != nil && target.Own != nil {
 		c.Acks = target.Own.acksOf(f)
