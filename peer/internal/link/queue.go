@@ -20,6 +20,7 @@ type sender struct {
 	queue      []queued // reliable frames from number first on, until they are acknowledged
 	first      uint64
 	unsent     uint64 // one past the highest number that has been sent
+	lastUrgent uint64 // the number of the newest urgent frame
 	bytes      int
 	unreliable []queued
 	spare      [][]byte // buffers to reuse
@@ -32,6 +33,10 @@ type sender struct {
 	budgetAt clock.Micros
 	resent   uint64
 	receipts []Receipt
+
+	delivered clock.Micros // see Delivered
+	awaited   uint64       // the tail as it was at awaitedAt
+	awaitedAt clock.Micros
 }
 
 type queued struct {
@@ -69,6 +74,7 @@ func (l *Link) Send(message []byte, urgent bool) {
 	}
 	// Delivery is in order, so an urgent frame is only as quick as the slowest one before it.
 	l.hurry = true
+	l.lastUrgent = l.tail() - 1
 	for i, size := len(l.queue)-1, 0; i >= 0 && size < maxPromoted; i-- {
 		q := &l.queue[i]
 		size += len(q.Data)
@@ -103,13 +109,14 @@ func (l *Link) Attach(message []byte) {
 func (l *Link) Backlog() int { return l.bytes }
 
 // Queued returns about how long a reliable message would wait behind those that have yet to be sent, while poses take most of
-// the link's budget.
+// the link's budget. Each full window of frames before it takes a timeout, since one of so many is usually lost.
 func (l *Link) Queued() clock.Micros {
 	waiting := 0
 	for i := len(l.queue) - 1; i >= 0 && l.queue[i].copies == 0; i-- {
 		waiting += len(l.queue[i].Data)
 	}
-	return clock.Micros(max(0, waiting-max(0, l.budget-floorBulk)-maxPromoted)) * clock.Second / (bytesPerSecond / 3)
+	forBudget := clock.Micros(max(0, waiting-max(0, l.budget-floorBulk)-maxPromoted)) * clock.Second / (bytesPerSecond / 3)
+	return max(forBudget, clock.Micros(len(l.queue)/window)*2*l.Timing.timeout())
 }
 
 // Stall returns how long the oldest frame that was sent has waited for its acknowledgement.
@@ -118,6 +125,16 @@ func (l *Link) Stall(now clock.Micros) clock.Micros {
 		return 0
 	}
 	return now - l.queue[0].since
+}
+
+// Delivered returns a time before which every reliable message that was queued has been acknowledged. If it is asked often,
+// it is at most two acknowledgements behind.
+func (l *Link) Delivered(now clock.Micros) clock.Micros {
+	if l.first >= l.awaited {
+		l.delivered = l.awaitedAt
+		l.awaited, l.awaitedAt = l.tail(), now
+	}
+	return l.delivered
 }
 
 // Overflowed reports, once, that the queue filled and everything in it was given up.

@@ -100,8 +100,9 @@ func (l *Link) addReliable(p *packet, now clock.Micros, tick bool) {
 		// A frame beyond the reach of the acknowledgement's bits cannot be heard of until those before it have arrived.
 		// Repeating it eagerly all that time would spend the budget that they need.
 		urgent := q.urgent && (q.rides > 0 || i <= ackReach)
+		// A frame that holds up an urgent one must not wait for poses either.
 		floor := floorBulk
-		if urgent {
+		if urgent || (q.Number < l.lastUrgent && (q.copies == 0 || i <= ackReach)) {
 			floor = floorUrgent
 		}
 		if q.acked || (q.due > now && !riding) || (!tick && !urgent) || l.budget <= floor {

@@ -61,6 +61,9 @@ func (m *Member) Queued() clock.Micros {
 // Stall returns how long the link to another member has waited for an acknowledgement.
 func (m *Member) Stall(now clock.Micros) clock.Micros { return m.link.Stall(now) }
 
+// Delivered returns a time before which all that was sent reliably to another member has reached it.
+func (m *Member) Delivered(now clock.Micros) clock.Micros { return m.link.Delivered(now) }
+
 // Acknowledge notes the member's newest epoch. A note stays until its grace has run out, so that a stream of new epochs
 // does not keep the old ones open.
 func (m *Member) Acknowledge(epoch uint64, at clock.Micros) {

@@ -21,8 +21,6 @@ const (
 	poseCopies = 3
 	// oldestBase is how many poses back a base may be. The receiver's history still holds that one.
 	oldestBase = claim.HistorySize / 2
-	// removalLeaves is the longest that the news of a removal waits for a tick.
-	removalLeaves = 100 * clock.Millisecond
 )
 
 // pulse is the state of this member's beats.
@@ -142,8 +140,9 @@ func (t *Track) sortAdded(now clock.Micros, f *feed) {
 			t.moving = append(t.moving, o)
 		}
 	}
+	delivered := f.member.Delivered(now)
 	for _, b := range t.Bodies {
-		if b.Own != nil && b.Gone != "" && now-f.member.Stall(now) < b.GoneAt+removalLeaves {
+		if b.Own != nil && b.Gone != "" && b.GoneAt >= delivered {
 			t.moving = append(t.moving, b.Own)
 		}
 	}
