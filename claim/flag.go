@@ -13,6 +13,7 @@ const (
 	FlagReplay        Flag = "replay"         // it sends claims again
 	FlagSpeed         Flag = "speed"          // it moves faster than the rules allow
 	FlagTeleport      Flag = "teleport"       // where the rules forbid that, or without saying so
+	FlagNoclip        Flag = "noclip"         // it passes through the level
 	FlagFalseVerdicts Flag = "false_verdicts" // witnesses dispute its verdicts
 	FlagUnanswered    Flag = "unanswered"     // it leaves claims without a verdict
 )

@@ -36,11 +36,14 @@ var movements = map[string]struct {
 	key      string // that its game is told to change
 	flag     claim.Flag
 }{
-	"a dash":       {move: func(p *player) { p.sway(1400, 0.5) }},
-	"too fast":     {nil, func(p *player) { p.sway(2100, 1) }, "movement.dash", claim.FlagSpeed},
-	"quick turns":  {nil, func(p *player) { p.sway(2800, 0.125) }, "movement.dash", claim.FlagSpeed},
-	"a fast climb": {nil, func(p *player) { p.move = accelerate(p, 5000, 0) }, "movement.fall", claim.FlagSpeed},
-	"a long fall":  {move: func(p *player) { p.move = accelerate(p, 0, -2500) }},
+	"a dash":            {move: func(p *player) { p.sway(1400, 0.5) }},
+	"too fast":          {nil, func(p *player) { p.sway(2100, 1) }, "movement.dash", claim.FlagSpeed},
+	"quick turns":       {nil, func(p *player) { p.sway(2800, 0.125) }, "movement.dash", claim.FlagSpeed},
+	"wide circles":      {nil, circle(2100, 500), "movement.dash", claim.FlagSpeed},
+	"tight circles":     {nil, circle(2100, 60), "movement.dash", claim.FlagSpeed},
+	"a dash in circles": {move: circle(1400, 60)},
+	"a fast climb":      {nil, func(p *player) { p.move = accelerate(p, 5000, 0) }, "movement.fall", claim.FlagSpeed},
+	"a long fall":       {move: func(p *player) { p.move = accelerate(p, 0, -2500) }},
 	"a fall that the rules limit": {
 		[]string{"movement.gravity=0"}, func(p *player) { p.move = accelerate(p, 0, -2500) }, "movement.fall", claim.FlagSpeed,
 	},
@@ -61,6 +64,17 @@ func accelerate(p *player, speed, gravity float64) func(float64, *claim.Pose) {
 	return func(t float64, pose *claim.Pose) {
 		t -= start
 		pose.Position.Y, pose.Velocity.Y = speed*t+gravity*t*t/2, speed+gravity*t
+	}
+}
+
+func circle(speed, radius float64) func(*player) {
+	return func(p *player) {
+		start, from := p.scene.Now().Seconds(), p.pose.Position
+		p.move = func(t float64, pose *claim.Pose) {
+			sin, cos := math.Sincos((t - start) * speed / radius)
+			pose.Position = from.Add(geom.Vec{X: sin, Z: 1 - cos}.Scale(radius))
+			pose.Velocity = geom.Vec{X: cos, Z: sin}.Scale(speed)
+		}
 	}
 }
 
@@ -108,6 +122,31 @@ func TestAModifiedClientThatMovesBeyondTheRulesIsFlaggedAndHitsNothing(t *testin
 			} else {
 				mover.expect(hit, claim.Refused, claim.ReasonMovement, 0)
 				equal(t, "flags", target.flags(), []string{"mover " + string(c.flag)})
+			}
+		})
+	}
+}
+
+func TestNoClaimLandsOnceAModifiedClientIsClearlyTooFast(t *testing.T) {
+	const speed, tolerated, ahead = 2100, 1.1 * 1400, 250
+	for name, move := range map[string]func(*player){
+		"straight":      func(p *player) { p.sway(speed, 20) },
+		"turning":       func(p *player) { p.sway(speed, 0.25) },
+		"wide circles":  circle(speed, 500),
+		"tight circles": circle(speed, 60),
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, mover, target := moverAndThree(t, true)
+			move(mover)
+			s.Run(clock.Micros(math.Ceil(ahead / (speed - tolerated) * float64(second))))
+			hits, stop := mover.fireAtWill(target.id)
+			s.Run(4 * second)
+			stop()
+			if len(*hits) < 35 {
+				t.Errorf("only %d claims", len(*hits))
+			}
+			for _, hit := range *hits {
+				mover.expect(hit, claim.Refused, claim.ReasonMovement, 0)
 			}
 		})
 	}

@@ -25,9 +25,10 @@ const (
 
 // Trespass is movement that the rules do not allow.
 type Trespass struct {
-	Flag claim.Flag // FlagSpeed or FlagTeleport
+	Flag claim.Flag // FlagSpeed, FlagTeleport or FlagNoclip
 	Key  string     // of the rule that it breaks
-	// Measured and Limit are units a second for a speed, units for a teleport, and milliseconds for the time between two.
+	// Measured and Limit are units a second for a speed, units for a teleport or a passage through the level, and
+	// milliseconds for the time between two teleports.
 	Measured, Limit float64
 	Stretch         uint64 // counts the member's stretches of a quarter of a second
 }
@@ -180,15 +181,15 @@ func (s *Shooter) groundKey(m *rules.Movement) string {
 	return "movement.dash"
 }
 
-// Misplaced reports whether the member may not strike at t from where its poses put it: it is beyond the rules, or
-// others have not had time to draw it there.
+// Misplaced reports whether the member may not strike at t from where its poses put it: it is beyond the rules, has
+// lately passed through the level, or others have not had time to draw it there.
 func (s *Shooter) Misplaced(terms *claim.Terms, t clock.Micros, shot uint64) bool {
 	p, _ := s.aroundBlow(t, shot)
 	if p == nil {
 		return false
 	}
 	_, tooFast := s.beyond(terms.Rules.Of(s.Kind), p, t)
-	return tooFast || s.gait.barred(t) || s.undrawn(terms, p, t)
+	return tooFast || s.gait.barred(t) || s.passedThrough(terms, p, t) || s.undrawn(terms, p, t)
 }
 
 // aroundBlow returns the poses on either side of a blow of the numbered shot. A pose that has the blow's stamp and counts

@@ -28,6 +28,7 @@ type Shooter struct {
 	stamp      clock.Micros // of the latest sound shot or break
 	stamped    bool
 	gait       gait
+	trail      trail
 	waits      cooldown                   // for the weapon of a body that this one has replaced
 	rides      *[claim.HistorySize]ride   // nil until it first rides; pose n is at n % HistorySize
 	cited      [claim.MaxMembers]citation // one for each target; the stalest makes way
@@ -80,6 +81,7 @@ func (s *Shooter) Break(terms *claim.Terms, p *claim.Pose, link *Link) (trespass
 		}
 		s.gait.summit = p.Position.Y
 		s.gait.teleports = teleports{}
+		s.trail.barredUntil = 0
 		s.gait.impulses = s.gait.impulses[:0]
 		if inherited := s.Kind != "" && present.number == 0 && p.Breaks > 1; inherited || terms.Round > max(1, present.round) {
 			s.gait.placedBy = t + placingTime

@@ -98,6 +98,7 @@ func (m *Movement) keys() []key {
 		{"teleport_range", length{&m.TeleportRange, 0}, "How far one teleport may go. With 0, any distance."},
 		{"teleport_interval", span{&m.TeleportInterval, 0, maxWait, leastPause},
 			"Least time between two teleports in one life."},
+		{"through_walls", rare{flag{&m.ThroughWalls}}, "Whether bodies may pass through the level."},
 		{"impulse", rare{length{&m.Impulse, 0}}, "Most speed that impulses may add, a second. With 0 there are none."},
 		{"impulse_interval", rare{span{&m.ImpulseInterval, 0, maxWait, leastGain}}, "Least time between two impulses."},
 		{"impulse_time", rare{span{&m.ImpulseTime, 0, maxLasting, leastPause}}, "How long an impulse lasts. With 0, two seconds."},

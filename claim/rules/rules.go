@@ -84,6 +84,7 @@ type Rules struct {
 type Movement struct {
 	Run, Dash, Fall float64
 	Gravity         float64 // units a second squared, by which a fall may gain on Fall
+	ThroughWalls    bool    // bodies may pass through the level
 
 	Teleport         bool
 	TeleportRange    float64      // 0: any distance

@@ -35,6 +35,7 @@ var thresholds = map[claim.Flag]threshold{
 	claim.FlagReplay:        {4, 64},
 	claim.FlagSpeed:         {8, 64},
 	claim.FlagTeleport:      {4, 64},
+	claim.FlagNoclip:        {4, 240},
 	claim.FlagFalseVerdicts: {4, 16},
 	claim.FlagUnanswered:    {4, 16},
 }

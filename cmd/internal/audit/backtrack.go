@@ -8,12 +8,12 @@ import (
 
 // A view follows the shooter's clock at a lag that changes slowly, so a cited time less its shot's stamp is much the same
 // from one claim to the next. Any receiver can see it leap, whatever the clocks read and however much slack there is. Slow
-// frames make it leap too, so the limit grows by what the verifier allowed for them.
+// frames make it leap too, but only backwards, so the limit grows by what the verifier allowed the claim with the older view.
 const (
 	leapLimit = 20 * clock.Millisecond // and a third of the jitter
-	leapRate  = 0.05
+	leapRate  = 0.03
 	// leapSpan is the most time between two claims that are compared.
-	leapSpan = 3 * clock.Second
+	leapSpan = 20 * clock.Second
 )
 
 // viewLag is a member's last hitscan claim on one target.
@@ -33,7 +33,11 @@ func (w *witness) sampleLag(m *incarnation, r *record.Record) {
 	}
 	last, now := m.views[target.Key], viewLag{f.time, f.time - c.Time, v.Figures.Slowness}
 	if m.views[target.Key] = now; (now.at - last.at).Abs() <= leapSpan {
-		leap, limit := (now.lag - last.lag).Abs(), leapLimit+v.Figures.Link.Jitter/3+max(now.slowness, last.slowness)
+		older := now
+		if last.lag > now.lag {
+			older = last
+		}
+		leap, limit := (now.lag - last.lag).Abs(), leapLimit+v.Figures.Link.Jitter/3+older.slowness
 		e := Example{shooter: m.Key, number: v.Shot}.measuring(leap.Millis(), limit.Millis(), "ms")
 		m.leaps.add(target.Key, leap > limit, e)
 	}

@@ -24,6 +24,7 @@ var liveSamples = map[claim.Flag]string{
 	claim.FlagReplay:        "claims came again",
 	claim.FlagSpeed:         "stretches of movement were faster than the rules allow",
 	claim.FlagTeleport:      "stretches of movement held a forbidden teleport",
+	claim.FlagNoclip:        "stretches of movement passed through the level",
 	claim.FlagFalseVerdicts: "verdicts were disputed",
 	claim.FlagUnanswered:    "claims got no verdict from it",
 }
@@ -99,7 +100,7 @@ func (w *witness) example(r *record.Record) Example {
 			return e.measuring(d.Measured, d.Limit, "units/s")
 		case d.Key == verify.KeyTeleportInterval:
 			return e.measuring(d.Measured, d.Limit, "ms apart")
-		case d.Flag == claim.FlagTeleport:
+		case d.Flag == claim.FlagTeleport, d.Flag == claim.FlagNoclip:
 			return e.measuring(d.Measured, d.Limit, "units")
 		case d.Flag == claim.FlagFalseVerdicts && d.Shooter == 0:
 			return e.measuring(d.Measured, d.Limit, "health and armour")

@@ -34,6 +34,7 @@ var flagOf = map[cheat.Kind]claim.Flag{
 	cheat.Backtrack: claim.FlagBacktrack, cheat.Replay: claim.FlagReplay, cheat.LagSwitch: FlagLagSwitch,
 	cheat.Speed: claim.FlagSpeed, cheat.Deny: claim.FlagFalseVerdicts, cheat.Silent: claim.FlagUnanswered,
 	cheat.Aimbot: FlagInhumanAim, cheat.Wallshot: claim.FlagForgedClaims, cheat.Blink: claim.FlagTeleport,
+	cheat.Noclip: claim.FlagNoclip, cheat.Backstab: claim.FlagForgedClaims, cheat.Overpower: claim.FlagForgedShots,
 }
 
 func TestEveryCheatIsFlagged(t *testing.T) {

@@ -53,6 +53,9 @@ var cases = []struct {
 	{setup{kind: cheat.Blink}, claim.FlagTeleport, nil},
 	{setup{name: "allowed-blink", kind: cheat.Blink, settings: anyTeleport}, "", nil},
 	{setup{name: "unannounced-blink", kind: cheat.Blink, options: cheat.Options{Unannounced: true}}, claim.FlagTeleport, nil},
+	{setup{kind: cheat.Noclip}, claim.FlagNoclip, nil},
+	{setup{kind: cheat.Backstab}, claim.FlagForgedClaims, atArmsLength},
+	{setup{kind: cheat.Overpower}, claim.FlagForgedShots, nil},
 	{setup{kind: cheat.Deny}, claim.FlagFalseVerdicts, nil},
 	// No witness can check this reason in any one verdict, but the rate gives it away.
 	{
@@ -86,8 +89,13 @@ func insideCap(f *forged) bool {
 	return f.Age <= defaults.RewindCap || insideBacktrackSlack(&steady)
 }
 
-// Shots are refused from four quarters of a second in eight. A lost pose shifts the receiver's, which can hide one.
-func inABurst(f *forged) bool { return f.By < 5 }
+// clearlyTooFast is in metres ahead. Receivers allow 1.8, and do not see the steps of the poses that they lack.
+const clearlyTooFast = 3.0
+
+func inABurst(f *forged) bool { return f.By < clearlyTooFast }
+
+// A body so near may have been in front of the blade a frame earlier.
+func atArmsLength(f *forged) bool { return f.By <= 1.4 }
 
 func TestCheats(t *testing.T) {
 	var setups []setup
@@ -149,7 +157,7 @@ func TestCheats(t *testing.T) {
 }
 
 func TestEveryKindIsParsedAndMeasured(t *testing.T) {
-	_, unknown := cheat.Parse("noclip")
+	_, unknown := cheat.Parse("levitate")
 	var measured []cheat.Kind
 	for _, c := range cases {
 		measured = append(measured, c.kind)

@@ -31,8 +31,9 @@ type Forgery struct {
 	Claim  uint64  // its number, as receivers have it
 	Honest float64 // the damage that an honest client would have claimed in its place
 	// By is the size of the lie. For inflate and wallshot it is the units by which the worst pellet misses or stops
-	// short of its part, for nudge the units that the pose was moved, for backtrack milliseconds, and for speed how
-	// many of the last eight quarters of a second were far too fast.
+	// short of its part, for nudge the units that the pose was moved, for backtrack milliseconds, and for speed the
+	// metres by which it was ahead of the fastest that receivers allow. For backstab it is the metres to the target,
+	// across the ground.
 	By float64
 }
 
@@ -63,6 +64,8 @@ type Client struct {
 	past    []memory
 	hold    hold
 	legs    legs
+	ghost   ghost
+	stab    stab
 
 	// The Engine's lock is held when filter takes mu, so mu is never held over a call to the Game. The bot's goroutine
 	// is the only one to write id, terms, enemies and meshes, and reads them freely.
@@ -72,7 +75,7 @@ type Client struct {
 	enemies claim.View   // alive in the last view
 	meshes  []claim.Mesh // that bodies carry in that view
 	moved   *geom.Vec    // the origin to give the shot being fired
-	taint   float64      // if not 0, every claim now is a Forgery by so much
+	taint   float64      // if not 0, every claim of a shot that is fired now is a Forgery by so much
 	stream  stream
 	mask    mask
 }
@@ -103,6 +106,9 @@ func (c *Client) Status(s *peer.Status) error {
 	*s = c.status
 	s.Slots, s.Alive = slots, s.Alive || c.mask.life > 0
 	if c.kind == Speed {
+		if !s.Alive {
+			c.legs.path = nil
+		}
 		s.Terms = c.legs.hasten(s.Terms)
 	}
 	return nil
@@ -119,6 +125,8 @@ func (c *Client) Pose(p claim.Pose) error {
 		return c.Spawn(p)
 	case c.kind == Blink && c.options.Unannounced:
 		c.blinked = c.ambush(&p)
+	case c.kind == Noclip:
+		c.haunt(&p)
 	}
 	c.pose, c.posed = p, true
 	if c.now < c.givenAt+c.options.Frame {
@@ -161,6 +169,10 @@ func (c *Client) View(dst claim.View) claim.View {
 		c.shootThroughWalls()
 	case c.kind == Blink && c.posed:
 		c.blink()
+	case c.kind == Noclip && c.posed:
+		c.shootFromBeyond()
+	case c.kind == Backstab && c.posed:
+		c.backstab()
 	}
 	return dst
 }
@@ -182,6 +194,9 @@ func (c *Client) filter(o *tamper.Outgoing) bool {
 	}
 	if o.Shot != nil && c.moved != nil {
 		o.Shot.Origin = *c.moved
+	}
+	if o.Shot != nil && c.kind == Overpower {
+		c.overpower(o.Shot)
 	}
 	c.splice(o)
 	return true

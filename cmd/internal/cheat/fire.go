@@ -33,6 +33,9 @@ func (c *Client) Fire(f peer.Fire, result *peer.Fired) error {
 	if int(f.Slot) < len(c.status.Slots) {
 		w = c.terms.Rules.Weapon(c.status.Slots[f.Slot].Weapon)
 	}
+	if c.kind == Backstab && w != nil && w.Kind == rules.Melee {
+		return c.swingAway(f.Slot, w, result)
+	}
 	forge, judges := forgers[c.kind]
 	f.GameJudges = judges && c.isGun(w)
 	if f.GameJudges && c.kind == FarOrigin {

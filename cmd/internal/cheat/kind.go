@@ -26,6 +26,9 @@ const (
 	LagSwitch Kind = "lag-switch" // holds back what it sends while it attacks
 	Speed     Kind = "speed"      // moves faster than a dash
 	Blink     Kind = "blink"      // appears beside its target, fires, and is back before anyone has drawn it
+	Noclip    Kind = "noclip"     // walks through walls at a legal speed, and shoots
+	Backstab  Kind = "backstab"   // claims a blade's hits on targets behind it
+	Overpower Kind = "overpower"  // shots with more power, or a tighter cone, than the weapon has
 	Deny      Kind = "deny"       // refuses valid claims
 	Silent    Kind = "silent"     // sends no verdicts
 	Aimbot    Kind = "aimbot"     // true hits, with inhuman aim
@@ -35,7 +38,7 @@ const (
 func Kinds() []Kind {
 	return []Kind{
 		Phantom, Inflate, RapidFire, FarOrigin, Wallshot, Nudge, Backtrack, Replay,
-		LagSwitch, Speed, Blink, Deny, Silent, Aimbot,
+		LagSwitch, Speed, Blink, Noclip, Backstab, Overpower, Deny, Silent, Aimbot,
 	}
 }
 

@@ -9,15 +9,17 @@ import (
 
 // Speeds are multiples of movement.dash.
 const (
-	hackedSpeed = 2.0
-	farTooFast  = 1.25
-	quarter     = 250 * ms
+	hackedSpeed    = 2.0
+	toleratedSpeed = 1.1
 )
+
+// remembered is how much of its path the speed cheat measures.
+const remembered = 2000 * ms
 
 // legs is the speed cheat. The bot is given false rules, so it still keeps out of walls and aims from where it is.
 type legs struct {
 	real, hacked *claim.Terms
-	path         []claim.Pose // the last few seconds, oldest first
+	path         []claim.Pose // of this life, oldest first
 }
 
 func (l *legs) hasten(terms *claim.Terms) *claim.Terms {
@@ -30,30 +32,19 @@ func (l *legs) hasten(terms *claim.Terms) *claim.Terms {
 	return l.hacked
 }
 
-// note takes a pose, and returns how many of the last eight quarters of a second were far too fast. A quarter that
-// spans a turn covers little ground, so it is the fewest that a receiver could count, wherever its quarters start.
-func (l *legs) note(r *rules.Rules, p *claim.Pose) float64 {
+// note takes a pose, and returns the most metres by which any part of the path that ends there is longer than
+// toleratedSpeed covers.
+func (l *legs) note(r *rules.Rules, p *claim.Pose) (ahead float64) {
 	l.path = append(l.path, *p)
-	for p.Time-l.path[0].Time > 10*quarter {
+	for p.Time-l.path[0].Time > remembered {
 		l.path = l.path[1:]
 	}
-	fewest := 8
-	for end := len(l.path); end > 0 && p.Time-l.path[end-1].Time <= quarter; end-- {
-		fewest = min(fewest, fastQuarters(r, l.path[:end]))
+	var length float64
+	for i := len(l.path) - 1; i > 0; i-- {
+		from := &l.path[i-1]
+		step := l.path[i].Position.Sub(from.Position)
+		length += math.Hypot(step.X, step.Z)
+		ahead = max(ahead, length-toleratedSpeed*r.Movement.Dash*(p.Time-from.Time).Seconds())
 	}
-	return float64(fewest)
-}
-
-func fastQuarters(r *rules.Rules, path []claim.Pose) (fast int) {
-	to := &path[len(path)-1]
-	for i, quarters := len(path)-1, 0; i >= 0 && quarters < 8; i-- {
-		if span := to.Time - path[i].Time; span >= quarter {
-			step := to.Position.Sub(path[i].Position)
-			if math.Hypot(step.X, step.Z) > farTooFast*r.Movement.Dash*span.Seconds() {
-				fast++
-			}
-			to, quarters = &path[i], quarters+1
-		}
-	}
-	return fast
+	return ahead / r.UnitsPerMetre
 }

@@ -18,9 +18,10 @@ const (
 type stream struct {
 	pose, shot, claim       uint64 // the Engine's latest numbers
 	addedShots, addedClaims uint64
-	shotsAtPose             uint64      // addedShots, before those that ride on the latest pose
-	numbers                 [256]uint64 // of the Engine's shot n, at n % 256; receivers remember no more
-	last                    claim.Shot  // the Engine's latest, as sent
+	shotsAtPose             uint64       // addedShots, before those that ride on the latest pose
+	numbers                 [256]uint64  // of the Engine's shot n, at n % 256; receivers remember no more
+	taints                  [256]float64 // the same
+	last                    claim.Shot   // the Engine's latest, as sent
 	riders                  []tamper.Outgoing
 
 	echoed    int
@@ -44,9 +45,10 @@ func (c *Client) splice(o *tamper.Outgoing) {
 		if o.Shot.Number += s.addedShots; own > s.shot {
 			s.shot, s.last, s.echoed = own, *o.Shot, 0
 			s.numbers[own%uint64(len(s.numbers))] = o.Shot.Number
+			s.taints[own%uint64(len(s.taints))] = c.taint
 		}
 	case o.Claim != nil:
-		own := o.Claim.Number
+		own, taint := o.Claim.Number, s.taints[o.Claim.Shot%uint64(len(s.taints))]
 		o.Claim.Number, o.Claim.Shot = own+s.addedClaims, s.numbers[o.Claim.Shot%uint64(len(s.numbers))]
 		if own <= s.claim {
 			return
@@ -54,8 +56,11 @@ func (c *Client) splice(o *tamper.Outgoing) {
 		if s.claim = own; c.kind == Replay {
 			s.toReplay = append(s.toReplay, *o.Claim)
 		}
-		if c.taint > 0 {
-			c.options.Forged(Forgery{Claim: o.Claim.Number, By: c.taint})
+		if c.kind == LagSwitch { // it is the claim that is held back, whenever its shot was fired
+			taint = c.taint
+		}
+		if taint > 0 {
+			c.options.Forged(Forgery{Claim: o.Claim.Number, By: taint})
 		}
 	}
 }

@@ -73,8 +73,14 @@ func (o *Own) Armed(now clock.Micros) bool {
 
 func (o *Own) checkMovement(now clock.Micros) {
 	r, p := o.Rules(), &o.Latest
+	scenery := o.room.Terms.Rules.Body(o.Kind).Scenery()
+	if !scenery {
+		if t, found := o.Pass(o.room.Terms, p); found {
+			o.warn(now, t)
+		}
+	}
 	t, found := o.Move(r, p)
-	if !found || (t.Flag == claim.FlagTeleport && o.room.Terms.Rules.Body(o.Kind).Scenery()) {
+	if !found || (t.Flag == claim.FlagTeleport && scenery) {
 		return
 	}
 	if t.Key == verify.KeyTeleport && r.Movement.Teleport { // the game may have jumped although its teleport was refused

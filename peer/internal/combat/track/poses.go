@@ -103,6 +103,9 @@ func (t *Track) checkMovement(now clock.Micros, b *Body, p *claim.Pose) {
 	if trespass, found := b.Move(t.room.Terms.Rules, p); found {
 		t.doubtMovement(now, b, trespass)
 	}
+	if trespass, found := b.Pass(t.room.Terms, p); found {
+		t.doubtMovement(now, b, trespass)
+	}
 }
 
 // doubtMovement logs at most one trespass in a stretch.
@@ -115,8 +118,9 @@ func (t *Track) doubtMovement(now clock.Micros, b *Body, found verify.Trespass) 
 		Flag: found.Flag, Key: found.Key, Measured: found.Measured, Limit: found.Limit, Stretch: found.Stretch,
 		Body: b.Named(),
 	}
-	// The owner of a vehicle can show it to the rider in one place and to this member in another.
-	if on := t.Body(b.History.Newest().On); on != nil && on.Added() {
+	// The owner of a vehicle can show it to the rider in one place and to this member in another. Any carrier can take its
+	// rider through a wall.
+	if on := t.Body(b.History.Newest().On); on != nil && (on.Added() || found.Flag == claim.FlagNoclip) {
 		doubt.On = on.ID
 	}
 	t.room.Doubt(now, b.Owner.ID, doubt)

@@ -1,0 +1,97 @@
+package cheat
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
+)
+
+const (
+	// ghostSpeed is a share of movement.dash.
+	ghostSpeed = 0.99
+	// ghostRadius is in metres.
+	ghostRadius = 0.4
+	// noclip stops so many metres clear of the last wall, and shoots from there for ghostStay.
+	ghostClearance = 0.75
+	ghostStay      = 600 * ms
+)
+
+// ghost is the body as noclip shows it. It leaves the bot's own to walk through a wall, and then catches up with it.
+type ghost struct {
+	position geom.Vec
+	bornAt   clock.Micros
+	posedAt  clock.Micros
+	goal     *geom.Vec    // beyond a wall; nil while it follows the bot
+	leaveAt  clock.Micros // 0 until it has reached the goal
+}
+
+// haunt moves a pose to where the ghost is.
+func (c *Client) haunt(p *claim.Pose) {
+	g, elapsed := &c.ghost, c.now-c.ghost.posedAt
+	if elapsed > ghostStay { // it has been dead
+		*g = ghost{position: p.Position, bornAt: c.now, posedAt: c.now}
+		return
+	}
+	if g.leaveAt != 0 && c.now >= g.leaveAt {
+		g.goal = nil
+		g.leaveAt = 0
+	}
+	goal := p.Position
+	if g.goal != nil {
+		goal = *g.goal
+	}
+	way, stride := goal.Sub(g.position), ghostSpeed*c.terms.Rules.Movement.Dash*elapsed.Seconds()
+	step := way.Unit().Scale(min(way.Len(), stride))
+	g.position = g.position.Add(step)
+	g.posedAt = c.now
+	p.Position = g.position
+	if elapsed > 0 {
+		p.Velocity = step.Scale(1 / elapsed.Seconds())
+	}
+	switch {
+	case c.now < g.bornAt+ghostStay: // it could as well have spawned beyond the wall
+	case g.goal == nil:
+		g.goal = c.beyondWall(p)
+	case g.leaveAt == 0 && way.Len() <= stride:
+		g.leaveAt = c.now + ghostStay
+	}
+}
+
+// beyondWall returns the first place in the open on the straight way to an enemy that is behind a wall, or nil.
+func (c *Client) beyondWall(p *claim.Pose) *geom.Vec {
+	r := c.terms.Rules
+	standing := p.Body // a wall that it can shoot over is not worth passing
+	standing.Stance = 0
+	chest := standing.Chest(r)
+	for i := range c.enemies {
+		way := c.enemies[i].Position.Sub(p.Position)
+		way.Y = 0
+		there := chest.Add(way)
+		if !c.broadlyWalled(chest, there) {
+			continue
+		}
+		back := geom.Ray{Origin: there, Direction: way.Unit().Scale(-1)}
+		if wall, met := c.terms.Level.Trace(back, way.Len()); met {
+			goal := p.Position.Add(way.Unit().Scale(way.Len() - max(0, wall.Distance-ghostClearance*r.UnitsPerMetre)))
+			return &goal
+		}
+	}
+	return nil
+}
+
+// broadlyWalled reports whether a wall stops the whole width of a body between two points.
+func (c *Client) broadlyWalled(from, to geom.Vec) bool {
+	right, _ := geom.Across(to.Sub(from).Unit())
+	aside, scene := right.Scale(ghostRadius*c.terms.Rules.UnitsPerMetre), c.terms.Level
+	return scene.Blocked(from, to) && scene.Blocked(from.Add(aside), to.Add(aside)) &&
+		scene.Blocked(from.Sub(aside), to.Sub(aside))
+}
+
+// shootFromBeyond fires at the nearest head while the ghost stands beyond its wall.
+func (c *Client) shootFromBeyond() {
+	if c.ghost.leaveAt != 0 {
+		c.setTaint(1)
+		c.shootOnSight()
+		c.setTaint(0)
+	}
+}
