@@ -128,7 +128,7 @@ func TestAModifiedClientThatMovesBeyondTheRulesIsFlaggedAndHitsNothing(t *testin
 }
 
 func TestNoClaimLandsOnceAModifiedClientIsClearlyTooFast(t *testing.T) {
-	const speed, tolerated, ahead = 2100, 1.1 * 1400, 250
+	const speed, tolerated, ahead = 2100, 1.1 * 1400, 300
 	for name, move := range map[string]func(*player){
 		"straight":      func(p *player) { p.sway(speed, 20) },
 		"turning":       func(p *player) { p.sway(speed, 0.25) },
