@@ -112,11 +112,11 @@ func NewLegs(turns []Turn) Legs {
 	if len(turns) == 0 {
 		return Legs{}
 	}
-	turns = slices.Clone(turns)
-	for i := range turns {
-		turns[i].Origin = roundVec(turns[i].Origin)
+	kept := slices.Clone(turns)
+	for i := range kept {
+		kept[i].Origin = roundVec(kept[i].Origin)
 	}
-	return Legs{&turns}
+	return Legs{&kept}
 }
 
 // Turns returns them, in order. They must not be changed.

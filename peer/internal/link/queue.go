@@ -108,9 +108,13 @@ func (l *Link) Attach(message []byte) {
 // Backlog returns the bytes of reliable messages that have not been acknowledged.
 func (l *Link) Backlog() int { return l.bytes }
 
-// Queued returns about how long a reliable message would wait behind those that have yet to be sent, while poses take most of
-// the link's budget. Each full window of frames before it takes a timeout, since one of so many is usually lost.
+// Queued returns about how long an urgent message would wait to be sent. It goes at once while the window and the budget have
+// room. Otherwise it follows the unsent bytes, and each full window takes two round trips, since one frame of so many is
+// usually lost.
 func (l *Link) Queued() clock.Micros {
+	if len(l.queue) < window && l.budget > floorLoose {
+		return 0
+	}
 	waiting := 0
 	for i := len(l.queue) - 1; i >= 0 && l.queue[i].copies == 0; i-- {
 		waiting += len(l.queue[i].Data)

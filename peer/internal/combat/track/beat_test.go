@@ -11,6 +11,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/roster/rostertest"
+	"github.com/hitclaim/hitclaim/peer/internal/link"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
 
@@ -24,6 +25,7 @@ type beating struct {
 	frames         int
 	random         *rand.Rand
 	owner, watcher *Track
+	link           *link.Link // the owner's end
 
 	// delays gives one delay for each copy of a beat that is to arrive.
 	delays   func(to *Track) []clock.Micros
@@ -48,7 +50,9 @@ func newBeating(t *testing.T, seed uint64, bodies int, settings ...string) *beat
 		truth: map[claim.BodyID]map[uint64]claim.Pose{}, given: map[claim.BodyID]claim.Pose{},
 	}
 	settings = append(settings, "bodies.grunt.max=256")
-	s.owner, s.watcher = New(rostertest.New(t, 1, settings...), true), New(rostertest.New(t, 2, settings...), true)
+	room, links := rostertest.NewWithLinks(t, 1, settings...)
+	s.link = links[2]
+	s.owner, s.watcher = New(room, true), New(rostertest.New(t, 2, settings...), true)
 	s.owner.Add(s.owner.room.Member(2))
 	s.watcher.Add(s.watcher.room.Member(1))
 	for _, track := range []*Track{s.owner, s.watcher} {
@@ -333,7 +337,18 @@ func TestARemovedBodyIsNotTakenToRestBeforeTheNewsArrives(t *testing.T) {
 	s.play(60, s.restAll)
 	quiet := len(s.lastBeat)
 	s.owner.Remove(s.now, s.owner.added[0].Body, claim.Removed)
-	s.play(5, s.restAll)
+	s.link.Send([]byte("the news"), false)
+	s.play(60, s.restAll)
+	pass := func(from, to *link.Link) {
+		var p wire.Packet
+		if err := p.Decode(from.Packet(nil, s.now, true)); err != nil {
+			t.Fatal(err)
+		}
+		to.Receive(s.now, &p, func(link.Delivery) {})
+	}
+	far := link.New(0, 1)
+	pass(s.link, far)
+	pass(far, s.link)
 	s.watcher.Remove(s.now, s.watcher.Bodies[2], claim.Removed)
 	clear(s.truth) // each side has made up a last pose of its own
 	s.play(10, s.restAll)

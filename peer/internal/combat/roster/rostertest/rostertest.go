@@ -20,6 +20,14 @@ import (
 // authority until Appoint.
 func New(t testing.TB, self claim.MemberID, settings ...string) *roster.Roster {
 	t.Helper()
+	room, _ := NewWithLinks(t, self, settings...)
+	return room
+}
+
+// NewWithLinks is New, and also returns the member's end of each link.
+func NewWithLinks(t testing.TB, self claim.MemberID, settings ...string) (*roster.Roster, map[claim.MemberID]*link.Link) {
+	t.Helper()
+	links := map[claim.MemberID]*link.Link{}
 	r, err := rules.Default().With(settings...)
 	if err != nil {
 		t.Fatal(err)
@@ -30,12 +38,13 @@ func New(t testing.TB, self claim.MemberID, settings ...string) *roster.Roster {
 		m := claim.Member{ID: id + 1, Contact: claim.Contact{Key: claim.Key{byte(id + 1)}}, Role: claim.Player}
 		terms.Members = append(terms.Members, m)
 		if m.ID != self {
-			room.Add(m.ID, link.New(0, 1))
+			links[m.ID] = link.New(0, 1)
+			room.Add(m.ID, links[m.ID])
 		}
 	}
 	terms.Members[3].Role = claim.Referee
 	room.Adopt(0, terms, nil)
-	return room
+	return room, links
 }
 
 // Appoint begins a tenure in which the referee keeps every book.
