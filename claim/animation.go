@@ -18,6 +18,7 @@ type Hurtboxes struct {
 	// A blend keeps both of its sides, so that drawing a body does not allocate.
 	from, to *[]ends
 	share    float64
+	void     bool // they are folded, so the parts are at rest; see Body.Unfold
 }
 
 type ends [2][3]float32
@@ -69,14 +70,17 @@ func (h Hurtboxes) Equal(other Hurtboxes) bool {
 
 // towards blends two that are not blends themselves. If they do not match, the first stands.
 func (h Hurtboxes) towards(next Hurtboxes, share float64) Hurtboxes {
-	if h.from == next.from || h.Len() != next.Len() {
+	if h.from == next.from || h.Len() != next.Len() || h.void || next.void {
 		return h
 	}
-	return Hurtboxes{h.from, next.from, share}
+	return Hurtboxes{from: h.from, to: next.from, share: share}
 }
 
 // MarshalJSON implements json.Marshaler.
 func (h Hurtboxes) MarshalJSON() ([]byte, error) {
+	if h.void {
+		return Hurtboxes{}.MarshalJSON()
+	}
 	parts := make([]Hurtbox, h.Len())
 	for i := range parts {
 		parts[i] = h.At(i)
@@ -99,7 +103,7 @@ func (h *Hurtboxes) UnmarshalJSON(data []byte) error {
 
 // Animated reports whether the body has a hurtbox for each part of its stance. Otherwise its parts are at rest.
 func (b *Body) Animated(r *rules.Rules) bool {
-	return b.Hurtboxes.Len() > 0 && b.Hurtboxes.Len() == len(b.StanceIn(r).Parts)
+	return !b.Hurtboxes.void && b.Hurtboxes.Len() > 0 && b.Hurtboxes.Len() == len(b.StanceIn(r).Parts)
 }
 
 // Hurtbox returns where one of the body's parts is, in the body's own frame.
@@ -119,7 +123,7 @@ func (b *Body) Fitted(r *rules.Rules) Hurtboxes {
 }
 
 func (b *Body) hurtbox(parts []rules.Part, i int) Hurtbox {
-	if b.Hurtboxes.Len() != len(parts) {
+	if b.Hurtboxes.void || b.Hurtboxes.Len() != len(parts) {
 		return AtRest(&parts[i])
 	}
 	return Fit(&parts[i], b.Hurtboxes.At(i))

@@ -16,6 +16,8 @@ const (
 	FlagNoclip        Flag = "noclip"         // it passes through the level
 	FlagFalseVerdicts Flag = "false_verdicts" // witnesses dispute its verdicts
 	FlagUnanswered    Flag = "unanswered"     // it leaves claims without a verdict
+	FlagThrough       Flag = "through"        // it claims hits through bodies that were in the way
+	FlagFolded        Flag = "folded"         // it hides its hurtboxes inside one another
 )
 
 // FlagFlood is for a member that sends more than an honest one can. Each receiver raises it on its own evidence, since

@@ -35,6 +35,7 @@ const (
 	ReasonPath        Reason = "path"
 	ReasonLineOfSight Reason = "line_of_sight"
 	ReasonMesh        Reason = "mesh"
+	ReasonThrough     Reason = "through"
 	ReasonCovered     Reason = "covered"
 	ReasonTooOld      Reason = "too_old"
 )

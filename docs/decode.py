@@ -20,7 +20,8 @@ FIRST_ADDED = 1 << 30
 ENUMERATIONS = {
     "entry_kind": "verdict spawn adjust",
     "outcome": "refused accepted rejudged",
-    "flag": "forged_shots forged_claims moved_targets backtrack replay speed teleport false_verdicts unanswered noclip",
+    "flag": "forged_shots forged_claims moved_targets backtrack replay speed teleport false_verdicts unanswered noclip "
+            "through folded",
     "role": "player spectator referee",
     "departure": "silent left kicked",
     "gone": "exists removed over_limit left",

@@ -59,6 +59,7 @@ func (c *Check) isFor(w *rules.Weapon) bool {
 }
 
 var (
+	guns        = []rules.Kind{rules.Hitscan}
 	blades      = []rules.Kind{rules.Melee}
 	projectiles = []rules.Kind{rules.Projectile}
 	lasting     = []rules.Kind{rules.Melee, rules.Projectile}
@@ -152,6 +153,10 @@ var checks = []Check{
 	}, {
 		Reason: claim.ReasonMesh, Stage: Hit, claim: (*inquiry).meshed, Key: "mesh", read: readMesh,
 		Sentence: "a mesh that a body carries was in the way throughout",
+	}, {
+		Reason: claim.ReasonThrough, Stage: Hit, Kinds: guns, claim: (*inquiry).passesThrough, Evidence: claim.FlagThrough,
+		Key: "targets", read: readThrough,
+		Sentence: "another body was in the way throughout",
 	}, {
 		Reason: claim.ReasonTooOld, Stage: Citation, claim: (*inquiry).tooOld, Key: "max_rewind", read: readAge,
 		Sentence: "it arrived too late to be judged",

@@ -28,6 +28,8 @@ type Case struct {
 	// Carriers is the bodies with meshes, but for the shooter. Meshes stands in for it when a shot is judged without a claim.
 	Carriers []Carrier
 	Meshes   []claim.Mesh
+	// Blockers is the other bodies near a hitscan claim's line of fire.
+	Blockers []Blocker
 	// Fatal is set for a second answer on a shot whose first has just killed the target. That death is not held against it.
 	Fatal bool
 	// Referee is set only at a referee, which is otherwise like a witness.
@@ -63,6 +65,7 @@ type inquiry struct {
 	interval clock.Micros // between the target's poses
 	attack   claim.Attack
 	mesh     [1]claim.Mesh
+	screen   claim.Screen
 	pellets  [rules.MaxPellets]geom.Vec
 	path     claim.Trajectory // of a projectile's claim
 	passages []passage        // the same, if it has bounced

@@ -49,6 +49,10 @@ type Figures struct {
 	Animated bool         `json:"animated,omitempty"`
 	Mesh     claim.BodyID `json:"mesh,omitempty"` // the body whose mesh was in the way
 
+	// Blockers is how many other bodies were in a pellet's way, and Blocker is one of them.
+	Blocker  claim.BodyID `json:"blocker,omitempty"`
+	Blockers int          `json:"blockers,omitempty"`
+
 	Deviation float64 `json:"deviation"` // from the cited pose to the history
 	Tolerance float64 `json:"tolerance"`
 	Inexact   float64 `json:"inexact"`            // from the cited pose to the rebuilt one

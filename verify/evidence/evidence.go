@@ -38,6 +38,8 @@ var thresholds = map[claim.Flag]threshold{
 	claim.FlagNoclip:        {4, 240},
 	claim.FlagFalseVerdicts: {4, 16},
 	claim.FlagUnanswered:    {4, 16},
+	claim.FlagThrough:       {3, 256},
+	claim.FlagFolded:        {8, 64},
 }
 
 // Threshold returns the rate at which a member comes to suspect another: so many bad samples among so many in a row.
@@ -119,6 +121,7 @@ func (o *Observer) addRuling(r *record.Record) {
 	}
 	o.sample(shooter, claim.FlagForgedClaims, party, verify.Forged(v.Reason) && !v.Figures.Uncaused)
 	o.sample(shooter, claim.FlagReplay, 0, false)
+	o.addBlocked(shooter, &v.Figures)
 	if v.Outcome == claim.Refused {
 		return
 	}
@@ -132,6 +135,22 @@ func (o *Observer) addRuling(r *record.Record) {
 	}
 	if r.As == record.Witness {
 		o.awaitVerdict(shooter, target)
+	}
+}
+
+// addBlocked takes a claim as a sample for each member that has been in the shooter's way. Where it took several bodies to
+// stop a pellet, any of their owners may have lied, so the claim is no evidence.
+func (o *Observer) addBlocked(shooter claim.MemberID, f *verify.Figures) {
+	var party claim.MemberID
+	if f.Blockers == 1 {
+		party = o.Owner(f.Blocker.Field())
+		o.sample(shooter, claim.FlagThrough, party, true)
+	}
+	all := o.charges[charge{shooter, claim.FlagThrough}]
+	for i := range all {
+		if all[i].party != party {
+			all[i].of++
+		}
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/bot"
 	"github.com/hitclaim/hitclaim/cmd/internal/cheat"
 	"github.com/hitclaim/hitclaim/cmd/internal/simulate"
 	"github.com/hitclaim/hitclaim/peer/impair"
@@ -19,7 +20,11 @@ import (
 var rough = impair.Profile{Delay: 50 * time.Millisecond, Jitter: 15 * time.Millisecond, Loss: 0.05}
 
 func match(seed uint64, kind cheat.Kind, link impair.Profile) simulate.Match {
-	return simulate.Match{Seed: seed, Duration: 60 * clock.Second, Level: level.Arena(), Link: link, Cheat: kind}
+	m := simulate.Match{Seed: seed, Duration: 60 * clock.Second, Level: level.Arena(), Link: link, Cheat: kind}
+	if kind == cheat.Fold { // it needs parts that move
+		m.Rules = bot.Lively(false)
+	}
+	return m
 }
 
 func with(t testing.TB, settings ...string) *rules.Rules {

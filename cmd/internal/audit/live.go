@@ -27,6 +27,8 @@ var liveSamples = map[claim.Flag]string{
 	claim.FlagNoclip:        "stretches of movement passed through the level",
 	claim.FlagFalseVerdicts: "verdicts were disputed",
 	claim.FlagUnanswered:    "claims got no verdict from it",
+	claim.FlagThrough:       "claims went through a body that was in the way",
+	claim.FlagFolded:        "stretches of animation had hurtboxes inside one another",
 }
 
 func (w *witness) observe(r *record.Record) {
@@ -100,6 +102,8 @@ func (w *witness) example(r *record.Record) Example {
 			return e.measuring(d.Measured, d.Limit, "units/s")
 		case d.Key == verify.KeyTeleportInterval:
 			return e.measuring(d.Measured, d.Limit, "ms apart")
+		case d.Flag == claim.FlagFolded:
+			return e.measuring(d.Measured, d.Limit, "parts buried")
 		case d.Flag == claim.FlagTeleport, d.Flag == claim.FlagNoclip:
 			return e.measuring(d.Measured, d.Limit, "units")
 		case d.Flag == claim.FlagFalseVerdicts && d.Shooter == 0:

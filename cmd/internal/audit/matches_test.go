@@ -35,6 +35,7 @@ var flagOf = map[cheat.Kind]claim.Flag{
 	cheat.Speed: claim.FlagSpeed, cheat.Deny: claim.FlagFalseVerdicts, cheat.Silent: claim.FlagUnanswered,
 	cheat.Aimbot: FlagInhumanAim, cheat.Wallshot: claim.FlagForgedClaims, cheat.Blink: claim.FlagTeleport,
 	cheat.Noclip: claim.FlagNoclip, cheat.Backstab: claim.FlagForgedClaims, cheat.Overpower: claim.FlagForgedShots,
+	cheat.Fold: claim.FlagFolded,
 }
 
 func TestEveryCheatIsFlagged(t *testing.T) {
@@ -44,7 +45,12 @@ func TestEveryCheatIsFlagged(t *testing.T) {
 			for seed := *firstSeed; seed < *firstSeed+*cheatSeeds; seed++ {
 				t.Run(fmt.Sprintf("%s/%s/%d", kind, name, seed), func(t *testing.T) {
 					t.Parallel()
-					wantFlag(t, hear(t, match(seed, kind, link), nil), flagOf[kind])
+					report := hear(t, match(seed, kind, link), nil)
+					if kind == cheat.Through { // bots keep moving, so none is surely in the way
+						wantFlagged(t, report)
+						return
+					}
+					wantFlag(t, report, flagOf[kind])
 				})
 			}
 		}

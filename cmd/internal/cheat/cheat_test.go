@@ -64,9 +64,13 @@ var cases = []struct {
 	},
 	{setup{kind: cheat.Silent}, claim.FlagUnanswered, nil},
 	{setup{kind: cheat.Aimbot}, "", nil},
+	{setup{kind: cheat.Fold}, claim.FlagFolded, nil},
+	// Bots keep moving, so none is surely in the way, and nothing is evidence.
+	{setup{kind: cheat.Through}, "", pastAMovingBody},
 }
 
 func insidePartSlack(f *forged) bool { return f.By <= defaults.Stances[0].Parts[0].Slack }
+func pastAMovingBody(f *forged) bool { return f.By <= defaults.MaxRewind.Millis() }
 func insideTolerance(f *forged) bool { return f.By <= defaults.Tolerance }
 func insideMaxRewind(f *forged) bool { return f.Age <= defaults.MaxRewind }
 
@@ -150,7 +154,7 @@ func TestCheats(t *testing.T) {
 		switch {
 		case lies && referee && (r.deaths < seeds || r.taken == 0), lies && !referee && r.deaths > 0:
 			t.Errorf("it took %v and died %d times", r.taken, r.deaths)
-		case !lies && c.kind != cheat.Aimbot && len(r.forged) < 10*seeds:
+		case !lies && c.kind != cheat.Aimbot && c.kind != cheat.Fold && len(r.forged) < 10*seeds:
 			t.Errorf("it forged only %d claims", len(r.forged))
 		}
 	})

@@ -33,7 +33,7 @@ type Forgery struct {
 	// By is the size of the lie. For inflate and wallshot it is the units by which the worst pellet misses or stops
 	// short of its part, for nudge the units that the pose was moved, for backtrack milliseconds, and for speed the
 	// metres by which it was ahead of the fastest that receivers allow. For backstab it is the metres to the target,
-	// across the ground.
+	// across the ground. For through it is the milliseconds that one part of another body had been in the way.
 	By float64
 }
 
@@ -82,6 +82,9 @@ type Client struct {
 
 // New returns a client that cheats in one way.
 func New(kind Kind, options Options, uplink Uplink) *Client {
+	if kind == Through {
+		options.Reach = throughMemory
+	}
 	options.Reach, options.Excuse = cmp.Or(options.Reach, 200*ms), cmp.Or(options.Excuse, claim.ReasonGeometry)
 	if options.Forged == nil {
 		options.Forged = func(Forgery) {}
@@ -119,6 +122,8 @@ func (c *Client) Pose(p claim.Pose) error {
 	switch {
 	case c.kind == Aimbot:
 		c.snap(&p)
+	case c.kind == Fold:
+		c.fold(&p)
 	case c.kind == Speed:
 		c.setTaint(c.legs.note(c.terms.Rules, &p))
 	case !c.status.Alive && c.status.RespawnIn == 0: // its death was hidden, so the next life starts where it stands
@@ -167,6 +172,9 @@ func (c *Client) View(dst claim.View) claim.View {
 		c.shootOnSight()
 	case c.kind == Wallshot && c.posed:
 		c.shootThroughWalls()
+	case c.kind == Through && c.posed:
+		c.remember()
+		c.shootThroughBodies()
 	case c.kind == Blink && c.posed:
 		c.blink()
 	case c.kind == Noclip && c.posed:

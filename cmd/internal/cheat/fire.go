@@ -19,6 +19,7 @@ var forgers = map[Kind]forger{
 	Backtrack: (*Client).backtrack,
 	FarOrigin: (*Client).fromNearby,
 	Wallshot:  (*Client).throughWalls,
+	Through:   nil, // see claimFurthest
 	RapidFire: nil, // it forges none of these, but their numbers, and so their spreads, are not the Engine's
 }
 
@@ -58,7 +59,9 @@ func (c *Client) Fire(f peer.Fire, result *peer.Fired) error {
 		return nil
 	}
 	shot.Origin = result.Shot.Origin
-	c.claim(c.attack(&shot), forge, result)
+	if a := c.attack(&shot); c.kind != Through || !c.claimFurthest(a, result) {
+		c.claim(a, forge, result)
+	}
 	return nil
 }
 
@@ -80,7 +83,7 @@ func (c *Client) claim(a claim.Attack, forge forger, result *peer.Fired) {
 		// A shot from elsewhere has no honest claims to fall back on.
 		always := c.moved != nil || c.kind == Backtrack
 		if forged, by := forge(c, a, d, &honest); worth(&a, &forged) > total || (always && forged.Damage > 0) {
-			// Ignoring a body in the way is another cheat, which needs no forgery and which nothing checks.
+			// Ignoring a body in the way is another cheat, through.
 			hits, lie = []claim.Hit{forged}, &Forgery{Honest: max(damage, strike(a, d).Damage), By: by}
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/cmd/internal/bot"
 	"github.com/hitclaim/hitclaim/cmd/internal/cheat"
 	"github.com/hitclaim/hitclaim/cmd/internal/simulate"
 	"github.com/hitclaim/hitclaim/peer/impair"
@@ -51,7 +52,11 @@ type result struct {
 
 func (s setup) play(t *testing.T, referee bool, seeds int, duration clock.Micros) *result {
 	t.Helper()
-	r, err := rules.Default().With(s.settings...)
+	base := rules.Default()
+	if s.kind == cheat.Fold { // it needs parts that move
+		base = bot.Lively(false)
+	}
+	r, err := base.With(s.settings...)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -20,6 +20,8 @@ const (
 	RapidFire Kind = "rapid-fire" // more shots than the interval allows
 	FarOrigin Kind = "far-origin" // shots that start near the target
 	Wallshot  Kind = "wallshot"   // claims on targets behind walls
+	Through   Kind = "through"    // claims on targets behind other bodies
+	Fold      Kind = "fold"       // hides its hurtboxes inside one another
 	Nudge     Kind = "nudge"      // cites poses moved towards its aim, inside the tolerance
 	Backtrack Kind = "backtrack"  // cites older poses than it is drawing
 	Replay    Kind = "replay"     // sends its claims again
@@ -38,7 +40,7 @@ const (
 func Kinds() []Kind {
 	return []Kind{
 		Phantom, Inflate, RapidFire, FarOrigin, Wallshot, Nudge, Backtrack, Replay,
-		LagSwitch, Speed, Blink, Noclip, Backstab, Overpower, Deny, Silent, Aimbot,
+		LagSwitch, Speed, Blink, Noclip, Backstab, Overpower, Through, Fold, Deny, Silent, Aimbot,
 	}
 }
 

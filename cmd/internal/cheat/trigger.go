@@ -36,14 +36,19 @@ func (c *Client) shootHead(walled bool) {
 	}
 }
 
-// shootFrom fires at a head with the tightest gun that is ready.
+// shootFrom fires at a head.
 func (c *Client) shootFrom(muzzle geom.Vec, d *claim.Drawn) {
 	_, head := c.head(d)
+	c.shootPoint(muzzle, head)
+}
+
+// shootPoint fires with the tightest gun that is ready.
+func (c *Client) shootPoint(muzzle, at geom.Vec) {
 	var gun *rules.Weapon
-	f := peer.Fire{Direction: head.Sub(muzzle), View: c.view}
+	f := peer.Fire{Direction: at.Sub(muzzle), View: c.view}
 	for i, slot := range c.status.Slots {
 		w := c.terms.Rules.Weapon(slot.Weapon)
-		if slot.Ready && c.isGun(w) && w.Range > head.Dist(muzzle) && (gun == nil || w.Cone <= gun.Cone) {
+		if slot.Ready && c.isGun(w) && w.Range > at.Dist(muzzle) && (gun == nil || w.Cone <= gun.Cone) {
 			gun, f.Slot = w, uint8(i)
 		}
 	}

@@ -18,7 +18,7 @@ var (
 	flags      = []claim.Flag{
 		claim.FlagForgedShots, claim.FlagForgedClaims, claim.FlagMovedTargets, claim.FlagBacktrack, claim.FlagReplay,
 		claim.FlagSpeed, claim.FlagTeleport, claim.FlagFalseVerdicts, claim.FlagUnanswered,
-		claim.FlagNoclip,
+		claim.FlagNoclip, claim.FlagThrough, claim.FlagFolded,
 	}
 )
 

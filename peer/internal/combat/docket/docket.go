@@ -33,6 +33,7 @@ type Docket struct {
 	files    []*file // in the order of the track's bodies
 	byID     map[claim.BodyID]*file
 	carriers []verify.Carrier // reused space
+	blockers []verify.Blocker // the same
 }
 
 // file is what the docket has on one body.
@@ -40,6 +41,7 @@ type file struct {
 	body   *track.Body
 	book   *ledger.Book
 	claims []judgedClaim // against it, oldest first
+	blocking
 
 	// Of the claims that it makes.
 	firstClaim uint64 // the number of the first that reached this member

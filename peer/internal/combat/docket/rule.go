@@ -150,7 +150,9 @@ func (d *Docket) rule(now clock.Micros, w *waiting) {
 	}
 	d.carriers = d.track.Carriers(d.carriers[:0], c.Heard, w.shooter)
 	c.Carriers = d.carriers
+	c.Blockers = d.Blockers(now, c, w.shooter)
 	ruling := d.verifier.Claim(c)
+	d.noteBlocking(now, w, &ruling)
 	ruling.Shooter = shooter
 	ruling.Digest = d.digest(c)
 	if as := d.standing(w, second); as != "" {

@@ -134,6 +134,7 @@ func (s *Shooter) foresee(now clock.Micros, own *track.Own, shot *verify.KnownSh
 	s.track.Locate(&c, now, own.Body, target)
 	c.Arrival = s.arrival(now, shot.Terms.Rules, target)
 	own.Try(&c)
+	c.Blockers = s.docket.Blockers(now, &c, own.Body)
 	ruling := s.verifier.Claim(&c)
 	// A target can play dead in its poses. Only outlived may find that its life is over.
 	if ruling.Outcome == claim.Refused && ruling.Reason != claim.ReasonWrongLife {

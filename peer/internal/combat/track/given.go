@@ -63,7 +63,9 @@ func (o *Own) take(now clock.Micros, given *claim.Pose) (claim.Pose, error) {
 	p.Alive = o.Latest.Alive
 	p.Time, _ = o.Stamp(now, p.Time) // Check has tried it
 	o.Aim = geom.Direction(p.Yaw, p.Pitch)
-	return o.track.grain.Quantise(p), nil
+	p = o.track.grain.Quantise(p)
+	o.unfold(now, &p)
+	return p, nil
 }
 
 // NoBody returns the error for a field that names no body in the room.

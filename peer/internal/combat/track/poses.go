@@ -1,6 +1,8 @@
 package track
 
 import (
+	"cmp"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/verify"
@@ -23,9 +25,11 @@ const (
 type arrivals struct {
 	breaks       uint32 // that the last one counted
 	heardAt      clock.Micros
+	firstAt      clock.Micros // when the first came with a beat
 	stalled      clock.Micros // since the last call of Stalled
 	aheadSince   clock.Micros // when they began to count a break that has not come; 0 while they do not
 	anchor       anchor
+	folds        folds
 	nextTrespass uint64 // the first stretch of movement that may be doubted again
 }
 
@@ -40,6 +44,7 @@ func (t *Track) ReceivePose(now clock.Micros, b *Body, p *claim.Pose) bool {
 		a.stalled += gap
 	}
 	a.breaks = p.Breaks
+	a.firstAt = cmp.Or(a.firstAt, now)
 	a.heardAt = now
 	t.checkMovement(now, b, p)
 	return true
@@ -58,6 +63,7 @@ func (t *Track) admit(now clock.Micros, b *Body, p *claim.Pose) bool {
 		t.room.Out.Strays++
 		return false
 	}
+	t.unfold(now, b, p)
 	return b.History.Add(p)
 }
 
@@ -129,6 +135,7 @@ func (t *Track) doubtMovement(now clock.Micros, b *Body, found verify.Trespass) 
 // ReceiveBreak takes another body's spawn, death or teleport, and reports whether it stands. quit is the life, if any,
 // that the body has ended with no new round to explain it.
 func (t *Track) ReceiveBreak(now clock.Micros, b *Body, terms *claim.Terms, p *claim.Pose) (stands bool, quit uint32) {
+	t.unfold(now, b, p)
 	if !b.admitBreak(p) {
 		t.room.Out.Strays++
 		return false, 0
