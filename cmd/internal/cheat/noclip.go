@@ -10,7 +10,7 @@ const (
 	// ghostSpeed is a share of movement.dash.
 	ghostSpeed = 0.99
 	// ghostRadius is in metres.
-	ghostRadius = 0.4
+	ghostRadius = 0.5
 	// noclip stops so many metres clear of the last wall, and shoots from there for ghostStay.
 	ghostClearance = 0.75
 	ghostStay      = 600 * ms
@@ -66,25 +66,30 @@ func (c *Client) beyondWall(p *claim.Pose) *geom.Vec {
 	for i := range c.enemies {
 		way := c.enemies[i].Position.Sub(p.Position)
 		way.Y = 0
-		there := chest.Add(way)
-		if !c.broadlyWalled(chest, there) {
+		back := geom.Ray{Origin: chest.Add(way), Direction: way.Unit().Scale(-1)}
+		wall, met := c.terms.Level.Trace(back, way.Len())
+		if !met {
 			continue
 		}
-		back := geom.Ray{Origin: there, Direction: way.Unit().Scale(-1)}
-		if wall, met := c.terms.Level.Trace(back, way.Len()); met {
-			goal := p.Position.Add(way.Unit().Scale(way.Len() - max(0, wall.Distance-ghostClearance*r.UnitsPerMetre)))
+		way = way.Unit().Scale(way.Len() - max(0, wall.Distance-ghostClearance*r.UnitsPerMetre))
+		if c.broadlyWalled(chest, chest.Add(way)) {
+			goal := p.Position.Add(way)
 			return &goal
 		}
 	}
 	return nil
 }
 
-// broadlyWalled reports whether a wall stops the whole width of a body between two points.
+// broadlyWalled reports whether a wall lies between two points, and not just its side or its top.
 func (c *Client) broadlyWalled(from, to geom.Vec) bool {
 	right, _ := geom.Across(to.Sub(from).Unit())
-	aside, scene := right.Scale(ghostRadius*c.terms.Rules.UnitsPerMetre), c.terms.Level
-	return scene.Blocked(from, to) && scene.Blocked(from.Add(aside), to.Add(aside)) &&
-		scene.Blocked(from.Sub(aside), to.Sub(aside))
+	for _, side := range [...]geom.Vec{{}, right, right.Scale(-1), {Y: 1}} {
+		aside := side.Scale(ghostRadius * c.terms.Rules.UnitsPerMetre)
+		if !c.terms.Level.Blocked(from.Add(aside), to.Add(aside)) {
+			return false
+		}
+	}
+	return true
 }
 
 // shootFromBeyond fires at the nearest head while the ghost stands beyond its wall.
