@@ -70,7 +70,6 @@ var cases = []struct {
 }
 
 func insidePartSlack(f *forged) bool { return f.By <= defaults.Stances[0].Parts[0].Slack }
-func pastAMovingBody(f *forged) bool { return f.By <= defaults.MaxRewind.Millis() }
 func insideTolerance(f *forged) bool { return f.By <= defaults.Tolerance }
 func insideMaxRewind(f *forged) bool { return f.Age <= defaults.MaxRewind }
 
@@ -82,6 +81,9 @@ func insideFireRate(f *forged) bool { return f.sinceLast >= f.weapon.Interval-20
 func insideBacktrackSlack(f *forged) bool {
 	return f.By <= (defaults.BacktrackSlack + 2*15*clock.Millisecond + 2*defaults.PoseInterval()).Millis()
 }
+
+// A body must also stay in the way until the claim arrives, which the cheat cannot know. No bot does so for a second.
+func pastAMovingBody(f *forged) bool { return f.By <= (2 * defaults.MaxRewind).Millis() }
 
 const feignedFrame = 90 * clock.Millisecond
 

@@ -10,16 +10,23 @@ import (
 )
 
 // throughMemory is how long through remembers what it drew, to tell the size of its lies.
-const throughMemory = clock.Second
+const throughMemory = 2 * clock.Second
 
-// shootThroughBodies fires at an enemy that stands behind another.
+// shootThroughBodies fires at any part of an enemy that is behind another enemy.
 func (c *Client) shootThroughBodies() {
 	muzzle := c.pose.Muzzle(c.terms.Rules)
 	for i := range c.enemies {
 		d := &c.enemies[i]
-		if chest := c.centre(d); c.screened(muzzle, chest, d) && !c.walls(d).Blocked(muzzle, chest) {
-			c.shootPoint(muzzle, chest)
-			return
+		for part := range d.StanceIn(c.terms.Rules).Parts {
+			solid := d.Solid(c.terms.Rules, part)
+			right, _ := geom.Across(solid.Centre().Sub(muzzle).Unit())
+			for _, aside := range [...]float64{0, -0.7, 0.7} {
+				at := solid.Centre().Add(right.Scale(aside * solid.Radius))
+				if c.screened(muzzle, at, d) && !c.walls(d).Blocked(muzzle, at) {
+					c.shootPoint(muzzle, at)
+					return
+				}
+			}
 		}
 	}
 }
