@@ -18,6 +18,7 @@ const (
 	FlagUnanswered    Flag = "unanswered"     // it leaves claims without a verdict
 	FlagThrough       Flag = "through"        // it claims hits through bodies that were in the way
 	FlagFolded        Flag = "folded"         // it hides its hurtboxes inside one another
+	FlagUndead        Flag = "undead"         // it walks on after its book has called it dead
 )
 
 // FlagFlood is for a member that sends more than an honest one can. Each receiver raises it on its own evidence, since

@@ -15,7 +15,7 @@ type Entry struct {
 	Target    MemberID  `json:"target"`
 	Number    uint64    `json:"number"` // counts the entries about Target, from 1, whoever is the authority
 	Authority MemberID  `json:"authority"`
-	Tenure    uint64    `json:"tenure,omitempty"` // see Terms.Tenure
+	Tenure    uint64    `json:"tenure,omitempty"` // see Terms.TenureOf
 	Kind      EntryKind `json:"kind"`
 	Life      uint32    `json:"life"`
 	Vitals              // after it

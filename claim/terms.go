@@ -1,7 +1,6 @@
 package claim
 
 import (
-	"cmp"
 	"encoding/hex"
 
 	"github.com/hitclaim/hitclaim/claim/clock"
@@ -22,10 +21,11 @@ type Terms struct {
 	Room    RoomID       `json:"room"`
 	Epoch   Epoch        `json:"epoch"`
 	Round   uint64       `json:"round"`
-	Tenure  uint64       `json:"tenure,omitempty"`  // number of the epoch in which authority last changed hands
+	Tenure  uint64       `json:"tenure,omitempty"`  // number of the epoch in which every book was last cut
 	Warming bool         `json:"warming,omitempty"` // the referee has only just joined, and is still a witness
 	Rules   *rules.Rules `json:"rules"`
 	Members []Member     `json:"members"` // longest-standing first
+	Custody []Custody    `json:"custody,omitempty"`
 	// Level is the one that the rules pin, placed as they say. It is nil if they pin none, and in terms read from a log.
 	Level *level.Scene `json:"-"`
 }
@@ -55,9 +55,6 @@ func (t *Terms) Referee() MemberID {
 	}
 	return 0
 }
-
-// Authority returns whose verdict counts for the bodies of an owner: the referee's, or else its own.
-func (t *Terms) Authority(owner MemberID) MemberID { return cmp.Or(t.Referee(), owner) }
 
 // Mode returns the mode in force. It is that of the rules, except that without its referee a room in server mode plays
 // in shooter mode.

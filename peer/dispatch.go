@@ -11,6 +11,9 @@ func (e *Engine) dispatch() {
 	for i := range out.Events {
 		e.tell(&out.Events[i])
 	}
+	for _, id := range out.Accused {
+		e.room.Accuse(id)
+	}
 	out.Clear()
 }
 

@@ -69,6 +69,12 @@ func (v roomEnv) Adopted(state *wire.State, terms *claim.Terms) {
 			e.events.push(Event{Kind: EventJoined, Member: m.ID, Terms: terms})
 		}
 	}
+	for _, held := range terms.Custody {
+		if !slices.Contains(previous.Custody, held) {
+			e.log(record.Record{Type: record.TypeCustody, At: e.now, Member: held.Member, Authority: held.Keeper, Tenure: held.Since})
+			e.events.push(Event{Kind: EventCustody, Member: held.Member, Custody: held})
+		}
+	}
 	epoch := combat.Epoch{Terms: terms, Cuts: state.Cuts, Passed: state.Passed, Links: map[claim.MemberID]*link.Link{}}
 	for _, r := range e.remotes {
 		r.setLimits(e.now, terms, r.id)

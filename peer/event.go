@@ -51,6 +51,9 @@ const (
 	// EventFlag: two members, or the referee, have seen Member cheat in the way that Flag names; Grounds has their
 	// evidence. A flood needs only this member's own. It comes once for each flag, and nothing follows unless the host kicks.
 	EventFlag EventKind = "flag"
+	// EventCustody: two members have found Member's verdicts false or missing, and another keeps its books from now on. Custody
+	// says who. It comes again when that keeper changes.
+	EventCustody EventKind = "custody"
 	// EventSettled: the round that Epoch ended, by a reset or by turning damage off, has had its last claim answered.
 	// Ledger and Bodies have the scores at that moment. If damage is off, every member has the same kills, deaths and damage in
 	// it; but if Member is not 0, that one had not answered after 15 s, and may differ.
@@ -81,6 +84,7 @@ type Event struct {
 	Bodies  []claim.BodyScore
 	Flag    claim.Flag
 	Grounds []claim.Suspicion
+	Custody claim.Custody
 	Beyond  BeyondRules
 	Missed  uint64
 	Err     error

@@ -36,3 +36,17 @@ func (g *Game) Tell(to claim.Key, m wire.Message) {
 	defer g.driver.Exit()
 	roomEnv{g.engine}.Tell(to, &m)
 }
+
+// Accuse accuses another member, with no evidence.
+func (g *Game) Accuse(id claim.MemberID) {
+	g.driver.Enter()
+	defer g.driver.Exit()
+	g.engine.room.Accuse(id)
+}
+
+// Reincarnate ends the member's life with no death, so that its next pose begins another.
+func (g *Game) Reincarnate() {
+	defer g.driver.Exit()
+	g.engine.combat.Track.StartRound(g.driver.Enter())
+	g.engine.dispatch()
+}

@@ -122,7 +122,7 @@ func (e *Engine) deliver(from *remote, d link.Delivery) {
 	case wire.KindStatus:
 		from.link.Timing.Note(d.Arrival, m.Stamps)
 		fallthrough
-	case wire.KindState, wire.KindLeave:
+	case wire.KindState, wire.KindLeave, wire.KindAccusation:
 		from.leaving = from.leaving || m.Kind == wire.KindLeave
 		if e.room.Receive(e.now, from.id, m) != nil {
 			e.stats.Malformed++

@@ -81,7 +81,9 @@ func noted(note string) func(*Logged) Reading {
 
 func (l *Logged) byTarget() bool { return l.By == cmp.Or(l.Owner, l.Claim.Target) }
 
-func (l *Logged) byWitness() bool { return !l.byTarget() && l.By != l.Terms.Referee() }
+func (l *Logged) byWitness() bool {
+	return !l.byTarget() && l.By != l.Terms.Authority(cmp.Or(l.Owner, l.Claim.Target))
+}
 
 func readFireRate(l *Logged) Reading {
 	if l.SinceLast == nil || l.Weapon == nil {

@@ -1,6 +1,8 @@
 package verify
 
 import (
+	"slices"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
@@ -111,6 +113,18 @@ func (s *Shooter) Killed(number uint32, deadline clock.Micros) {
 			l.until = min(l.until, deadline)
 		}
 	}
+}
+
+// Revive takes back the deadline of the present life, if it has that number.
+func (s *Shooter) Revive(number uint32) {
+	if s.lives[0].number == number {
+		s.lives[0].until = clock.Never
+	}
+}
+
+// Over reports whether a life had ended by a time, whatever its poses say.
+func (s *Shooter) Over(number uint32, t clock.Micros) bool {
+	return number > 0 && slices.ContainsFunc(s.lives[:], func(l life) bool { return l.number == number && t > l.until })
 }
 
 // Ending reports whether the shooter's present life has that number, and a death or a deadline.

@@ -177,6 +177,7 @@ var eventBodies = map[peer.EventKind]func(*room, *peer.Event) codec.Message{
 	peer.EventCap:         func(_ *room, e *peer.Event) codec.Message { return &capEvent{e.Member, e.PastCap} },
 	peer.EventBeyondRules: func(_ *room, e *peer.Event) codec.Message { return &e.Beyond },
 	peer.EventFlag:        func(_ *room, e *peer.Event) codec.Message { return &flagEvent{e.Member, e.Flag, e.Grounds} },
+	peer.EventCustody:     func(_ *room, e *peer.Event) codec.Message { return &e.Custody },
 	peer.EventSettled: func(_ *room, e *peer.Event) codec.Message {
 		return &settledEvent{e.Epoch, e.Member, e.Ledger, e.Bodies}
 	},

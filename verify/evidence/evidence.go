@@ -40,6 +40,7 @@ var thresholds = map[claim.Flag]threshold{
 	claim.FlagUnanswered:    {4, 16},
 	claim.FlagThrough:       {3, 256},
 	claim.FlagFolded:        {8, 64},
+	claim.FlagUndead:        {3, 16},
 }
 
 // Threshold returns the rate at which a member comes to suspect another: so many bad samples among so many in a row.
@@ -90,6 +91,11 @@ func (o *Observer) Add(r *record.Record) []claim.Suspicion {
 		o.addRuling(r)
 	case record.TypeDoubt:
 		d := &r.Doubt
+		// A member in custody can give its custodian other poses than the witnesses, and so make true verdicts look false.
+		ofVerdict := d.Flag == claim.FlagFalseVerdicts || d.Flag == claim.FlagUnanswered
+		if ofVerdict && o.terms != nil && o.Owner(d.Target) != r.Member && o.terms.CustodyOf(o.Owner(d.Target)) != nil {
+			break
+		}
 		if s := o.series(charge{r.Member, d.Flag}, o.Owner(cmp.Or(d.Shooter, d.On.Field()))); s != nil && !d.Excused {
 			s.of = max(s.of, d.Stretch, s.bad+1)
 			o.blame(charge{r.Member, d.Flag}, s)
@@ -155,9 +161,9 @@ func (o *Observer) addBlocked(shooter claim.MemberID, f *verify.Figures) {
 }
 
 func (o *Observer) awaitVerdict(shooter, target claim.MemberID) {
-	if o.terms != nil {
-		o.sample(o.terms.Authority(target), claim.FlagFalseVerdicts, shooter, false)
-		o.sample(o.terms.Authority(target), claim.FlagUnanswered, shooter, false)
+	if o.terms != nil && o.terms.Authority(target) == target {
+		o.sample(target, claim.FlagFalseVerdicts, shooter, false)
+		o.sample(target, claim.FlagUnanswered, shooter, false)
 	}
 }
 

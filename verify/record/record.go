@@ -60,6 +60,11 @@ const (
 	TypeDoubt Type = "doubt"
 	// TypeFlag is a flag that was raised against Member in play: Grounds.
 	TypeFlag Type = "flag"
+	// TypeAccusation is the writer's call for Member's books to be put in custody. Doubt is the last piece of its evidence.
+	TypeAccusation Type = "accusation"
+	// TypeCustody says that Member's books are in the custody of Authority, from the epoch numbered Tenure. The terms name the
+	// accusers, and a handover follows for each book.
+	TypeCustody Type = "custody"
 	// TypeReport is what the writer's game, by hit registration of its own, made of a shot: the Shooter and the Number or
 	// Tag of Shot, and the Damage to Member, which is 0 for nobody.
 	TypeReport Type = "report"
@@ -148,6 +153,7 @@ type Deed struct {
 //	false_verdicts  a dispute of a verdict, with Reason   its damage, and the writer's
 //	false_verdicts  with no Shooter, an entry's sums      health plus armour after it, and the most there can be
 //	unanswered      a claim that got no verdict           0, and the writer's damage
+//	undead          a life that went on after its death   milliseconds since its owner had the entry
 //	replay          a claim that came again
 //	speed           a stretch of movement                 units a second
 //	teleport        a step, or a forbidden teleport       units; for one that came too soon, milliseconds

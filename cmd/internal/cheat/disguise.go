@@ -13,10 +13,10 @@ type mask struct{ life, breaks uint32 }
 func (c *Client) disguise(o *tamper.Outgoing) (send bool) {
 	switch m := &c.mask; {
 	case o.Pose != nil:
-		// The first spawn may have had nobody to go to. A referee counts the deaths, and under one only a new life can
-		// do damage again.
+		// The first spawn may have had nobody to go to. A referee or a custodian counts the deaths, and under one only
+		// a new life can do damage again.
 		p := o.Pose
-		if p.Alive && (m.life == 0 || (p.Life > m.life && c.terms.Referee() != 0)) {
+		if p.Alive && (m.life == 0 || (p.Life > m.life && c.terms.Authority(c.id) != c.id)) {
 			*m = mask{p.Life, p.Breaks}
 		}
 		hidden := o.Break && p.Breaks != m.breaks

@@ -70,12 +70,12 @@ func (c *Combat) expire(now clock.Micros) {
 	}
 }
 
-// receiveBodies takes an owner's word on its added bodies, or the referee's on anyone's. A referee passes that word on, so
-// that no entry of its own has to wait for it.
+// receiveBodies takes an owner's word on its added bodies, or that of whoever keeps their books in its place. That member passes
+// the word on, so that no entry of its own has to wait for it.
 func (c *Combat) receiveBodies(now clock.Micros, from *roster.Member, m *wire.Message) {
-	refereeing := c.Roster.TermsOrPresent(m.Epoch).Referee() == from.ID
+	terms := c.Roster.TermsOrPresent(m.Epoch)
 	for _, a := range m.Bodies {
-		if a.Owner != from.ID && !refereeing {
+		if a.Owner != from.ID && terms.Authority(a.Owner) != from.ID {
 			c.Roster.Out.Strays++
 			continue
 		}
@@ -103,7 +103,7 @@ func (c *Combat) receiveBody(now clock.Micros, a wire.Added) {
 	default:
 		return
 	}
-	if c.Roster.Refereeing() {
+	if c.Roster.Referees(b.Owner) {
 		c.Track.Announce(b)
 	}
 	c.Docket.RefusePremature(now, b.ID)

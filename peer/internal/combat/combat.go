@@ -9,7 +9,8 @@
 //	classic  the modes without claims
 //	shooter  this member's shots, swings and flights
 //
-// bodies.go adds and drops bodies, inbox.go reads each member's messages in order, and rounds.go settles a round that has ended.
+// bodies.go adds and drops bodies, handover.go passes books on, inbox.go reads each member's messages in order, and rounds.go
+// settles a round that has ended.
 package combat
 
 import (
@@ -75,13 +76,13 @@ func (c *Combat) Adopt(now clock.Micros, e Epoch) {
 		}
 	}
 	passed := c.pass(now, e.Passed)
-	if terms.Tenure == terms.Epoch.Number {
-		c.handOver(now, e.Cuts)
-	}
+	c.handOver(now, previous, e.Cuts)
 	c.restart(now, passed)
 	c.review(now)
-	if referee := room.Member(terms.Referee()); referee != nil {
-		referee.WasReferee = true
+	for _, m := range terms.Members {
+		if keeper := room.Member(terms.Authority(m.ID)); keeper != nil && keeper.ID != m.ID {
+			keeper.KeptOthers = true
+		}
 	}
 	for _, m := range room.Others[known:] {
 		c.Introduce(m.ID)
@@ -111,23 +112,6 @@ func (c *Combat) Remove(now clock.Micros, id claim.MemberID, cut uint64, settled
 	delete(c.inboxes, id)
 }
 
-// handOver begins a tenure. Every book goes back to the host's cut, and its new keeper answers the claims that are open
-// there. The room adopts no later epoch of a tenure without the one that has the cuts.
-func (c *Combat) handOver(now clock.Micros, cuts []wire.Cut) {
-	for _, book := range c.Ledger.Books {
-		c.Ledger.Cut(now, book, cuts)
-		c.Docket.Reopen(now, book)
-	}
-	c.reopenRound()
-	for _, book := range c.Ledger.Books {
-		if c.Ledger.Keeps(book.Body) {
-			c.Ledger.TakeOver(book)
-			c.Docket.AnswerOpen(now, book)
-			c.Ledger.FollowSpawn(now, book)
-		}
-	}
-}
-
 // Introduce tells a member what it needs in place of the past.
 func (c *Combat) Introduce(to claim.MemberID) {
 	c.Track.Introduce(to)
@@ -151,6 +135,7 @@ func (c *Combat) Advance(now clock.Micros) {
 	c.Shooter.Advance(now)
 	c.Docket.Advance(now)
 	c.Ledger.Repair(now)
+	c.Ledger.WatchTheDead(now)
 	c.settleRound(now)
 	c.expire(now)
 }
@@ -169,7 +154,7 @@ func (c *Combat) Spawn(now clock.Micros, own *track.Own, p claim.Pose) error {
 
 // Fired judges the shot that a body has just fired, in a mode without claims, if this member keeps a book that it can touch.
 func (c *Combat) Fired(now clock.Micros, own *track.Own) {
-	if shot := own.Known(own.Shots); c.Track.HasAdded() || shot.Hurts(own.Identity()) {
+	if shot := own.Known(own.Shots); c.Track.HasAdded() || c.Roster.HasWards() || shot.Hurts(own.Identity()) {
 		c.classic.Shot(now, now, own.Body, shot, roster.ModeOf(shot).Once)
 	}
 }

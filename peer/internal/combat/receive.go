@@ -65,7 +65,9 @@ func (c *Combat) route(now, arrival clock.Micros, from *roster.Member, m *wire.M
 	case wire.KindDisown:
 		c.Docket.ReceiveDisowning(now, from, m)
 	case wire.KindBook:
-		c.Ledger.ReceiveTotals(now, from, m)
+		if cut := c.Ledger.ReceiveTotals(now, from, m); cut != nil {
+			c.Docket.Reopen(now, cut)
+		}
 	case wire.KindBreak:
 		c.receiveBreak(now, book, m)
 	case wire.KindReload, wire.KindSupply:

@@ -124,7 +124,7 @@ func (r *Room) reconsider(now clock.Micros) {
 			r.outgrown("its state holds a value that this version does not know")
 			return
 		}
-		if !fits(o.state, r.id, r.self, r.key) {
+		if !fits(o.state, r.id, r.self, r.key) || !r.charges.allows(r.state, o.state) {
 			continue
 		}
 		parsed, err := r.epochs.parseRules(o.state)
@@ -175,6 +175,7 @@ func (r *Room) adopt(now clock.Micros, o offer, parsed *rules.Rules, scene *leve
 	r.epochs.begin(now, o, termsOf(r.state, parsed, scene))
 	r.watched.follow(now, r.state, r.self)
 	r.lost.follow(now, r.state)
+	r.charges.follow(r.state)
 	r.env.Adopted(r.state, r.Terms())
 }
 

@@ -158,6 +158,7 @@ func (r *Room) publishWith(now clock.Micros, s *wire.State, given *rules.Rules) 
 // sendAndAdopt sends first, so that a joiner's link starts with the state that explains what follows.
 func (r *Room) sendAndAdopt(now clock.Micros, s *wire.State, parsed *rules.Rules, scene *level.Scene) {
 	r.seatReferee(now, s, parsed)
+	r.seatCustodian(now, s)
 	signed := wire.Message{Kind: wire.KindState, Data: r.codec.EncodeState(nil, s)}
 	_ = r.codec.DecodeState(signed.Data, s) // so that any figure that the wire cut short is the same here
 	copy(signed.Signature[:], ed25519.Sign(r.config.Key, signedBytes(signed.Data)))

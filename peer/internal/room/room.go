@@ -3,7 +3,8 @@
 // The host, who is the longest-standing member, publishes the whole state of the room as a signed, numbered epoch
 // (host.go, state.go). Others adopt it, and pass it on to whoever falls behind (epochs.go). Joiners ask with an invite
 // (join.go). The host removes those who leave or fall silent, and the next in line takes over from a host that does
-// (watch.go). After a partition, the lighter side joins the heavier (heal.go).
+// (watch.go). After a partition, the lighter side joins the heavier (heal.go). A member whose verdicts are false loses its
+// books (custody.go).
 package room
 
 import (
@@ -74,6 +75,7 @@ type Room struct {
 	watched watchlist
 	lost    lostList
 	levels  levels
+	charges charges
 }
 
 // New returns a room that is not yet entered: Create or Join comes next.
@@ -159,6 +161,7 @@ func (r *Room) Advance(now clock.Micros) {
 		r.epochs.expire(now)
 		r.removeGone(now)
 		r.endWarmUp(now)
+		r.enforceCustody(now)
 		for _, f := range r.lost.due(now, r.state) {
 			r.call(f)
 		}
@@ -178,6 +181,8 @@ func (r *Room) Receive(now clock.Micros, from claim.MemberID, m *wire.Message) e
 		if stuck && !r.hosting() { // the host died before its copy got through, or cannot reach the member
 			r.passOn(from)
 		}
+	case m.Kind == wire.KindAccusation:
+		r.receiveAccusation(m.Accusation)
 	case m.Kind == wire.KindLeave:
 		r.watched.markGone(now, from, claim.Left)
 	}

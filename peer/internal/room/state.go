@@ -68,6 +68,7 @@ func fits(s *wire.State, room claim.RoomID, self claim.MemberID, key claim.Key) 
 func termsOf(s *wire.State, parsed *rules.Rules, scene *level.Scene) *claim.Terms {
 	terms := &claim.Terms{
 		Room: s.Room, Epoch: s.Epoch, Round: s.Round, Tenure: s.Tenure, Warming: s.Warming, Rules: parsed, Level: scene,
+		Custody: s.Custody,
 	}
 	for _, m := range s.Members {
 		terms.Members = append(terms.Members, m.Member)

@@ -62,6 +62,31 @@ func (b *Sum) Fold(e *claim.Entry) {
 	b.Taken = claim.Points(b.Taken + e.Verdict.Harm())
 }
 
+// Unfold takes back the last entry, given the one before it.
+func (b *Sum) Unfold(e, before *claim.Entry) {
+	b.Entries = before.Number
+	b.Life = before.Life
+	b.Vitals = before.Vitals
+	if e.Died {
+		b.Deaths--
+	}
+	b.Credits.Retract(e)
+	b.Taken = claim.Points(max(0, b.Taken-e.Verdict.Harm()))
+}
+
+// Retract takes back what an entry has added.
+func (cs Credits) Retract(e *claim.Entry) {
+	i, less := cs.find(e.Verdict.Shooter), creditOf(e)
+	if i < 0 {
+		return
+	}
+	if less.Answered > 0 {
+		cs[i].Answered = min(cs[i].Answered, less.Answered-1)
+	}
+	cs[i].Kills -= min(cs[i].Kills, less.Kills)
+	cs[i].Damage = claim.Points(max(0, cs[i].Damage-less.Damage))
+}
+
 // creditOf gives a body nothing for what it does to itself.
 func creditOf(e *claim.Entry) Credit {
 	credit := Credit{Shooter: e.Verdict.Shooter, Answered: e.Verdict.Claim}

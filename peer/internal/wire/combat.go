@@ -18,7 +18,7 @@ var (
 	flags      = []claim.Flag{
 		claim.FlagForgedShots, claim.FlagForgedClaims, claim.FlagMovedTargets, claim.FlagBacktrack, claim.FlagReplay,
 		claim.FlagSpeed, claim.FlagTeleport, claim.FlagFalseVerdicts, claim.FlagUnanswered,
-		claim.FlagNoclip, claim.FlagThrough, claim.FlagFolded,
+		claim.FlagNoclip, claim.FlagThrough, claim.FlagFolded, claim.FlagUndead,
 	}
 )
 
@@ -36,6 +36,7 @@ func (c *Codec) Digest(shot *claim.Shot, cl *claim.Claim) (d claim.Digest) {
 	c.write(c.scratch[:0])
 	if shot != nil {
 		c.shot(shot)
+		c.out = append(c.out, shot.Weapon...) // a pickup, of which the shooter may have told only some
 	}
 	c.claim(cl)
 	c.scratch = c.out

@@ -37,7 +37,8 @@ const (
 const (
 	KindState Kind = iota + 16 // Data (an encoded State), Signature
 	KindLeave
-	KindData // Data
+	KindData       // Data
+	KindAccusation // Accusation
 )
 
 // More messages of combat.
@@ -93,7 +94,8 @@ type Message struct {
 	Final    bool
 	Bodies   []Added
 
-	Suspicion claim.Suspicion // By is not sent: it is the sender
+	Suspicion  claim.Suspicion // By is not sent: it is the sender
+	Accusation Accusation
 
 	Data      []byte // points into the bytes that were decoded
 	Signature [ed25519.SignatureSize]byte
@@ -191,6 +193,8 @@ func (c *Codec) message(m *Message) {
 		c.bytes(&m.Data, MaxMessage)
 		c.array(m.Signature[:])
 	case KindLeave:
+	case KindAccusation:
+		c.accusation(&m.Accusation)
 	case KindData:
 		c.bytes(&m.Data, MaxData)
 	case KindJoin:

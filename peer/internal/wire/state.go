@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"crypto/ed25519"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/totals"
@@ -29,7 +31,7 @@ type State struct {
 	// Settled has the last entries about the members that this epoch removes: their own, up to the cut, and then the
 	// host's verdicts on the claims that they left open.
 	Settled []claim.Entry
-	// Tenure is the number of the last epoch in which authority changed hands. That epoch has the host's Cuts.
+	// Tenure is the number of the last epoch in which every book was cut. That epoch has the host's Cuts.
 	Tenure  uint64
 	Cuts    []Cut
 	Warming bool // see claim.Terms
@@ -37,6 +39,15 @@ type State struct {
 	Passed []Passed
 	// Earned is the added bodies' share of the books of members who have gone.
 	Earned totals.Credits
+	// Custody rests on Accusations, which has two against each of its members, and against any former one that was in it.
+	Custody     []claim.Custody
+	Accusations []Accusation
+}
+
+// Accusation is one daemon's signed word that another's verdicts are false or missing.
+type Accusation struct {
+	Accused, By claim.Key
+	Signature   [ed25519.SignatureSize]byte
 }
 
 // Passed is an added body with its last owner.
@@ -109,6 +120,20 @@ func (c *Codec) state(s *State) {
 		unsigned(c, &p.Resume, maxCount/2)
 	})
 	c.credits(&s.Earned)
+	list(c, &s.Custody, claim.MaxMembers, func(c *Codec, custody *claim.Custody) {
+		c.id(&custody.Member)
+		c.id(&custody.Keeper)
+		c.count(&custody.Since)
+		c.id(&custody.By[0])
+		c.id(&custody.By[1])
+	})
+	list(c, &s.Accusations, 2*(claim.MaxMembers+MaxFormer), (*Codec).accusation)
+}
+
+func (c *Codec) accusation(a *Accusation) {
+	c.array(a.Accused[:])
+	c.array(a.By[:])
+	c.array(a.Signature[:])
 }
 
 // nestedEntry codes an entry as a bin, so that it can gain fields at its end as it can in a message.

@@ -90,7 +90,7 @@ func (j *Judge) Shot(now, arrival clock.Micros, by *track.Body, shot *verify.Kno
 			j.apply(now, own, &c, j.verifier.Shot(&c, mode.Judge))
 			settled = true
 		}
-		if shot.Fault == "" && (!settled || j.track.HasAdded() || by == own.Body) {
+		if shot.Fault == "" && (!settled || j.track.HasAdded() || j.room.HasWards() || by == own.Body) {
 			j.start(now, arrival, by, shot, &link, settled)
 		}
 	}
@@ -226,7 +226,7 @@ func (j *Judge) newCase(now, arrival clock.Micros, by *track.Body, shot *verify.
 
 // apply logs a ruling that no claim asked for. Only damage is entered in the ledger.
 func (j *Judge) apply(now clock.Micros, target *ledger.Book, c *verify.Case, ruling verify.Ruling) {
-	if ruling.Damage > 0 && c.Shot.Terms.Tenure < j.room.Terms.Tenure && target.MayHave(c.Shot) {
+	if ruling.Damage > 0 && c.Shot.Epoch.Number < j.ledger.Tenure(target.Body) && target.MayHave(c.Shot) {
 		return
 	}
 	j.room.Observe(&record.Record{Type: record.TypeRuling, At: c.Heard, As: record.Authority, Claim: c.Claim, Ruling: ruling})

@@ -8,7 +8,6 @@ import (
 	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
-	"github.com/hitclaim/hitclaim/verify/record"
 )
 
 // A witness asks the keeper about a claim that has waited too long, since the shooter may have kept it back. A claim that
@@ -16,7 +15,7 @@ import (
 const (
 	// askAfter is how long a claim may lack its verdict before the keeper is asked, and unansweredAfter how long after
 	// that. Both start afresh whenever the keeper has been silent for quietLink.
-	askAfter        = 1500 * clock.Millisecond
+	askAfter        = clock.Second
 	unansweredAfter = 3 * clock.Second
 	quietLink       = 300 * clock.Millisecond
 	// A keeper is also excused while it has acknowledged nothing for deafLink, or has yet to hear that it is the keeper.
@@ -43,7 +42,7 @@ func (d *Docket) Advance(now clock.Micros) {
 func (d *Docket) chase(now clock.Micros, f *file) {
 	keeper := d.room.Member(d.ledger.Keeper(f.body).Member())
 	quiet := keeper == d.room.Self || keeper.Silence(now) > quietLink ||
-		(keeper.Epoch() < d.room.Terms.Tenure && now < d.room.TenureAt+longestExcuse)
+		(keeper.Epoch() < d.ledger.Tenure(f.body) && now < d.room.TenureAt+longestExcuse)
 	deaf := !quiet && keeper.Stall(now) > deafLink
 	for i := range f.claims {
 		switch c := &f.claims[i]; {
@@ -57,13 +56,17 @@ func (d *Docket) chase(now clock.Micros, f *file) {
 		case quiet || (deaf && now < c.judgedAt+longestExcuse):
 			c.askAt = now + unansweredAfter
 		case now < c.askAt:
+		case c.state == judged && !keeper.TakeQuestion(now):
 		case c.state == judged:
 			c.state = asked
 			c.askAt = now + unansweredAfter
 			d.refer(keeper.ID, wire.KindQuestion, f, c.Shooter, c.Claim)
+		case f.body.Gone != "" || f.book.Totals.Answered(c.Shooter, c.Claim): // it may have had the number long before
+			c.state = unanswered
+			d.doubtSilence(now, f, c, roster.Denied, false)
 		default:
 			c.state = unanswered
-			d.doubtSilence(now, f, c, false)
+			d.doubtSilence(now, f, c, roster.Blatant, false)
 		}
 	}
 }
@@ -72,14 +75,6 @@ func (d *Docket) chase(now clock.Micros, f *file) {
 func (d *Docket) refer(to claim.MemberID, kind wire.Kind, target *file, shooter claim.MemberID, number uint64) {
 	d.room.Out.Send(to, outbox.Reliable, &wire.Message{
 		Kind: kind, Member: shooter, Claim: claim.Claim{Target: target.body.ID.Field(), Number: number},
-	})
-}
-
-// doubtSilence holds it against a keeper that a claim got no verdict. It is excused if it says that the claim never came.
-func (d *Docket) doubtSilence(now clock.Micros, f *file, c *judgedClaim, excused bool) {
-	d.room.Doubt(now, d.ledger.Keeper(f.body).Member(), record.Doubt{
-		Flag: claim.FlagUnanswered, Shooter: c.Shooter, Shot: c.Shot, Claim: c.Claim, Target: f.body.ID.Field(),
-		Limit: c.Damage, Excused: excused,
 	})
 }
 
@@ -112,7 +107,7 @@ func (d *Docket) ReceiveDisowning(now clock.Micros, from *roster.Member, m *wire
 		return
 	}
 	c.state = unanswered
-	d.doubtSilence(now, f, c, true)
+	d.doubtSilence(now, f, c, roster.Denied, true)
 	// This member's own claim would have come before its question, so it is from before the keeper joined.
 	if c.own && !c.told {
 		d.giveUp(f, c, claim.ReasonTooOld)

@@ -8,8 +8,8 @@
 //	             ↓        ↑
 //	           asked → unanswered
 //
-// A cut that voids its verdict takes it back to judged. rule.go takes a claim as far as judged, verdict.go to answered or
-// disputed, and ask.go to asked and unanswered. handover.go is for a change of keeper, and for a body that goes.
+// A cut that voids its verdict takes it back to judged. rule.go takes a claim as far as judged, verdict.go to answered,
+// dispute.go to disputed, and ask.go to asked and unanswered. handover.go is for a change of keeper, and for a body that goes.
 package docket
 
 import (

@@ -196,7 +196,7 @@ func (d *Docket) keepRuling(now clock.Micros, w *waiting, ruling *verify.Ruling)
 	c := judgedClaim{
 		Verdict: ruling.Verdict, piercing: ruling.Piercing, life: w.Claim.Life, own: d.track.Owns(w.shooter),
 		proof: proofOf(&w.Case, ruling), judgedAt: now, answeredAt: now,
-		nearCut: now < book.ReplacedAt+overtaking || w.Shot == nil || w.Shot.Epoch.Number < d.room.Terms.Tenure,
+		nearCut: now < book.ReplacedAt+overtaking || w.Shot == nil || w.Shot.Epoch.Number < d.ledger.Tenure(book.Body),
 	}
 	c.source = w.Claim.Origin
 	if w.Shot != nil && w.Shot.Weapon != nil && w.Shot.Weapon.Kind == rules.Hitscan {

@@ -6,6 +6,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/verify"
 )
 
@@ -67,6 +68,7 @@ type judgedClaim struct {
 type proof struct {
 	sure                        bool
 	adjacent                    bool // no pose lies between the two cited, so the target's history is the same as the copy
+	blade                       bool
 	cited, rewindCap, maxRewind clock.Micros
 }
 
@@ -75,7 +77,7 @@ func proofOf(c *verify.Case, r *verify.Ruling) proof {
 		return proof{}
 	}
 	return proof{
-		sure: true, adjacent: c.Claim.To-c.Claim.From <= 1,
+		sure: true, adjacent: c.Claim.To-c.Claim.From <= 1, blade: c.Shot.Weapon.Kind == rules.Melee,
 		cited: c.Claim.Time, rewindCap: r.Figures.RewindCap, maxRewind: c.Shot.Terms.Rules.MaxRewind,
 	}
 }

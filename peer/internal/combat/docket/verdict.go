@@ -5,7 +5,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
-	"github.com/hitclaim/hitclaim/verify/record"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
 
 // enter writes a verdict in a book that this member keeps.
@@ -20,13 +20,18 @@ func (d *Docket) enter(now clock.Micros, f *file, v claim.Verdict, piercing floa
 
 // ReceiveEntry takes an entry from another member, who should be its keeper.
 func (d *Docket) ReceiveEntry(now clock.Micros, from *roster.Member, e *claim.Entry) {
-	switch {
+	switch f := d.file(e.Target.Body()); {
 	case e.Authority != from.ID:
 		d.room.Out.Strays++
-	case e.Tenure < d.room.Terms.Tenure:
-		d.receiveOvertaken(from, e)
-	case d.ledger.Sent(from, e.Target.Body(), e.Tenure) != nil:
-		d.take(now, d.file(e.Target.Body()), e)
+	case f == nil:
+	case e.Tenure < d.ledger.Tenure(f.body):
+		d.receiveOvertaken(from, f, e)
+	case d.ledger.Sent(from, f.body.ID, e.Tenure) != nil:
+		if f.book.AwaitsCut { // the custodian heard of the body only after it took over
+			d.ledger.TakeCut(now, f.book, wire.Cut{})
+			d.Reopen(now, f.book)
+		}
+		d.take(now, f, e)
 	}
 }
 
@@ -79,51 +84,15 @@ func (d *Docket) answer(now clock.Micros, f *file, c *judgedClaim, e *claim.Entr
 		return
 	}
 	c.state = answered
-	switch v := &e.Verdict; {
-	case !c.proof.sure || e.Authority == d.room.Self.ID:
-	case v.Digest != c.Digest: // either the shooter told them different things, or the keeper pretends so
+	if c.proof.sure && e.Authority != d.room.Self.ID && d.dispute(now, f, c, e) {
 		c.state, c.wasDisputed = disputed, true
-		d.doubtSilence(now, f, c, false)
-	case v.Damage > 0 && v.Heals != c.Heals,
-		(v.Damage < c.Damage || (c.Heals && v.Damage > c.Damage)) && d.clearlyWrong(now, f, c, e):
-		c.state, c.wasDisputed = disputed, true
-		d.room.Doubt(now, e.Authority, record.Doubt{
-			Flag: claim.FlagFalseVerdicts, Shooter: c.Shooter, Shot: c.Shot, Claim: c.Claim, Target: e.Target,
-			Reason: v.Reason, Measured: v.Damage, Limit: c.Damage,
-		})
-	}
-}
-
-// clearlyWrong reports whether the reason for a different verdict cannot be so. It goes by the verdict's own age for the
-// claim, of which a witness has only an estimate.
-func (d *Docket) clearlyWrong(now clock.Micros, f *file, c *judgedClaim, e *claim.Entry) bool {
-	latest := now // that the target's clock can read
-	if !d.track.Owns(f.body) {
-		latest = f.body.Owner.Link(now).ClockLimit
-	}
-	v, p := &e.Verdict, &c.proof
-	impossible := v.Age > latest-p.cited
-	switch v.Reason {
-	case claim.ReasonTooOld:
-		return v.Age <= p.maxRewind || impossible
-	case claim.ReasonRewindCap, claim.ReasonCovered:
-		return v.Age <= p.rewindCap || impossible
-	case claim.ReasonWrongLife: // the life lasts, by the target's own account
-		return f.body.LastBreak.Alive && f.body.LastBreak.Life == c.life && e.Life == c.life && e.Health > 0
-	case claim.ReasonTolerance, claim.ReasonExactView:
-		return p.adjacent
-	default:
-		// A few reasons rest on what the keeper alone has measured. They are disputed all the same, or a liar would pick
-		// one; no honest keeper finds them in two honest shooters at a rate.
-		return true
 	}
 }
 
 // receiveOvertaken takes an entry that a cut has overtaken. If the host had it, it is in the totals already, but the game
 // that made the claim is still waiting for it.
-func (d *Docket) receiveOvertaken(from *roster.Member, e *claim.Entry) {
-	f := d.file(e.Target.Body())
-	if f == nil || (from != f.body.Owner && !from.WasReferee) {
+func (d *Docket) receiveOvertaken(from *roster.Member, f *file, e *claim.Entry) {
+	if from != f.body.Owner && !from.KeptOthers {
 		return
 	}
 	if c := f.find(e.Verdict.Shooter, e.Verdict.Claim); c != nil && c.own && c.hasVerdict() && !c.told {

@@ -32,7 +32,7 @@ func (l *Ledger) Cuts() (cuts []wire.Cut) {
 		if b.Totals.Entries == 0 && b.Spoils.Entries == 0 {
 			continue
 		}
-		cut := wire.Cut{Member: b.Body.ID.Field(), Book: l.credible(b), Spoils: b.Spoils.Clone()}
+		cut := wire.Cut{Member: b.Body.ID.Field(), Book: l.credible(b, &b.Totals), Spoils: b.Spoils.Clone()}
 		if b.Body.Added() {
 			cut.Book.Credits = cut.Book.Credits[max(0, len(cut.Book.Credits)-latestShooters):]
 			for i, credit := range cut.Book.Credits { // or one owner's books could make an epoch too long to send
@@ -44,9 +44,9 @@ func (l *Ledger) Cuts() (cuts []wire.Cut) {
 	return cuts
 }
 
-// credible returns a book's totals, less what they cannot be.
-func (l *Ledger) credible(b *Book) totals.Sum {
-	t, full := b.Totals.Clone(), l.fullVitals(b)
+// credible returns some totals of a book, less what they cannot be.
+func (l *Ledger) credible(b *Book, sum *totals.Sum) totals.Sum {
+	t, full := sum.Clone(), l.fullVitals(b)
 	t.Entries = min(t.Entries, mostEntries)
 	if b.Body.LastBreak.Number > 0 {
 		t.Life = min(t.Life, b.Body.LastBreak.Life)
@@ -62,7 +62,7 @@ func (l *Ledger) credible(b *Book) totals.Sum {
 	return t
 }
 
-// Cut begins a book's new tenure at the host's cut. A book that has none there starts empty.
+// Cut begins a book's new tenure at its cut. A book that has none starts empty.
 func (l *Ledger) Cut(now clock.Micros, b *Book, cuts []wire.Cut) {
 	var cut totals.Sum
 	b.Spoils = totals.Spoils{}
@@ -71,11 +71,14 @@ func (l *Ledger) Cut(now clock.Micros, b *Book, cuts []wire.Cut) {
 			cut, b.Spoils = c.Book, c.Spoils.Clone()
 		}
 	}
-	terms, known := l.room.Terms, l.credible(b)
-	b.tenure = tenure{Voided: known.Outdo(&b.Voided), provisional: true, blows: b.blowsUpTo(cut.Entries, terms.Tenure)}
+	number, known := l.Tenure(b.Body), l.credible(b, &b.Totals)
+	b.tenure = tenure{Voided: known.Outdo(&b.Voided), provisional: true, blows: b.blowsUpTo(cut.Entries, number)}
+	if last := &b.Body.LastBreak; last.Alive && (cut.Life < last.Life || cut.Health > 0) { // the cut may have voided its death
+		b.Body.Revive(last.Life)
+	}
 	l.replace(now, b, &cut)
 	l.room.Out.Log(&record.Record{
-		Type: record.TypeHandover, At: now, Member: b.Body.ID.Field(), Cut: cut.Entries, Tenure: terms.Tenure,
+		Type: record.TypeHandover, At: now, Member: b.Body.ID.Field(), Cut: cut.Entries, Tenure: number,
 		Authority: l.Keeper(b.Body).Member(),
 	})
 }
@@ -121,5 +124,5 @@ func (b *Book) blowsUpTo(cut, tenure uint64) blows {
 
 // MayHave reports whether a shot from an earlier tenure may have done its damage to the body already.
 func (b *Book) MayHave(shot *verify.KnownShot) bool {
-	return shot.Terms.Tenure < b.blows.blindBefore || slices.Contains(b.blows.shots, blow{shot.Shooter.Body(), shot.Number})
+	return shot.Epoch.Number < b.blows.blindBefore || slices.Contains(b.blows.shots, blow{shot.Shooter.Body(), shot.Number})
 }

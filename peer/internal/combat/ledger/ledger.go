@@ -1,8 +1,8 @@
 // Package ledger keeps this member's copy of every body's book.
 //
-// A book has one keeper at a time, who alone writes its entries and numbers them: the body's owner or, while the room has
-// one, the referee. write.go is the keeper's side, and receive.go everyone else's. cut.go passes books from one keeper to
-// the next.
+// A book has one keeper at a time, who alone writes its entries and numbers them: the body's owner, the room's referee,
+// or a custodian. write.go is the keeper's side, and receive.go everyone else's. cut.go passes books from one keeper to
+// the next, and custody.go takes them from a liar.
 package ledger
 
 import (
@@ -60,11 +60,17 @@ type tenure struct {
 	Inherited totals.Sum
 
 	provisional bool // the new keeper has yet to send its totals
-	blows       blows
+	// AwaitsCut is set from the epoch that names the book's custodian until that member's cut has come.
+	AwaitsCut bool
+	blows     blows
+	lie       lie
+	// spawnRound is the round of the last spawn that was folded in this tenure, or 0.
+	spawnRound uint64
 
 	// Of the keeper alone.
 	repaired uint64 // entries up to this number have been sent reliably
 	repairAt clock.Micros
+	haunting haunting
 }
 
 // New returns a ledger with the book of this member's body.
@@ -105,6 +111,9 @@ func (l *Ledger) Keeper(body *track.Body) Keeper {
 	return Keeper(l.room.Terms.Authority(body.Owner.ID))
 }
 
+// Tenure returns the number of the epoch in which a body's book was last cut.
+func (l *Ledger) Tenure(body *track.Body) uint64 { return l.room.Terms.TenureOf(body.Owner.ID) }
+
 // Keeps reports whether this member keeps a body's book.
 func (l *Ledger) Keeps(body *track.Body) bool { return l.Keeper(body).Member() == l.room.Self.ID }
 
@@ -136,9 +145,9 @@ func (l *Ledger) Earned() map[claim.MemberID]claim.Tally {
 	return earned
 }
 
-// Referee adds to a case what only a referee knows. It does nothing at any other member.
+// Referee adds to a case what only a referee or a custodian knows. It does nothing at any other member.
 func (l *Ledger) Referee(now clock.Micros, c *verify.Case, shooter *track.Body, target *Book) {
-	if !l.room.Refereeing() {
+	if !l.room.Referees(target.Body.Owner) {
 		return
 	}
 	r, toTarget := l.room.Terms.Rules, target.Body.Owner.Link(now)

@@ -18,9 +18,9 @@ import (
 func (l *Ledger) Sent(from *roster.Member, about claim.BodyID, tenure uint64) *Book {
 	b := l.Book(about)
 	switch {
-	case b == nil || tenure < l.room.Terms.Tenure:
+	case b == nil || tenure < l.Tenure(b.Body):
 		return nil
-	case tenure > l.room.Terms.Tenure || l.Keeper(b.Body).Member() != from.ID:
+	case tenure > l.Tenure(b.Body) || l.Keeper(b.Body).Member() != from.ID:
 		l.room.Out.Strays++
 		return nil
 	}
@@ -76,16 +76,17 @@ func (l *Ledger) Take(now clock.Micros, b *Book, e *claim.Entry) {
 func (l *Ledger) keep(now clock.Micros, b *Book, e *claim.Entry) {
 	b.recent[e.Number%recentEntries] = *e
 	b.newest = max(b.newest, e.Number)
-	if body := b.Body; e.Died && !l.track.Owns(body) {
-		body.Killed(e.Life, now+body.Owner.Link(now).Offset+l.room.Terms.Rules.MaxRewind)
-	}
 	l.fold(now, b)
 }
 
-// heedDeath ends the life of this member's body if an entry says so.
+// heedDeath ends a life if an entry says so: at once for this member's body, and for another's once its owner can have heard.
 func (l *Ledger) heedDeath(now clock.Micros, b *Book, e *claim.Entry) {
-	if e.Died && b.Body.Own != nil {
-		b.Body.Own.Die(now, e.Life)
+	switch body := b.Body; {
+	case !e.Died:
+	case body.Own != nil:
+		body.Own.Die(now, e.Life)
+	case !l.track.Owns(body):
+		body.Killed(e.Life, now+body.Owner.Link(now).Offset+l.room.Terms.Rules.MaxRewind)
 	}
 }
 
@@ -96,6 +97,9 @@ func (l *Ledger) fold(now clock.Micros, b *Book) {
 	}
 	for e := b.Entry(b.Totals.Entries + 1); e != nil; e = b.Entry(b.Totals.Entries + 1) {
 		l.checkSums(now, b, e)
+		if e.Kind == claim.EntrySpawn {
+			l.checkSpawn(now, b, e)
+		}
 		b.Totals.Fold(e)
 		if b.Body.Added() {
 			l.Book(b.Body.Owner.ID.Body()).Spoils.Fold(e)
@@ -103,12 +107,21 @@ func (l *Ledger) fold(now clock.Micros, b *Book) {
 	}
 }
 
+// checkSpawn doubts a life that follows one which neither a death nor a new round has ended.
+func (l *Ledger) checkSpawn(now clock.Micros, b *Book, e *claim.Entry) {
+	round := b.Body.BreakRound
+	if b.Totals.Health > 0 && b.spawnRound == round && round == l.room.Terms.Round && e.Authority != l.room.Self.ID {
+		l.doubtBook(now, b, e.Authority, record.Doubt{Key: "respawn", Measured: e.Health, Limit: b.Totals.Health})
+	}
+	b.spawnRound = round
+}
+
 // checkSums doubts an entry that leaves its body with more than it can have had.
 func (l *Ledger) checkSums(now clock.Micros, b *Book, e *claim.Entry) {
 	r := l.room.TermsOrPresent(e.Verdict.Epoch).Rules.Of(b.Body.Kind)
 	has, most := e.Health+e.Armour, b.Totals.Health+b.Totals.Armour
 	if by := &e.Verdict; e.Kind == claim.EntryAdjust && by.Shooter != 0 && by.Shooter != e.Target && !b.HurtBy(by.Shooter, 0) {
-		l.room.Doubt(now, e.Authority, record.Doubt{Flag: claim.FlagFalseVerdicts, Target: e.Target, Shot: by.Shot})
+		l.doubtBook(now, b, e.Authority, record.Doubt{Shot: by.Shot})
 	}
 	switch {
 	case e.Authority == l.room.Self.ID || e.Health == 0 || b.Totals.Entries == 0:
@@ -123,21 +136,27 @@ func (l *Ledger) checkSums(now clock.Micros, b *Book, e *claim.Entry) {
 	case !r.GameHealth:
 		most -= e.Verdict.Damage
 	}
-	if has > most+0.01 { // no second party has a say in this
-		l.room.Doubt(now, e.Authority, record.Doubt{Flag: claim.FlagFalseVerdicts, Target: e.Target, Measured: has, Limit: most})
+	if has > most+0.01 {
+		b.Impeach(now, e.Number)
+		l.doubtBook(now, b, e.Authority, record.Doubt{Measured: has, Limit: most})
 	}
 }
 
-// ReceiveTotals takes a keeper's totals in place of the entries that led to them.
-func (l *Ledger) ReceiveTotals(now clock.Micros, from *roster.Member, m *wire.Message) {
+// ReceiveTotals takes a keeper's totals in place of the entries that led to them. If they are a custodian's cut, it returns
+// the book.
+func (l *Ledger) ReceiveTotals(now clock.Micros, from *roster.Member, m *wire.Message) (cut *Book) {
 	b := l.Sent(from, m.Member.Body(), m.Tenure)
-	if b == nil {
-		return
+	switch {
+	case b == nil:
+		return nil
+	case b.AwaitsCut:
+		l.TakeCut(now, b, wire.Cut{Member: m.Member, Book: m.Book, Spoils: m.Spoils})
+		return b
 	}
 	newBook, newSpoils := m.Book.Entries > b.Totals.Entries, m.Spoils.Entries > b.Spoils.Entries
 	// Only a link that overflowed has cause to skip entries.
 	if !b.provisional && ((newBook && b.Totals.Entries > 0) || (newSpoils && b.introduced)) {
-		l.room.Doubt(now, from.ID, record.Doubt{Flag: claim.FlagFalseVerdicts, Target: m.Member})
+		l.doubtBook(now, b, from.ID, record.Doubt{})
 	}
 	b.introduced = true
 	if b.provisional || newSpoils {
@@ -147,6 +166,7 @@ func (l *Ledger) ReceiveTotals(now clock.Micros, from *roster.Member, m *wire.Me
 		b.provisional = false
 		l.replace(now, b, &m.Book)
 	}
+	return nil
 }
 
 func (l *Ledger) replace(now clock.Micros, b *Book, with *totals.Sum) {
@@ -154,6 +174,7 @@ func (l *Ledger) replace(now clock.Micros, b *Book, with *totals.Sum) {
 	b.Totals = with.Clone()
 	b.newest = max(b.newest, with.Entries)
 	b.ReplacedAt = now
+	b.spawnRound = 0
 	l.fold(now, b)
 	// No entry is known, but the game still needs the body's health.
 	e := claim.Entry{Target: b.Body.ID.Field(), Number: b.Totals.Entries, Life: b.Totals.Life, Vitals: b.Totals.Vitals}

@@ -14,7 +14,7 @@ const repairDelay = clock.Second
 
 func (l *Ledger) next(body *track.Body, after *totals.Sum, kind claim.EntryKind) claim.Entry {
 	e := after.Next(kind, body.ID.Field(), l.room.Self.ID)
-	e.Tenure = l.room.Terms.Tenure
+	e.Tenure = l.Tenure(body)
 	return e
 }
 
@@ -47,6 +47,9 @@ func (l *Ledger) Write(now clock.Micros, b *Book, e *claim.Entry, how outbox.Del
 		}
 	} else {
 		l.sendReliably(b, e.Verdict.Shooter)
+	}
+	if e.Died && !l.track.Owns(b.Body) && b.repaired == b.Totals.Entries {
+		b.haunting = haunting{watched: true, enteredAt: now}
 	}
 	l.heedDeath(now, b, e)
 }
@@ -94,7 +97,7 @@ func (l *Ledger) Introduce(to claim.MemberID) {
 
 func (l *Ledger) totalsMessage(b *Book) *wire.Message {
 	return &wire.Message{
-		Kind: wire.KindBook, Member: b.Body.ID.Field(), Tenure: l.room.Terms.Tenure,
+		Kind: wire.KindBook, Member: b.Body.ID.Field(), Tenure: l.Tenure(b.Body),
 		Book: b.Totals.Clone(), Spoils: b.Spoils.Clone(),
 	}
 }

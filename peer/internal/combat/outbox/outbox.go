@@ -69,6 +69,7 @@ type Outbox struct {
 	Messages []wire.Message
 	Sends    []Send
 	Events   []Event
+	Accused  []claim.MemberID // whose books this member asks the room to put in custody
 
 	Logging bool
 	Records []record.Record
@@ -103,9 +104,10 @@ func (o *Outbox) TellEntry(kind EventKind, e *claim.Entry) {
 	o.Tell(&Event{Kind: kind, Member: e.Target, Entry: *e})
 }
 
-// Clear empties the messages and the events. The records stay until the Engine hands them to its driver.
+// Clear empties all but the records, which stay until the Engine hands them to its driver.
 func (o *Outbox) Clear() {
 	o.Messages = o.Messages[:0]
 	o.Sends = o.Sends[:0]
 	o.Events = o.Events[:0]
+	o.Accused = o.Accused[:0]
 }

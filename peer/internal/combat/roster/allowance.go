@@ -18,13 +18,17 @@ const (
 	// all that it can have, with what it can add during an outage.
 	bodyInterval = clock.Second / 128
 	bodyBurst    = 2048 * bodyInterval
+
+	// Questions are asked at half the rate at which they are answered, so that an honest keeper lets none go by.
+	questionInterval = 2 * junkInterval
+	questionBurst    = 64 * questionInterval
 )
 
 // Allowance is how many more of a member's unlimited messages will be answered. Each Take method spends one, and reports
 // whether there was one to spend.
 type Allowance struct {
-	junk, misfires, backlog, trickle, bodies meter.Meter
-	mutedUntil                               clock.Micros
+	junk, misfires, backlog, trickle, bodies, questions meter.Meter
+	mutedUntil                                          clock.Micros
 }
 
 // Muted reports whether the member is flooding this one. Only what is sound in its messages then has any effect.
@@ -48,6 +52,11 @@ func (a *Allowance) TakeBacklog(now clock.Micros) bool {
 // TakeBody is for a body of the member's that is new to this one.
 func (a *Allowance) TakeBody(now clock.Micros) bool {
 	return a.bodies.Take(now, bodyInterval, bodyBurst)
+}
+
+// TakeQuestion is for a question that this member asks of it.
+func (a *Allowance) TakeQuestion(now clock.Micros) bool {
+	return a.questions.Take(now, questionInterval, questionBurst)
 }
 
 // TakeTrickle is for something that matters even when it comes from a flooder.

@@ -1,5 +1,5 @@
 // Package roster is what every part of combat knows of the room: who is connected, under which terms, how much each
-// member may still send (allowance.go), and what is held against it (suspicion.go).
+// member may still send (allowance.go), and what is held against it (suspicion.go, grievance.go).
 package roster
 
 import (
@@ -41,7 +41,7 @@ func (r *Roster) Adopt(now clock.Micros, terms *claim.Terms, former []claim.Memb
 	if r.Terms != nil && terms.Round != r.Terms.Round {
 		r.RoundAt = now
 	}
-	if terms.Tenure == terms.Epoch.Number {
+	if terms.Tenure == terms.Epoch.Number || (r.Terms != nil && !slices.Equal(terms.Custody, r.Terms.Custody)) {
 		r.TenureAt = now
 	}
 	r.Terms = terms
@@ -60,6 +60,7 @@ func (r *Roster) Add(id claim.MemberID, l *link.Link) *Member {
 // Remove forgets a member.
 func (r *Roster) Remove(m *Member) {
 	r.observer.Forget(m.ID)
+	r.forgive(m.ID)
 	r.Others = slices.DeleteFunc(r.Others, func(other *Member) bool { return other == m })
 }
 
@@ -83,6 +84,17 @@ func (r *Roster) Knows(id claim.MemberID) bool {
 
 // Refereeing reports whether this member is the referee, and in authority.
 func (r *Roster) Refereeing() bool { return r.Terms.Referee() == r.Self.ID }
+
+// Referees reports whether this member keeps the books of an owner's bodies in the owner's place: as the referee, or as a
+// custodian.
+func (r *Roster) Referees(owner *Member) bool {
+	return r.Refereeing() || (owner != r.Self && r.Terms.Authority(owner.ID) == r.Self.ID)
+}
+
+// HasWards reports whether this member is another's custodian.
+func (r *Roster) HasWards() bool {
+	return len(r.Terms.Custody) > 0 && !r.Refereeing() && slices.ContainsFunc(r.Others, r.Referees)
+}
 
 // Role returns what a member does in the room.
 func (r *Roster) Role(m *Member) claim.Role { return r.Terms.Member(m.ID).Role }

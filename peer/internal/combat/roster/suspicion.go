@@ -5,6 +5,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/verify/evidence"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -41,7 +42,7 @@ func (r *Roster) Hear(now clock.Micros, by *Member, s claim.Suspicion) {
 		return
 	}
 	s.By = by.ID
-	if grounds := suspect.jury.Hear(s, r.Terms.Member(by.ID).Key, by.ID == r.Terms.Referee()); grounds != nil {
+	if grounds := suspect.jury.Hear(s, r.Terms.Member(by.ID).Key, evidence.Decisive(r.Terms, &s)); grounds != nil {
 		r.flag(now, suspect, grounds)
 	}
 }

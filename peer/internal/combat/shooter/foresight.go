@@ -31,7 +31,7 @@ func (s *Shooter) damageable(now clock.Micros, terms *claim.Terms, b *track.Body
 	if terms.Member(s.ledger.Keeper(b).Member()) == nil { // it joined in mid-flight, and never heard of the shot
 		return false
 	}
-	if s.room.Terms.Referee() == 0 && toKeeper.OutOfReach(r) {
+	if s.ledger.Keeper(b).Member() == b.Owner.ID && toKeeper.OutOfReach(r) {
 		return false
 	}
 	age := s.arrival(now, r, b) - d.Time + min(stalled, lateness(r, &toKeeper))
@@ -63,7 +63,7 @@ func (s *Shooter) outlived(now clock.Micros, r *rules.Rules, b *track.Body, life
 func (s *Shooter) arrival(now clock.Micros, r *rules.Rules, target *track.Body) clock.Micros {
 	lag, _ := target.Lag()
 	trip := min(target.Owner.Link(now).RoundTrip, r.MaxRewind/2)
-	if s.room.Terms.Referee() != 0 {
+	if s.ledger.Keeper(target).Member() != target.Owner.ID {
 		trip = (trip + s.linkToKeeper(now, target).ShortTrip) / 2
 	}
 	return now - lag + trip

@@ -17,7 +17,7 @@ import (
 // acknowledged one of those, the body is left out of its beats, and it repeats the pose for itself.
 
 const (
-	// poseCopies is how many beats carry each pose to a referee, which must be able to rebuild any view.
+	// poseCopies is how many beats carry each pose to a referee or a custodian, which must be able to rebuild any view.
 	poseCopies = 3
 	// oldestBase is how many poses back a base may be. The receiver's history still holds that one.
 	oldestBase = claim.HistorySize / 2
@@ -74,7 +74,7 @@ func (t *Track) beat(now, at clock.Micros) {
 			t.listPose(f, t.Own, 0)
 		}
 		complete := t.listAdded(now, f)
-		if f.member.ID == t.room.Terms.Referee() {
+		if f.member.ID == t.room.Terms.Authority(t.room.Self.ID) {
 			t.listCopies(f)
 		}
 		t.send(f, complete)

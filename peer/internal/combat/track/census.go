@@ -197,11 +197,11 @@ func (t *Track) Announce(b *Body) {
 	t.room.Broadcast(&wire.Message{Kind: wire.KindBodies, Epoch: t.room.Terms.Epoch, Bodies: []wire.Added{b.Listed()}}, outbox.Reliable)
 }
 
-// Introduce tells a member of this one's bodies. A referee names every added body, since it writes their books.
+// Introduce tells a member of this one's bodies. It also names those of others whose books it keeps.
 func (t *Track) Introduce(to claim.MemberID) {
 	m := wire.Message{Kind: wire.KindBodies, Epoch: t.room.Terms.Epoch, Final: true}
 	for _, b := range t.Bodies {
-		if b.Added() && (t.Owns(b) || t.room.Refereeing()) {
+		if b.Added() && (t.Owns(b) || t.room.Referees(b.Owner)) {
 			m.Bodies = append(m.Bodies, b.Listed())
 		}
 	}

@@ -55,6 +55,9 @@ func (b *Body) Draw(r *rules.Rules, at clock.Micros) (claim.Drawn, bool) {
 	}
 	d, ok := b.History.Draw(at, r.PoseInterval())
 	d.Member, d.ID = b.Owner.ID, b.ID
+	if d.Alive && b.LastBreak.Alive && b.LastBreak.Life == d.Life && b.Over(d.Life, at) { // by its book
+		d.Alive = false
+	}
 	return d, ok
 }
 

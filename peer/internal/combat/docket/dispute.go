@@ -1,0 +1,107 @@
+package docket
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
+	"github.com/hitclaim/hitclaim/verify/record"
+)
+
+// dispute holds a verdict against a ruling that this member is sure of, and reports whether it is clearly wrong.
+func (d *Docket) dispute(now clock.Micros, f *file, c *judgedClaim, e *claim.Entry) bool {
+	v := &e.Verdict
+	if v.Digest != c.Digest { // either the shooter told them different things, or the keeper pretends so
+		f.book.Impeach(now, e.Number)
+		d.doubtSilence(now, f, c, roster.Denied, false)
+		return true
+	}
+	swapped := v.Damage > 0 && v.Heals != c.Heals
+	if !swapped && v.Damage >= c.Damage && (!c.Heals || v.Damage == c.Damage) {
+		return false
+	}
+	doubt := record.Doubt{
+		Flag: claim.FlagFalseVerdicts, Shooter: c.Shooter, Shot: c.Shot, Claim: c.Claim, Target: e.Target,
+		Reason: v.Reason, Measured: v.Damage, Limit: c.Damage,
+	}
+	grievance, found := d.grievance(now, f, c, e)
+	if swapped {
+		grievance, found = roster.Blatant, true
+	}
+	if !found {
+		return false
+	}
+	f.book.Impeach(now, e.Number)
+	if grievance != roster.Late { // a bad link looks the same, so that counts towards no flag
+		d.room.Doubt(now, e.Authority, doubt)
+	}
+	d.blame(now, f, c, grievance, doubt)
+	return grievance != roster.Late
+}
+
+// grievance weighs the reason for a verdict that does the target more good than this member's ruling.
+func (d *Docket) grievance(now clock.Micros, f *file, c *judgedClaim, e *claim.Entry) (g roster.Grievance, found bool) {
+	v, p, last := &e.Verdict, &c.proof, &f.body.LastBreak
+	switch v.Reason {
+	case claim.ReasonTooOld:
+		return d.ageGrievance(now, f, c, v.Age, p.maxRewind)
+	case claim.ReasonRewindCap, claim.ReasonCovered:
+		return d.ageGrievance(now, f, c, v.Age, p.rewindCap)
+	case claim.ReasonWrongLife: // the life lasts, by the target's own account
+		return roster.Blatant, last.Alive && last.Life == c.life && e.Life == c.life && e.Health > 0
+	case claim.ReasonTolerance, claim.ReasonExactView:
+		return roster.Denied, p.adjacent
+	case "", claim.ReasonGeometry, claim.ReasonLineOfSight, claim.ReasonFriendly:
+		// These follow from what the digest covers and the target's own poses, while it has those. A blade's geometry also
+		// rests on the shooter's.
+		if p.adjacent && !p.blade && (v.Age <= p.maxRewind || d.impossibleAge(now, f, c, v.Age)) {
+			return roster.Blatant, true
+		}
+	default:
+	}
+	// The other reasons rest on what the keeper alone has measured, or was told. They are disputed all the same, or a liar would
+	// pick one; no honest keeper finds them in two honest shooters at a rate.
+	return roster.Denied, true
+}
+
+// ageGrievance weighs a verdict that has a claim older than a limit. A witness has only an estimate of the true age.
+func (d *Docket) ageGrievance(now clock.Micros, f *file, c *judgedClaim, age, limit clock.Micros) (g roster.Grievance, found bool) {
+	switch {
+	case d.impossibleAge(now, f, c, age):
+		return roster.Blatant, true
+	case age <= limit: // it may be the shot that was too old
+		return roster.Denied, true
+	}
+	// It would have been in time even by way of this member.
+	return roster.Late, c.Age+f.body.Owner.Link(now).ShortTrip/2 <= limit
+}
+
+// impossibleAge reports whether the target's clock has yet to reach the time at which a claim is said to have come.
+func (d *Docket) impossibleAge(now clock.Micros, f *file, c *judgedClaim, age clock.Micros) bool {
+	latest := now
+	if !d.track.Owns(f.body) {
+		latest = f.body.Owner.Link(now).ClockLimit
+	}
+	return age > latest-c.proof.cited
+}
+
+// blame counts a grievance against the target's owner, if that keeps its own books.
+func (d *Docket) blame(now clock.Micros, f *file, c *judgedClaim, g roster.Grievance, doubt record.Doubt) {
+	var shooter *roster.Member
+	if by := d.track.Body(c.Shooter.Body()); by != nil {
+		shooter = by.Owner
+	}
+	d.room.Blame(now, f.body.Owner, shooter, g, doubt)
+}
+
+// doubtSilence holds it against a keeper that a claim got no verdict. It is excused if it says that the claim never came, which
+// counts towards custody but towards no flag.
+func (d *Docket) doubtSilence(now clock.Micros, f *file, c *judgedClaim, g roster.Grievance, excused bool) {
+	doubt := record.Doubt{
+		Flag: claim.FlagUnanswered, Shooter: c.Shooter, Shot: c.Shot, Claim: c.Claim, Target: f.body.ID.Field(),
+		Limit: c.Damage, Excused: excused,
+	}
+	d.room.Doubt(now, d.ledger.Keeper(f.body).Member(), doubt)
+	if c.proof.sure {
+		d.blame(now, f, c, g, doubt)
+	}
+}

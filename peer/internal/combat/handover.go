@@ -1,0 +1,48 @@
+package combat
+
+import (
+	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/ledger"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
+	"github.com/hitclaim/hitclaim/peer/internal/wire"
+)
+
+// handOver begins the tenures that the epoch in force brings. Each of those books goes back to its cut, and its new keeper
+// answers the claims that are open there. The room adopts no later epoch without the one that has the host's cuts.
+func (c *Combat) handOver(now clock.Micros, previous *claim.Terms, hostCuts []wire.Cut) {
+	var (
+		terms   = c.Roster.Terms
+		ownCuts = map[*roster.Member][]wire.Cut{}
+		passing []*ledger.Book
+	)
+	for _, book := range c.Ledger.Books {
+		owner, cuts := book.Body.Owner, hostCuts
+		newCustodian := previous != nil && previous.Member(owner.ID) != nil && previous.TenureOf(owner.ID) != terms.TenureOf(owner.ID)
+		if terms.Tenure != terms.Epoch.Number && !newCustodian {
+			continue
+		}
+		passing = append(passing, book)
+		if terms.CustodyOf(owner.ID) != nil {
+			if book.AwaitsCut = !c.Ledger.Keeps(book.Body); book.AwaitsCut {
+				continue
+			}
+			if ownCuts[owner] == nil {
+				ownCuts[owner] = c.Ledger.CutsOf(now, owner)
+			}
+			cuts = ownCuts[owner]
+		}
+		c.Ledger.Cut(now, book, cuts)
+		c.Docket.Reopen(now, book)
+	}
+	if len(passing) > 0 {
+		c.reopenRound()
+	}
+	for _, book := range passing {
+		if c.Ledger.Keeps(book.Body) {
+			c.Ledger.TakeOver(book)
+			c.Docket.AnswerOpen(now, book)
+			c.Ledger.FollowSpawn(now, book)
+		}
+	}
+}
