@@ -313,3 +313,16 @@ func TestABodyThatItsBookCallsDeadIsDeadForEveryone(t *testing.T) {
 	}
 	equal(t, "the flag", all[2].eventsOf(peer.EventFlag)[0].Flag, claim.FlagUndead)
 }
+
+func TestAHostThatWillNotGiveUpItsBooksIsRemovedAndComesBackInCustody(t *testing.T) {
+	s, all := foursome(t, sturdy...)
+	host, was := all[0], all[0].id()
+	host.Every(ms/10, host.ForgetAccusations)
+	all[2].Accuse(was)
+	s.Run(second)
+	all[3].Accuse(was)
+	s.await(5*second, "another host", func() bool { return all[2].status().Terms.Host().ID == all[1].id() })
+	s.await(30*second, "it is back", func() bool { return host.present() && host.id() != was })
+	s.Run(2 * second)
+	equal(t, "its keeper", all[2].keeperOf(host), all[1].id())
+}

@@ -1,6 +1,7 @@
 package peer
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
@@ -49,4 +50,10 @@ func (g *Game) Reincarnate() {
 	defer g.driver.Exit()
 	g.engine.combat.Track.StartRound(g.driver.Enter())
 	g.engine.dispatch()
+}
+
+// ForgetAccusations makes a member act as if it had heard none so far.
+func (g *Game) ForgetAccusations() {
+	charges := reflect.ValueOf(g.engine.room).Elem().FieldByName("charges")
+	reflect.NewAt(charges.Type(), charges.Addr().UnsafePointer()).Elem().SetZero()
 }

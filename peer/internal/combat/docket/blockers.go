@@ -13,7 +13,7 @@ import (
 
 // trustedRefusals is how many claims a member's bodies may stop before they stop only those of one shooter. No honest shooter
 // claims through a body, so an owner whose bodies seem to be in everyone's way is showing this member other poses than the
-// rest. Witnesses would dispute the refusals, and disputes from two shooters raise a flag.
+// rest. Witnesses hold the refusals against the keeper, and those of two shooters would cost it its books.
 const trustedRefusals = 3
 
 // blocking is what decides whether a body may stop a pellet, besides its poses.

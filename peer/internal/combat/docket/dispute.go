@@ -1,8 +1,11 @@
 package docket
 
 import (
+	"slices"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
@@ -31,11 +34,11 @@ func (d *Docket) dispute(now clock.Micros, f *file, c *judgedClaim, e *claim.Ent
 		return false
 	}
 	f.book.Impeach(now, e.Number)
-	if grievance != roster.Late { // a bad link looks the same, so that counts towards no flag
+	if grievance != roster.Excusable { // that counts towards no flag
 		d.room.Doubt(now, e.Authority, doubt)
 	}
 	d.blame(now, f, c, grievance, doubt)
-	return grievance != roster.Late
+	return grievance != roster.Excusable
 }
 
 // grievance weighs the reason for a verdict that does the target more good than this member's ruling.
@@ -50,6 +53,12 @@ func (d *Docket) grievance(now clock.Micros, f *file, c *judgedClaim, e *claim.E
 		return roster.Blatant, last.Alive && last.Life == c.life && e.Life == c.life && e.Health > 0
 	case claim.ReasonTolerance, claim.ReasonExactView:
 		return roster.Denied, p.adjacent
+	case claim.ReasonThrough: // the body in the way may have lied to the keeper, though not often; see trustedRefusals
+		return roster.Excusable, true
+	case claim.ReasonMesh: // so may a door. Only the host is trusted with those
+		return roster.Denied, !slices.ContainsFunc(d.room.TermsOrPresent(c.Epoch).Rules.Bodies, func(k rules.Body) bool {
+			return k.Mesh != "" && k.Owner == rules.Any
+		})
 	case "", claim.ReasonGeometry, claim.ReasonLineOfSight, claim.ReasonFriendly:
 		// These follow from what the digest covers and the target's own poses, while it has those. A blade's geometry also
 		// rests on the shooter's.
@@ -72,7 +81,7 @@ func (d *Docket) ageGrievance(now clock.Micros, f *file, c *judgedClaim, age, li
 		return roster.Denied, true
 	}
 	// It would have been in time even by way of this member.
-	return roster.Late, c.Age+f.body.Owner.Link(now).ShortTrip/2 <= limit
+	return roster.Excusable, c.Age+f.body.Owner.Link(now).ShortTrip/2 <= limit
 }
 
 // impossibleAge reports whether the target's clock has yet to reach the time at which a claim is said to have come.

@@ -51,6 +51,9 @@ func (l *Ledger) CutsOf(now clock.Micros, owner *roster.Member) (cuts []wire.Cut
 		sum := b.Totals.Clone()
 		for b.lie.entry != 0 && now <= b.lie.at+lieMemory && sum.Entries >= b.lie.entry {
 			e, before := b.Entry(sum.Entries), b.Entry(sum.Entries-1)
+			if sum.Entries-1 == b.replaced.Number {
+				before = &b.replaced
+			}
 			if e == nil || before == nil || e.Kind == claim.EntrySpawn || e.Died || (e.Verdict.Claim == 0 && e.Verdict.Damage > 0) {
 				break
 			}

@@ -54,6 +54,7 @@ type tenure struct {
 
 	// ReplacedAt is when whole totals last took the place of entries.
 	ReplacedAt clock.Micros
+	replaced   claim.Entry // stands for the last entry in those totals
 	// Voided is the totals from before the last cut. The game has had the verdicts in them.
 	Voided totals.Sum
 	// Inherited is the totals as this member took them over, if it is the keeper.

@@ -174,6 +174,7 @@ func (l *Ledger) replace(now clock.Micros, b *Book, with *totals.Sum) {
 	b.Totals = with.Clone()
 	b.newest = max(b.newest, with.Entries)
 	b.ReplacedAt = now
+	b.replaced = claim.Entry{Number: with.Entries, Life: with.Life, Vitals: with.Vitals}
 	b.spawnRound = 0
 	l.fold(now, b)
 	// No entry is known, but the game still needs the body's health.

@@ -16,8 +16,9 @@ import (
 type Grievance uint8
 
 const (
-	// Late: it did less damage because of its age, though it had reached this member with time to spare.
-	Late Grievance = iota
+	// Excusable: it did less damage for a reason that an honest keeper has now and then, such as its age, though it had reached
+	// this member with time to spare.
+	Excusable Grievance = iota
 	// Denied: it was disputed, or said never to have come.
 	Denied
 	// Blatant: nothing that a shooter can do would lead an honest keeper to this.
@@ -26,10 +27,10 @@ const (
 
 const (
 	// A shooter's grievances are made out when they weigh more than this, less the time that has passed. That is two denied
-	// claims in 20 s, or three late ones in 10 s.
-	grievanceLimit = 20 * clock.Second
-	deniedWeight   = 20 * clock.Second
-	lateWeight     = 10 * clock.Second
+	// claims in 20 s, or three excusable ones in 10 s.
+	grievanceLimit  = 20 * clock.Second
+	deniedWeight    = 20 * clock.Second
+	excusableWeight = 10 * clock.Second
 	// episode is the span within which grievances count as one, as those of a stall all come together.
 	episode = 500 * clock.Millisecond
 	// grievanceMemory is how long one shooter's wait for another's.
@@ -80,8 +81,8 @@ func (r *Roster) madeOut(now clock.Micros, keeper, shooter *Member, g Grievance)
 }
 
 func (g Grievance) weight() clock.Micros {
-	if g == Late {
-		return lateWeight
+	if g == Excusable {
+		return excusableWeight
 	}
 	return deniedWeight
 }
