@@ -50,9 +50,10 @@ func (c *Client) haunt(p *claim.Pose) {
 	}
 	switch {
 	case c.now < g.bornAt+ghostStay: // it could as well have spawned beyond the wall
+	case way.Len() > stride: // it is on its way
 	case g.goal == nil:
 		g.goal = c.beyondWall(p)
-	case g.leaveAt == 0 && way.Len() <= stride:
+	case g.leaveAt == 0:
 		g.leaveAt = c.now + ghostStay
 	}
 }
@@ -85,7 +86,7 @@ func (c *Client) broadlyWalled(from, to geom.Vec) bool {
 	right, _ := geom.Across(to.Sub(from).Unit())
 	for _, side := range [...]geom.Vec{{}, right, right.Scale(-1), {Y: 1}} {
 		aside := side.Scale(ghostRadius * c.terms.Rules.UnitsPerMetre)
-		if !c.terms.Level.Blocked(from.Add(aside), to.Add(aside)) {
+		if c.terms.Level.Blocked(from, from.Add(aside)) || !c.terms.Level.Blocked(from.Add(aside), to.Add(aside)) {
 			return false
 		}
 	}
