@@ -21,7 +21,7 @@ ENUMERATIONS = {
     "entry_kind": "verdict spawn adjust",
     "outcome": "refused accepted rejudged",
     "flag": "forged_shots forged_claims moved_targets backtrack replay speed teleport false_verdicts unanswered noclip "
-            "through folded",
+            "through folded undead",
     "role": "player spectator referee",
     "departure": "silent left kicked",
     "gone": "exists removed over_limit left",
@@ -47,8 +47,11 @@ GROUPS = {
     "former": "seat departure cut:int seen:int",
     "cut": "target:int book spoils",
     "passed": "added resume:int",
+    "custody": "member:int keeper:int since:int first:int second:int",
+    "accusation": "accused:bin by:bin signature:bin",
     "state": "room:bin epoch round:int secret:bin rules:bin members:*seat former:*former banned:*bin "
-             "settled:*nested_entry tenure:int cuts:*cut warming:bool passed:*passed earned:*credit",
+             "settled:*nested_entry tenure:int cuts:*cut warming:bool passed:*passed earned:*credit "
+             "custody:*custody accusations:*accusation",
 }
 
 MESSAGES = {
@@ -71,6 +74,7 @@ MESSAGES = {
     16: ("state", "state:bin signature:bin"),
     17: ("leave", ""),
     18: ("data", "data:bin"),
+    19: ("accusation", GROUPS["accusation"]),
     20: ("equip", "body:int epoch time:int slot:int weapon:str"),
     21: ("cancel", "body:int epoch time:int slot:int"),
     22: ("impulse", "body:int epoch time:int velocity:vec"),

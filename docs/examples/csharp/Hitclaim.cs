@@ -98,6 +98,7 @@ namespace Hitclaim
         public event Action<CapEvent>? CapChanged;
         public event Action<BeyondRulesEvent>? BeyondRules;
         public event Action<FlagEvent>? Flagged;
+        public event Action<CustodyEvent>? CustodyChanged;
         public event Action<SettledEvent>? Settled;
         public event Action<long>? Missed;
         public event Action<ClosedEvent>? Closed;
@@ -416,6 +417,7 @@ namespace Hitclaim
                 case "cap": CapChanged?.Invoke(new CapEvent(e)); break;
                 case "beyond_rules": BeyondRules?.Invoke(new BeyondRulesEvent(e)); break;
                 case "flag": Flagged?.Invoke(new FlagEvent(e)); break;
+                case "custody": CustodyChanged?.Invoke(new CustodyEvent(e)); break;
                 case "settled": Settled?.Invoke(new SettledEvent(e)); break;
                 case "missed": Missed?.Invoke(e["missed"].Long); break;
                 case "closed": ForgetRoom(); Closed?.Invoke(new ClosedEvent(e)); break;
@@ -1126,6 +1128,13 @@ namespace Hitclaim
     {
         internal FlagEvent(JsonValue j) : base(j) { }
         public string Flag => j["flag"].Text;
+    }
+
+    /// <summary>Two members have found this member's verdicts false or missing, so another keeps its health.</summary>
+    public sealed class CustodyEvent : MemberEvent
+    {
+        internal CustodyEvent(JsonValue j) : base(j) { }
+        public int Keeper => j["keeper"].Int;
     }
 
     public sealed class SettledEvent : Decoded

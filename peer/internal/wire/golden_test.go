@@ -49,6 +49,7 @@ var (
 	}
 	killer = claim.Verdict{Shooter: 7, Shot: 5}
 	spoils = totals.Spoils{Entries: 5, Credits: totals.Credits{{Shooter: 7, Answered: 4, Kills: 3, Damage: 2}}}
+	charge = Accusation{Accused: claim.Key{5}, By: claim.Key{6}, Signature: [64]byte{7}}
 	added  = Added{Identity: claim.Identity{ID: grunt, Owner: 9, Kind: "grunt", Team: 2}, Gone: claim.OverLimit}
 )
 
@@ -70,20 +71,21 @@ var meanings = map[string]Message{
 	"supply": {
 		Kind: KindSupply, Epoch: epoch, Time: 9, Slot: 2, Rounds: -3, Change: claim.Vitals{Health: -1}, Cause: "a",
 	},
-	"book":      {Kind: KindBook, Member: 9, Tenure: 2, Book: book, Spoils: spoils},
-	"fence":     {Kind: KindFence, Epoch: epoch, Final: true},
-	"forward":   {Kind: KindQuestion, Member: 8, Claim: claim.Claim{Target: 9, Number: 6}},
-	"unheard":   {Kind: KindDisown, Member: 8, Claim: claim.Claim{Target: 9, Number: 6}},
-	"suspicion": {Kind: KindSuspicion, Suspicion: claim.Suspicion{Member: 9, Flag: claim.FlagSpeed, Bad: 8, Of: 20}},
-	"pose":      {Kind: KindPose, Body: grunt, Pose: pose, Grain: grain},
-	"bodies":    {Kind: KindBodies, Epoch: epoch, Bodies: []Added{added}, Final: true},
-	"state":     {Kind: KindState, Data: []byte{7}},
-	"leave":     {Kind: KindLeave},
-	"data":      {Kind: KindData, Data: []byte("hi")},
-	"equip":     {Kind: KindEquip, Epoch: epoch, Time: 9, Slot: 2, Weapon: "bow"},
-	"cancel":    {Kind: KindCancel, Body: grunt, Epoch: epoch, Time: 9, Slot: AnySlot},
-	"impulse":   {Kind: KindImpulse, Epoch: epoch, Time: 9, Velocity: geom.Vec{Y: 1.5, Z: -2}},
-	"die":       {Kind: KindDie, Epoch: epoch, Time: 9, Entry: claim.Entry{Life: 3, Cause: "a", Verdict: killer}},
+	"book":       {Kind: KindBook, Member: 9, Tenure: 2, Book: book, Spoils: spoils},
+	"fence":      {Kind: KindFence, Epoch: epoch, Final: true},
+	"forward":    {Kind: KindQuestion, Member: 8, Claim: claim.Claim{Target: 9, Number: 6}},
+	"unheard":    {Kind: KindDisown, Member: 8, Claim: claim.Claim{Target: 9, Number: 6}},
+	"suspicion":  {Kind: KindSuspicion, Suspicion: claim.Suspicion{Member: 9, Flag: claim.FlagSpeed, Bad: 8, Of: 20}},
+	"pose":       {Kind: KindPose, Body: grunt, Pose: pose, Grain: grain},
+	"bodies":     {Kind: KindBodies, Epoch: epoch, Bodies: []Added{added}, Final: true},
+	"state":      {Kind: KindState, Data: []byte{7}},
+	"leave":      {Kind: KindLeave},
+	"data":       {Kind: KindData, Data: []byte("hi")},
+	"equip":      {Kind: KindEquip, Epoch: epoch, Time: 9, Slot: 2, Weapon: "bow"},
+	"cancel":     {Kind: KindCancel, Body: grunt, Epoch: epoch, Time: 9, Slot: AnySlot},
+	"impulse":    {Kind: KindImpulse, Epoch: epoch, Time: 9, Velocity: geom.Vec{Y: 1.5, Z: -2}},
+	"die":        {Kind: KindDie, Epoch: epoch, Time: 9, Entry: claim.Entry{Life: 3, Cause: "a", Verdict: killer}},
+	"accusation": {Kind: KindAccusation, Accusation: charge},
 	"join": {Kind: KindJoin, Join: Join{
 		ID: 9, Name: "a", Role: claim.Spectator, Addrs: contact.Addrs, Level: "b",
 	}},
@@ -106,6 +108,7 @@ func sampleState() State {
 		Former: []Former{{Seat: seat, Why: claim.Left, Cut: 4, Seen: 2}}, Banned: []claim.Key{{5}},
 		Settled: []claim.Entry{entry}, Tenure: 3, Cuts: []Cut{{Member: 9, Book: book, Spoils: spoils}}, Warming: true,
 		Passed: []Passed{{Added: added, Resume: 8200}}, Earned: book.Credits,
+		Custody: []claim.Custody{{Member: 9, Keeper: 8, Since: 3, By: [2]claim.MemberID{7, 6}}}, Accusations: []Accusation{charge},
 	}
 }
 

@@ -126,19 +126,20 @@ func ofMessage(kind string, m Message) object {
 			"body": m.Body, "epoch": epoch, "time": m.Time, "slot": m.Slot, "rounds": m.Rounds,
 			"health": m.Change.Health, "armour": m.Change.Armour, "cause": m.Cause,
 		},
-		"book":      {"target": m.Member, "tenure": m.Tenure, "book": ofBook(m.Book), "spoils": ofSpoils(m.Spoils)},
-		"fence":     {"epoch": epoch, "final": m.Final},
-		"forward":   question,
-		"unheard":   question,
-		"suspicion": {"member": m.Suspicion.Member, "flag": m.Suspicion.Flag, "bad": m.Suspicion.Bad, "of": m.Suspicion.Of},
-		"pose":      {"body": m.Body, "pose": ofPose(&m.Pose)},
-		"bodies":    {"epoch": epoch, "bodies": each(m.Bodies, ofAdded), "final": m.Final},
-		"state":     {"state": digits(m.Data), "signature": digits(m.Signature[:])},
-		"leave":     {},
-		"data":      {"data": digits(m.Data)},
-		"equip":     {"body": m.Body, "epoch": epoch, "time": m.Time, "slot": m.Slot, "weapon": m.Weapon},
-		"cancel":    {"body": m.Body, "epoch": epoch, "time": m.Time, "slot": m.Slot},
-		"impulse":   {"body": m.Body, "epoch": epoch, "time": m.Time, "velocity": m.Velocity},
+		"book":       {"target": m.Member, "tenure": m.Tenure, "book": ofBook(m.Book), "spoils": ofSpoils(m.Spoils)},
+		"fence":      {"epoch": epoch, "final": m.Final},
+		"forward":    question,
+		"unheard":    question,
+		"suspicion":  {"member": m.Suspicion.Member, "flag": m.Suspicion.Flag, "bad": m.Suspicion.Bad, "of": m.Suspicion.Of},
+		"pose":       {"body": m.Body, "pose": ofPose(&m.Pose)},
+		"bodies":     {"epoch": epoch, "bodies": each(m.Bodies, ofAdded), "final": m.Final},
+		"state":      {"state": digits(m.Data), "signature": digits(m.Signature[:])},
+		"leave":      {},
+		"data":       {"data": digits(m.Data)},
+		"accusation": ofAccusation(m.Accusation),
+		"equip":      {"body": m.Body, "epoch": epoch, "time": m.Time, "slot": m.Slot, "weapon": m.Weapon},
+		"cancel":     {"body": m.Body, "epoch": epoch, "time": m.Time, "slot": m.Slot},
+		"impulse":    {"body": m.Body, "epoch": epoch, "time": m.Time, "velocity": m.Velocity},
 		"die": {
 			"body": m.Body, "epoch": epoch, "time": m.Time, "life": m.Entry.Life, "cause": m.Entry.Cause,
 			"killer": ofKiller(m.Entry.Verdict),
@@ -225,7 +226,15 @@ func ofState(s State) object {
 		}),
 		"passed": each(s.Passed, func(p Passed) object { return object{"added": ofAdded(p.Added), "resume": p.Resume} }),
 		"earned": each(s.Earned, ofCredit),
+		"custody": each(s.Custody, func(c claim.Custody) object {
+			return object{"member": c.Member, "keeper": c.Keeper, "since": c.Since, "first": c.By[0], "second": c.By[1]}
+		}),
+		"accusations": each(s.Accusations, ofAccusation),
 	}
+}
+
+func ofAccusation(a Accusation) object {
+	return object{"accused": digits(a.Accused[:]), "by": digits(a.By[:]), "signature": digits(a.Signature[:])}
 }
 
 func ofSeat(s Seat) object {
