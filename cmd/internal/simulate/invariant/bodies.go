@@ -57,6 +57,7 @@ func (w *Watcher) meet(r *record.Record) {
 	if b == nil {
 		b = &acquaintance{metIn: self.terms.Epoch.Number, removedAt: clock.Never}
 		self.known[id] = b
+		self.tenures[id] = self.terms.TenureOf(r.Body.Owner)
 		if r.Body.Kind == w.Door.Kind {
 			self.doors = append(self.doors, id)
 		}

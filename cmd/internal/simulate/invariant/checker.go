@@ -62,6 +62,7 @@ type Checker struct {
 	members map[claim.MemberID]*incarnation
 	epochs  map[claim.Epoch]*epoch
 	entries map[entryID]*claim.Entry
+	cuts    map[cutID]cut
 	owed    []debt
 	answers map[*claim.Entry]circumstances
 	slewed  map[claim.Key]bool // daemons whose clocks have run further off than receivers allow for
@@ -77,6 +78,7 @@ type incarnation struct {
 	// stopped is set once it sends no more poses.
 	stopped bool
 	met     map[claim.MemberID]clock.Micros // when each member first was in its terms
+	tenures map[claim.MemberID]uint64       // that its copy of each body's book is of
 
 	figures map[claim.MemberID]*figure       // the bodies that it has owned
 	added   []claim.Identity                 // those that it added itself
@@ -134,7 +136,7 @@ func New(walls []Wall, counts Counts) *Checker {
 	return &Checker{
 		Girth: rigidGirth, walls: walls, counts: counts,
 		members: map[claim.MemberID]*incarnation{}, epochs: map[claim.Epoch]*epoch{}, entries: map[entryID]*claim.Entry{},
-		answers: map[*claim.Entry]circumstances{}, slewed: map[claim.Key]bool{},
+		answers: map[*claim.Entry]circumstances{}, slewed: map[claim.Key]bool{}, cuts: map[cutID]cut{},
 	}
 }
 

@@ -7,14 +7,33 @@ import (
 )
 
 // A partition forks a room, and a cut voids entries. So which entries count is known only at the end: those of the
-// epochs that lead to the last one, each book up to the cuts that their hosts made.
+// epochs that lead to the last one, each book up to the cuts that their hosts and custodians made.
 
 // epoch is one as its host logged it.
 type epoch struct {
-	terms           *claim.Terms
-	parent          *epoch
-	removed, handed map[claim.MemberID]uint64 // cuts
-	passed          map[claim.MemberID]bool   // the added bodies that became its host's
+	terms   *claim.Terms
+	parent  *epoch
+	removed map[claim.MemberID]cut
+	passed  map[claim.MemberID]bool // the added bodies that became its host's
+}
+
+// cut is a point in one member's copy of a book. The copy is of an earlier tenure than the last if a custodian's cut never
+// reached that member.
+type cut struct{ tenure, entry uint64 }
+
+// cutID names the cut that a member logged for a body's book, at the start of a tenure.
+type cutID struct {
+	body, by claim.MemberID
+	tenure   uint64
+}
+
+// cutOf names the cut that counts for a body of an owner: a custodian's, or else the host's.
+func cutOf(terms *claim.Terms, owner, body claim.MemberID) cutID {
+	id := cutID{body, terms.Epoch.Host, terms.TenureOf(owner)}
+	if held := terms.CustodyOf(owner); held != nil {
+		id.by = held.Keeper
+	}
+	return id
 }
 
 type entryID struct {
@@ -28,6 +47,13 @@ type book struct {
 	key     claim.Key        // of the member whose own body it is
 	owners  []claim.MemberID // in their order
 	entries []*claim.Entry
+
+	tenure   uint64                    // the latest
+	versions map[uint64][]*claim.Entry // as the keeper of each tenure left it
+}
+
+func newBook(body, owner claim.MemberID) book {
+	return book{body: body, owners: []claim.MemberID{owner}, versions: map[uint64][]*claim.Entry{}}
 }
 
 func (b *book) owner() claim.MemberID { return b.owners[len(b.owners)-1] }
@@ -56,20 +82,25 @@ func (c *Checker) books(line []*epoch) (books []book) {
 
 // follow builds a member's book, from the epoch that admitted it on.
 func (c *Checker) follow(m claim.Member, line []*epoch) book {
-	b, terms := book{body: m.ID, key: m.Key, owners: []claim.MemberID{m.ID}}, line[0].terms
+	b := newBook(m.ID, m.ID)
+	b.key = m.Key
+	c.begin(&b, line[0].terms)
 	for _, e := range line[1:] {
-		if cut, removed := e.removed[m.ID]; removed {
-			c.cut(&b, terms, cut)
-			c.extend(&b, e.terms.Epoch.Host, terms.Tenure)
-			c.counts["claims settled by a host"] += uint64(len(b.entries)) - min(cut, uint64(len(b.entries)))
+		if last, removed := e.removed[m.ID]; removed {
+			c.cut(&b, last)
+			c.extend(&b, e.terms.Epoch.Host, b.tenure)
+			c.counts["claims settled by a host"] += uint64(len(b.entries)) - min(last.entry, uint64(len(b.entries)))
 			return b
 		}
-		if cut, handed := e.handed[m.ID]; handed {
-			c.cut(&b, terms, cut)
+		if e.terms.TenureOf(m.ID) == b.tenure {
+			continue
 		}
-		terms = e.terms
+		// A custodian may go before it hears that it is one. It has then made no cut, and written nothing.
+		if made, found := c.cuts[cutOf(e.terms, m.ID, m.ID)]; found {
+			c.cut(&b, made)
+		}
+		c.begin(&b, e.terms)
 	}
-	c.extend(&b, terms.Authority(m.ID), terms.Tenure)
 	return b
 }
 
@@ -79,7 +110,7 @@ func (c *Checker) followAdded(m *incarnation, line []*epoch) (books []book) {
 		return nil
 	}
 	for _, who := range m.added {
-		b := book{body: who.ID.Field(), owners: []claim.MemberID{m.id}}
+		b := newBook(who.ID.Field(), m.id)
 		c.followBody(&b, line)
 		books = append(books, b)
 	}
@@ -87,48 +118,69 @@ func (c *Checker) followAdded(m *incarnation, line []*epoch) (books []book) {
 }
 
 func (c *Checker) followBody(b *book, line []*epoch) {
-	terms := line[0].terms
+	c.begin(b, line[0].terms)
 	for _, e := range line[1:] {
-		_, orphaned := e.removed[b.owner()]
-		if cut, handed := e.handed[b.body]; handed {
-			c.cut(b, terms, cut)
-		} else if orphaned || e.terms.Tenure != terms.Tenure {
-			if c.forgotten(b, e) {
-				break
+		last, orphaned := e.removed[b.owner()]
+		if !orphaned && e.terms.TenureOf(b.owner()) == b.tenure {
+			continue
+		}
+		heir := b.owner()
+		if orphaned {
+			heir = e.terms.Epoch.Host
+		}
+		id := cutOf(e.terms, heir, b.body)
+		owners, tookOver := c.cuts[cutOf(e.terms, heir, heir)]
+		if orphaned {
+			owners, tookOver = last, true
+		}
+		if made, found := c.cuts[id]; found {
+			c.cut(b, made)
+		} else if tookOver {
+			if c.forgotten(b, c.members[id.by], e, owners) {
+				return
 			}
-			c.cut(b, terms, 0)
+			c.cut(b, cut{tenure: b.tenure})
 		}
 		if orphaned && !e.passed[b.body] {
 			return
 		} else if orphaned {
-			b.owners = append(b.owners, e.terms.Epoch.Host)
+			b.owners = append(b.owners, heir)
 		}
-		terms = e.terms
+		c.begin(b, e.terms)
 	}
-	c.extend(b, terms.Authority(b.owner()), terms.Tenure)
 }
 
-// forgotten reports whether an epoch's host has no book of a body because the body is long gone, and has its entries in
-// the totals of its owner. Otherwise the host has yet to hear of them.
-func (c *Checker) forgotten(b *book, e *epoch) bool {
-	host, owner := c.members[e.terms.Epoch.Host], b.owner()
-	if known := host.known[b.body]; known != nil && known.metIn < e.terms.Epoch.Number {
+// forgotten reports whether the member that cuts books in an epoch has none of a body because the body is long gone, and has
+// its entries in the cut of its owner's. Otherwise that member has yet to hear of them.
+func (c *Checker) forgotten(b *book, cutter *incarnation, e *epoch, owners cut) bool {
+	if cutter == nil {
+		return false
+	}
+	if known := cutter.known[b.body]; known != nil && known.metIn < e.terms.Epoch.Number {
 		return true
 	}
-	hasTotals := e.removed[owner] > 0 || e.handed[owner] > 0
-	return hasTotals && c.members[owner].known[b.body].removedAt < host.since
+	return owners.entry > 0 && c.members[b.owner()].known[b.body].removedAt < cutter.since
 }
 
-// cut ends the tenure of some terms at an entry.
-func (c *Checker) cut(b *book, terms *claim.Terms, cut uint64) {
-	c.extend(b, terms.Authority(b.owner()), terms.Tenure)
-	if uint64(len(b.entries)) < cut {
-		c.object(Convergence, "the book of %d is cut at %d after epoch %d, but has only %d entries",
-			b.body, cut, terms.Epoch.Number, len(b.entries))
+// cut takes a book back to a cut.
+func (c *Checker) cut(b *book, to cut) {
+	had := uint64(len(b.entries))
+	if earlier, found := b.versions[to.tenure]; found {
+		b.entries = earlier
+	}
+	if uint64(len(b.entries)) < to.entry {
+		c.object(Convergence, "the book of %d is cut at %d of tenure %d, but has only %d entries", b.body, to.entry, to.tenure, len(b.entries))
 		return
 	}
-	c.counts["entries voided by a cut"] += uint64(len(b.entries)) - cut
-	b.entries = b.entries[:cut]
+	c.counts["entries voided by a cut"] += had - min(had, to.entry)
+	b.entries = slices.Clip(b.entries[:to.entry])
+}
+
+// begin adds the tenure that some terms begin.
+func (c *Checker) begin(b *book, terms *claim.Terms) {
+	b.tenure = terms.TenureOf(b.owner())
+	c.extend(b, terms.Authority(b.owner()), b.tenure)
+	b.versions[b.tenure] = b.entries
 }
 
 // extend adds all that an authority wrote next in a tenure.

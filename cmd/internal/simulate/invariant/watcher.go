@@ -14,10 +14,10 @@ import (
 type Watcher struct {
 	*Checker
 	logging  *incarnation
-	playing  *incarnation              // the one whose events the game is reading, which may lag
-	removed  map[claim.MemberID]uint64 // the cuts of the epoch that is about to be logged
-	loggedAt clock.Micros              // the world's time at its last record; a process that is paused drops nothing
-	cheated  []span                    // in the world's time
+	playing  *incarnation           // the one whose events the game is reading, which may lag
+	removed  map[claim.MemberID]cut // the cuts of the epoch that is about to be logged
+	loggedAt clock.Micros           // the world's time at its last record; a process that is paused drops nothing
+	cheated  []span                 // in the world's time
 }
 
 // Watch starts to follow a process.
@@ -31,13 +31,12 @@ func (w *Watcher) Record(r *record.Record) {
 		w.adopt(r.Member, r.Terms)
 	case record.TypeLeft:
 		if w.removed == nil {
-			w.removed = map[claim.MemberID]uint64{}
+			w.removed = map[claim.MemberID]cut{}
 		}
-		w.removed[r.Member] = r.Cut
+		w.removed[r.Member] = cut{self.tenures[r.Member], r.Cut}
 	case record.TypeHandover:
-		if self.terms.Epoch.Host == self.id {
-			w.epochs[self.terms.Epoch].handed[r.Member] = r.Cut
-		}
+		w.cuts[cutID{r.Member, self.id, r.Tenure}] = cut{self.tenures[r.Member], r.Cut}
+		self.tenures[r.Member] = r.Tenure
 	case record.TypeBody:
 		w.meet(r)
 	case record.TypeRemoved:
@@ -104,19 +103,19 @@ func (w *Watcher) adopt(id claim.MemberID, terms *claim.Terms) {
 			id: id, key: terms.Member(id).Key, since: w.Now(), had: map[claim.Epoch]bool{},
 			figures: map[claim.MemberID]*figure{}, known: map[claim.MemberID]*acquaintance{}, listed: map[claim.BodyID]claim.Identity{},
 			heard: map[numbered]hearing{}, late: map[numbered]string{}, barred: map[blow]string{}, told: map[numbered]bool{},
-			found: map[numbered]finding{}, met: map[claim.MemberID]clock.Micros{},
+			found: map[numbered]finding{}, met: map[claim.MemberID]clock.Micros{}, tenures: map[claim.MemberID]uint64{},
 		}
 	}
 	self := w.members[id]
 	self.had[terms.Epoch] = true
 	for _, m := range terms.Members {
-		self.met[m.ID] = cmp.Or(self.met[m.ID], w.Now())
+		if _, met := self.met[m.ID]; !met {
+			self.met[m.ID] = w.Now()
+			self.tenures[m.ID] = terms.TenureOf(m.ID)
+		}
 	}
 	if terms.Epoch.Host == id {
-		e := &epoch{
-			terms: terms, removed: w.removed,
-			handed: map[claim.MemberID]uint64{}, passed: map[claim.MemberID]bool{},
-		}
+		e := &epoch{terms: terms, removed: w.removed, passed: map[claim.MemberID]bool{}}
 		if self.terms != nil {
 			e.parent = w.epochs[self.terms.Epoch]
 		}
