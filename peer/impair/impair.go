@@ -4,6 +4,7 @@
 package impair
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"sync"
@@ -22,6 +23,15 @@ type Profile struct {
 	Jitter time.Duration // standard deviation
 	Loss   float64       // 0 to 1
 	Trace  *Trace        // if not nil, half of its round trip stands in for Delay, and its losses add to Loss
+	Bursts Bursts        // further losses, which come together
+	Uplink Uplink
+	Outage Outage
+}
+
+// Bursts is a Gilbert-Elliott chain that is stepped once a packet, and loses every packet while it is in its lossy state.
+// The zero Bursts loses none.
+type Bursts struct {
+	Enter, Leave float64 // the chances of entering that state, and of leaving it
 }
 
 // Validate reports the first field that is out of range.
@@ -33,8 +43,11 @@ func (p Profile) Validate() error {
 		return fmt.Errorf("jitter is %v; it must be from 0 to %v", p.Jitter, MaxDelay)
 	case !(p.Loss >= 0 && p.Loss <= 1): // written so that NaN fails
 		return fmt.Errorf("loss is %.6g%%; it must be from 0%% to 100%%", 100*p.Loss)
+	case p.Bursts != Bursts{} && !(p.Bursts.Enter > 0 && p.Bursts.Enter <= 1 && p.Bursts.Leave > 0 && p.Bursts.Leave <= 1):
+		return fmt.Errorf("the chances that a burst begins and ends are %v and %v; both must be above 0, and at most 1",
+			p.Bursts.Enter, p.Bursts.Leave)
 	}
-	return nil
+	return cmp.Or(p.Uplink.validate(), p.Outage.validate())
 }
 
 // Line applies a Profile to a sequence of packets. The same seed gives the same fates. It is safe for concurrent use.
@@ -44,13 +57,16 @@ type Line struct {
 	random  *rand.Rand
 	started bool         // whether a packet has passed since the Trace was set
 	start   clock.Micros // when that packet was sent
+	inBurst bool
+	connection
 }
 
 // New returns a Line with a valid Profile.
 func New(p Profile, seed uint64) *Line {
 	// PCG's state is 128 bits. Spreading the seed over both halves keeps lines seeded 1, 2, 3... unrelated.
 	const spread = 0x9e3779b97f4a7c15
-	return &Line{profile: p, random: rand.New(rand.NewPCG(seed, (seed+1)*spread))}
+	wide := (seed + 1) * spread
+	return &Line{profile: p, random: rand.New(rand.NewPCG(seed, wide)), connection: connection{phase: wide}}
 }
 
 // Set replaces the Profile, from the next packet on. A new Trace starts from its beginning; the same one plays on.
@@ -70,7 +86,7 @@ func (l *Line) Profile() Profile {
 	return l.profile
 }
 
-// Pass decides the fate of one packet, given the time at which it is sent. Only a Trace depends on that time.
+// Pass decides the fate of one packet on its way, given the time at which it is sent. Only a Trace depends on that time.
 // The delay of a lost packet is 0.
 func (l *Line) Pass(now clock.Micros) (delay clock.Micros, lost bool) {
 	l.mu.Lock()
@@ -86,8 +102,21 @@ func (l *Line) Pass(now clock.Micros) (delay clock.Micros, lost bool) {
 		base, lost = trace.At(time.Duration(max(0, now-l.start)) * time.Microsecond)
 		base /= 2
 	}
-	if lost || chance < l.profile.Loss {
+	if l.stepBursts() || lost || chance < l.profile.Loss {
 		return 0, true
 	}
 	return clock.Of(max(0, base+time.Duration(deviation*float64(l.profile.Jitter)))), false
+}
+
+// stepBursts reports whether the next packet falls in a burst.
+func (l *Line) stepBursts() bool {
+	switch bursts := l.profile.Bursts; {
+	case bursts == Bursts{}:
+		l.inBurst = false
+	case l.inBurst:
+		l.inBurst = l.random.Float64() >= bursts.Leave
+	default:
+		l.inBurst = l.random.Float64() < bursts.Enter
+	}
+	return l.inBurst
 }

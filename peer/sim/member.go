@@ -11,6 +11,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/impair"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -50,6 +51,8 @@ type Member struct {
 	stopped  bool
 	paused   bool
 	buffered []func()
+
+	connection *impair.Line
 }
 
 // Create adds the host of a new room.
@@ -74,6 +77,7 @@ func (w *World) add(config Config, start func(clock.Micros, peer.Config) (*peer.
 	_, _ = w.random.Read(seed[:])
 	m := &Member{world: w, config: config, wakeAt: clock.Never}
 	m.alarm = m.wake
+	m.connection = impair.New(w.profile, uint64(config.Origin)+uint64(len(w.members)))
 	engine, err := start(m.clock(), peer.Config{
 		Key: config.Key, Name: config.Name, Role: config.Role, Addrs: config.Addrs, Levels: config.Levels, Seed: seed,
 		Log: config.Log != nil,
@@ -94,6 +98,9 @@ func (w *World) add(config Config, start func(clock.Micros, peer.Config) (*peer.
 
 // Key returns the member's identity, for starting the same daemon again.
 func (m *Member) Key() ed25519.PrivateKey { return m.config.Key }
+
+// Connection returns the line whose Uplink and Outage all the member's packets meet, to change those.
+func (m *Member) Connection() *impair.Line { return m.connection }
 
 // Every calls frame at an interval of the member's own clock, as its game's loop would, except while it is paused.
 func (m *Member) Every(interval clock.Micros, frame func()) {

@@ -31,7 +31,11 @@ type World struct {
 	planned uint64
 }
 
-// New returns an empty world in which each direction of each link starts with the given profile.
+// sealing is what a real driver adds to each packet.
+const sealing = 18
+
+// New returns an empty world in which each direction of each link starts with the given profile. Its Uplink and Outage are each
+// member's, and shared by all that member's links.
 func New(seed uint64, profile impair.Profile) *World {
 	var wide [32]byte
 	binary.LittleEndian.PutUint64(wide[:], seed)
@@ -78,8 +82,9 @@ func (w *World) send(from *Member, key claim.Key, packet []byte) {
 	if w.Sent != nil {
 		w.Sent(from, packet)
 	}
+	wait, dropped := from.connection.Depart(w.now, len(packet)+sealing)
 	to := w.find(key, from.engine.Room())
-	if to == nil {
+	if to == nil || dropped {
 		return
 	}
 	line := w.Line(from, to)
@@ -94,7 +99,7 @@ func (w *World) send(from *Member, key claim.Key, packet []byte) {
 	}
 	for range copies {
 		// It goes to whoever has the key when it arrives, as it would to a daemon that restarted on the same port.
-		w.After(delay, func() {
+		w.After(wait+delay, func() {
 			if to := w.find(key, from.engine.Room()); to != nil {
 				to.Inject(from, packet)
 			}

@@ -55,11 +55,12 @@ func (o *outbox) now() clock.Micros { return clock.Of(time.Since(o.origin)) }
 func (o *outbox) post(to udp.Path, packet, control []byte) bool {
 	due := o.now()
 	if o.line != nil {
-		delay, lost := o.line.Pass(due)
-		if lost {
+		wait, dropped := o.line.Depart(due, len(packet))
+		delay, lost := o.line.Pass(due + wait)
+		if dropped || lost {
 			return true
 		}
-		due += delay
+		due += wait + delay
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
