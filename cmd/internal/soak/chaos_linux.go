@@ -49,7 +49,7 @@ func (s *stage) inject(ctx, playing context.Context, f Fault) error {
 		s.failovers = append(s.failovers, s.longestSilence(playing, seconds(f.For)))
 		return s.startRelay(ctx, f.index)
 	case FlushNAT:
-		return s.net.nats[f.index].flushConntrack()
+		return s.net.nats[f.index].FlushConntrack()
 	case CutLink, BurstLoss:
 		if err := s.net.lose(f.index, cmp.Or(f.LossPct, 100)); err != nil {
 			return err

@@ -11,13 +11,11 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"path/filepath"
 	"syscall"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/hitclaim/hitclaim/cmd/internal/match"
+	"github.com/hitclaim/hitclaim/cmd/internal/netns"
 )
 
 // abortLimit is how long the inner process gets to tidy up, once nobody waits for its result.
@@ -38,23 +36,10 @@ type report struct {
 
 // Check says what a soak needs that is not installed.
 func Check() error {
-	for _, need := range [][2]string{{"ip", "iproute2"}, {"nft", "nftables"}} {
-		if tool(need[0]) == "" {
-			return fmt.Errorf("a soak needs the program %s; install the package %s, as with apt install %[2]s",
-				need[0], need[1])
-		}
+	if err := netns.CheckTools(); err != nil {
+		return fmt.Errorf("a soak needs %w", err)
 	}
 	return nil
-}
-
-// tool finds a program, also where only root's path would.
-func tool(name string) string {
-	for _, dir := range []string{"", "/usr/sbin", "/sbin"} {
-		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
-			return path
-		}
-	}
-	return ""
 }
 
 func errNamespaces(err error) error {
@@ -75,12 +60,7 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 	var printed bytes.Buffer
 	cmd := exec.CommandContext(ctx, config.Executable, InsideCommand)
 	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), "TMPDIR="+scratch), &printed, config.Progress
-	cmd.SysProcAttr = &syscall.SysProcAttr{
-		Cloneflags:  unix.CLONE_NEWUSER | unix.CLONE_NEWNET | unix.CLONE_NEWNS | unix.CLONE_NEWPID,
-		UidMappings: []syscall.SysProcIDMap{{HostID: os.Geteuid(), Size: 1}},
-		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getegid(), Size: 1}},
-		Setsid:      true, // Ctrl-C is for this process to pass on
-	}
+	cmd.SysProcAttr = netns.Enclosure()
 	input, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -146,13 +126,8 @@ func Inside(ctx context.Context, input io.Reader, output, progress io.Writer) er
 }
 
 func play(ctx context.Context, config *Config) (*Result, error) {
-	// The processes look themselves up in /proc, by their IDs in this namespace.
-	err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, "")
-	if err == nil {
-		err = unix.Mount("proc", "/proc", "proc", unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, "")
-	}
-	if err != nil {
-		return nil, errNamespaces(fmt.Errorf("mounting /proc: %w", err))
+	if err := netns.MountProc(); err != nil {
+		return nil, errNamespaces(err)
 	}
 	s := &stage{Config: config, faults: []Fault{}, failovers: []float64{}}
 	config.Stage = s

@@ -53,7 +53,7 @@ func (s *stage) Open(ctx context.Context, _, scratch string) (err error) {
 func (s *stage) startRelay(ctx context.Context, i int) error {
 	relay, err := child.StartRelay(ctx, child.RelayConfig{
 		Executable: s.Executable, Name: relayName(i), Listen: relaySubnet(i) + ".2:7400",
-		KeyFile: filepath.Join(s.scratch, relayName(i)+".pem"), Network: s.net.relays[i].enter,
+		KeyFile: filepath.Join(s.scratch, relayName(i)+".pem"), Network: s.net.relays[i].Enter,
 	})
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -75,7 +75,7 @@ func (s *stage) Seat(member int) (child.Network, []string) {
 	for _, addr := range s.addrs {
 		flags = append(flags, "--relay", addr)
 	}
-	return s.net.members[member].enter, flags
+	return s.net.members[member].Enter, flags
 }
 
 func (s *stage) Close() {

@@ -1,6 +1,10 @@
 package soak
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/hitclaim/hitclaim/cmd/internal/netns"
+)
 
 // natRules is what every NAT does. Holes can be punched only if unsolicited input is dropped: accepted, it would take
 // the port that the member's own packet is about to need. Nothing passes from one inner device to another.
@@ -12,23 +16,23 @@ const natRules = `table ip nat {
 
 // topology is the namespaces that the package's comment draws.
 type topology struct {
-	router          namespace // kept, or the collector would close its file and so end it
-	members, relays []namespace
-	nats            []namespace // by member
+	router          netns.Namespace // kept, or the collector would close its file and so end it
+	members, relays []netns.Namespace
+	nats            []netns.Namespace // by member
 }
 
 func build(c *Config) (*topology, error) {
-	router, err := newNamespace()
+	router, err := netns.New()
 	if err == nil {
-		err = router.forward()
+		err = router.Forward()
 	}
 	t := &topology{router: router}
 	for i := 0; err == nil && i < c.relays(); i++ {
-		var relay namespace
-		relay, err = attach(router, relayName(i), relaySubnet(i))
+		var relay netns.Namespace
+		relay, err = router.Attach(relayName(i), relaySubnet(i))
 		t.relays = append(t.relays, relay)
 	}
-	var nat namespace
+	var nat netns.Namespace
 	for i := 0; err == nil && i < c.Peers; i++ {
 		if i == 0 || !c.OneNAT {
 			nat, err = addNAT(router, i)
@@ -45,41 +49,27 @@ func relaySubnet(relay int) string { return fmt.Sprintf("198.19.%d", relay+1) }
 // lan names the NAT's device that leads to a member.
 func lan(member int) string { return fmt.Sprintf("lan%d", member+1) }
 
-// attach makes a namespace at address 2 of a subnet, whose default route is a device of the gateway at address 1.
-func attach(gateway namespace, device, subnet string) (namespace, error) {
-	n, err := newNamespace()
+func addNAT(router netns.Namespace, i int) (netns.Namespace, error) {
+	nat, err := router.Attach(fmt.Sprintf("nat%d", i+1), fmt.Sprintf("198.18.%d", i+1))
 	if err == nil {
-		err = gateway.ip("link add name "+device+" type veth peer name uplink netns "+n.path(),
-			"address add "+subnet+".1/24 dev "+device, "link set dev "+device+" up")
+		err = nat.Forward()
 	}
 	if err == nil {
-		err = n.ip("address add "+subnet+".2/24 dev uplink", "link set dev uplink up",
-			"route add default via "+subnet+".1")
-	}
-	return n, err
-}
-
-func addNAT(router namespace, i int) (namespace, error) {
-	nat, err := attach(router, fmt.Sprintf("nat%d", i+1), fmt.Sprintf("198.18.%d", i+1))
-	if err == nil {
-		err = nat.forward()
-	}
-	if err == nil {
-		err = nat.nft(natRules)
+		err = nat.NFT(natRules)
 	}
 	return nat, err
 }
 
-func (t *topology) addMember(nat namespace, kind NAT) error {
+func (t *topology) addMember(nat netns.Namespace, kind NAT) error {
 	i := len(t.members)
 	subnet := fmt.Sprintf("10.0.%d", i+1)
-	member, err := attach(nat, lan(i), subnet)
+	member, err := nat.Attach(lan(i), subnet)
 	if err != nil {
 		return err
 	}
 	t.members, t.nats = append(t.members, member), append(t.nats, nat)
 	ports, only := map[NAT]string{Symmetric: "fully-random"}[kind], map[NAT]string{Blocked: "meta l4proto != udp"}[kind]
-	return nat.nft(fmt.Sprintf(`add rule ip nat out ip saddr %[1]s.2 oifname "uplink" masquerade %[3]s
+	return nat.NFT(fmt.Sprintf(`add rule ip nat out ip saddr %[1]s.2 oifname "uplink" masquerade %[3]s
 		add rule ip nat through iifname %[2]q oifname "uplink" %[4]s accept
 		add rule ip nat through iifname "uplink" oifname %[2]q ct state established,related accept`,
 		subnet, lan(i), ports, only))
@@ -91,9 +81,9 @@ func (t *topology) lose(member, percent int) error {
 	if percent < 100 {
 		some = fmt.Sprintf("numgen random mod 100 < %d", percent)
 	}
-	return t.nats[member].nft(fmt.Sprintf(`table ip fault {
+	return t.nats[member].NFT(fmt.Sprintf(`table ip fault {
 		chain through { type filter hook forward priority -1; iifname %[1]q %[2]s drop; oifname %[1]q %[2]s drop; }
 	}`, lan(member), some))
 }
 
-func (t *topology) mend(member int) error { return t.nats[member].nft("delete table ip fault") }
+func (t *topology) mend(member int) error { return t.nats[member].NFT("delete table ip fault") }

@@ -1,4 +1,4 @@
-package soak
+package netns
 
 import (
 	"bytes"
@@ -15,18 +15,34 @@ import (
 
 const threadNamespace = "/proc/thread-self/ns/net"
 
-// namespace is a network namespace. It has no name, and lasts as long as its file is open.
-type namespace struct{ file *os.File }
+// Namespace is a network namespace. It has no name, and lasts as long as its file is open.
+type Namespace struct{ file *os.File }
 
-func newNamespace() (n namespace, err error) {
+// New makes a namespace that has only its loopback device.
+func New() (n Namespace, err error) {
 	err = visit(func() error { return unix.Unshare(unix.CLONE_NEWNET) }, func() (err error) {
 		n.file, err = os.Open(threadNamespace)
 		return err
 	})
 	if err != nil {
-		return n, errNamespaces(err)
+		return n, fmt.Errorf("cannot make a network namespace: %w", err)
 	}
-	return n, n.ip("link set lo up")
+	return n, n.IP("link set lo up")
+}
+
+// Attach makes a namespace at address 2 of a /24 subnet, such as "10.0.1". Its device is named uplink, and its default
+// route is a device of n at address 1.
+func (n Namespace) Attach(device, subnet string) (Namespace, error) {
+	inner, err := New()
+	if err == nil {
+		err = n.IP("link add name "+device+" type veth peer name uplink netns "+inner.Path(),
+			"address add "+subnet+".1/24 dev "+device, "link set dev "+device+" up")
+	}
+	if err == nil {
+		err = inner.IP("address add "+subnet+".2/24 dev uplink", "link set dev uplink up",
+			"route add default via "+subnet+".1")
+	}
+	return inner, err
 }
 
 // visit runs do on a thread that move has taken to another namespace, and brings the thread back.
@@ -47,38 +63,42 @@ func visit(move, do func() error) error {
 	return err
 }
 
-// enter is the namespace as a child.Network.
-func (n namespace) enter(do func() error) error {
+// Enter is the namespace as a child.Network.
+func (n Namespace) Enter(do func() error) error {
 	return visit(func() error { return unix.Setns(int(n.file.Fd()), unix.CLONE_NEWNET) }, do)
 }
 
-// path names the namespace to ip.
-func (n namespace) path() string { return fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), n.file.Fd()) }
+// Path names the namespace to ip.
+func (n Namespace) Path() string { return fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), n.file.Fd()) }
 
-func (n namespace) ip(lines ...string) error {
-	return n.run(strings.Join(lines, "\n"), "ip", "-batch", "-")
+// IP runs commands of ip, one to a line.
+func (n Namespace) IP(lines ...string) error {
+	return n.Run(strings.Join(lines, "\n"), "ip", "-batch", "-")
 }
 
-func (n namespace) nft(script string) error { return n.run(script, "nft", "-f", "-") }
+// NFT runs a script of nftables.
+func (n Namespace) NFT(script string) error { return n.Run(script, "nft", "-f", "-") }
 
-func (n namespace) run(script, name string, args ...string) error {
+// Run runs a program in the namespace, with a script as its input.
+func (n Namespace) Run(script, name string, args ...string) error {
 	var said bytes.Buffer
 	cmd := exec.Command(tool(name), args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(script+"\n"), &said, &said
-	if err := n.enter(cmd.Run); err != nil {
+	if err := n.Enter(cmd.Run); err != nil {
 		return fmt.Errorf("%s failed, perhaps for want of veth or nftables NAT in the kernel: %w: %s",
 			name, err, bytes.TrimSpace(said.Bytes()))
 	}
 	return nil
 }
 
-func (n namespace) forward() error {
-	return n.enter(func() error { return os.WriteFile("/proc/sys/net/ipv4/ip_forward", []byte("1"), 0) })
+// Forward makes the namespace an IPv4 router.
+func (n Namespace) Forward() error {
+	return n.Enter(func() error { return os.WriteFile("/proc/sys/net/ipv4/ip_forward", []byte("1"), 0) })
 }
 
-// flushConntrack makes a NAT forget every mapping, as a reboot would: a request to delete that names no connection
+// FlushConntrack makes a NAT forget every mapping, as a reboot would: a request to delete that names no connection
 // deletes them all.
-func (n namespace) flushConntrack() error {
+func (n Namespace) FlushConntrack() error {
 	const (
 		ctDelete = 2                     // IPCTNL_MSG_CT_DELETE
 		size     = unix.NLMSG_HDRLEN + 4 // the header, then an nfgenmsg whose zeros mean every family
@@ -87,7 +107,7 @@ func (n namespace) flushConntrack() error {
 	binary.NativeEndian.PutUint32(request, size)
 	binary.NativeEndian.PutUint16(request[4:], unix.NFNL_SUBSYS_CTNETLINK<<8|ctDelete)
 	binary.NativeEndian.PutUint16(request[6:], unix.NLM_F_REQUEST|unix.NLM_F_ACK)
-	err := n.enter(func() error {
+	err := n.Enter(func() error {
 		socket, err := unix.Socket(unix.AF_NETLINK, unix.SOCK_RAW|unix.SOCK_CLOEXEC, unix.NETLINK_NETFILTER)
 		if err != nil {
 			return err
