@@ -33,6 +33,9 @@ func apply(r *Rules, root *source.Value, complete bool) error {
 	if err := r.Validate(); err != nil {
 		return e.locate(err, root.At)
 	}
+	if err := e.checkIdle(); err != nil {
+		return err
+	}
 	r.derive()
 	return nil
 }

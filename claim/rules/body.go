@@ -136,7 +136,11 @@ func (e *editor) body(name string, t *source.Value) error {
 		if len(r.Bodies) == maxKinds {
 			return t.At.Errorf("there can be at most %d kinds of body; remove some", maxKinds)
 		}
-		r.Bodies = append(r.Bodies, Body{Name: name, Owner: Host, Max: MaxBodies})
+		added := Body{Name: name, Owner: Host}
+		if !e.complete { // complete rules leave out a max of 0
+			added.Max = MaxBodies
+		}
+		r.Bodies = append(r.Bodies, added)
 	}
 	b := r.Body(name)
 	s := b.section()

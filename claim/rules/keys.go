@@ -134,8 +134,8 @@ func (w *Weapon) keys() []key {
 		{"mask", bits{&w.Mask}, "The layers that the weapon hits, a bit for each."},
 
 		{"falloff", rare{curve{&w.Falloff}}, "The share of the damage that is left at each distance."},
-		{"min_power", rare{override{&w.MinPower, 0, maxShare}}, "The least by which a shot may scale its damage."},
-		{"max_power", rare{override{&w.MaxPower, 0, maxShare}}, "The most by which a shot may scale its damage."},
+		{"min_power", rare{powerAt(&w.MinPower)}, "The least by which a shot may scale its damage."},
+		{"max_power", rare{powerAt(&w.MaxPower)}, "The most by which a shot may scale its damage."},
 		{"charge", rare{span{&w.Charge, 0, maxWait, leastPause}}, "How long power takes to rise from the least to the most."},
 		{"heals", rare{flag{&w.Heals}}, "Whether its damage is given as health."},
 		{"affects", rare{audience{&w.Affects}}, "Whom it hits. By default enemies or, if it heals, the team."},

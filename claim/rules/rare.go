@@ -35,10 +35,14 @@ func unwrapped(f field) field {
 // A curve is a list of [distance, share], by rising distance.
 type curve struct{ at *[][2]float64 }
 
-const maxShare = 100
+// maxShare is the most by which falloff or power may scale damage. It is low enough to catch percentages.
+const maxShare = 10
+
+const notPercent = "not a percentage: 1 is the weapon's damage, and 0.5 is half of it"
 
 func (f curve) want() string {
-	return fmt.Sprintf("up to %d of [distance, share], by rising distance, as in [[1000, 1], [3000, 0.5]]", maxFalloff)
+	return fmt.Sprintf("up to %d of [distance, share], by rising distance, as in [[1000, 1], [3000, 0.5]]; a share is 0 to %d, and %s",
+		maxFalloff, maxShare, notPercent)
 }
 
 func (f curve) valid() bool {
@@ -76,6 +80,13 @@ func (f curve) scale(by float64) {
 		length{at: &(*f.at)[i][0]}.scale(by)
 	}
 }
+
+// A power scales a weapon's damage, or is unset.
+type power struct{ override }
+
+func powerAt(at **float64) power { return power{override{at, 0, maxShare}} }
+
+func (f power) want() string { return f.override.want() + ", " + notPercent }
 
 // An audience is the sides that a weapon affects, or unset.
 type audience struct{ at *[]Side }

@@ -3,6 +3,7 @@ package rules
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -20,7 +21,7 @@ charge = "1s"
 heals = true
 affects = ["team", "self"]
 volley = 3
-volley_interval = "60ms"
+volley_interval = "30ms"
 reload_rounds = 2
 pickup = true
 max_cone = 0.25
@@ -43,7 +44,7 @@ func TestTheRareKeysAreReadFromAFileOrFromSettings(t *testing.T) {
 	rifle.MinPower, rifle.MaxPower = new(0.0), new(2.0)
 	rifle.Charge = 1000 * ms
 	rifle.Heals, rifle.Affects = true, []Side{Team, Self}
-	rifle.Volley, rifle.VolleyInterval = 3, 60*ms
+	rifle.Volley, rifle.VolleyInterval = 3, 30*ms
 	rifle.ReloadRounds, rifle.Pickup = 2, true
 	rifle.MaxCone, rifle.WallDepth = 0.25, 60
 	rocket.Gravity, rocket.Fuse = 980, 2500*ms
@@ -120,7 +121,7 @@ func TestAWeaponThatChangesKindKeepsOnlyWhatEveryKindHas(t *testing.T) {
 }
 
 func TestEachRareKeyHasItsLimits(t *testing.T) {
-	before := parse(t, sampleArsenal)
+	before := with(t, parse(t, sampleArsenal), "weapons.rifle.interval=1s")
 	var points []string
 	for distance := range maxFalloff + 1 {
 		points = append(points, "["+decimal(float64(distance))+",1]")
@@ -130,8 +131,8 @@ func TestEachRareKeyHasItsLimits(t *testing.T) {
 		"movement.impulse":              {"1e7", "-1", "1.1e7"},
 		"movement.impulse_interval":     {"1h", "-1ms", "61m"},
 		"movement.impulse_time":         {"10s", "10001ms"},
-		"weapons.rifle.min_power":       {"0", "-0.1", "101", "nan"},
-		"weapons.rifle.max_power":       {"100", "101"},
+		"weapons.rifle.min_power":       {"0", "-0.1", "25", "nan"},
+		"weapons.rifle.max_power":       {"10", "10.1", "100"},
 		"weapons.rifle.charge":          {"1h", "61m"},
 		"weapons.rifle.heals":           {"false", "25"},
 		"weapons.rifle.affects":         {"enemies,team,self", "[]", "friends", "[1]"},
@@ -148,7 +149,7 @@ func TestEachRareKeyHasItsLimits(t *testing.T) {
 		"weapons.rocket.passes":         {"false", "2"},
 		"weapons.rifle.falloff": {
 			curveOf(maxFalloff), curveOf(maxFalloff + 1), "0.5", "[1000,0.5]", "[[1000]]", "[[1,1,1]]", "[[2,1],[1,1]]",
-			"[[1,1],[1,0]]", "[[-1,1]]", "[[1,-1]]", "[[1,101]]", "[[1,nan]]", "[['far',1]]",
+			"[[1,1],[1,0]]", "[[-1,1]]", "[[1,-1]]", "[[1,10.1]]", "[[1,nan]]", "[['far',1]]",
 		},
 	} {
 		roundTrip(t, with(t, before, key+"="+values[0]))
@@ -161,17 +162,28 @@ func TestEachRareKeyHasItsLimits(t *testing.T) {
 
 func TestARareKeyThatMakesNoSenseIsNamedWithItsLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"rifle]\nmin_power = 2\nmax_power = 1": `:2: weapons.rifle.min_power is more than max_power`,
-		"rifle]\ncharge = '1s'":                `:2: weapons.rifle.charge needs a range of power`,
-		"rifle]\nvolley = 3":                   `:2: weapons.rifle.volley needs a volley_interval`,
-		"rifle]\ncone = 0.2\nmax_cone = 0.1":   `:3: weapons.rifle.max_cone is less than cone`,
-		"rocket]\nsplash = 0\npasses = true":   `:3: weapons.rocket.passes leaves it nothing to hit`,
-		"rocket]\nfuse = 3":                    `:2: weapons.rocket.fuse = 3 needs a unit`,
-		"rifle]\nfalloff = 0.5":                `as in [[1000, 1], [3000, 0.5]]`,
-		"rifle]\naffects = 'allies'":           `write a list of any of "enemies", "team" and "self"`,
-		"rifle]\nfallof = []":                  `did you mean "falloff"?`,
-		"rifle]\nbounces = 1":                  `projectile`,
-		"rocket]\nwall_depth = 1":              `hitscan`,
+		"rifle]\nmin_power = 2\nmax_power = 1":     `:2: weapons.rifle.min_power is more than max_power`,
+		"rifle]\ncharge = '1s'":                    `:2: weapons.rifle.charge needs a range of power`,
+		"rifle]\nvolley = 3":                       `:2: weapons.rifle.volley needs a volley_interval`,
+		"rifle]\ncone = 0.2\nmax_cone = 0.1":       `:3: weapons.rifle.max_cone is less than cone`,
+		"rocket]\nsplash = 0\npasses = true":       `:3: weapons.rocket.passes leaves it nothing to hit`,
+		"rocket]\nfuse = 3":                        `:2: weapons.rocket.fuse = 3 needs a unit`,
+		"rifle]\nfalloff = 0.5":                    `as in [[1000, 1], [3000, 0.5]]`,
+		"rifle]\naffects = 'allies'":               `write a list of any of "enemies", "team" and "self"`,
+		"rifle]\nfalloff = [[0, 100], [900, 50]]":  `:2: weapons.rifle.falloff cannot be`,
+		"rifle]\nfalloff = [[900, 50]]":            `not a percentage`,
+		"rifle]\nmax_power = 300":                  `not a percentage`,
+		"rifle]\nvolley = 3\nvolley_interval = 34": `:2: weapons.rifle.volley takes 3 × 34ms, which is more than interval (100ms)`,
+		"rifle]\nvolley_interval = 60":             `:2: weapons.rifle.volley_interval does nothing without a volley`,
+		"sword]\nreload_rounds = 1":                `:2: weapons.sword.reload_rounds does nothing without a magazine`,
+		"rocket]\nbounciness = 0":                  `:2: weapons.rocket.bounciness does nothing without bounces`,
+		"rocket]\nrange = 900\nfuse = '2s'":        `:2: weapons.rocket.range does nothing with a fuse`,
+		"rocket]\n[movement]\nimpulse_time = '1s'": `:3: movement.impulse_time does nothing while there are no impulses`,
+		"rifle]\nspread = 0.1":                     `did you mean "cone"?`,
+		"rocket]\nspread = 0.1":                    `did you mean "cone", under [weapons.NAME] with kind = "hitscan"?`,
+		"rifle]\nfallof = []":                      `did you mean "falloff"?`,
+		"rifle]\nbounces = 1":                      `projectile`,
+		"rocket]\nwall_depth = 1":                  `hitscan`,
 	} {
 		_, err := Parse("rules", []byte("[weapons."+text))
 		failsWith(t, err, want)
@@ -212,4 +224,41 @@ func TestFalloffFollowsStraightLines(t *testing.T) {
 	}
 	lone := Weapon{Falloff: [][2]float64{{500, 0.5}}}
 	same(t, []float64{lone.Share(0), lone.Share(900), new(Weapon).Share(900)}, []float64{0.5, 0.5, 1})
+}
+
+func TestAFeatureCanBeTurnedOffAndOnAgain(t *testing.T) {
+	on := parse(t, sampleArsenal)
+	off := with(t, on, "weapons.rifle.volley=0", "weapons.rifle.magazine=0", "weapons.rocket.bounces=0", "movement.impulse=0")
+	roundTrip(t, off)
+	same(t, parse(t, off.Text()).Text(), off.Text())
+	same(t, with(t, off, "weapons.rifle.volley=3", "weapons.rifle.magazine=30", "weapons.rocket.bounces=4", "movement.impulse=900"), on)
+}
+
+func TestEachSynonymStandsForAKey(t *testing.T) {
+	for word, meant := range synonyms {
+		if len(homesOf(word)) > 0 || len(homesOf(meant)) == 0 {
+			t.Errorf("%s is a key, or %s is none", word, meant)
+		}
+	}
+}
+
+// Rules are sent without their zeros, so no default may take the place of a key that is left out.
+func TestAZeroIsSentAsAZero(t *testing.T) {
+	before, tried := parse(t, sampleArsenal+"[bodies.turret]\nstances = ['stand']"), 0
+	for _, s := range before.sections() {
+		for _, k := range s.keys {
+			if slices.Contains(firstKeys, k.name) { // always sent
+				continue
+			}
+			for _, zero := range []string{"=0", "=false"} {
+				if r, err := before.With(dotted(s.path, k.name) + zero); err == nil {
+					roundTrip(t, r)
+					tried++
+				}
+			}
+		}
+	}
+	if tried < 50 {
+		t.Errorf("%d keys can be zero", tried)
+	}
 }

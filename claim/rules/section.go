@@ -5,17 +5,26 @@ type section struct {
 	path   string // dotted, as in a setting; empty for the top level
 	header string
 	keys   []key
+	idle   []idleKey
 }
 
 func (r *Rules) section() section { return section{keys: r.keys()} }
 
 func (l *Level) section() section { return plainSection("level", l.keys()) }
 
-func (m *Movement) section() section { return plainSection("movement", m.keys()) }
+func (m *Movement) section() section {
+	s := plainSection("movement", m.keys())
+	s.idle = m.idleKeys()
+	return s
+}
 
 func (a *Adjust) section() section { return plainSection("adjust", a.keys()) }
 
-func (w *Weapon) section() section { return plainSection("weapons."+w.Name, w.keys()) }
+func (w *Weapon) section() section {
+	s := plainSection("weapons."+w.Name, w.keys())
+	s.idle = w.idleKeys()
+	return s
+}
 
 // section takes the path of the table that holds the stance, which is empty for a player's.
 func (s *Stance) section(in string) section {
@@ -24,10 +33,12 @@ func (s *Stance) section(in string) section {
 
 func (p *Part) section(stance section) section {
 	list := stance.path + ".parts"
-	return section{list + "." + p.Name, "[[" + list + "]]", p.keys()}
+	return section{path: list + "." + p.Name, header: "[[" + list + "]]", keys: p.keys()}
 }
 
-func plainSection(path string, keys []key) section { return section{path, "[" + path + "]", keys} }
+func plainSection(path string, keys []key) section {
+	return section{path: path, header: "[" + path + "]", keys: keys}
+}
 
 // sections returns every table, in the order of the file.
 func (r *Rules) sections() []section {

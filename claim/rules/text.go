@@ -23,7 +23,7 @@ func (r *Rules) Text() string {
 			fmt.Fprintf(&b, "\n%s\n", s.header)
 		}
 		for i, k := range s.keys {
-			if _, isRare := k.field.(rare); isRare && absent(k.field) {
+			if _, isRare := k.field.(rare); (isRare && absent(k.field)) || s.isIdle(k.name) {
 				continue
 			}
 			first := !explained[k.help]

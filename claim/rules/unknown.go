@@ -1,14 +1,29 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/hitclaim/hitclaim/claim/source"
 )
+
+// synonyms has the key for each of the words that other games use.
+var synonyms = map[string]string{
+	"spread": "cone", "min_spread": "cone", "min_cone": "cone", "max_spread": "max_cone", "bloom": "max_cone",
+	"clip": "magazine", "clip_size": "magazine", "ammo": "reserve", "reload_time": "reload",
+	"fire_rate": "interval", "cooldown": "interval", "burst": "volley", "burst_interval": "volley_interval",
+	"penetration": "targets", "velocity": "speed", "drop": "gravity", "blast_radius": "splash", "splash_radius": "splash",
+	"lifetime": "fuse", "restitution": "bounciness", "charge_time": "charge", "knockback": "impulse",
+}
 
 // unknownKey says what to write instead of a name that the section lacks. known is all that the section may hold.
 func unknownKey(s section, name string, known []string, at source.Place) error {
 	fix := "the keys here are " + series(known, "and") + "; if it is from a newer hitclaim, upgrade"
 	near, isNear := nearest(name, known)
-	if homes := homesOf(name); len(homes) > 0 && (!isNear || distance(name, near) > 1) {
+	if meant, ok := synonyms[name]; ok && slices.Contains(known, meant) {
+		fix = "did you mean " + quote(meant) + "?"
+	} else if ok {
+		fix = "did you mean " + quote(meant) + ", " + series(homesOf(meant), "or") + "?"
+	} else if homes := homesOf(name); len(homes) > 0 && (!isNear || distance(name, near) > 1) {
 		fix = "it belongs " + series(homes, "or")
 	} else if isNear {
 		fix = "did you mean " + quote(near) + "?"

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/hitclaim/hitclaim/claim/clock"
 )
 
 // maxMarshalled bounds MarshalText's result, so that rules fit in one message to a member.
@@ -123,8 +125,8 @@ func (r *Rules) checkLasting() error {
 func (r *Rules) checkPairs() error {
 	for i := range r.Weapons {
 		w := &r.Weapons[i]
+		path := "weapons." + w.Name + "."
 		clash := func(key, other, message string) error {
-			path := "weapons." + w.Name + "."
 			return &conflict{[]string{path + key, path + other}, path + key + " " + message}
 		}
 		switch least, most := w.Powers(); {
@@ -134,6 +136,10 @@ func (r *Rules) checkPairs() error {
 			return clash("charge", "max_power", "needs a range of power; set min_power or max_power")
 		case w.Volley > 1 && w.VolleyInterval < ms:
 			return clash("volley", "volley_interval", `needs a volley_interval of at least "1ms"`)
+		case w.Volley > 1 && clock.Micros(w.Volley)*w.VolleyInterval > w.Interval:
+			return &conflict{[]string{path + "volley", path + "volley_interval", path + "interval"}, fmt.Sprintf(
+				"%svolley takes %d × %v, which is more than interval (%v), the time from the start of one volley to the start of the next; "+
+					"raise interval, or shorten the volley", path, w.Volley, w.VolleyInterval, w.Interval)}
 		case w.Kind == Hitscan && w.MaxCone != 0 && w.MaxCone < w.Cone:
 			return clash("max_cone", "cone", "is less than cone, which is the least; change one of the two")
 		case w.Kind == Projectile && w.Passes && w.Splash == 0:

@@ -190,7 +190,7 @@ func TestAGrenadeIsDrawnAlikeAndClaimedWithItsLegs(t *testing.T) {
 func TestTheRulesGiveEachWeaponInFull(t *testing.T) {
 	inBothEncodings(t, func(t *testing.T, framing string) {
 		g := connect(t, newServer(t), framing)
-		room := g.ok("create", object{"set": slices.Concat(arsenal, []string{"friendly_fire=true", "weapons.rocket.bounciness=0"})})
+		room := g.ok("create", object{"set": slices.Concat(arsenal, []string{"friendly_fire=true", "weapons.rocket={bounces=1, bounciness=0}"})})
 		expect(t, room, object{"rules.movement.impulse": 900, "rules.movement.impulse_time_us": 2e6})
 		weapons := object{}
 		for _, w := range room.at("rules.weapons").([]any) {

@@ -100,6 +100,8 @@ func (t *Track) checkRoomFor(name string) error {
 		return claim.Errorf(claim.ErrNotHost, "kind", `only the host can add a %s, unless bodies.%[1]s.owner is "any"`, name)
 	case all >= rules.MaxBodies || t.existing(nil) >= maxExisting:
 		return claim.Errorf(claim.ErrLimit, "", "a room holds at most %d added bodies; remove one first", rules.MaxBodies)
+	case kind.Max == 0:
+		return claim.Errorf(claim.ErrLimit, "kind", "bodies.%s.max is 0, so none can be added", name)
 	case alike >= kind.Max:
 		return claim.Errorf(claim.ErrLimit, "kind", "bodies.%s.max is %d, and that many exist; remove one first", name, kind.Max)
 	}
