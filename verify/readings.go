@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
@@ -115,16 +116,49 @@ func readHand(l *Logged) Reading {
 		failing(l.Ruling.Reason == claim.ReasonOrigin)
 }
 
+// readPath gives the figure along the flight, unless the claim failed with that inside its limit. The note has every fault.
 func readPath(l *Logged) Reading {
-	f, failed := &l.Ruling.Figures, l.Ruling.Reason == claim.ReasonPath
-	return length(f.Path, f.OriginLimit).
-		hopeless(failed && f.Aside > l.Terms.Rules.UnitsPerMetre/100, fmt.Sprintf("%.4g units to one side", f.Aside)).
-		hopeless(f.Walled, "past a wall").
-		hopeless(f.LegFault == TurnsInMidAir, fmt.Sprintf("leg %d starts in mid-air", f.Leg)).
-		hopeless(f.LegFault == GainsSpeed, fmt.Sprintf("leg %d gains speed", f.Leg)).
-		hopeless(f.LegFault == TooManyBounces, fmt.Sprintf("leg %d is a bounce too many, or out of order", f.Leg)).
-		hopeless(f.Uncaused, "nothing there could set it off").
-		failing(failed)
+	f := &l.Ruling.Figures
+	r := length(f.Path, f.OriginLimit)
+	if l.Ruling.Reason != claim.ReasonPath {
+		return r
+	}
+	faults := l.pathFaults()
+	r.Hopeless = len(faults) > 0 || f.Path <= f.OriginLimit
+	switch {
+	case f.Path > f.OriginLimit:
+		faults = append(faults, fmt.Sprintf("leg 0 ends %.4g units ahead of or behind the shot's own flight", f.Path))
+	case len(faults) == 0:
+		faults = append(faults, "its flight time is beyond the weapon's, or had not yet passed")
+	}
+	if f.Path <= f.OriginLimit {
+		r = r.hidden()
+	}
+	return r.noting(true, strings.Join(faults, "; "))
+}
+
+// pathFaults says what is wrong with a projectile's claim that no tolerance would mend. Leg 0 is the one from the muzzle.
+func (l *Logged) pathFaults() (faults []string) {
+	f := &l.Ruling.Figures
+	if f.Aside > l.Terms.Rules.UnitsPerMetre/100 {
+		faults = append(faults, fmt.Sprintf("leg 0 ends %.4g units to one side of the shot's own flight", f.Aside))
+	}
+	if f.Walled {
+		faults = append(faults, fmt.Sprintf("leg %d passes through a wall", f.Leg))
+	}
+	switch f.LegFault {
+	case TurnsInMidAir:
+		faults = append(faults, fmt.Sprintf("leg %d turns where nothing could turn it", f.Leg))
+	case GainsSpeed:
+		faults = append(faults, fmt.Sprintf("leg %d gains speed", f.Leg))
+	case TooManyBounces:
+		faults = append(faults, fmt.Sprintf("leg %d is a bounce too many, or out of order", f.Leg))
+	default:
+	}
+	if f.Uncaused {
+		faults = append(faults, "nothing there could set it off")
+	}
+	return faults
 }
 
 func readMesh(l *Logged) Reading {

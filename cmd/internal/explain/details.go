@@ -39,7 +39,7 @@ func (t teller) details() []string {
 	add(t.volley())
 	for _, c := range t.shot.Claims {
 		if c.Cited != nil && !c.Early {
-			add(flight(a, c.Cited))
+			add(flight(a, c))
 			add(t.falloff(a, c))
 			add(t.walls(a, c))
 		}
@@ -107,23 +107,37 @@ func between(least, most string) string {
 	return least + " to " + most
 }
 
-// flight tells of a projectile that falls, bounces or has a fuse. Its legs are numbered as in the path check.
-func flight(a *claim.Attack, c *claim.Claim) string {
+// flight tells of a projectile that falls, bounces or has a fuse. Its legs are numbered as in the path check. A flight that
+// was refused is told as the claim's word, beside where the shot would have been at the end of the first leg.
+func flight(a *claim.Attack, told *recorded.Claim) string {
+	c, v := told.Cited, told.Verdict()
+	refused := v != nil && v.Reason == claim.ReasonPath
 	w, turns := a.Weapon, c.Legs.Turns()
 	if w.Kind != rules.Projectile || (w.Straight() && w.Fuse == 0 && turns == nil) {
 		return ""
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "It left %s", point(a.Rules, a.Origin))
+	if refused {
+		fmt.Fprintf(&b, "By claim %d, it left %s", told.Number, point(a.Rules, a.Origin))
+	} else {
+		fmt.Fprintf(&b, "It left %s", point(a.Rules, a.Origin))
+	}
 	for i, turn := range turns {
 		fmt.Fprintf(&b, "; leg %d began at %s after %s", i+1, point(a.Rules, turn.Origin), ms(turn.Flight))
 	}
 	fmt.Fprintf(&b, "; it burst at %s after %s", point(a.Rules, c.Origin), ms(c.Flight))
-	if drop := w.Gravity * c.Flight.Seconds() * c.Flight.Seconds() / 2; turns == nil && drop > 0 {
+	aimed := a.Origin.Add(a.Direction.Scale(w.Speed * c.Flight.Seconds()))
+	if drop := aimed.Y - c.Origin.Y; !refused && turns == nil && w.Gravity > 0 && drop > 0 {
 		fmt.Fprintf(&b, ", having dropped %s units", length(a.Rules, drop))
 	}
 	if w.Fuse > 0 {
 		fmt.Fprintf(&b, ", and its fuse is %s", ms(w.Fuse))
+	}
+	if refused {
+		path, launch := a.Claimed(c), a.Launch()
+		took := path.LegEnd(0).Flight
+		own, _ := launch.At(took.Seconds())
+		fmt.Fprintf(&b, ". With nothing in its way, the shot's own flight is at %s after %s", point(a.Rules, own), ms(took))
 	}
 	return b.String() + "."
 }

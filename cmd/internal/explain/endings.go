@@ -59,6 +59,27 @@ func effects(s *recorded.Shot) []*recorded.Effect {
 
 func answeredTwice(c *recorded.Claim) bool { return c.Answer != nil && c.Answer.As == record.Second }
 
+// forged reports whether a claim was refused as false in itself.
+func forged(c *recorded.Claim) bool {
+	v := c.Verdict()
+	return v != nil && v.Outcome == claim.Refused && verify.Forged(v.Reason)
+}
+
+// pathFault returns what was wrong with the flight of a claim that was refused for its path, to follow that reason.
+func (t teller) pathFault(v *claim.Verdict) string {
+	for _, r := range t.rulings() {
+		if r.Claim != v.Claim || r.Reason != claim.ReasonPath || v.Reason != claim.ReasonPath {
+			continue
+		}
+		for _, c := range checks(t.shot.Logged(r.By, r)) {
+			if c.Status == verify.Failed && c.Note != "" {
+				return ": " + c.Note
+			}
+		}
+	}
+	return ""
+}
+
 func (t teller) ending(e *recorded.Effect) string {
 	text := fmt.Sprintf("%s took %s damage", t.body(e.Target), number(e.Applied))
 	switch heals := t.shot.Heals(); {
@@ -72,6 +93,7 @@ func (t teller) ending(e *recorded.Effect) string {
 	why := t.why(e)
 	switch {
 	case !t.shot.Seen:
+	case e.Seen == 0 && e.Applied == 0 && slices.ContainsFunc(e.Claims, forged): // the shooter's daemon foresaw the refusal
 	case !e.Claimed:
 		text += ", and the shooter saw no hit"
 	case e.Seen == e.Applied:
@@ -122,7 +144,7 @@ func (t teller) why(effect *recorded.Effect) string {
 		if v.Reason == claim.ReasonWrongLife {
 			return verify.Sentence(v.Reason, v.Outcome)
 		} else if v.Reason != "" && v.Reason != claim.ReasonMode {
-			return fmt.Sprintf("%s was %s %s", subject(v.Claim), v.Outcome, because(v.Reason, v.Outcome))
+			return fmt.Sprintf("%s was %s %s%s", subject(v.Claim), v.Outcome, because(v.Reason, v.Outcome), t.pathFault(v))
 		}
 	}
 	mode := t.shot.Mode()
