@@ -11,10 +11,10 @@ import (
 	"github.com/hitclaim/hitclaim/peer"
 )
 
-// Teams returns how many teams a match under some rules needs: 2 if a weapon is only for team mates, and otherwise 0.
+// Teams returns how many teams a match under some rules needs: 2 if bots use a weapon on team mates, and otherwise 0.
 func Teams(r *rules.Rules) int {
 	for i := range r.Weapons {
-		if w := &r.Weapons[i]; r.Reaches(w, rules.Team) && !r.Reaches(w, rules.Enemies) {
+		if sideOf(r, &r.Weapons[i]) == rules.Team {
 			return 2
 		}
 	}
@@ -47,7 +47,15 @@ func reachOf(w *rules.Weapon) float64 {
 	case w.Kind == rules.Melee:
 		return 1.2 * w.Range // the gap closes during the swing
 	case falls(w):
-		return min(w.Range, w.Speed*w.Speed/w.Gravity)
+		return min(rangeOf(w), w.Speed*w.Speed/w.Gravity)
+	}
+	return rangeOf(w)
+}
+
+// rangeOf returns a weapon's range, or how far its projectile flies before its fuse ends.
+func rangeOf(w *rules.Weapon) float64 {
+	if w.Kind == rules.Projectile && w.Fuse > 0 {
+		return w.Speed * w.Fuse.Seconds()
 	}
 	return w.Range
 }
@@ -69,10 +77,11 @@ func lob(w *rules.Weapon, muzzle, point geom.Vec) geom.Vec {
 }
 
 // pickUp now and then gives a player one of the weapons that may be picked up, and takes it in hand. A level has no items,
-// so the bot finds it wherever it is. It reports whether the slots have changed.
+// so the bot finds it wherever it is. The round of the other weapons then goes on from where it was. It reports whether the slots
+// have changed.
 func (b *Bot) pickUp() bool {
 	h, weapons, slots := &b.hands, b.rules().Weapons, b.status.Slots
-	if b.status.Body.Added() || b.now < h.findAt || h.trigger.volley > 0 {
+	if b.status.Body.Added() || b.now < h.findAt || h.trigger.volley > 0 || h.holdsFind {
 		return false
 	}
 	var lying []string
@@ -85,13 +94,23 @@ func (b *Bot) pickUp() bool {
 		return false
 	}
 	searched := h.findAt != 0
-	h.findAt = b.after(2*clock.Second, 10*clock.Second)
-	slot := min(len(slots), rules.MaxSlots-1)
-	if !searched || b.game.Equip(uint8(slot), lying[b.random.IntN(len(lying))]) != nil {
+	if searched && !h.trigger.used && b.now < h.swapAt { // the weapon in hand has yet to have its shot
 		return false
 	}
+	h.findAt = b.after(2*clock.Second, 10*clock.Second)
+	slot := min(len(slots), rules.MaxSlots-1)
+	if !searched {
+		return false
+	}
+	found := lying[b.random.IntN(len(lying))]
+	if b.game.Equip(uint8(slot), found) != nil {
+		return false
+	}
+	h.holdsFind = true
+	h.laidDown = h.slot
 	h.slot = slot
 	h.swapAt = b.after(2*clock.Second, 4*clock.Second)
 	h.trigger.takeUp(b.now)
+	h.swapAt += h.trigger.chooseDraw(b.rules().Weapon(found), b.random)
 	return true
 }

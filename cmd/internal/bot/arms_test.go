@@ -1,7 +1,9 @@
 package bot
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/hitclaim/hitclaim/claim"
@@ -24,7 +26,9 @@ func TestALobMeetsItsPoint(t *testing.T) {
 }
 
 func TestOnlyAWeaponForTeamMatesNeedsTeams(t *testing.T) {
-	for setting, want := range map[string]int{"friendly_fire=true": 0, "weapons.rifle.heals=true": 2} {
+	for setting, want := range map[string]int{
+		"friendly_fire=true": 0, "weapons.rifle.heals=true": 2, `weapons.rifle={heals=true, affects=["team","enemies"]}`: 2,
+	} {
 		r, err := rules.Default().With(setting)
 		if err != nil {
 			t.Fatal(err)
@@ -71,5 +75,44 @@ func TestBotsBreakOffAReloadThatGoesShellByShell(t *testing.T) {
 	a.world.Run(40 * clock.Second)
 	if game.byFiring == 0 || game.byCancelling == 0 {
 		t.Errorf("%d reloads ended with a shot, and %d with a cancel", game.byFiring, game.byCancelling)
+	}
+}
+
+func TestBotsUseEveryWeaponOfALargeLoadout(t *testing.T) {
+	arsenal := []string{
+		"loadout=shotgun,rocket,sniper,bow,knife,mender", "health=125", "armour=0", "swap_time=500ms", "weapons.rocket.damage=90",
+		`weapons.sniper={damage=50, interval="1.5s", max_power=3, charge="3.3s"}`,
+		`weapons.bow={kind="projectile", damage=120, interval="2s", speed=5000, gravity=400, min_power=0.4, charge="1s"}`,
+		`weapons.knife={kind="melee", damage=40, interval="800ms", range=90, first_frame=0, last_frame=2}`,
+		`weapons.mender={heals=true, damage=2.4, interval="100ms", range=850}`,
+	}
+	var pickups []string
+	for i := range 8 {
+		pickups = append(pickups, fmt.Sprintf(`weapons.found%d={damage=5, interval="200ms", pickup=true}`, i))
+	}
+	for name, settings := range map[string][]string{"alone": arsenal, "among pickups": slices.Concat(arsenal, pickups)} {
+		a := newArena(t, settings...)
+		for i, m := range a.members {
+			if err := a.members[0].SetMember(a.ids[i], uint8(1+i%Teams(a.rules)), nil); err != nil {
+				t.Fatal(err)
+			}
+			b := New(m.Game, uint64(i))
+			b.Inbox = new(Inbox)
+			m.Every(a.rules.PoseInterval(), func() {
+				for _, e := range m.Events(nil) {
+					b.Inbox.Post(&e)
+				}
+				b.Frame()
+			})
+		}
+		a.world.Run(90 * clock.Second)
+		var shots [rules.MaxSlots]int
+		for _, s := range a.shots {
+			shots[s.Shot.Slot]++
+		}
+		t.Logf("%s: shots by slot %v", name, shots)
+		if slices.Min(shots[:len(a.rules.Loadout)]) < 5 {
+			t.Errorf("%s: a weapon is hardly used", name)
+		}
 	}
 }

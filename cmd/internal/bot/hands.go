@@ -26,7 +26,17 @@ type hands struct {
 	low        bool         // it aims the next projectile at the feet
 	vaultUntil clock.Micros // it aims the next at its own
 	findAt     clock.Micros // when it comes upon a weapon; 0 until it has begun to look
+	holdsFind  bool         // the weapon in hand has just been picked up, out of turn
+	laidDown   int          // the slot that was in hand before that
 	trigger    trigger
+}
+
+// turn returns the slot that the round of weapons has come to.
+func (h *hands) turn() int {
+	if h.holdsFind {
+		return h.laidDown
+	}
+	return h.slot
 }
 
 // weapon returns the one in hand, or nil.
@@ -103,7 +113,7 @@ func (b *Bot) ranges() (near, far float64) {
 	if w == nil {
 		return usual / 2, usual
 	}
-	far = min(usual, 0.75*w.Range/b.rules().UnitsPerMetre)
+	far = min(usual, 0.75*rangeOf(w)/b.rules().UnitsPerMetre)
 	if w.Kind == rules.Hitscan && w.Cone > 0 {
 		far = min(far, spread/w.Cone)
 	}
@@ -113,7 +123,9 @@ func (b *Bot) ranges() (near, far float64) {
 // chooseSlot takes up the next usable weapon, if there is one. Going round in order gives every weapon its turn.
 func (b *Bot) chooseSlot() {
 	h, slots := &b.hands, len(b.status.Slots)
-	last, before := h.slot%slots, b.weapon()
+	last, before := h.turn()%slots, b.weapon()
+	held := h.slot % slots
+	h.holdsFind = false
 	for step := 1; step <= slots; step++ {
 		h.slot = (last + step) % slots
 		if b.usable(h.slot) && (b.status.Slots[h.slot].Weapon != b.status.Slots[last].Weapon || !b.usable(last)) {
@@ -123,8 +135,8 @@ func (b *Bot) chooseSlot() {
 	h.swapAt = b.after(1500*ms, 3000*ms)
 	h.vaultUntil = 0
 	h.trigger.takeUp(b.now)
-	if h.slot != last && before != nil && before.ReloadRounds > 0 && b.status.Slots[last].Reloading {
-		_ = b.game.Cancel(uint8(last)) // shells go in only while the weapon is in hand
+	if h.slot != held && before != nil && before.ReloadRounds > 0 && b.status.Slots[held].Reloading {
+		_ = b.game.Cancel(uint8(held)) // shells go in only while the weapon is in hand
 	}
 	w := b.weapon()
 	if w == nil {
@@ -133,6 +145,7 @@ func (b *Bot) chooseSlot() {
 	if falls(before) || falls(w) || sideOf(b.rules(), before) != sideOf(b.rules(), w) {
 		b.eyes.aimed = false // the aim was for the other weapon
 	}
+	h.swapAt += h.trigger.chooseDraw(w, b.random)
 	switch w.Kind {
 	case rules.Melee:
 		h.swapAt += clock.Second // for closing in

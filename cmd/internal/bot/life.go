@@ -25,7 +25,7 @@ func (b *Bot) spawn() {
 	if !ok {
 		return
 	}
-	slot := b.hands.slot // the round of weapons goes on from life to life
+	slot := b.hands.turn() // the round of weapons goes on from life to life
 	if b.status.Life == 0 {
 		slot = b.random.IntN(max(1, len(b.status.Slots)))
 	}

@@ -15,12 +15,16 @@ const (
 	bloomFade = 1.0 // of what shots have added, each second
 )
 
+// longestDraw is the most that a bot waits for a charge. It would seldom live to fire a slower one.
+const longestDraw = 3 * clock.Second
+
 // trigger gives each shot its power and its cone, and counts the shots of a volley.
 type trigger struct {
 	firedAt    clock.Micros // or when the weapon was taken up; a charge starts here
 	draw       float64      // the share of its charge that the next shot waits for
 	bloom      float64      // just after the last shot
 	volley     int          // shots that are left of the one begun
+	used       bool         // it has fired since it was taken up
 	boostUntil clock.Micros
 }
 
@@ -59,7 +63,15 @@ func (t *trigger) pulled(w *rules.Weapon, now clock.Micros, random *rand.Rand) {
 		t.volley = max(1, w.Volley)
 	}
 	t.volley--
-	if w.Charge > 0 {
-		t.draw = min(1, 0.3+random.Float64())
+	t.used = true
+	t.chooseDraw(w, random)
+}
+
+// chooseDraw decides how much of its charge the next shot waits for, and returns how long that takes.
+func (t *trigger) chooseDraw(w *rules.Weapon, random *rand.Rand) clock.Micros {
+	if w.Charge == 0 {
+		return 0
 	}
+	t.draw = min(1, 0.3+random.Float64()) * min(1, longestDraw.Seconds()/w.Charge.Seconds())
+	return clock.Micros(t.draw * float64(w.Charge))
 }
