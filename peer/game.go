@@ -91,7 +91,7 @@ type Fire struct {
 type Fired struct {
 	Shot    claim.Shot
 	Pellets []geom.Vec  // unit directions
-	Hits    []claim.Hit // with the damage to show at once; a swing or a projectile has more as EventHit
+	Hits    []claim.Hit // with the damage to show at once; those of a swing or a projectile all come as EventHit
 }
 
 // Fire announces a shot, and overwrites result.

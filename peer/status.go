@@ -52,7 +52,7 @@ func (g *Game) Status(s *Status) error {
 			}
 			slot := Slot{Weapon: w.Name, Reloading: arsenal.Reloading(w, n, now)}
 			slot.Magazine, slot.Reserve = arsenal.RoundsAt(w, n, now)
-			slot.Ready = s.Alive && e.combat.Shooter.Ready(own, now, w, n) == nil
+			slot.Ready = s.Alive && e.combat.Shooter.Ready(own, now, w, n)
 			s.Slots = append(s.Slots, slot)
 		}
 		return nil

@@ -42,6 +42,19 @@ func (g *Gains) Take(r *rules.Rules, change claim.Vitals, slot uint8, rounds int
 	return ""
 }
 
+// Next returns when there can be another gain of a kind that Take names or, for any other kind, of a weapon.
+func (g *Gains) Next(kind string, slot uint8) clock.Micros {
+	switch kind {
+	case "health":
+		return g.health.until
+	case "armour":
+		return g.armour.until
+	case "rounds":
+		return g.rounds[slot].until
+	}
+	return g.equips[slot].until
+}
+
 // TakeWeapon is Take for a weapon that is picked up. It reports whether that is in time.
 func (g *Gains) TakeWeapon(r *rules.Rules, slot uint8, t clock.Micros) bool {
 	if c := &g.equips[slot]; !c.started || t >= c.until {

@@ -64,10 +64,24 @@ func (s *Shooter) Impulses(r *rules.Rules, t clock.Micros) iter.Seq2[clock.Micro
 
 // pushed returns the speeds that impulses add at some time between two others. A game may announce one a frame after it acts.
 func (s *Shooter) pushed(r *rules.Rules, from, to clock.Micros) (across, upright float64) {
+	across, upright = s.announced(r, from, to)
+	return min(across, r.Movement.Impulse), min(upright, r.Movement.Impulse)
+}
+
+// Stacked reports whether the impulses that count at a time add up to more than the rules allow, so that some speed is unexcused.
+func (s *Shooter) Stacked(r *rules.Rules, at clock.Micros) (Trespass, bool) {
+	t := Trespass{Flag: claim.FlagSpeed, Key: KeyImpulse, Limit: r.Movement.Impulse}
+	across, upright := s.announced(r, at, at)
+	t.Measured = max(across, upright)
+	return t, t.Measured > t.Limit*(1+rounding)
+}
+
+// announced is pushed without the rules' bound.
+func (s *Shooter) announced(r *rules.Rules, from, to clock.Micros) (across, upright float64) {
 	for _, i := range s.gait.impulses {
 		if to >= i.at-stampWobble && from <= i.at+r.Movement.ImpulseLasts() {
 			across, upright = across+i.across, upright+i.upright
 		}
 	}
-	return min(across, r.Movement.Impulse), min(upright, r.Movement.Impulse)
+	return across, upright
 }

@@ -3,6 +3,8 @@
 package outbox
 
 import (
+	"slices"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/geom"
@@ -98,6 +100,9 @@ func (o *Outbox) Log(r *record.Record) {
 
 // Tell takes an event.
 func (o *Outbox) Tell(e *Event) { o.Events = append(o.Events, *e) }
+
+// TellBefore takes an event that is to come before the one now at an index of Events.
+func (o *Outbox) TellBefore(index int, e *Event) { o.Events = slices.Insert(o.Events, index, *e) }
 
 // TellEntry takes an event about an entry.
 func (o *Outbox) TellEntry(kind EventKind, e *claim.Entry) {

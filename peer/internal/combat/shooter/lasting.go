@@ -83,9 +83,19 @@ func (s *Shooter) play(now clock.Micros, view *claim.View) {
 	s.attacks = kept
 }
 
+// playFrame judges one frame, and tells the game of the burst and the hits. A claim on a body whose book this member keeps is
+// answered as it is made, so those events go in ahead of whatever the claims have caused.
 func (s *Shooter) playFrame(now, moment clock.Micros, a *track.Attack, shot *verify.KnownShot, view claim.View) {
+	out := s.room.Out
+	place := len(out.Events)
 	s.hits = s.judge(now, moment, a, shot, view, s.hits[:0])
-	for _, hit := range s.hits {
-		s.room.Out.Tell(&outbox.Event{Kind: outbox.Hit, Member: hit.Target, Shot: shot.Shot, Hit: hit})
+	if burst, ended := a.Burst(); ended {
+		out.TellBefore(place, &outbox.Event{
+			Kind: outbox.Burst, Member: shot.Shooter, Shot: shot.Shot, Point: burst.Point, Flown: burst.Flight,
+		})
+		place++
+	}
+	for i, hit := range s.hits {
+		out.TellBefore(place+i, &outbox.Event{Kind: outbox.Hit, Member: hit.Target, Shot: shot.Shot, Hit: hit})
 	}
 }

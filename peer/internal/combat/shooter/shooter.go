@@ -1,8 +1,9 @@
 // Package shooter makes this member's attacks: it announces each shot, judges it against what the game drew, and claims
 // what it hit. The docket then follows those claims to their verdicts, as it does everyone's.
 //
-// This file is the path of a shot. lasting.go plays swings and projectiles on from frame to frame, foresight.go keeps back
-// the hits that would not land, and given.go takes the hits of a game that judges for itself.
+// This file is the path of a shot. ready.go says whether a weapon can fire, lasting.go plays swings and projectiles on from
+// frame to frame, foresight.go keeps back the hits that would not land, and given.go takes the hits of a game that judges
+// for itself.
 package shooter
 
 import (
@@ -21,12 +22,6 @@ import (
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 	"github.com/hitclaim/hitclaim/verify"
 	"github.com/hitclaim/hitclaim/verify/record"
-)
-
-// A game may meet these every frame while a trigger is held, so they are made once.
-var (
-	errTooSoon = claim.Errorf(claim.ErrTooSoon, "slot", "within the weapon's interval, or swap_time, of the last shot")
-	errEmpty   = claim.Errorf(claim.ErrNoAmmo, "slot", "the magazine is empty; reload")
 )
 
 // ownLink is a member's link to itself, when it checks its own shots and claims as the others will.
@@ -124,7 +119,7 @@ func (s *Shooter) aim(now clock.Micros, own *track.Own, shot *claim.Shot, given 
 		return claim.Errorf(claim.ErrInvalid, "origin", "the origin is %.4g from the muzzle of the last pose, and "+
 			"origin_tolerance is %.4g; give this frame's pose first", shot.Origin.Dist(muzzle), r.OriginTolerance)
 	}
-	if err := s.Ready(own, shot.Time, w, shot.Slot); err != nil {
+	if err := s.checkReady(own, shot.Time, w, shot.Slot); err != nil {
 		return err
 	}
 	if err := s.charge(own, w, shot, given); err != nil {
@@ -157,7 +152,8 @@ func (s *Shooter) charge(own *track.Own, w *rules.Weapon, shot *claim.Shot, give
 		return claim.Errorf(claim.ErrForbidden, "power", "the power is %g, and weapons.%s has min_power %g and max_power %g",
 			power, w.Name, least, most)
 	case power > charged*spare:
-		return claim.Errorf(claim.ErrTooSoon, "power", "the weapon has charged to %.3g of its %g since the last shot", charged, most)
+		return claim.Errorf(claim.ErrTooSoon, "power", "wait %v for a power of %g: weapons.%s.charge is %v, and it has reached %.3g",
+			track.Wait(clock.Micros(float64(w.Charge)*(power-charged)/(most-least))), power, w.Name, w.Charge, charged)
 	case cone*spare < w.Cone || cone > widest*spare:
 		return claim.Errorf(claim.ErrForbidden, "cone", "the cone is %g, and weapons.%s has cone %g and max_cone %g",
 			cone, w.Name, w.Cone, widest)
@@ -171,27 +167,18 @@ func (s *Shooter) charge(own *track.Own, w *rules.Weapon, shot *claim.Shot, give
 	return nil
 }
 
-// Ready returns nil if the weapon in a slot can fire at a time, and otherwise why not.
-func (s *Shooter) Ready(own *track.Own, t clock.Micros, w *rules.Weapon, slot uint8) error {
-	switch arsenal := &own.Arsenal; {
-	case arsenal.Empty(w, slot, t) && arsenal.Reloading(w, slot, t):
-		return track.ErrReloading
-	case arsenal.Empty(w, slot, t):
-		return errEmpty
-	case own.TooSoon(s.room.Terms.Rules, w, slot, own.Shots+1, t):
-		return errTooSoon
-	}
-	return nil
-}
-
-// Judge tests the attack just fired against the view that was drawn, claims what it hit, and appends the hits. A swing or
-// a flight goes on from frame to frame.
+// Judge tests the attack just fired against the view that was drawn, and claims what it hit. It appends the hits of a
+// hitscan weapon. A swing or a flight goes on from frame to frame, and all its hits are events, even in this first frame.
 func (s *Shooter) Judge(now clock.Micros, own *track.Own, attack *claim.Attack, view claim.View, dst []claim.Hit) []claim.Hit {
 	shot := own.Known(own.Shots)
 	view = s.completed(now, shot, view)
 	s.attacks = append(s.attacks, track.Attack{Attack: *attack, By: own.Body, Shot: shot.Number, Start: shot.Time})
 	last := len(s.attacks) - 1
-	dst = s.judge(now, shot.Time, &s.attacks[last], shot, view, dst)
+	if shot.Weapon.Kind == rules.Hitscan {
+		dst = s.judge(now, shot.Time, &s.attacks[last], shot, view, dst)
+	} else {
+		s.playFrame(now, shot.Time, &s.attacks[last], shot, view)
+	}
 	if s.attacks[last].Over() {
 		s.attacks = s.attacks[:last]
 	}
@@ -245,11 +232,6 @@ func (s *Shooter) judge(now, moment clock.Micros, a *track.Attack, shot *verify.
 		dst[shown] = hit
 		s.claim(now, own, shot, &dst[shown])
 		shown++
-	}
-	if burst, ended := a.Burst(); ended {
-		s.room.Out.Tell(&outbox.Event{
-			Kind: outbox.Burst, Member: shot.Shooter, Shot: shot.Shot, Point: burst.Point, Flown: burst.Flight,
-		})
 	}
 	return dst[:shown]
 }

@@ -94,7 +94,8 @@ func (o *Own) Equip(now clock.Micros, slot uint8, weapon string) error {
 		return err
 	}
 	if !trial.TakeWeapon(terms.Rules, slot, max(now, o.stamp)) && !o.track.Modified {
-		return claim.Errorf(claim.ErrTooSoon, "slot", "one slot's pickups must be adjust.interval = %v apart", terms.Rules.Adjust.Interval)
+		return claim.Errorf(claim.ErrTooSoon, "slot", "wait %v for another pickup in this slot: adjust.interval is %v",
+			Wait(trial.Next("weapon", slot)-now), terms.Rules.Adjust.Interval)
 	}
 	return o.announceDeed(now, &wire.Message{Kind: wire.KindEquip, Slot: slot, Weapon: weapon}, outbox.Reliable)
 }
@@ -131,10 +132,11 @@ func (o *Own) Impulse(now clock.Micros, velocity geom.Vec) error {
 	case !forbidden || o.track.Modified:
 		return o.announceDeed(now, &wire.Message{Kind: wire.KindImpulse, Velocity: velocity}, outbox.Urgent)
 	case t.Key == verify.KeyImpulseInterval:
-		return claim.Errorf(claim.ErrTooSoon, "", "impulses must be %s = %gms apart", t.Key, t.Limit)
+		return tooSoonFor("impulse", t)
 	default:
 		o.warn(now, t)
-		return claim.Errorf(claim.ErrForbidden, "velocity", "that is %.6g a second, and %s is %.6g", t.Measured, t.Key, t.Limit)
+		return claim.Errorf(claim.ErrForbidden, "velocity", "the impulse is %.6g units a second, and the rules allow %.6g; raise %s",
+			t.Measured, t.Limit, t.Key)
 	}
 }
 

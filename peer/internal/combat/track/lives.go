@@ -17,7 +17,7 @@ func (o *Own) Spawn(now clock.Micros, given claim.Pose) error {
 	case p.Alive:
 		return claim.Errorf(claim.ErrAlive, "", "cannot spawn while alive; teleport instead")
 	case wait > 0:
-		return claim.Errorf(claim.ErrTooSoon, "", "cannot spawn for another %v", wait)
+		return claim.Errorf(claim.ErrTooSoon, "", "wait %v to spawn: respawn is %v", Wait(wait), o.Rules().Respawn)
 	}
 	o.spawn(now, p)
 	return nil

@@ -50,7 +50,7 @@ func (o *Own) checkTeleport(now clock.Micros, to *claim.Pose) error {
 		return nil
 	}
 	if t.Key == verify.KeyTeleportInterval { // as much a part of play as firing too soon
-		return claim.Errorf(claim.ErrTooSoon, "", "teleports must be %s = %gms apart", t.Key, t.Limit)
+		return tooSoonFor("teleport", t)
 	}
 	o.warn(now, t)
 	if t.Key == verify.KeyTeleportRange {
@@ -87,6 +87,9 @@ func (o *Own) checkMovement(now clock.Micros) {
 		if refusal, forbidden := o.CheckTeleport(r, p.Time, t.Measured); forbidden {
 			t = refusal
 		}
+	}
+	if excess, stacked := o.Stacked(r, p.Time); stacked && t.Flag == claim.FlagSpeed {
+		t = excess
 	}
 	o.warn(now, t)
 }

@@ -18,7 +18,6 @@ const (
 
 // A game may meet these every frame while a button is held, so they are made once.
 var (
-	ErrReloading = claim.Errorf(claim.ErrTooSoon, "slot", "that slot is reloading")
 	errNoReserve = claim.Errorf(claim.ErrNoAmmo, "slot", "there are no spare rounds for that slot")
 	errTooOften  = claim.Errorf(claim.ErrLimit, "",
 		"at most 32 adjustments, teleports, pickups, cancels and impulses a second: add up damage over time, and give it less often")
@@ -56,7 +55,8 @@ func (o *Own) Reload(now clock.Micros, slot uint8) error {
 	}
 	switch magazine, reserve := o.Arsenal.Rounds(w, slot); {
 	case o.Arsenal.Reloading(w, slot, now):
-		return ErrReloading
+		_, end := o.Arsenal.ReloadEnds(w, slot)
+		return Reloading(w, end-now)
 	case magazine == w.Magazine:
 		return nil
 	case reserve == 0:
@@ -107,7 +107,8 @@ func (o *Own) checkAdjust(now clock.Micros, change claim.Vitals, slot uint8, rou
 	}
 	trial := o.Gains
 	if kind := trial.Take(r, change, slot, rounds, now); kind != "" {
-		return claim.Errorf(claim.ErrTooSoon, kind, "gains of %s must be adjust.interval = %v apart", kind, r.Adjust.Interval)
+		return claim.Errorf(claim.ErrTooSoon, kind, "wait %v for another gain of %s: adjust.interval is %v",
+			Wait(trial.Next(kind, slot)-now), kind, r.Adjust.Interval)
 	}
 	return nil
 }
