@@ -16,7 +16,10 @@ var floor = level.Mesh{Name: "floor", Triangles: []level.Triangle{{{X: -9000, Z:
 // thrown is a grenade of radius 10 that leaves level, at 1000 a second and 135 above the floor.
 func thrown(t *testing.T, keys string, meshes ...level.Mesh) *Attack {
 	t.Helper()
-	r := with(t, "weapons.rocket={speed=1000, radius=10, range=3000, "+keys+"}")
+	r, err := with(t, "weapons.rocket={speed=1000, radius=10, range=3000}").With("weapons.rocket={" + keys + "}")
+	if err != nil {
+		t.Fatal(err)
+	}
 	a := aimed(r, "rocket", 135)
 	if len(meshes) > 0 {
 		a.Level = built(t, r, meshes...)
