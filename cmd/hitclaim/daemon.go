@@ -114,6 +114,8 @@ func daemonSettings(c *daemon.Config) []setting {
 		{"ping", oneValue, "for testing: delay what is sent by half of `TIME`, such as 100ms", impairment("ping")},
 		{"jitter", oneValue, "for testing: vary that delay, with a standard deviation of `TIME`", impairment("jitter")},
 		{"loss", oneValue, "for testing: lose `PERCENT` of what is sent, such as 5%", impairment("loss")},
+		{"outage", oneValue, "for testing: lose all that is sent for `LENGTH/EVERY`, such as 150ms/5s", impairment("outage")},
+		{"uplink", oneValue, "for testing: send at `RATE`, such as 500kbit; " + queueUsage, impairment("uplink")},
 		{"trace", onePath, "for testing: delay what is sent by half the round trips in `FILE`",
 			parseInto(&c.Impair.Trace, impair.LoadTrace)},
 		{"route", oneValue, "for testing: send only on `ROUTE`: direct, relay or circuit", parseInto(&c.Route, parseRoute)},

@@ -64,9 +64,9 @@ func impairFlags() []cli.Flag {
 	}
 }
 
-// loadImpairment returns what --ping, --jitter and --loss do to one direction of a link.
+// loadImpairment returns what the impairFlags and the connectionFlags do to one direction of a link.
 func loadImpairment(c *cli.Context) (p impair.Profile, err error) {
-	for _, name := range []string{"ping", "jitter", "loss"} {
+	for _, name := range []string{"ping", "jitter", "loss", "outage", "uplink"} {
 		if c.IsSet(name) {
 			if err := setImpairment(&p, name, c.String(name)); err != nil {
 				return p, usageError("--%s: %w", name, err)
@@ -83,6 +83,10 @@ func setImpairment(p *impair.Profile, name, text string) (err error) {
 		p.Delay /= 2
 	case "jitter":
 		p.Jitter, err = parseMillis(text)
+	case "outage":
+		p.Outage.Length, p.Outage.Every, err = parseSpell(text)
+	case "uplink":
+		p.Uplink, err = parseUplink(text)
 	default:
 		p.Loss, err = parsePercent(text)
 	}

@@ -33,7 +33,7 @@ func matchCommand() *cli.Command {
 			&cli.BoolFlag{Name: "referee", Usage: "add a referee, who gives every verdict", DisableDefaultText: true},
 			&cli.StringFlag{Name: "cheat", Usage: "make the first bot a modified client of `KIND`: " + cheatKinds()},
 			&cli.StringFlag{Name: "kill-host", Usage: "kill the host's process after `TIME` of play, and play on"},
-		}, bodyFlags(), impairFlags(), rulesFlags(), []cli.Flag{jsonFlag()}),
+		}, bodyFlags(), impairFlags(), connectionFlags(), rulesFlags(), []cli.Flag{jsonFlag()}),
 		Action: runMatch,
 	}
 }
@@ -95,16 +95,23 @@ func epilogue(result *match.Result) (text string) {
 	return text
 }
 
+// matchLink returns what a match or a soak does to the packets that each member sends.
+func matchLink(c *cli.Context) (impair.Profile, error) {
+	link, err := loadImpairment(c)
+	if err == nil && link.Loss == 1 {
+		err = usageError("--loss cannot be 100%%: nobody could join the room")
+	}
+	return link, err
+}
+
 func loopbackStage(c *cli.Context) (stage *match.Loopback, err error) {
 	stage = &match.Loopback{Forced: claim.Route(c.String("route")), Trace: c.String("trace")}
-	stage.Link, err = loadImpairment(c)
+	stage.Link, err = matchLink(c)
 	switch {
 	case err != nil:
 		return nil, err
 	case !slices.Contains([]claim.Route{claim.Direct, claim.Relay, claim.Circuit}, stage.Forced):
 		return nil, usageError("--route cannot be %q; give direct, relay or circuit", stage.Forced)
-	case stage.Link.Loss == 1:
-		return nil, usageError("--loss cannot be 100%%: nobody could join the room")
 	case !c.IsSet("trace"):
 		return stage, nil
 	case c.IsSet("ping") || c.IsSet("jitter"):

@@ -26,7 +26,7 @@ func soakCommand() *cli.Command {
 			&cli.BoolFlag{
 				Name: "chaos", Usage: "break things, on a schedule from the seed", DisableDefaultText: true,
 			},
-		}, rulesFlags(), []cli.Flag{jsonFlag()}),
+		}, impairFlags(), connectionFlags(), rulesFlags(), []cli.Flag{jsonFlag()}),
 		Action: runSoak,
 	}
 }
@@ -44,6 +44,9 @@ func runSoak(c *cli.Context) (err error) {
 	config := soak.Config{NAT: soak.NAT(c.String("nat")), OneNAT: c.Bool("one-nat"), Chaos: c.Bool("chaos")}
 	if !slices.Contains([]soak.NAT{soak.Cone, soak.Symmetric, soak.Blocked, soak.Mixed}, config.NAT) {
 		return usageError("--nat cannot be %q; give cone, symmetric, blocked or mixed", config.NAT)
+	}
+	if config.Link, err = matchLink(c); err != nil {
+		return err
 	}
 	if config.Config, err = matchConfig(c); err != nil {
 		return err

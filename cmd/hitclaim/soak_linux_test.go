@@ -79,6 +79,19 @@ func TestSoakFindsTheBestRoute(t *testing.T) {
 	}
 }
 
+// Behind a blocked NAT a member uses TCP, which its daemon cannot delay. No verdict can beat the round trip.
+func TestSoakDelaysEveryKindOfMember(t *testing.T) {
+	for nat, route := range map[string]claim.Route{"cone": claim.Direct, "blocked": claim.Circuit} {
+		t.Run(nat, func(t *testing.T) {
+			t.Parallel()
+			m := startSoak(t, "--duration 3s --map none --ping 80ms --uplink 2mbit --nat "+nat)
+			if r := m.soaked(match.Completed); r.Routes[route] != 3 || r.VerdictMs.P50 < 80 {
+				t.Errorf("%s", &m.stdout)
+			}
+		})
+	}
+}
+
 func TestSoakWithChaos(t *testing.T) {
 	m := startSoak(t, "--duration 30s --nat mixed --chaos --seed 5")
 	if r := m.soaked(match.Completed); len(r.Faults) < 2 || len(r.RelayFailoverMs) == 0 || r.Matched == 0 {

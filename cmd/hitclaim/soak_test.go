@@ -15,7 +15,8 @@ func TestSoakChecksItsUsageFirst(t *testing.T) {
 		"--peers 1":                    "--peers cannot be 1",
 		"--duration 30":                "give a time with its unit",
 		"--duration 5s --swap 5s=lead": "not before the end",
-		"--ping 100":                   "see hitclaim soak --help",
+		"--route relay":                "see hitclaim soak --help",
+		"--loss 100%":                  "nobody could join",
 	} {
 		status, stdout, stderr := runLine(t, "soak --out new "+flags)
 		if status != exitUsage || stdout != "" || !strings.Contains(stderr, want) {

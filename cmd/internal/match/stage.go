@@ -2,6 +2,7 @@ package match
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"strconv"
 
@@ -21,6 +22,22 @@ type Stage interface {
 	// Run goes on beside play. Once over is closed it mends whatever it has broken, and returns. An error ends play.
 	Run(ctx context.Context, room *Room, over <-chan struct{}) error
 	Close()
+}
+
+// LinkFlags returns the flags that make a daemon impair what it sends.
+func LinkFlags(link impair.Profile) []string {
+	flags := []string{
+		"--ping", (2 * link.Delay).String(),
+		"--jitter", link.Jitter.String(),
+		"--loss", strconv.FormatFloat(100*link.Loss, 'f', -1, 64) + "%",
+	}
+	if outage := link.Outage; outage.Every > 0 {
+		flags = append(flags, "--outage", fmt.Sprintf("%v/%v", outage.Length, outage.Every))
+	}
+	if uplink := link.Uplink; uplink.Rate > 0 {
+		flags = append(flags, "--uplink", fmt.Sprintf("%dbit/%v", uplink.Rate, uplink.Queue))
+	}
+	return flags
 }
 
 // Loopback is the stage on which every daemon, and the relay if the route needs one, is on 127.0.0.1.
@@ -45,11 +62,9 @@ func (l *Loopback) Open(ctx context.Context, executable, scratch string) (err er
 
 // Seat is the same for all.
 func (l *Loopback) Seat(int) (child.Network, []string) {
-	flags := []string{"--listen", "127.0.0.1:0", "--loss", strconv.FormatFloat(100*l.Link.Loss, 'f', -1, 64) + "%"}
+	flags := append(LinkFlags(l.Link), "--listen", "127.0.0.1:0")
 	if l.Trace != "" {
 		flags = append(flags, "--trace", l.Trace)
-	} else {
-		flags = append(flags, "--ping", (2 * l.Link.Delay).String(), "--jitter", l.Link.Jitter.String())
 	}
 	if l.relay != nil {
 		flags = append(flags, "--relay", l.relay.Addr, "--route", string(l.Forced))

@@ -18,6 +18,7 @@ package soak
 import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/cmd/internal/match"
+	"github.com/hitclaim/hitclaim/peer/impair"
 )
 
 // InsideCommand is the hidden command that must call Inside.
@@ -40,6 +41,7 @@ type Config struct {
 	NAT    NAT
 	OneNAT bool // all members share one NAT address and one relay
 	Chaos  bool
+	Link   impair.Profile // of each member's sends
 }
 
 // Result is that of the match, with what was done to it and what it used.

@@ -72,6 +72,9 @@ func (s *stage) killRelay(i int) {
 
 func (s *stage) Seat(member int) (child.Network, []string) {
 	flags := []string{"--metrics", "127.0.0.1:0"}
+	if s.natOf(member) != Blocked { // or it has a wire
+		flags = append(flags, match.LinkFlags(s.Link)...)
+	}
 	for _, addr := range s.addrs {
 		flags = append(flags, "--relay", addr)
 	}
@@ -81,6 +84,11 @@ func (s *stage) Seat(member int) (child.Network, []string) {
 func (s *stage) Close() {
 	for i := range s.running {
 		s.killRelay(i)
+	}
+	if s.net != nil {
+		for _, w := range s.net.wires {
+			w.close()
+		}
 	}
 }
 

@@ -3,7 +3,9 @@ package soak
 import (
 	"fmt"
 
+	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/cmd/internal/netns"
+	"github.com/hitclaim/hitclaim/peer/impair"
 )
 
 // natRules is what every NAT does. Holes can be punched only if unsolicited input is dropped: accepted, it would take
@@ -19,6 +21,7 @@ type topology struct {
 	router          netns.Namespace // kept, or the collector would close its file and so end it
 	members, relays []netns.Namespace
 	nats            []netns.Namespace // by member
+	wires           []*wire
 }
 
 func build(c *Config) (*topology, error) {
@@ -39,6 +42,9 @@ func build(c *Config) (*topology, error) {
 		}
 		if err == nil {
 			err = t.addMember(nat, c.natOf(i))
+		}
+		if err == nil && c.natOf(i) == Blocked && c.Link != (impair.Profile{}) {
+			err = t.addWire(i, impair.New(c.Link, c.Seed*claim.MaxMembers+uint64(i)))
 		}
 	}
 	return t, err
@@ -73,6 +79,15 @@ func (t *topology) addMember(nat netns.Namespace, kind NAT) error {
 		add rule ip nat through iifname %[2]q oifname "uplink" %[4]s accept
 		add rule ip nat through iifname "uplink" oifname %[2]q ct state established,related accept`,
 		subnet, lan(i), ports, only))
+}
+
+func (t *topology) addWire(member int, line *impair.Line) error {
+	w, err := newWire(t.members[member], t.nats[member], lan(member), line)
+	if err == nil {
+		t.wires = append(t.wires, w)
+		go w.run()
+	}
+	return err
 }
 
 // lose drops a share of a member's packets, each way, until mend. It drops them silently, as a dead line would.
