@@ -94,6 +94,8 @@ func flagValues(cmd *cli.Command, name, current string) []string {
 		return prefixed("", []claim.Route{claim.Direct, claim.Relay, claim.Circuit})
 	case "nat":
 		return prefixed("", []soak.NAT{soak.Cone, soak.Symmetric, soak.Blocked, soak.Mixed})
+	case "cheat-as":
+		return prefixed("", []string{cheatAsHost, cheatAsGuest})
 	case "cheat":
 		return prefixed("", cheat.Kinds())
 	case "swap", "set":

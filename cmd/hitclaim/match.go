@@ -31,7 +31,8 @@ func matchCommand() *cli.Command {
 			},
 			&cli.StringFlag{Name: "trace", Usage: "replay the delays measured in `FILE`", TakesFile: true},
 			&cli.BoolFlag{Name: "referee", Usage: "add a referee, who gives every verdict", DisableDefaultText: true},
-			&cli.StringFlag{Name: "cheat", Usage: "make the first bot a modified client of `KIND`: " + cheatKinds()},
+			&cli.StringFlag{Name: "cheat", Usage: "make one bot a modified client of `KIND`: " + cheatKinds()},
+			&cli.StringFlag{Name: "cheat-as", Value: cheatAsHost, Usage: "give the cheat the `SEAT` of host or guest"},
 			&cli.StringFlag{Name: "kill-host", Usage: "kill the host's process after `TIME` of play, and play on"},
 		}, bodyFlags(), impairFlags(), connectionFlags(), rulesFlags(), []cli.Flag{jsonFlag()}),
 		Action: runMatch,
@@ -57,15 +58,15 @@ func runMatch(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.IsSet("cheat") {
-		if _, err := cheat.Parse(c.String("cheat")); err != nil {
-			return usageError("--cheat: %w", err)
-		}
+	seat, err := cheatSeat(c)
+	if err != nil {
+		return err
 	}
 	config, err := matchConfig(c)
 	if err != nil {
 		return err
 	}
+	config.CheatSeat = seat
 	ctx, stop, release := twoInterrupts(c.Context)
 	defer release()
 	config.Stage, config.Stop, config.Progress = stage, stop, c.App.ErrWriter
@@ -79,6 +80,27 @@ func runMatch(c *cli.Context) error {
 	}
 	_, printErr := io.WriteString(c.App.Writer, result.Text()+epilogue(result))
 	return errors.Join(err, printErr)
+}
+
+// The values of --cheat-as.
+const (
+	cheatAsHost  = "host"
+	cheatAsGuest = "guest"
+)
+
+// cheatSeat checks --cheat and --cheat-as, and returns which bot cheats: the first, who is the host, or else the last.
+func cheatSeat(c *cli.Context) (int, error) {
+	switch _, err := cheat.Parse(c.String("cheat")); {
+	case c.IsSet("cheat") && err != nil:
+		return 0, usageError("--cheat: %w", err)
+	case c.IsSet("cheat-as") && !c.IsSet("cheat"):
+		return 0, usageError("--cheat-as needs --cheat, which says how the bot cheats")
+	case c.String("cheat-as") == cheatAsHost:
+		return 0, nil
+	case c.String("cheat-as") == cheatAsGuest:
+		return c.Int("peers") - 1, nil
+	}
+	return 0, usageError("--cheat-as cannot be %q; give host or guest", c.String("cheat-as"))
 }
 
 func cheatKinds() string {

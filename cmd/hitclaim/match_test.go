@@ -34,6 +34,8 @@ func TestMatchChecksItsUsageFirst(t *testing.T) {
 		"--enemies 9 --set bodies.enemy.max=8": "give 0 to 8, which is bodies.enemy.max",
 		"--kill-host 20s":                      `--kill-host cannot be "20s"`,
 		"--kill-host 5":                        "give a time with its unit",
+		"--cheat-as guest":                     "--cheat-as needs --cheat",
+		"--cheat deny --cheat-as bot2":         "give host or guest",
 		"--route pigeon":                       `--route cannot be "pigeon"`,
 		"--trace absent.csv":                   "--trace: ",
 		"--trace old.jsonl --ping 5":           "cannot go with --ping",

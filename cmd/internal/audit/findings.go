@@ -21,7 +21,7 @@ func (h *hearing) judge(p *Player, witnesses []*witness, names map[claim.Key]str
 			if voted || slices.ContainsFunc(w.rivals, func(r *witness) bool { return !r.finds(p.Key, flag) }) {
 				continue
 			}
-			decides := h.trusts(w) || w.referee && borneOut(w, witnesses, p.Key, flag)
+			decides := h.trusts(w) || borneOut(w, witnesses, p.Key, flag)
 			jury.Hear(claim.Suspicion{Flag: flag}, w.Key, decides)
 			heard[flag] = append(heard[flag], f.signed(w, names))
 		}
@@ -43,10 +43,10 @@ func (w *witness) finds(key claim.Key, flag claim.Flag) bool {
 	return s != nil && s.findings[flag] != nil
 }
 
-// borneOut reports whether another log gives reason to think that the referee's finding is really the referee's. Logs
-// are not signed, so where the real one is missing any member could have written it. The other must have heard the
-// referee raise the flag in play, or have figures that point the same way.
-func borneOut(referee *witness, witnesses []*witness, key claim.Key, flag claim.Flag) bool {
+// borneOut reports whether another log gives reason to let one member's finding decide a flag. Logs are not signed, so
+// where a referee's or a custodian's is missing any member could have written it. The other must have heard that member
+// raise the flag alone in play or, for a referee, have figures that point the same way.
+func borneOut(finder *witness, witnesses []*witness, key claim.Key, flag claim.Flag) bool {
 	return slices.ContainsFunc(witnesses, func(w *witness) bool {
 		s := w.subjects[key]
 		// In server mode only the referee rules, and the rest know of aim by its entries.
@@ -55,7 +55,7 @@ func borneOut(referee *witness, witnesses []*witness, key claim.Key, flag claim.
 		leans := slices.ContainsFunc(append(w.trials(s), headshots), func(t trial) bool {
 			return t.flag == flag && t.surprise(t.rate) >= leaning
 		})
-		return w.Key != referee.Key && (s.refereed[flag] || leans)
+		return w.Key != finder.Key && (s.decided[decision{flag, finder.Key}] || (finder.referee && leans))
 	})
 }
 
@@ -67,12 +67,18 @@ func (f *Finding) signed(w *witness, names map[claim.Key]string) Finding {
 	signed := *f
 	signed.By, signed.Key, signed.Referee = names[w.Key], w.Key, w.referee
 	signed.Examples = append([]Example{}, f.Examples...)
-	for i := range signed.Examples {
-		if e := &signed.Examples[i]; e.number != 0 && e.body != 0 {
-			e.Shot = fmt.Sprintf("%d:%d", e.body, e.number)
-		} else if e.number != 0 {
-			e.Shot = fmt.Sprintf("%s:%d", names[e.shooter], e.number)
-		}
+	for i, e := range signed.Examples {
+		signed.Examples[i] = e.named(names)
 	}
 	return signed
+}
+
+// named returns an example with the name of its shot, if it has one.
+func (e Example) named(names map[claim.Key]string) Example {
+	if e.number != 0 && e.body != 0 {
+		e.Shot = fmt.Sprintf("%d:%d", e.body, e.number)
+	} else if e.number != 0 {
+		e.Shot = fmt.Sprintf("%s:%d", names[e.shooter], e.number)
+	}
+	return e
 }

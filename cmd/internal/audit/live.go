@@ -29,6 +29,7 @@ var liveSamples = map[claim.Flag]string{
 	claim.FlagUnanswered:    "claims got no verdict from it",
 	claim.FlagThrough:       "claims went through a body that was in the way",
 	claim.FlagFolded:        "stretches of animation had hurtboxes inside one another",
+	claim.FlagUndead:        "lives went on after it had been told of their deaths",
 }
 
 func (w *witness) observe(r *record.Record) {
@@ -94,7 +95,7 @@ func (w *witness) example(r *record.Record) Example {
 	switch r.Type {
 	case record.TypeShot:
 		return w.shotExample(r.Shot.Shooter, r.Shot.Number, r.Fault)
-	case record.TypeDoubt:
+	case record.TypeDoubt, record.TypeAccusation:
 		d := &r.Doubt
 		e := w.shotExample(cmp.Or(d.Shooter, d.Body.Field(), r.Member), d.Shot, d.Reason)
 		switch {
@@ -102,6 +103,8 @@ func (w *witness) example(r *record.Record) Example {
 			return e.measuring(d.Measured, d.Limit, "units/s")
 		case d.Key == verify.KeyTeleportInterval:
 			return e.measuring(d.Measured, d.Limit, "ms apart")
+		case d.Flag == claim.FlagUndead:
+			return e.measuring(d.Measured, d.Limit, "ms after its death")
 		case d.Flag == claim.FlagFolded:
 			return e.measuring(d.Measured, d.Limit, "parts buried")
 		case d.Flag == claim.FlagTeleport, d.Flag == claim.FlagNoclip:

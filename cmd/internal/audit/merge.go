@@ -25,6 +25,7 @@ func (h *hearing) report() (*Report, error) {
 	for key, name := range names {
 		p := Player{Name: name, Key: key, Flags: []claim.Flag{}, Evidence: []Evidence{}, Uncorroborated: []Evidence{}}
 		h.judge(&p, others(counted, key), names)
+		p.tellCustody(others(counted, key), names)
 		if players[key] || len(p.Flags) > 0 {
 			p.measure(sources)
 			report.Players = append(report.Players, p)

@@ -35,6 +35,9 @@ type Player struct {
 	Witnesses      int        `json:"witnesses"` // other members whose logs count
 	Judged         bool       `json:"judged"`    // there are enough of them to flag it
 
+	Accusations []Accusation `json:"accusations"` // never nil
+	Custody     *Custody     `json:"custody,omitempty"`
+
 	PingMs        float64                 `json:"ping_ms"`
 	Shots         uint64                  `json:"shots"`
 	Hits          uint64                  `json:"hits"` // shots that did damage

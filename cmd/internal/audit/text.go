@@ -72,9 +72,10 @@ func (r *Report) Headline() string {
 	return "Nobody is flagged."
 }
 
-// Notes returns a sentence for each finding that only one member came to.
+// Notes returns a sentence for each accusation and custody, and each finding that only one member came to.
 func (r *Report) Notes() (notes []string) {
 	for _, p := range r.Players {
+		notes = append(notes, r.custodyNotes(p)...)
 		for _, e := range p.Uncorroborated {
 			notes = append(notes, fmt.Sprintf(
 				"Only %s's count of %s against %s reached the threshold, which is not enough for a flag.",

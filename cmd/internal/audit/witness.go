@@ -51,7 +51,16 @@ type subject struct {
 	inexact  byTarget
 	leaps    byTarget
 	findings map[claim.Flag]*Finding
-	refereed map[claim.Flag]bool // the writer heard the referee raise these in play
+	decided  map[decision]bool // the writer heard these in play
+
+	accusation *Accusation // the writer's own; may be nil
+	taken      *taking     // nil unless the daemon's books were in custody
+}
+
+// decision is a flag that one member's suspicion raised alone, as a referee's does.
+type decision struct {
+	flag claim.Flag
+	by   claim.Key
 }
 
 // incarnation is what is kept of a member only while it is in the room.
@@ -101,6 +110,8 @@ func (w *witness) add(r *record.Record) {
 		w.addLink(r)
 	case record.TypeFlag:
 		w.addFlag(r)
+	case record.TypeAccusation:
+		w.addAccusation(r)
 	default:
 	}
 	w.observe(r)
@@ -138,7 +149,7 @@ func (w *witness) adopt(self claim.MemberID, terms *claim.Terms) {
 		}
 		s := w.subjects[m.Key]
 		if s == nil {
-			s = &subject{findings: map[claim.Flag]*Finding{}, refereed: map[claim.Flag]bool{}}
+			s = &subject{findings: map[claim.Flag]*Finding{}, decided: map[decision]bool{}}
 			w.subjects[m.Key] = s
 		}
 		s.Key, s.Name = m.Key, recorded.Clip(m.Name)
@@ -149,6 +160,7 @@ func (w *witness) adopt(self claim.MemberID, terms *claim.Terms) {
 			w.present[m.ID] = &incarnation{subject: s}
 		}
 	}
+	w.addCustody(terms)
 }
 
 func (w *witness) forget(id claim.MemberID) {
@@ -162,8 +174,8 @@ func (w *witness) forget(id claim.MemberID) {
 func (w *witness) addFlag(r *record.Record) {
 	if m := w.present[r.Member]; m != nil {
 		for _, s := range r.Grounds {
-			if _, live := liveSamples[s.Flag]; live && s.By != 0 && s.By == w.Terms.Referee() {
-				m.refereed[s.Flag] = true
+			if _, live := liveSamples[s.Flag]; live && w.present[s.By] != nil && evidence.Decisive(w.Terms, &s) {
+				m.decided[decision{s.Flag, w.present[s.By].Key}] = true
 			}
 		}
 	}

@@ -20,7 +20,7 @@ func TestCheatsAmongLimbsEnemiesAndADoor(t *testing.T) {
 	for kind, want := range map[cheat.Kind]claim.Flag{
 		cheat.Inflate: claim.FlagForgedClaims, cheat.Wallshot: claim.FlagForgedClaims,
 		cheat.RapidFire: claim.FlagForgedShots, cheat.Replay: claim.FlagReplay,
-		cheat.Deny: claim.FlagFalseVerdicts, cheat.Speed: claim.FlagSpeed, cheat.Aimbot: "",
+		cheat.Deny: claim.FlagUndead, cheat.Speed: claim.FlagSpeed, cheat.Aimbot: "",
 	} {
 		t.Run(string(kind), func(t *testing.T) {
 			t.Parallel()

@@ -56,13 +56,10 @@ var cases = []struct {
 	{setup{kind: cheat.Noclip}, claim.FlagNoclip, nil},
 	{setup{kind: cheat.Backstab}, claim.FlagForgedClaims, atArmsLength},
 	{setup{kind: cheat.Overpower}, claim.FlagForgedShots, nil},
-	{setup{kind: cheat.Deny}, claim.FlagFalseVerdicts, nil},
-	// No witness can check this reason in any one verdict, but the rate gives it away.
-	{
-		setup{name: "sly-deny", kind: cheat.Deny, options: cheat.Options{Excuse: claim.ReasonFuture}},
-		claim.FlagFalseVerdicts, nil,
-	},
-	{setup{kind: cheat.Silent}, claim.FlagUnanswered, nil},
+	{setup{kind: cheat.Deny}, claim.FlagUndead, nil},
+	// No witness can check this reason in any one verdict, but the rate costs the liar its book.
+	{setup{name: "sly-deny", kind: cheat.Deny, options: cheat.Options{Excuse: claim.ReasonFuture}}, claim.FlagUndead, nil},
+	{setup{kind: cheat.Silent}, claim.FlagUndead, nil},
 	{setup{kind: cheat.Aimbot}, "", nil},
 	{setup{kind: cheat.Fold}, claim.FlagFolded, nil},
 	// Bots keep moving, so none is surely in the way, and nothing is evidence.
@@ -143,9 +140,6 @@ func TestCheats(t *testing.T) {
 			return
 		}
 		want, lies := c.flag, c.kind == cheat.Deny || c.kind == cheat.Silent
-		if lies && referee { // it gives no verdicts
-			want = ""
-		}
 		if c.kind == cheat.Backtrack {
 			delete(r.flags, claim.FlagBacktrack)
 		}
@@ -154,7 +148,7 @@ func TestCheats(t *testing.T) {
 			t.Errorf("flags in %d matches: %v; want %q", seeds, r.flags, want)
 		}
 		switch {
-		case lies && referee && (r.deaths < seeds || r.taken == 0), lies && !referee && r.deaths > 0:
+		case lies && r.deaths < 3*seeds: // an honest bot dies about six times in a minute
 			t.Errorf("it took %v and died %d times", r.taken, r.deaths)
 		case !lies && c.kind != cheat.Aimbot && c.kind != cheat.Fold && len(r.forged) < 10*seeds:
 			t.Errorf("it forged only %d claims", len(r.forged))

@@ -77,7 +77,7 @@ type Client struct {
 	moved   *geom.Vec    // the origin to give the shot being fired
 	taint   float64      // if not 0, every claim of a shot that is fired now is a Forgery by so much
 	stream  stream
-	mask    mask
+	masks   map[claim.MemberID]mask // by whom each is shown to
 }
 
 // New returns a client that cheats in one way.
@@ -102,12 +102,12 @@ func (c *Client) Status(s *peer.Status) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.id != c.status.ID { // a new incarnation counts from 1 again
-		c.stream, c.mask = stream{}, mask{}
+		c.stream, c.masks = stream{}, map[claim.MemberID]mask{}
 	}
 	c.id, c.terms = c.status.ID, c.status.Terms
 	slots := append(s.Slots[:0], c.status.Slots...)
 	*s = c.status
-	s.Slots, s.Alive = slots, s.Alive || c.mask.life > 0
+	s.Slots, s.Alive = slots, s.Alive || len(c.masks) > 0
 	if c.kind == Speed {
 		if !s.Alive {
 			c.legs.path = nil

@@ -63,7 +63,7 @@ func (s setup) play(t *testing.T, referee bool, seeds int, duration clock.Micros
 	sum := &result{flags: map[claim.Flag]int{}, spared: map[claim.Reason]int{}}
 	for seed := range uint64(seeds) {
 		w := watcher{
-			result: sum, seed: seed + 1, forgeries: map[uint64]cheat.Forgery{}, entries: map[[2]uint64]bool{},
+			result: sum, seed: seed + 1, forgeries: map[uint64]cheat.Forgery{}, entries: map[[3]uint64]bool{},
 			answered: map[uint64]bool{}, shots: map[uint64]forged{}, raised: map[claim.Flag]int{},
 		}
 		m := simulate.Match{
@@ -88,7 +88,7 @@ type watcher struct {
 	terms     *claim.Terms
 	members   int
 	forgeries map[uint64]cheat.Forgery
-	entries   map[[2]uint64]bool
+	entries   map[[3]uint64]bool
 	verdicts  []claim.Verdict
 	answered  map[uint64]bool
 	shots     map[uint64]forged
@@ -122,7 +122,7 @@ func (w *watcher) add(member int, r *record.Record) {
 }
 
 func (w *watcher) addEntry(e *claim.Entry) {
-	id := [2]uint64{uint64(e.Target), e.Number}
+	id := [3]uint64{uint64(e.Target), e.Tenure, e.Number}
 	if w.entries[id] {
 		return
 	}

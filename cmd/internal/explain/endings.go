@@ -129,7 +129,7 @@ func (t teller) why(effect *recorded.Effect) string {
 		}
 	}
 	entered := len(verdicts) > 0
-	unanswered := func(c *recorded.Claim) bool { return t.shot.Unanswered(c.Number) }
+	unanswered := func(c *recorded.Claim) bool { return t.shot.Unanswered(c.Number, keeper) }
 	if !entered && uncounted != nil && uncounted.Status != recorded.Unsent {
 		return t.member(uncounted.Keeper) + "'s verdict is void"
 	} else if !entered && (uncounted != nil || slices.ContainsFunc(effect.Claims, unanswered)) {
@@ -220,5 +220,6 @@ func (t teller) discrepancies() []string {
 var voidBecause = map[recorded.Status]string{
 	recorded.AfterLeave:    "the host had not received it when the target was removed",
 	recorded.AfterHandover: "the host had not received it when authority changed hands",
+	recorded.AfterCustody:  "it is past the cut that the book's custodian made",
 	recorded.LostSide:      "it was made on the side of a partition that lost",
 }

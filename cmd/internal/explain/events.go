@@ -64,6 +64,7 @@ func (t teller) narrate(say narrator) {
 			say(d.Stamp, record.TypeDoubt, "%s", t.doubted(d))
 		}
 	}
+	t.narrateCustody(say)
 	for _, r := range t.shot.Reports {
 		found := "a miss"
 		if r.Target != 0 {
@@ -179,11 +180,13 @@ func (t teller) narrateEntry(say narrator, e *recorded.Entry) {
 	}
 	copies := recorded.Where(e.Copies, func(c recorded.Copy[claim.Entry]) bool {
 		same := c.Message.Number == e.Number && t.verdict(e.Body, &c.Message.Verdict) == verdict
-		return e.Status != recorded.Unsent && same
+		return e.Status != recorded.Unsent && same && (e.VoidedBy == nil || e.Received())
 	})
 	made := slices.IndexFunc(copies, func(c recorded.Copy[claim.Entry]) bool { return c.By == e.Keeper })
 	for i, c := range copies {
 		switch {
+		case i == made && t.shot.SettledAgain(e):
+			say(c.Stamp, record.TypeEntry, "settles claim %d as the custodian, in entry %d: %s", e.Verdict.Claim, e.Number, result)
 		case i == made:
 			say(c.Stamp, record.TypeEntry, "enters the verdict in the ledger, as entry %d: %s", e.Number, result)
 		case made >= 0 && c.By == t.shot.Owner:

@@ -1,7 +1,7 @@
 // Package explain tells the story of one shot from a room's logs, and lists the shots that are worth asking about.
 //
-// Both are views of a recorded.Match. endings and events put a shot in words, story picks the rulings whose checks
-// are shown, and list makes the list.
+// Both are views of a recorded.Match. endings, events and custody put a shot in words, story picks the rulings whose
+// checks are shown, and list makes the list.
 package explain
 
 import (

@@ -45,7 +45,7 @@ func (m match) list() *List {
 	byNumber := func(a, b *recorded.Shot) int { return cmp.Compare(a.Number, b.Number) }
 	for _, s := range slices.SortedStableFunc(slices.Values(m.Shots), byNumber) {
 		t := teller{m, s}
-		what := cmp.Or(t.notAsSeen(deaths), t.notAccepted(), t.withheld(), t.reportedOtherwise())
+		what := cmp.Or(t.notAsSeen(deaths), t.notAccepted(), t.settledInCustody(), t.withheld(), t.reportedOtherwise())
 		if what != "" && m.Body(s.Shooter) != nil {
 			what = t.body(s.Shooter) + ": " + what
 		}

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
@@ -22,7 +23,7 @@ func (m match) tell(shot *recorded.Shot) *Story {
 	t := teller{m, shot}
 	s := &Story{
 		Shooter: m.BodyName(shot.Shooter, shot.Terms), ShooterID: claim.MemberID(shot.Shooter), Number: shot.Number,
-		Mode: shot.Mode(), Epoch: shot.Epoch, Heals: shot.Heals(), Endings: append(t.endings(), t.deaths()...),
+		Mode: shot.Mode(), Epoch: shot.Epoch, Heals: shot.Heals(), Endings: slices.Concat(t.endings(), t.throughCustody(), t.deaths()),
 		Details: t.details(), Events: t.events(), Rulings: t.checked(),
 		Absent: []string{}, Warnings: m.Warnings, Discrepancies: t.discrepancies(),
 	}
@@ -55,15 +56,22 @@ func (t teller) entries() []*recorded.Entry {
 	return recorded.Where(t.shot.Entries, func(e *recorded.Entry) bool { return !t.early(e.Verdict.Claim) })
 }
 
-// checked returns the checks worth reading: the keeper's on each claim, or else one witness's, and those on the shot
-// wherever it mattered. A plain miss has those of the referee, or else of one receiver.
+// checked returns the checks worth reading: on each claim the custodian's if one settled it, or else the keeper's or one
+// witness's, and those on the shot wherever it mattered. A plain miss has those of the referee or of one receiver.
 func (t teller) checked() []Ruling {
 	all, told := []Ruling{}, map[uint64]bool{}
+	for _, c := range t.shot.Claims {
+		if r := c.Answer; slices.ContainsFunc(c.Entries, t.shot.SettledAgain) && len(c.Rulings) > 0 && !c.Early {
+			all = append(all, t.ruling(r))
+			told[r.Claim] = true
+		}
+	}
+	inCustody := maps.Clone(told)
 	for _, witnesses := range []bool{false, true} {
 		for _, r := range t.rulings() {
 			claimed := func(e *recorded.Effect) bool { return e.Target == r.Target && e.Claimed }
 			mattered := r.Claim != 0 || r.Damage > 0 || slices.ContainsFunc(t.shot.Effects(), claimed)
-			if mattered && r.Witness() == witnesses && (!witnesses || !told[r.Claim]) {
+			if mattered && !inCustody[r.Claim] && r.Witness() == witnesses && (!witnesses || !told[r.Claim]) {
 				all = append(all, t.ruling(r))
 				told[r.Claim] = true
 			}

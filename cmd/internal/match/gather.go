@@ -82,7 +82,7 @@ func (m *match) start(ctx context.Context, i int) (*player, error) {
 	switch {
 	case i == m.Peers:
 		name = string(claim.Referee)
-	case i == 0 && m.Cheat != "":
+	case i == m.CheatSeat && m.Cheat != "":
 		flags = append(flags, "--cheat", m.Cheat)
 	}
 	d, err := child.Start(ctx, child.Config{

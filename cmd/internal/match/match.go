@@ -27,7 +27,8 @@ type Config struct {
 	Executable string // the hitclaim binary
 	Peers      int
 	Referee    bool   // one more daemon, after the players
-	Cheat      string // the kind of modified client that the first player is; may be empty
+	Cheat      string // the kind of modified client that one player is; may be empty
+	CheatSeat  int    // which player, from 0
 	Teams      int    // 0: everyone for themselves
 	Enemies    int    // that the host's bot keeps in the room; the rules must have their kind
 	Duration   time.Duration
@@ -163,7 +164,7 @@ func (m *match) readLogs() (*summary.Summary, error) {
 	auditing.Go(func() { report, auditErr = audit.Dir(m.logDir) })
 	cheat := ""
 	if m.Cheat != "" {
-		cheat = Name(0)
+		cheat = Name(m.CheatSeat)
 	}
 	s, err := summary.Dir(m.logDir, cheat)
 	if auditing.Wait(); err != nil || auditErr != nil {

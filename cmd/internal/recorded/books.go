@@ -18,6 +18,7 @@ const (
 	AfterHandover        // it is past the cut at which the book got a new keeper
 	LostSide             // its writer kept the book only on the side of a partition that lost
 	Unsent               // only its keeper's log has it, and the others waited for it in vain
+	AfterCustody         // it is past the cut that a custodian made
 )
 
 // Entry is one line of a body's book.
@@ -26,6 +27,8 @@ type Entry struct {
 	Body         BodyID
 	Keeper       claim.MemberID
 	Status       Status
+	Custody      *Custody // that the book was in; may be nil
+	VoidedBy     *Custody // nil unless the entry is past a custodian's cut
 	Copies       []Copy[claim.Entry]
 }
 
@@ -59,7 +62,7 @@ type cut struct {
 	witness claim.MemberID
 	number  uint64
 	tenure  uint64         // that a handover begins
-	host    claim.MemberID // that made the cut
+	host    claim.MemberID // that made the cut, unless a custodian did
 }
 
 // tenure is one member's word on who kept the books from an epoch on.
@@ -131,6 +134,7 @@ func (b *books) remaining(logs []*Log) []claim.Member {
 // the other, so it goes by the word of the members that remain.
 func (b *books) settle(m *Match) {
 	m.Remaining = b.remaining(m.Logs)
+	m.settleCustodies()
 	referees := map[uint64]claim.MemberID{}
 	for t, referee := range b.tenures {
 		if t.number == 0 || m.stands(t.witness, t.number) {
@@ -139,7 +143,11 @@ func (b *books) settle(m *Match) {
 	}
 	for _, e := range m.Entries {
 		e.Entry = received(e.Copies, e.Keeper)
+		e.Custody = m.custodyOf(e.Body, e.Tenure)
 		e.Status = b.status(m, e, referees)
+		if e.Status == AfterCustody {
+			e.VoidedBy = m.custodyOf(e.Body, b.voiding(m, e).tenure)
+		}
 	}
 }
 
@@ -153,13 +161,16 @@ func (m *Match) stands(witness claim.MemberID, epoch uint64) bool {
 func (b *books) status(m *Match, e *Entry, referees map[uint64]claim.MemberID) Status {
 	referee, known := referees[e.Tenure]
 	kept := e.Keeper == referee || (referee == 0 && m.owned(e.Body, e.Keeper, e.Tenure))
-	voids := func(c *cut) bool {
-		return c.tenure > e.Tenure && c.number < e.Number && m.stands(c.witness, c.tenure) && !b.lapsed(m, e.Body, c)
+	if e.Custody != nil {
+		known, kept = true, e.Keeper == e.Custody.Keeper
 	}
+	voiding := b.voiding(m, e)
 	leave := b.leave(m, e.Body)
 	left := leave != nil && e.Number > leave.number
 	switch {
-	case slices.ContainsFunc(b.handovers[e.Body], voids):
+	case voiding != nil && m.custodyOf(e.Body, voiding.tenure) != nil:
+		return AfterCustody
+	case voiding != nil:
 		return AfterHandover
 	case known && kept && b.stranded(m, e.Body):
 		return AfterLeave
@@ -171,14 +182,32 @@ func (b *books) status(m *Match, e *Entry, referees map[uint64]claim.MemberID) S
 	return LostSide
 }
 
-// lapsed reports whether a cut is empty only because the host had already forgotten a removed body. What was done to
+// voiding returns the earliest handover whose cut an entry is past, or nil.
+func (b *books) voiding(m *Match, e *Entry) (first *cut) {
+	for _, c := range b.handovers[e.Body] {
+		past := c.tenure > e.Tenure && c.number < e.Number
+		if past && (first == nil || c.tenure < first.tenure) && m.stands(c.witness, c.tenure) && !b.lapsed(m, e.Body, c) {
+			first = c
+		}
+	}
+	return first
+}
+
+// lapsed reports whether a cut is empty only because its maker had already forgotten a removed body. What was done to
 // that body still counts.
 func (b *books) lapsed(m *Match, id BodyID, c *cut) bool {
 	body := m.Body(id)
-	if c.number != 0 || body == nil || !body.knownTo[c.host] {
+	if c.number != 0 || body == nil {
 		return false
 	}
-	return !slices.ContainsFunc(b.handovers[id], func(o *cut) bool { return o.witness == c.host && o.tenure == c.tenure })
+	maker := c.host
+	if held := m.custodyOf(id, c.tenure); held != nil {
+		maker = held.Keeper
+	}
+	if !body.knownTo[maker] {
+		return false
+	}
+	return !slices.ContainsFunc(b.handovers[id], func(o *cut) bool { return o.witness == maker && o.tenure == c.tenure })
 }
 
 // stranded reports whether an added body went with its only owner, before the host had heard of it.

@@ -184,7 +184,7 @@ func (s *Shot) findUnsent(m *Match) {
 		if sent != nil {
 			sent.Copies = append(sent.Copies, e.Copies...)
 			e.Copies = nil
-		} else if e.Counts() && (s.Unanswered(e.Verdict.Claim) || s.overdue(m, e)) {
+		} else if (e.Counts() || e.Status == AfterCustody) && (s.Unanswered(e.Verdict.Claim, e.Keeper) || s.overdue(m, e)) {
 			e.Status = Unsent
 		}
 	}
@@ -307,6 +307,7 @@ func (s *Shot) addVerdicts() {
 		slices.SortStableFunc(c.Rulings, func(a, b *Ruling) int {
 			return cmp.Or(cmp.Compare(b.Claim, a.Claim), cmp.Compare(b.Target, a.Target))
 		})
+		s.followCustodian(c)
 	}
 }
 

@@ -18,10 +18,10 @@ const maxShotRecords = 8192
 // Options bound the memory of a Match, which grows with shots and entries but not with poses.
 type Options struct {
 	// What is read beyond a limit is left out, with a warning. 0 is no limit. Shots also bounds the deeds, and the
-	// entries and reports that belong to no shot.
+	// accusations, entries and reports that belong to no shot. Epochs also bounds the custodies.
 	Shots, Members, Bodies, Epochs int
 	// Witnessed is the number of the shots that keep every witness's rulings, and that no limit leaves out. Any other
-	// shot keeps the first witness's on each claim.
+	// shot keeps the first witness's on each claim, and that of the member who would be given the book in custody.
 	Witnessed uint64
 }
 
@@ -69,7 +69,7 @@ func NewFold(options Options) *Fold {
 		deeds: map[deedID]bool{},
 		match: &Match{
 			members: map[claim.MemberID]*Member{}, bodies: map[BodyID]*Body{}, epochs: map[claim.Epoch]*Epoch{},
-			deeds: map[BodyID][]record.Deed{},
+			deeds: map[BodyID][]record.Deed{}, custodies: map[claim.MemberID][]*Custody{},
 		},
 	}
 }
@@ -122,6 +122,8 @@ func (f *Fold) Add(r *record.Record) {
 		if s := f.shot(now, cmp.Or(r.Doubt.Shooter, r.Doubt.Body.Field(), r.Member), r.Doubt.Shot); s != nil {
 			s.Doubts = append(s.Doubts, &Doubt{now, r.Doubt, r.Member})
 		}
+	case record.TypeAccusation:
+		f.addAccusation(now, r)
 	case record.TypeReport:
 		f.addReport(now, r)
 	default:
@@ -194,6 +196,7 @@ func (f *Fold) addTerms(now Stamp, terms *claim.Terms) {
 		m.epochs[terms.Epoch] = &Epoch{now, terms}
 		m.Epochs = append(m.Epochs, m.epochs[terms.Epoch])
 	}
+	f.addCustodies(now, terms)
 }
 
 // shot finds or starts the shot that a record is about. It returns nil if there is no room, or no such shooter.
@@ -301,7 +304,8 @@ func (f *Fold) addRuling(now Stamp, r *record.Record) {
 	ruling := &Ruling{Stamp: now, Ruling: r.Ruling, As: r.As, Cited: r.Claim, Target: BodyID(r.Claim.Target)}
 	ruling.Dead = f.match.Owner(ruling.Target, f.reader.Terms) == now.By && !f.reader.alive[ruling.Target]
 	repeats := func(o *Ruling) bool { return o.Witness() && o.Claim == ruling.Claim && o.Target == ruling.Target }
-	if !ruling.Witness() || s.Number == f.options.Witnessed || !slices.ContainsFunc(s.Rulings, repeats) {
+	if !ruling.Witness() || s.Number == f.options.Witnessed || !slices.ContainsFunc(s.Rulings, repeats) ||
+		f.nextCustodian(ruling.Target) {
 		s.Rulings = append(s.Rulings, ruling)
 	}
 }

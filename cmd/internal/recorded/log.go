@@ -14,6 +14,7 @@ type Log struct {
 	Self   claim.MemberID // changes if the writer has to join afresh
 	Terms  *claim.Terms   // nil until the writer is in the room
 	Last   clock.Micros   // the time of the latest record
+	Began  clock.Micros   // when damage was first on; 0 until then
 	Missed uint64         // records that could not be written
 
 	// The room at the end of play. Members then leave one by one, which changes neither of these.
@@ -30,6 +31,9 @@ func (l *Log) Add(r *record.Record) {
 	switch {
 	case r.Type == record.TypeTerms:
 		l.Terms = r.Terms
+		if l.Began == 0 && r.Terms.Rules.Damage {
+			l.Began = r.At
+		}
 		if r.Member != l.Self {
 			l.Self = r.Member
 			l.resume()

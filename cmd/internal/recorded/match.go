@@ -5,8 +5,9 @@
 // member owns it. A keeper is the member that writes the entries of a body's book; logs call it the authority.
 //
 // In reading order: log follows one log, fold files its records under their shots, bodies knows whose each added body
-// was, books decides which entries count, and claims joins what each shooter saw to what came of it. A modified client's
-// log need not say what it sent, so wherever logs differ the model goes by what most receivers logged.
+// was, custody knows whose books were taken, books decides which entries count, and claims joins what each shooter saw
+// to what came of it. A modified client's log need not say what it sent, so wherever logs differ the model goes by what
+// most receivers logged.
 package recorded
 
 import (
@@ -31,6 +32,9 @@ type Match struct {
 	Shots   []*Shot   // by shooter and number
 	Entries []*Entry  // of every kind, whether they count or not
 
+	Custodies   []*Custody // earliest first
+	Accusations []*Accusation
+
 	// Remaining is the members at the end of play, longest-standing first. After a partition, it is the side that won.
 	Remaining []claim.Member
 	// Unmatched is the games' reports whose tag is on no shot.
@@ -41,6 +45,8 @@ type Match struct {
 	bodies  map[BodyID]*Body
 	epochs  map[claim.Epoch]*Epoch
 	deeds   map[BodyID][]record.Deed
+
+	custodies map[claim.MemberID][]*Custody // of each member's books
 }
 
 // Member is one incarnation of a daemon.

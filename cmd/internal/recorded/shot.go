@@ -171,9 +171,9 @@ func (s *Shot) Reported(ignored map[claim.MemberID]bool) map[BodyID]Report {
 	return sums
 }
 
-// Unanswered reports whether any member counts a claim as unanswered, without excuse.
-func (s *Shot) Unanswered(number uint64) bool {
+// Unanswered reports whether any member counts a claim as unanswered by a keeper, without excuse.
+func (s *Shot) Unanswered(number uint64, keeper claim.MemberID) bool {
 	return slices.ContainsFunc(s.Doubts, func(d *Doubt) bool {
-		return d.Flag == claim.FlagUnanswered && !d.Excused && d.Claim == number
+		return d.Flag == claim.FlagUnanswered && !d.Excused && d.Claim == number && d.Against == keeper
 	})
 }

@@ -36,11 +36,13 @@ type Match struct {
 	Rules    *rules.Rules   // nil: the defaults; bot.Lively has limbs and a door
 	Level    *level.Level   // nil: open space; Play pins it in the rules
 	Referee  bool           // adds a last member, named "referee"
-	Cheat    cheat.Kind     // of bot1
+	Cheat    cheat.Kind     // of bot1, unless CheatAsGuest
 	Options  cheat.Options  // of that cheat
 	Paces    []pace.Pace    // of the first bots; the rest have a steady frame for each pose
 	Enemies  int            // that the host's bot keeps in the room; Play adds their kind to rules that lack it
 	KillHost clock.Micros   // after how much play bot1 crashes; 0: never
+	// CheatAsGuest makes the last bot the cheat, in place of the host.
+	CheatAsGuest bool
 	// Player, if set, returns what plays a seat in place of a bot. It is called each frame once damage is on, with the time
 	// since then.
 	Player func(seat int, m *sim.Member) (frame func(played clock.Micros))

@@ -144,7 +144,7 @@ func (t *table) seat(i int) error {
 		return fmt.Errorf("%s did not get in: %w", config.Name, err)
 	}
 	var game bot.Game = s.Game
-	if i == 0 && t.Cheat != "" {
+	if i == t.cheatSeat() && t.Cheat != "" {
 		client := cheat.New(t.Cheat, t.Options, cheat.Uplink{Usual: t.Link, Set: t.setUplink})
 		client.Take(s.Game)
 		game = client
@@ -179,10 +179,19 @@ func (t *table) duringPlay(frame func(played clock.Micros)) func() {
 	}
 }
 
-// setUplink changes the lines from bot1.
+func (t *table) cheatSeat() int {
+	if t.CheatAsGuest {
+		return t.Peers - 1
+	}
+	return 0
+}
+
+// setUplink changes the lines from the cheat.
 func (t *table) setUplink(p impair.Profile) {
-	for _, s := range t.seats[1:] {
-		t.world.Line(t.seats[0].Member, s.Member).Set(p)
+	for i, s := range t.seats {
+		if i != t.cheatSeat() {
+			t.world.Line(t.seats[t.cheatSeat()].Member, s.Member).Set(p)
+		}
 	}
 }
 

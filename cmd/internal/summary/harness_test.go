@@ -93,16 +93,20 @@ func (g *game) finish(span clock.Micros) roomLogs {
 	return g.logs
 }
 
-func (l roomLogs) summary(t *testing.T, more ...[]record.Record) *Summary {
-	t.Helper()
-	g := newReading("")
-	for _, records := range append(more, l[:]...) {
+func summarise(cheat string, logs [][]record.Record) *Summary {
+	g := newReading(cheat)
+	for _, records := range logs {
 		add := g.open(*records[0].Header)
 		for i := range records {
 			add(&records[i])
 		}
 	}
-	s := g.summarise(nil)
+	return g.summarise(nil)
+}
+
+func (l roomLogs) summary(t *testing.T, more ...[]record.Record) *Summary {
+	t.Helper()
+	s := summarise("", append(more, l[:]...))
 	if s.Moot+s.Lost+s.Matched+s.Mismatched != s.SeenHits {
 		t.Errorf("the four fates do not add up: %+v", s)
 	}

@@ -103,7 +103,6 @@ func (m match) countHit(s *Summary, shot *recorded.Shot, c *recorded.Claim, due 
 	}
 	judged := len(c.Entries)+len(c.Rulings) > 0
 	cutOff := judged && len(c.Entries) == 0 && !c.Rulings[0].Harmless() && !m.Remains(shot.OwnerOf(c.Target))
-	withCheat := m.cheats(shot.Owner) || m.cheats(shot.OwnerOf(c.Target))
 	switch {
 	case c.Outlived() || cutOff || (!judged && !due):
 		s.Moot++
@@ -111,7 +110,7 @@ func (m match) countHit(s *Summary, shot *recorded.Shot, c *recorded.Claim, due 
 	case !judged:
 		s.Lost++
 		s.LostByMode[modeOf(shot)]++
-		if shot.Mode() == rules.Shooter && !withCheat {
+		if shot.Mode() == rules.Shooter && !m.cheats(shot.Owner) && !m.cheats(shot.Keeper(c.Target)) {
 			s.lostClaims++
 		}
 	case damage == claim.Points(c.Hit.Damage):
@@ -120,7 +119,7 @@ func (m match) countHit(s *Summary, shot *recorded.Shot, c *recorded.Claim, due 
 	default:
 		s.Mismatched++
 	}
-	if withCheat {
+	if m.cheats(shot.Owner) || m.cheats(shot.OwnerOf(c.Target)) {
 		s.cheatSpoiled++
 	}
 }
@@ -145,7 +144,7 @@ func (m match) wrongEpochs(s *recorded.Shot) int {
 	wrong := map[question]bool{}
 	check := func(v *claim.Verdict, target recorded.BodyID, second bool) {
 		switch {
-		case m.cheats(s.Owner) || (m.cheats(s.OwnerOf(target)) && s.Terms != nil && s.Terms.Referee() == 0):
+		case m.cheats(s.Owner) || m.cheats(s.Keeper(target)):
 		case s.Fired == nil || v.Reason == claim.ReasonUnknownShot:
 		case v.Epoch != s.Epoch:
 			wrong[question{v.Claim, target}] = true
@@ -176,7 +175,7 @@ func fitsMode(v *claim.Verdict, s *recorded.Shot, target recorded.BodyID) bool {
 		return false
 	case v.Outcome == claim.Refused:
 		return true
-	case t.Tenure != 0 || t.Referee() != 0: // a referee's ages are estimates
+	case t.TenureOf(s.OwnerOf(target)) != 0 || t.Referee() != 0: // a referee's ages are estimates, as a custodian's are
 		return v.Reason == claim.ReasonMode
 	case r.Mode == rules.Lead || w.Kind != rules.Hitscan:
 		return v.Reason == claim.ReasonMode && v.Age == 0

@@ -91,12 +91,12 @@ func (m match) compareLedgers(b *books) error {
 	return nil
 }
 
-// keepsOwnBook reports whether a modified client is its own keeper. It may leave holes in its book, and then the
-// others' ledgers can only be held against each other.
+// keepsOwnBook reports whether a modified client is its own keeper to the end. It may leave holes in its book, and
+// then the others' ledgers can only be held against each other.
 func (m match) keepsOwnBook() bool {
 	return slices.ContainsFunc(m.Remaining, func(member claim.Member) bool {
 		l := m.Log(member.ID)
-		return member.Name == m.cheat && l != nil && l.Final.Referee() == 0
+		return member.Name == m.cheat && l != nil && l.Final.Authority(member.ID) == member.ID
 	})
 }
 

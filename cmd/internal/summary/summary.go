@@ -54,7 +54,7 @@ type Summary struct {
 	Broken   []string `json:"broken"`          // the guarantees that did not hold, in words
 	Warnings []string `json:"warnings"`        // what is missing from the evidence; names in them are quoted
 
-	lostClaims    int                  // in shooter mode, between members that are not known to cheat
+	lostClaims    int                  // in shooter mode, where neither the shooter nor the keeper is known to cheat
 	cheatSpoiled  int                  // lost and mismatched hits by the cheat, or on it
 	cheatRefusals map[claim.Reason]int // of its claims, but for those on the dead
 }
@@ -77,6 +77,7 @@ type Player struct {
 	Kills       uint64       `json:"kills"`
 	Deaths      uint64       `json:"deaths"`
 	Flags       []claim.Flag `json:"flags"`
+	Custody     *Custody     `json:"custody,omitempty"`
 }
 
 // Kind is all the added bodies of one kind, whether they were removed or not.
@@ -177,7 +178,8 @@ func (m match) players(b *books, shown map[scorer]float64) []Player {
 		p := Player{
 			Name: member.Name, Key: key, Team: member.Team, DamageShown: shown[scorer{key: key}],
 			DamageDealt: tally.Dealt, Kills: tally.Kills, Deaths: tally.Deaths, Flags: []claim.Flag{},
-			Left: !slices.ContainsFunc(m.Remaining, func(r claim.Member) bool { return r.Key == key }),
+			Custody: m.custody(key),
+			Left:    !slices.ContainsFunc(m.Remaining, func(r claim.Member) bool { return r.Key == key }),
 		}
 		if member.Log != nil {
 			p.PID = member.Log.PID
@@ -242,6 +244,8 @@ func ownPlay(log *recorded.Log, r *record.Record) bool {
 	switch r.Type {
 	case record.TypeTerms, record.TypeRoute, record.TypeHit, record.TypeBody, record.TypeRemoved:
 		return true
+	case record.TypeEntry: // a body's first spawn may be from before anyone else joined
+		return r.Entry.Number == 1 && r.Entry.Kind == claim.EntrySpawn && r.Entry.Authority == log.Self
 	default:
 		return r.Type == record.TypeShot && r.Shot.By().Owner == log.Self
 	}

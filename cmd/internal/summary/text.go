@@ -61,6 +61,9 @@ func (s *Summary) Text() string {
 		line("Its claims that were refused, and did no damage: %s.", Listed(s.cheatRefusals))
 	}
 	for _, p := range s.Players {
+		if p.Custody != nil {
+			line("%s", p.Custody.sentence(p.Name))
+		}
 		if len(p.Flags) > 0 {
 			line("%s is flagged: %s.", terminal.Escape(p.Name), strings.Trim(fmt.Sprint(p.Flags), "[]"))
 		}

@@ -124,8 +124,9 @@ const (
 
 // Cheat is a member whose claims, rulings and reports are set aside.
 type Cheat struct {
-	Name  string       `json:"name"`
-	Flags []claim.Flag `json:"flags"` // empty if it was only excluded by name
+	Name    string       `json:"name"`
+	Flags   []claim.Flag `json:"flags"`             // empty if it was only excluded by name, or in custody
+	Custody bool         `json:"custody,omitempty"` // its books were taken from it
 }
 
 func (g *reading) addFlag(r *record.Record) {
@@ -171,10 +172,12 @@ func (e *evidence) setAside(exclude []string, smoothed bool) ([]Cheat, error) {
 		flags := slices.DeleteFunc(e.flags[m.ID], func(f claim.Flag) bool {
 			return smoothed && f == claim.FlagMovedTargets
 		})
-		if len(flags) > 0 || slices.ContainsFunc(exclude, names) {
+		custody := byKey[m.Key].Custody ||
+			slices.ContainsFunc(e.Custodies, func(c *recorded.Custody) bool { return c.Member == m.ID })
+		if len(flags) > 0 || custody || slices.ContainsFunc(exclude, names) {
 			flags = append(append([]claim.Flag{}, flags...), byKey[m.Key].Flags...)
 			slices.Sort(flags)
-			byKey[m.Key] = Cheat{m.Name, slices.Compact(flags)}
+			byKey[m.Key] = Cheat{m.Name, slices.Compact(flags), custody}
 		}
 	}
 	if len(unknown) > 0 {

@@ -99,6 +99,8 @@ func (r *Result) writeClaims(b *strings.Builder) {
 		why := "as asked"
 		if len(c.Flags) > 0 {
 			why = "flagged for " + terminal.Escape(strings.Trim(fmt.Sprint(c.Flags), "[]"))
+		} else if c.Custody {
+			why = "since its book was in custody"
 		}
 		fmt.Fprintf(b, "%s is set aside, %s.\n", terminal.Escape(c.Name), why)
 	}
