@@ -106,6 +106,37 @@ func TestALiarLosesItsBookAndTakesTheDamageThatItDenied(t *testing.T) {
 	}
 }
 
+// starve has a player that already lies send its poses only to some.
+func (p *player) starve(fed ...*player) {
+	lie := p.filter
+	p.filter = func(o *tamper.Outgoing) bool {
+		feeds := slices.ContainsFunc(fed, func(other *player) bool { return other.id() == o.To })
+		return (o.Pose == nil || feeds) && lie(o)
+	}
+}
+
+func TestAWitnessThatLacksThePosesStillMissesAVerdict(t *testing.T) {
+	s, all := foursome(t, sturdy...)
+	liar, shooter := all[3], all[2]
+	liar.withholdEntries()
+	liar.starve(shooter)
+	s.Run(200 * ms)
+	shooter.shoot(revolver, liar, torso)
+	s.awaitCustody(5*second, liar, all[0])
+}
+
+func TestACustodianVoidsALieWhosePosesItLacked(t *testing.T) {
+	s, all := foursome(t, sturdy...)
+	liar, shooter := all[3], all[2]
+	liar.refuse(claim.ReasonGeometry)
+	liar.starve(all[1], shooter)
+	s.Run(200 * ms)
+	shown := shooter.shoot(revolver, liar, torso).Damage
+	s.awaitCustody(second, liar, all[0])
+	s.Run(second)
+	equal(t, "taken", s.agree(all...)[liar.name].Taken, shown)
+}
+
 func TestALieThatAShooterCouldCauseNeedsTwoShooters(t *testing.T) {
 	s, all := foursome(t, sturdy...)
 	liar := all[3]

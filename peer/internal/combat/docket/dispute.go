@@ -41,6 +41,17 @@ func (d *Docket) dispute(now clock.Micros, f *file, c *judgedClaim, e *claim.Ent
 	return grievance != roster.Excusable
 }
 
+// mistrust marks a verdict for a custodian's cut, if this member would have disputed it with the cited poses in hand. That is
+// no evidence, and matters only if two others accuse the keeper.
+func (d *Docket) mistrust(now clock.Micros, f *file, c *judgedClaim, e *claim.Entry) {
+	if c.Heals || e.Verdict.Damage >= c.Damage {
+		return
+	}
+	if g, found := d.grievance(now, f, c, e); found && g != roster.Excusable {
+		f.book.Impeach(now, e.Number)
+	}
+}
+
 // grievance weighs the reason for a verdict that does the target more good than this member's ruling.
 func (d *Docket) grievance(now clock.Micros, f *file, c *judgedClaim, e *claim.Entry) (g roster.Grievance, found bool) {
 	v, p, last := &e.Verdict, &c.proof, &f.body.LastBreak
@@ -110,7 +121,8 @@ func (d *Docket) doubtSilence(now clock.Micros, f *file, c *judgedClaim, g roste
 		Limit: c.Damage, Excused: excused,
 	}
 	d.room.Doubt(now, d.ledger.Keeper(f.body).Member(), doubt)
-	if c.proof.sure {
+	// A keeper that lets a question go by is at fault whatever the claim was worth.
+	if c.proof.sure || (c.proof.accepted && g == roster.Blatant) {
 		d.blame(now, f, c, g, doubt)
 	}
 }

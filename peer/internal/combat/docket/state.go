@@ -63,32 +63,34 @@ type judgedClaim struct {
 	giveUpAt clock.Micros // set once the totals hold the verdict on an own claim, and the game has not had it
 }
 
-// proof is what a witness needs to hold a verdict against its own ruling. It is zero unless the witness is sure: it had
-// the cited poses, and found that the claim does damage as it stands.
+// proof is what a witness needs to hold a verdict against its own ruling. It is zero unless the witness accepted the
+// claim as it stands.
 type proof struct {
-	sure                        bool
+	accepted                    bool
+	sure                        bool // it also had the cited poses, and found that the claim does damage
 	adjacent                    bool // no pose lies between the two cited, so the target's history is the same as the copy
 	blade                       bool
 	cited, rewindCap, maxRewind clock.Micros
 }
 
 func proofOf(c *verify.Case, r *verify.Ruling) proof {
-	if r.Damage <= 0 || !c.Ready() || r.Outcome != claim.Accepted {
+	if r.Outcome != claim.Accepted {
 		return proof{}
 	}
+	sure := r.Damage > 0 && c.Ready()
 	return proof{
-		sure: true, adjacent: c.Claim.To-c.Claim.From <= 1, blade: c.Shot.Weapon.Kind == rules.Melee,
+		accepted: true, sure: sure, adjacent: sure && c.Claim.To-c.Claim.From <= 1, blade: c.Shot.Weapon.Kind == rules.Melee,
 		cited: c.Claim.Time, rewindCap: r.Figures.RewindCap, maxRewind: c.Shot.Terms.Rules.MaxRewind,
 	}
 }
 
 func (c *judgedClaim) hasVerdict() bool { return c.state >= answered }
 
-// await puts the claim in the state judged. This member will ask after its own claims, and those that it is sure of.
+// await puts the claim in the state judged. This member will ask after its own claims, and those that it accepted.
 func (c *judgedClaim) await(now clock.Micros) {
 	c.state = judged
 	c.askAt = clock.Never
-	if c.own || c.proof.sure {
+	if c.own || c.proof.accepted {
 		c.askAt = now + askAfter
 	}
 }

@@ -84,7 +84,11 @@ func (d *Docket) answer(now clock.Micros, f *file, c *judgedClaim, e *claim.Entr
 		return
 	}
 	c.state = answered
-	if c.proof.sure && e.Authority != d.room.Self.ID && d.dispute(now, f, c, e) {
+	switch {
+	case !c.proof.accepted || e.Authority == d.room.Self.ID:
+	case !c.proof.sure:
+		d.mistrust(now, f, c, e)
+	case d.dispute(now, f, c, e):
 		c.state, c.wasDisputed = disputed, true
 	}
 }
