@@ -126,7 +126,7 @@ func TestAWitnessThatLacksThePosesStillMissesAVerdict(t *testing.T) {
 }
 
 func TestACustodianVoidsALieWhosePosesItLacked(t *testing.T) {
-	s, all := foursome(t, sturdy...)
+	s, all := foursomeOn(t, steady, sturdy...)
 	liar, shooter := all[3], all[2]
 	liar.refuse(claim.ReasonGeometry)
 	liar.starve(all[1], shooter)

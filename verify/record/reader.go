@@ -30,7 +30,7 @@ var (
 	knownTypes = []Type{
 		TypePose, TypeShot, TypeHit, TypeRuling, TypeEntry, TypeLink, TypeRoute,
 		TypeTerms, TypeLeft, TypeLedger, TypeGap, TypeHandover, TypeDoubt, TypeFlag, TypeReport, TypeResend,
-		TypeWithheld, TypeBody, TypeRemoved, TypeDeed,
+		TypeWithheld, TypeBody, TypeRemoved, TypeDeed, TypeAccusation, TypeCustody,
 	}
 )
 

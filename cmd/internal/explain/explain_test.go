@@ -122,8 +122,16 @@ func TestEveryShotHasAStory(t *testing.T) {
 			settings: []string{"mode=server", "referee=" + strings.Repeat("ab", 32)},
 			phrases:  []string{"referee judges the shot against bot", "hears that referee has the shot"},
 		},
-		"deny":   {match: simulate.Match{Cheat: cheat.Deny}, phrases: []string{"disputes bot1's", "log differs"}},
-		"silent": {match: simulate.Match{Cheat: cheat.Silent}, phrases: []string{"left the claim unanswered"}},
+		"deny": {match: simulate.Match{Cheat: cheat.Deny}, phrases: []string{
+			"disputes bot1's", "log differs", "accuses bot1, over claim", "bot2 takes bot1's book into custody",
+			"disputed. Then bot1's book passed to bot2 on the accusations of bot", "past the cut that the book's custodian made",
+		}},
+		"silent": {match: simulate.Match{Cheat: cheat.Silent}, phrases: []string{
+			"as unanswered by bot1", "had come from bot1. Then bot1's book passed to bot2", "as the custodian, in entry",
+		}},
+		"silent, with too few to accuse it": {
+			match: simulate.Match{Cheat: cheat.Silent, Peers: 2}, phrases: []string{"left the claim unanswered"},
+		},
 		"rapid-fire": {
 			match:   simulate.Match{Cheat: cheat.RapidFire},
 			phrases: []string{"another shot under this number"},

@@ -25,8 +25,10 @@ func fold(options Options, logs ...[]record.Record) *Match {
 	return f.Match(nil)
 }
 
-func refereed(damage float64) claim.Entry {
-	e := script.Entry(1, c, damage)
+func refereed(damage float64) claim.Entry { return secondTenure(c, damage) }
+
+func secondTenure(keeper claim.MemberID, damage float64) claim.Entry {
+	e := script.Entry(1, keeper, damage)
 	e.Tenure = 2
 	return e
 }
@@ -54,6 +56,34 @@ func TestWhichEntriesCount(t *testing.T) {
 			s.Enter(script.Entry(1, b, 5), b)
 			s.HandOver(0)
 			s.Enter(refereed(14), a, b, c)
+		}, []Status{Counts, AfterHandover}, 14, 0},
+		"the custodian's, past its cut": {func(s *script.Room) {
+			s.Enter(script.Entry(1, b, 0), a, b, c)
+			s.TakeCustody(0)
+			s.Enter(secondTenure(a, 14), a, b, c)
+		}, []Status{Counts, AfterCustody}, 14, 0},
+		"the owner's, within a custodian's cut": {func(s *script.Room) {
+			s.Enter(script.Entry(1, b, 14), a, b, c)
+			s.TakeCustody(1)
+		}, []Status{Counts}, 14, 0},
+		"not the owner's, in custody": {func(s *script.Room) {
+			s.TakeCustody(0)
+			s.Enter(secondTenure(b, 0), b)
+			s.Enter(secondTenure(a, 14), a, c)
+		}, []Status{Counts, LostSide}, 14, 0},
+		"the custodian's, on a claim that the owner left unanswered": {func(s *script.Room) {
+			doubt := record.Doubt{Flag: claim.FlagUnanswered, Shooter: a, Shot: 1, Claim: 1, Target: b}
+			s.Log(record.Record{Type: record.TypeDoubt, Member: b, Doubt: doubt}, a)
+			s.TakeCustody(0)
+			s.Enter(secondTenure(a, 14), a)
+		}, []Status{Counts}, 14, 0},
+		"the referee's, past a custodian's": {func(s *script.Room) {
+			s.TakeCustody(0)
+			s.Enter(secondTenure(a, 5), a)
+			s.HandOver(0)
+			e := refereed(14)
+			e.Tenure = 3
+			s.Enter(e, a, b, c)
 		}, []Status{Counts, AfterHandover}, 14, 0},
 		"not that of a member who was cut off alone": {func(s *script.Room) {
 			alone := *s.Logs[c-1][1].Terms
@@ -108,6 +138,24 @@ func TestWhichEntriesCount(t *testing.T) {
 				t.Errorf("%s: %v, %d dissenting, %+v", name, statuses, dissent, effects[0])
 			}
 		}
+	}
+}
+
+func TestACustodyIsTimedFromTheFirstFalseVerdict(t *testing.T) {
+	s := script.New()
+	s.Hit(1)
+	s.Enter(script.Entry(1, b, 14), a, b, c)
+	s.Now += clock.Second
+	s.Hit(2)
+	s.Enter(script.Entry(2, b, 0), a, b, c)
+	s.Now += 2 * clock.Second
+	s.TakeCustody(1)
+	again := script.Entry(2, a, 14)
+	again.Tenure = 2
+	s.Enter(again, a, b, c)
+	m := fold(Options{}, s.Logs[:]...)
+	if span, known := m.SinceFirstLie(m.Custodies[0]); !known || span != 2*clock.Second || len(m.Custodies) != 1 {
+		t.Errorf("%v, in %+v", span, m.Custodies)
 	}
 }
 

@@ -107,6 +107,19 @@ func TestALiarsLogIsNotBelieved(t *testing.T) {
 	}
 }
 
+func TestACustodiansVerdictTakesThePlaceOfALie(t *testing.T) {
+	s := script.New()
+	s.Hit(1)
+	s.Enter(script.Entry(1, script.B, 0), script.A, script.B, script.C)
+	s.TakeCustody(0)
+	again := script.Entry(1, script.A, 14)
+	again.Tenure = 2
+	s.Enter(again, script.A, script.B, script.C)
+	if c := mustRead(t, s.Write(t), standard).Claims[0]; c.Outcome != claim.Accepted || c.Applied != 14 {
+		t.Errorf("%+v", c)
+	}
+}
+
 func TestAVoidEntryIsNoVerdict(t *testing.T) {
 	s := script.New()
 	s.Hit(1)

@@ -108,7 +108,8 @@ func (l *liarMatch) checkCustody(t *testing.T, s *Summary) {
 			t.Errorf("%s lost its book", p.Name)
 		}
 	}
-	if s.Lost > 0 || s.Reasons[claim.ReasonGeometry] > 0 {
+	// The first lie stands if its claim reaches the custodian only after the cut.
+	if s.Lost > 0 || s.Reasons[claim.ReasonGeometry] > 1 {
 		t.Errorf("a lie still counts: %d hits are lost, and the reasons are %v", s.Lost, s.Reasons)
 	}
 }

@@ -99,6 +99,16 @@ func (s *Room) HandOver(cut uint64) {
 	s.publish()
 }
 
+// TakeCustody gives A the custody of B's book, on its own accusation and C's, and has A cut it.
+func (s *Room) TakeCustody(cut uint64) {
+	since := s.terms.Epoch.Number + 1
+	s.Log(record.Record{Type: record.TypeAccusation, Member: B, Doubt: record.Doubt{Flag: claim.FlagFalseVerdicts}}, A, C)
+	s.terms.Custody = []claim.Custody{{Member: B, Keeper: A, Since: since, By: [2]claim.MemberID{A, C}}}
+	s.publish()
+	s.Log(record.Record{Type: record.TypeCustody, Member: B, Authority: A, Tenure: since}, A, B, C)
+	s.Log(record.Record{Type: record.TypeHandover, Member: B, Authority: A, Tenure: since, Cut: cut}, A, B, C)
+}
+
 // Write returns a directory that holds the logs.
 func (s *Room) Write(t testing.TB) (dir string) {
 	t.Helper()
