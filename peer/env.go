@@ -54,6 +54,7 @@ func (v roomEnv) Adopted(state *wire.State, terms *claim.Terms) {
 	if previous == nil {
 		previous = new(claim.Terms)
 		e.combat = combat.New(self, &e.outbox, e.codec, e.hooks.Reckless)
+		e.installHooks()
 	}
 	for _, m := range previous.Members {
 		if terms.Member(m.ID) == nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 )
 
 // Invent sends a message that the Engine itself never would, to everyone but those spared.
@@ -39,18 +40,10 @@ func (g *Game) Tell(to claim.Key, m wire.Message) {
 }
 
 // Accuse accuses another member, with no evidence.
-func (g *Game) Accuse(id claim.MemberID) {
-	g.driver.Enter()
-	defer g.driver.Exit()
-	g.engine.room.Accuse(id)
-}
+func (g *Game) Accuse(id claim.MemberID) { tamper.Accuse(g, id) }
 
 // Reincarnate ends the member's life with no death, so that its next pose begins another.
-func (g *Game) Reincarnate() {
-	defer g.driver.Exit()
-	g.engine.combat.Track.StartRound(g.driver.Enter())
-	g.engine.dispatch()
-}
+func (g *Game) Reincarnate() { tamper.Reincarnate(g) }
 
 // ForgetAccusations makes a member act as if it had heard none so far.
 func (g *Game) ForgetAccusations() {

@@ -14,9 +14,32 @@ func init() {
 		defer g.driver.Exit()
 		g.engine.hooks = h
 		if g.engine.combat != nil {
-			g.engine.combat.Track.Modified = h.Reckless
+			g.engine.installHooks()
 		}
 	}
+	tamper.Accuse = func(game any, accused claim.MemberID) {
+		g := game.(*Game)
+		g.driver.Enter()
+		defer g.driver.Exit()
+		if g.engine.combat != nil {
+			g.engine.room.Accuse(accused)
+		}
+	}
+	tamper.Reincarnate = func(game any) {
+		g := game.(*Game)
+		now := g.driver.Enter()
+		defer g.driver.Exit()
+		if g.engine.combat != nil {
+			g.engine.combat.Track.StartRound(now)
+			g.engine.dispatch()
+		}
+	}
+}
+
+func (e *Engine) installHooks() {
+	e.combat.Track.Modified = e.hooks.Reckless
+	e.combat.Track.Undead = e.hooks.Undead
+	e.combat.Docket.Lie = e.hooks.Verdict
 }
 
 // filter sends a message as the filter leaves it.
@@ -37,7 +60,9 @@ func (e *Engine) filter(to claim.MemberID, m *wire.Message, how outbox.Delivery)
 	case wire.KindSuspicion:
 		o.Suspicion = &m.Suspicion
 	default:
-		e.post(to, m, how)
+		if m.Kind != wire.KindDisown || !e.hooks.Mute {
+			e.post(to, m, how)
+		}
 		return
 	}
 	if e.hooks.Filter(&e.outgoing) {

@@ -11,10 +11,23 @@ type Hooks struct {
 	Filter func(*Outgoing) bool
 	// Reckless makes the Engine claim whatever its game gives it, even what it can tell will be refused.
 	Reckless bool
+	// Verdict, if set, sees each verdict on a claim that the member is about to enter for a body of its own. It may change the
+	// verdict, or return false to forget that the claim came. The same holds for it as for Filter.
+	Verdict func(*claim.Verdict) bool
+	// Mute keeps the member from telling a witness that a claim never came. It needs a Filter.
+	Mute bool
+	// Undead lets the bodies of the member act while they are dead.
+	Undead bool
 }
 
 // Install modifies the member of a *peer.Game from now on. Package peer sets it.
 var Install func(game any, h Hooks)
+
+// Accuse has the member of a *peer.Game accuse another, with no evidence. Package peer sets it.
+var Accuse func(game any, accused claim.MemberID)
+
+// Reincarnate ends the lives of the bodies of a *peer.Game with no death, and lets them spawn at once. Package peer sets it.
+var Reincarnate func(game any)
 
 // Outgoing is a copy of a message on its way to one member, as a filter sees it. One of the pointers is set.
 type Outgoing struct {

@@ -23,6 +23,9 @@ import (
 
 // Docket is the claims that this member has in hand.
 type Docket struct {
+	// Lie is set if the member is a cheat that falsifies the verdicts on its own bodies; see tamper.Hooks.
+	Lie func(*claim.Verdict) bool
+
 	room   *roster.Roster
 	track  *track.Track
 	ledger *ledger.Ledger

@@ -161,6 +161,9 @@ func (d *Docket) rule(now clock.Micros, w *waiting) {
 	if second {
 		return
 	}
+	if d.Lie != nil && d.track.Owns(f.body) && d.ledger.Keeps(f.body) && !d.Lie(&ruling.Verdict) {
+		return
+	}
 	// Just after a cut, the last keeper may have answered the claim already.
 	hasVerdict := d.keepRuling(now, w, &ruling)
 	if !hasVerdict && d.ledger.Keeps(f.body) {

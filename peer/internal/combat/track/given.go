@@ -91,7 +91,7 @@ func (o *Own) CheckAlive() error {
 	switch {
 	case !o.Added() && o.room.Role(o.Owner) != claim.Player:
 		return errNoBody
-	case !o.Latest.Alive:
+	case !o.Latest.Alive && !o.track.Undead:
 		return errDead
 	}
 	return nil

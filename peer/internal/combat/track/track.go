@@ -22,6 +22,8 @@ type Track struct {
 	Bodies []*Body // that one first, and then in the order in which they came; some have been removed
 	// Modified is set if the member is a cheat, which does not hold its game to the rules.
 	Modified bool
+	// Undead is set if it is a cheat whose bodies act while they are dead.
+	Undead bool
 
 	room  *roster.Roster
 	byID  map[claim.BodyID]*Body
