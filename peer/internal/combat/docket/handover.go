@@ -19,7 +19,7 @@ func (d *Docket) Reopen(now clock.Micros, b *ledger.Book) {
 		if c.entry > b.Totals.Entries {
 			c.entry = 0
 		}
-		if c.entry > 0 || d.mayHaveAnswered(f, c) {
+		if c.entry > 0 || (d.mayHaveAnswered(f, c) && !d.passedOver(now, f, c)) {
 			c.state = max(c.state, answered)
 		} else {
 			c.await(now)
@@ -32,6 +32,13 @@ func (d *Docket) Reopen(now clock.Micros, b *ledger.Book) {
 func (d *Docket) mayHaveAnswered(f *file, c *judgedClaim) bool {
 	sum := &f.book.Totals
 	return sum.Answered(c.Shooter, c.Claim) || (d.removed(c.Shooter) && !sum.Credits.Has(c.Shooter))
+}
+
+// passedOver reports whether this member, as the custodian that has just cut a book, knows that the last keeper left out a recent
+// hit. Totals count a claim as answered once a later one is, but this member has seen every entry since the claim came.
+func (d *Docket) passedOver(now clock.Micros, f *file, c *judgedClaim) bool {
+	return d.ledger.Keeps(f.body) && d.room.Terms.CustodyOf(f.body.Owner.ID) != nil &&
+		c.proof.sure && c.openAt == f.book.Replacements && now <= c.judgedAt+ledger.LieMemory
 }
 
 // removed reports whether a shooter is an added body that has been removed.

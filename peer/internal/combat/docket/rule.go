@@ -206,7 +206,10 @@ func (d *Docket) keepRuling(now clock.Micros, w *waiting, ruling *verify.Ruling)
 		c.source = w.Shot.Origin
 	}
 	c.await(now)
-	if c.nearCut && book.Totals.Answered(c.Shooter, c.Claim) {
+	switch {
+	case !book.Totals.Answered(c.Shooter, c.Claim):
+		c.openAt = book.Replacements + 1
+	case c.nearCut:
 		c.state = answered
 	}
 	kept := w.target.keep(&c)

@@ -56,10 +56,13 @@ type judgedClaim struct {
 	entry      uint64 // the number of the entry with its verdict, which may be ahead of the totals
 	// nearCut is set if the claim came before the last cut, or so soon after totals that they may hold its verdict.
 	nearCut bool
+	// openAt is one more than the book's Replacements when the claim was judged, if the book surely had no verdict on it then.
+	openAt uint64
 	// wasDisputed outlasts a cut, so that one claim is evidence only once.
 	wasDisputed bool
 
 	told     bool         // the game has had a verdict
+	givenUp  bool         // that was a refusal of this member's own making
 	giveUpAt clock.Micros // set once the totals hold the verdict on an own claim, and the game has not had it
 }
 
@@ -133,6 +136,9 @@ func (f *file) expire(now, retention clock.Micros) {
 		old++
 	}
 	left := slices.DeleteFunc(f.claims[:old], func(c judgedClaim) bool {
+		if c.givenUp && c.entry == 0 && c.Damage > 0 && c.life == f.book.Totals.Life { // a host may yet settle it
+			return false
+		}
 		if c.hasVerdict() {
 			return c.spent() && c.answeredAt+retention < now
 		}

@@ -5,7 +5,6 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
-	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
 
 // enter writes a verdict in a book that this member keeps.
@@ -27,11 +26,12 @@ func (d *Docket) ReceiveEntry(now clock.Micros, from *roster.Member, e *claim.En
 	case e.Tenure < d.ledger.Tenure(f.body):
 		d.receiveOvertaken(from, f, e)
 	case d.ledger.Sent(from, f.body.ID, e.Tenure) != nil:
-		if f.book.AwaitsCut { // the custodian heard of the body only after it took over
-			d.ledger.TakeCut(now, f.book, wire.Cut{})
+		if d.ledger.StartsEmpty(now, f.book, e) {
 			d.Reopen(now, f.book)
 		}
-		d.take(now, f, e)
+		if !f.book.AwaitsCut { // or else the entry was sent once and has overtaken the cut; it will come again
+			d.take(now, f, e)
+		}
 	}
 }
 
@@ -110,6 +110,7 @@ func (d *Docket) receiveOvertaken(from *roster.Member, f *file, e *claim.Entry) 
 func (d *Docket) giveUp(f *file, c *judgedClaim, reason claim.Reason) {
 	c.state = max(c.state, answered)
 	c.told = true
+	c.givenUp = true
 	v := claim.Verdict{
 		Shooter: c.Shooter, Shot: c.Shot, Claim: c.Claim, Frame: c.Frame, Epoch: c.Epoch, Digest: c.Digest,
 		Outcome: claim.Refused, Reason: reason,

@@ -1,6 +1,8 @@
 package ledger
 
 import (
+	"slices"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
@@ -12,13 +14,13 @@ import (
 // lies that it has seen, and the others take the first totals that it sends as the cut.
 
 const (
-	// lieMemory is how far back a cut may go. The claims that it opens again are kept for longer.
-	lieMemory = 10 * clock.Second
+	// LieMemory is how far back a cut may go. The claims that it opens again are kept for longer.
+	LieMemory = 10 * clock.Second
 	// hauntingGrace is how long a body may seem alive after its owner has had the entry of its death.
 	hauntingGrace = clock.Second
 )
 
-// lie is the earliest of a book's recent entries that this member holds to be false.
+// lie is one of a book's recent entries that this member holds to be false.
 type lie struct {
 	entry uint64
 	at    clock.Micros
@@ -26,9 +28,15 @@ type lie struct {
 
 // Impeach marks an entry as one that a custodian's cut is to void.
 func (b *Book) Impeach(now clock.Micros, entry uint64) {
-	if b.lie.entry == 0 || now > b.lie.at+lieMemory {
-		b.lie = lie{entry, now}
+	b.lies = slices.DeleteFunc(b.lies, func(l lie) bool { return now > l.at+LieMemory || b.Entry(l.entry) == nil })
+	if !slices.ContainsFunc(b.lies, func(l lie) bool { return l.entry == entry }) {
+		b.lies = append(b.lies, lie{entry, now})
 	}
+}
+
+// liedBy reports whether a recent lie is among the entries up to a number.
+func (b *Book) liedBy(now clock.Micros, entry uint64) bool {
+	return slices.ContainsFunc(b.lies, func(l lie) bool { return l.entry <= entry && now <= l.at+LieMemory })
 }
 
 // doubtBook holds it against a keeper that its book does not add up. No second party has a say in that.
@@ -49,7 +57,7 @@ func (l *Ledger) CutsOf(now clock.Micros, owner *roster.Member) (cuts []wire.Cut
 			continue
 		}
 		sum := b.Totals.Clone()
-		for b.lie.entry != 0 && now <= b.lie.at+lieMemory && sum.Entries >= b.lie.entry {
+		for b.liedBy(now, sum.Entries) {
 			e, before := b.Entry(sum.Entries), b.Entry(sum.Entries-1)
 			if sum.Entries-1 == b.replaced.Number {
 				before = &b.replaced

@@ -42,7 +42,9 @@ type Book struct {
 	Spoils totals.Spoils // of a member's own body: from the books of those that the member has added
 	tenure
 
-	introduced bool // some keeper has sent its totals
+	// Replacements counts the times that whole totals have taken the place of entries, at a cut or otherwise.
+	Replacements uint64
+	introduced   bool // some keeper has sent its totals
 
 	healed, armoured meter.Meter // a referee's own count of the body's gains
 }
@@ -64,7 +66,7 @@ type tenure struct {
 	// AwaitsCut is set from the epoch that names the book's custodian until that member's cut has come.
 	AwaitsCut bool
 	blows     blows
-	lie       lie
+	lies      []lie
 	// spawnRound is the round of the last spawn that was folded in this tenure, or 0.
 	spawnRound uint64
 

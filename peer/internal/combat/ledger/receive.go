@@ -109,7 +109,10 @@ func (l *Ledger) fold(now clock.Micros, b *Book) {
 
 // checkSpawn doubts a life that follows one which neither a death nor a new round has ended.
 func (l *Ledger) checkSpawn(now clock.Micros, b *Book, e *claim.Entry) {
-	round := b.Body.BreakRound
+	var round uint64 // unknown, if the body has begun another life since
+	if b.Body.LastBreak.Life == e.Life {
+		round = b.Body.LifeRound
+	}
 	if b.Totals.Health > 0 && b.spawnRound == round && round == l.room.Terms.Round && e.Authority != l.room.Self.ID {
 		l.doubtBook(now, b, e.Authority, record.Doubt{Key: "respawn", Measured: e.Health, Limit: b.Totals.Health})
 	}
@@ -169,11 +172,27 @@ func (l *Ledger) ReceiveTotals(now clock.Micros, from *roster.Member, m *wire.Me
 	return nil
 }
 
+// StartsEmpty takes the first entry about an added body in place of its new keeper's totals. A keeper sends none if it heard of
+// the body only after it took over. It reports whether that was a custodian's cut.
+func (l *Ledger) StartsEmpty(now clock.Micros, b *Book, e *claim.Entry) (cut bool) {
+	switch {
+	case e.Number != 1 || !b.Body.Added():
+	case b.AwaitsCut:
+		l.TakeCut(now, b, wire.Cut{})
+		return true
+	case b.provisional:
+		b.provisional = false
+		l.replace(now, b, &totals.Sum{})
+	}
+	return false
+}
+
 func (l *Ledger) replace(now clock.Micros, b *Book, with *totals.Sum) {
 	before := b.Totals
 	b.Totals = with.Clone()
 	b.newest = max(b.newest, with.Entries)
 	b.ReplacedAt = now
+	b.Replacements++
 	b.replaced = claim.Entry{Number: with.Entries, Life: with.Life, Vitals: with.Vitals}
 	b.spawnRound = 0
 	l.fold(now, b)

@@ -167,8 +167,11 @@ func (b *Body) admitBreak(p *claim.Pose) bool {
 
 // takeBreak reports a teleport that the rules forbid.
 func (b *Body) takeBreak(now clock.Micros, terms *claim.Terms, p *claim.Pose) (t verify.Trespass, forbidden bool) {
-	b.LastBreak = *p
 	b.BreakRound = max(b.BreakRound, terms.Round)
+	if p.Life != b.LastBreak.Life {
+		b.LifeRound = b.BreakRound
+	}
+	b.LastBreak = *p
 	b.arrivals.aheadSince = 0
 	link := b.Owner.Link(now)
 	return b.Break(terms, p, &link)

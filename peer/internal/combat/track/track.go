@@ -46,6 +46,7 @@ type Body struct {
 	// LastBreak is the first pose after its latest spawn, death or teleport. BreakRound is the round that was announced in.
 	LastBreak  claim.Pose
 	BreakRound uint64
+	LifeRound  uint64 // in which the life of the last break began
 
 	// Gone is why an added body was removed, at GoneAt. It is kept for a while, for the claims that are on their way.
 	Gone   claim.Departure

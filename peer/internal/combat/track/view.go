@@ -55,7 +55,8 @@ func (b *Body) Draw(r *rules.Rules, at clock.Micros) (claim.Drawn, bool) {
 	}
 	d, ok := b.History.Draw(at, r.PoseInterval())
 	d.Member, d.ID = b.Owner.ID, b.ID
-	if d.Alive && b.LastBreak.Alive && b.LastBreak.Life == d.Life && b.Over(d.Life, at) { // by its book
+	// A life that its owner has not ended may be over by its book. The view is still in it for a while after the next spawn.
+	if last := &b.LastBreak; d.Alive && last.Alive && last.Life >= d.Life && b.Over(d.Life, at) {
 		d.Alive = false
 	}
 	return d, ok
