@@ -22,6 +22,9 @@ func TestQuickSlice(t *testing.T) {
 		"damage traced to a shot of an added body", "frames on a ferry",
 		"damage traced to a shot with a grenade", "damage traced to a shot with a pickup", "damage traced to a shot with healing",
 		"damage traced to a shot with self-damage", "impulses",
+		"custodies of a liar", "custodies of an honest member by collusion", "spells of denial by a host", "spells of denial by a guest",
+		"custodians' verdicts compared with an honest member's own", "denied hits that the next keeper answered",
+		"frames with a dead liar in view", "shots of a liar that had hidden its death", "entries forged",
 	}
 	for _, f := range faults {
 		want = append(want, f.name)

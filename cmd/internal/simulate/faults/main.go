@@ -20,6 +20,7 @@ func main() {
 	flag.IntVar(&c.failures, "failures", 10, "stop after so many rooms have failed")
 	flag.BoolVar(&c.onlyBodies, "bodies", false, "pass over the seeds whose rooms have no added bodies")
 	flag.BoolVar(&c.onlyArsenal, "arsenal", false, "pass over the seeds whose rooms have only the default weapons")
+	flag.BoolVar(&c.onlyCustody, "custody", false, "pass over the seeds whose rooms have neither a liar nor collusion")
 	trace := flag.Bool("trace", false, "print every fault and event, and every record but poses")
 	if flag.Parse(); flag.NArg() > 0 {
 		flag.Usage()
@@ -39,6 +40,7 @@ type campaign struct {
 	failures     int
 	onlyBodies   bool
 	onlyArsenal  bool
+	onlyCustody  bool
 	trace        io.Writer
 }
 
@@ -57,7 +59,8 @@ func newTotals() *totals { return &totals{injected: map[string]uint64{}, examine
 func (c campaign) run(out io.Writer) bool {
 	t, failed := newTotals(), 0
 	for seed := c.seed; t.faults < c.faults && failed < max(1, c.failures); seed++ {
-		if (c.onlyBodies && !hasBodies(seed)) || (c.onlyArsenal && !hasArsenal(seed)) {
+		if (c.onlyBodies && !hasBodies(seed)) || (c.onlyArsenal && !hasArsenal(seed)) ||
+			(c.onlyCustody && !hasLiar(seed) && !hasCollusion(seed)) {
 			continue
 		}
 		errs := play(seed, t, c.trace)

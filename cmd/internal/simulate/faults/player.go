@@ -11,7 +11,6 @@ import (
 	"github.com/hitclaim/hitclaim/cmd/internal/simulate/invariant"
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/sim"
-	"github.com/hitclaim/hitclaim/peer/tamper"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -22,6 +21,7 @@ const boarding, alightRate = 150, 0.3
 type player struct {
 	*sim.Member
 	forger
+	liar
 	fighter
 	room    *room
 	name    string
@@ -115,6 +115,7 @@ func (p *player) play() {
 	if p.terms == nil || (p.role == claim.Referee && !r.bodied) {
 		return
 	}
+	p.scheme()
 	if r.bodied {
 		p.tend(seconds)
 	}
@@ -124,6 +125,7 @@ func (p *player) play() {
 	}
 	_ = p.Pose(pose)
 	p.screen, p.view = p.view, p.View(p.screen[:0])
+	p.watcher.Draws(p.view)
 	p.fight(p.terms.Rules.Weapon("rifle").Interval)
 	for _, b := range p.puppets {
 		if b.armed() {
@@ -157,8 +159,11 @@ func (p *player) fire(as *peer.Game, f peer.Fire) error {
 	f.View = p.screen
 	if p.ignoringDoor > 0 {
 		f.View = slices.DeleteFunc(slices.Clone(p.screen), func(d claim.Drawn) bool { return d.Kind == door })
-		tamper.Install(p.Game, tamper.Hooks{Filter: p.forge, Reckless: true})
-		defer tamper.Install(p.Game, tamper.Hooks{Filter: p.forge})
+	}
+	undead := p.hiding && as == p.Game && p.watcher.Dead()
+	if p.ignoringDoor > 0 || undead {
+		p.modify(true)
+		defer p.modify(false)
 	}
 	return as.Fire(f, &p.fired)
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/impair"
 	"github.com/hitclaim/hitclaim/peer/sim"
-	"github.com/hitclaim/hitclaim/peer/tamper"
 )
 
 const (
@@ -49,7 +48,10 @@ type room struct {
 	bodied        bool // the rules have kinds of body
 	armed         bool // the rules have the arsenal
 	gameHealth    bool
-	upheaval      float64 // scales the chance of faults that change the members or the rules
+	lying         bool      // one member lies about books
+	liarKey       claim.Key // zero until it first does
+	colluding     bool      // pairs of members accuse others falsely
+	upheaval      float64   // scales the chance of faults that change the members or the rules
 	players       []*player
 	spells        []*spell
 	calmAt        clock.Micros // when the last fault so far ends
@@ -88,6 +90,12 @@ func hasBodies(seed uint64) bool { return seed%3 == 0 }
 
 func (r *room) open(seed uint64) error {
 	r.size, r.base, r.refereed, r.upheaval = r.drawSize(), r.drawLink(), r.chance(0.35), pick(r, 0.5, 1, 2, 4)
+	r.lying = hasLiar(seed)
+	r.colluding = hasCollusion(seed)
+	if r.lying || r.colluding { // custody takes two accusers, and a referee keeps every book
+		r.size = max(r.size, pick(r, 3, 4, 4, 5))
+		r.refereed = r.refereed && r.chance(0.4)
+	}
 	r.bodied = hasBodies(seed)
 	r.armed = hasArsenal(seed)
 	r.gameHealth = r.armed && r.chance(0.3)
@@ -177,6 +185,7 @@ func (r *room) start(config sim.Config, enter func(sim.Config) (*sim.Member, err
 	r.started++
 	p := &player{room: r, name: fmt.Sprint("p", r.started), role: config.Role, watcher: r.checker.Watch()}
 	p.pasts = map[claim.BodyID]*past{}
+	p.ghosts = map[claim.MemberID]uint32{}
 	config.Name = p.name
 	config.Levels = &r.levels
 	config.Log = p.log
@@ -184,9 +193,9 @@ func (r *room) start(config sim.Config, enter func(sim.Config) (*sim.Member, err
 	if err != nil {
 		return nil, err
 	}
-	tamper.Install(member.Game, tamper.Hooks{Filter: p.forge})
 	p.Member = member
 	p.key = keyOf(member)
+	p.modify(false)
 	p.fighter = fighter{game: member.Game, owner: p, spot: r.anywhere()}
 	r.players = append(r.players, p)
 	p.frames = r.drawPace().Start(r.random.Uint64())

@@ -52,6 +52,25 @@ var sabotages = []struct {
 		"emptying of a queue", "peer/event.go",
 		"dst = append(dst, *q...)\n\tclear(*q)\n\t*q = (*q)[:0]",
 		"dst = append(dst, *q...)\n\t*q = make([]Event, 0, cap(*q)+8*len(*q))", invariant.Memory,
+	}, {
+		"rulings of a custodian", "peer/internal/combat/ledger/ledger.go",
+		"Alive: target.Totals.Health > 0 &&", "Alive: target.Totals.Health > 0 && (target.Totals.Health > 30 || l.room.Refereeing()) &&",
+		invariant.SameHealth,
+	}, {
+		"accusation", "peer/internal/combat/roster/grievance.go",
+		"if keeper == r.Self || keeper.accused ||", "if keeper != nil || keeper.accused ||", invariant.NoLiarOutlives,
+	}, {
+		"cut before a lie", "peer/internal/combat/ledger/custody.go",
+		"for b.liedBy(now, sum.Entries) {", "for b.liedBy(now, 0) {", invariant.NoLiarOutlives,
+	}, {
+		"end of a hidden life", "verify/shooter.go",
+		"l.until = min(l.until, deadline)", "l.until = max(l.until, deadline)", invariant.NoLiarOutlives,
+	}, {
+		"second shooter", "peer/internal/combat/roster/grievance.go",
+		"return shooter == r.Self || shooter == keeper", "return true", invariant.NoBookTaken,
+	}, {
+		"check of an entry's sender", "peer/internal/combat/ledger/receive.go",
+		"tenure > l.Tenure(b.Body) || l.Keeper(b.Body).Member() != from.ID:", "tenure > l.Tenure(b.Body):", invariant.NoBookTaken,
 	},
 }
 

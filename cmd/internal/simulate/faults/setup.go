@@ -87,6 +87,9 @@ func (r *room) drawRules() (*rules.Rules, error) {
 		fmt.Sprint("weapons.rifle.interval=", pick(r, "100ms", "100ms", "100ms", "33ms")),
 		fmt.Sprint("mode=", pick(r, modes[:len(modes)-1]...)),
 	}
+	if r.lying || r.colluding { // only claims can be denied, and a death must last to be hidden
+		settings = append(settings, "mode=shooter", fmt.Sprint("respawn=", pick(r, "1s", "3s")))
+	}
 	if r.limbed {
 		settings = append(settings, limbs...)
 	}

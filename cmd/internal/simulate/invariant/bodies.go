@@ -13,10 +13,17 @@ import (
 
 // figure is a body under one owner, as that owner has logged it. After a partition a body can have two at once.
 type figure struct {
+	id    claim.MemberID
 	owner *incarnation
 	poses []sighting
 	fired map[uint64]*fired
 	lost  uint32 // its latest life that an entry has ended
+
+	life    uint32          // its latest
+	round   uint64          // in which that life began
+	aliveAt clock.Micros    // the time of its last living pose
+	killed  map[uint32]bool // the lives that its owner has seen an entry end
+	early   earlyLife
 }
 
 // acquaintance is an added body as some member has logged it. Its times are the world's.
@@ -29,11 +36,13 @@ type acquaintance struct {
 	removedAt clock.Micros // clock.Never while it exists
 	// passedRemoved is set if it has passed since its last removal.
 	passedRemoved bool
+	// again is set if the member has forgotten it, and been told of it afresh.
+	again bool
 }
 
 func (m *incarnation) figure(id claim.MemberID) *figure {
 	if m.figures[id] == nil {
-		m.figures[id] = &figure{owner: m, fired: map[uint64]*fired{}}
+		m.figures[id] = &figure{id: id, owner: m, killed: map[uint32]bool{}, fired: map[uint64]*fired{}}
 	}
 	return m.figures[id]
 }
@@ -54,6 +63,9 @@ func (c *Checker) figure(to *incarnation, id claim.MemberID) *figure {
 func (w *Watcher) meet(r *record.Record) {
 	self, id, passed := w.logging, r.Body.ID.Field(), r.Member != 0
 	b := self.known[id]
+	if b != nil && !passed {
+		b.again = true
+	}
 	if b == nil {
 		b = &acquaintance{metIn: self.terms.Epoch.Number, removedAt: clock.Never}
 		self.known[id] = b

@@ -31,6 +31,10 @@ const (
 	SameWeapon  Name = "a shot is of the weapon that fired it"
 	Healing     Name = "only a weapon that heals gives health"
 	NoFalseFlag Name = "no honest member is reported for flooding"
+
+	SameHealth     Name = "custody leaves an honest member's health as it was"
+	NoLiarOutlives Name = "no liar outlives the damage that two honest members saw"
+	NoBookTaken    Name = "no single liar takes a book or changes a health"
 )
 
 // Violation is a breach of an invariant.
@@ -54,6 +58,8 @@ type Checker struct {
 	// Girth is the radius of the widest body, with its slack and a centimetre for rounding.
 	Girth float64
 	Door  Door
+	// Liar is the one daemon that lies about books, if any does.
+	Liar claim.Key
 
 	walls      []Wall
 	counts     Counts
@@ -66,6 +72,13 @@ type Checker struct {
 	owed    []debt
 	answers map[*claim.Entry]circumstances
 	slewed  map[claim.Key]bool // daemons whose clocks have run further off than receivers allow for
+
+	// takenBlind is the custodian that has cut a body's book at its start, for want of a copy.
+	takenBlind map[claim.MemberID]claim.MemberID
+	lies       map[numbered]lie
+	accused    map[charge]bool
+	framed     map[claim.Key]bool // daemons that have been accused with no evidence
+	wards      map[claim.Key]bool // those that have been in custody
 }
 
 // incarnation is what one stay of a daemon in the room has logged and been told.
@@ -91,17 +104,26 @@ type incarnation struct {
 	barred map[blow]string      // the same, for those that passed a shut door
 	found  map[numbered]finding // what its rulings say of a claim, if anything
 	told   map[numbered]bool    // claims whose verdict its game has had
+
+	opinions map[numbered]opinion
+	given    map[numbered]answer
+	deaths   map[claim.MemberID]death
+	// cornered is when it last took a member to have passed through a wall, while a fault was keeping that member's poses from it.
+	cornered map[claim.MemberID]clock.Micros
 }
 
 type finding struct {
 	reversed bool // it cites an older time than the one before
 	uncaused bool // its projectile burst on nothing
+	// otherLimbs is set if it is the hit of a burst, and the member had other hurtboxes for it than were drawn.
+	otherLimbs bool
 }
 
 type hearing struct {
 	shot    *fired // nil if its shooter never logged it
 	sound   bool
 	crowded bool // see incarnation.crowded
+	foreign bool // it had not had the shot's epoch
 }
 
 // numbered names a shot or a claim.
@@ -116,6 +138,7 @@ type fired struct {
 	terms *claim.Terms
 	at    clock.Micros // in the world's time
 	hit   []claim.MemberID
+	limbs map[uint64]claim.Hurtboxes // as drawn, for each claim of a burst
 }
 
 func (f *fired) weapon() *rules.Weapon {
@@ -137,6 +160,8 @@ func New(walls []Wall, counts Counts) *Checker {
 		Girth: rigidGirth, walls: walls, counts: counts,
 		members: map[claim.MemberID]*incarnation{}, epochs: map[claim.Epoch]*epoch{}, entries: map[entryID]*claim.Entry{},
 		answers: map[*claim.Entry]circumstances{}, slewed: map[claim.Key]bool{}, cuts: map[cutID]cut{},
+		lies: map[numbered]lie{}, accused: map[charge]bool{}, framed: map[claim.Key]bool{}, wards: map[claim.Key]bool{},
+		takenBlind: map[claim.MemberID]claim.MemberID{},
 	}
 }
 

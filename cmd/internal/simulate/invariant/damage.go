@@ -20,6 +20,7 @@ func (c *Checker) entered(author *incarnation, e *claim.Entry) {
 	if e.Kind == claim.EntryAdjust && v.Shooter != 0 {
 		c.counts["kills that a game gave"]++
 	}
+	c.checkAlive(author, e, heard.shot)
 	if v.Damage == 0 {
 		return
 	}

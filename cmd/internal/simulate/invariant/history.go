@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
 )
 
 // A partition forks a room, and a cut voids entries. So which entries count is known only at the end: those of the
@@ -12,6 +13,7 @@ import (
 // epoch is one as its host logged it.
 type epoch struct {
 	terms   *claim.Terms
+	at      clock.Micros // in the world's time
 	parent  *epoch
 	removed map[claim.MemberID]cut
 	passed  map[claim.MemberID]bool // the added bodies that became its host's
@@ -19,7 +21,10 @@ type epoch struct {
 
 // cut is a point in one member's copy of a book. The copy is of an earlier tenure than the last if a custodian's cut never
 // reached that member.
-type cut struct{ tenure, entry uint64 }
+type cut struct {
+	tenure, entry uint64
+	at            clock.Micros // in the world's time
+}
 
 // cutID names the cut that a member logged for a body's book, at the start of a tenure.
 type cutID struct {
@@ -134,6 +139,9 @@ func (c *Checker) followBody(b *book, line []*epoch) {
 			owners, tookOver = last, true
 		}
 		if made, found := c.cuts[id]; found {
+			if made.entry == 0 && c.members[id.by].known[b.body].again { // its entries are in the cut of its owner's book
+				return
+			}
 			c.cut(b, made)
 		} else if tookOver {
 			if c.forgotten(b, c.members[id.by], e, owners) {

@@ -50,11 +50,14 @@ func (c *Checker) Finish(survivors []Survivor) {
 				c.object(Convergence, "%d ends in epoch %v, and %d in %v", s.ID, s.Terms.Epoch, other.ID, other.Terms.Epoch)
 			}
 		}
-		books := c.books(c.lineage(s.Terms.Epoch))
+		line := c.lineage(s.Terms.Epoch)
+		books := c.books(line)
 		answered := c.checkOnce(books)
 		c.checkDebts(s, answered)
 		c.checkShown(books, answered)
 		c.checkSums(s, books)
+		c.checkWards(books)
+		c.checkLiar(line, books, answered)
 	}
 }
 

@@ -18,6 +18,9 @@ const allowedDrift = 0.002
 // lagPoses is about how many poses an estimate of a link follows. At a low pose rate that outlasts a fault by seconds.
 const lagPoses = 50
 
+// wallBar is how long a body hits nothing after it seems to have passed through a wall.
+const wallBar = 2 * clock.Second
+
 type span struct{ from, until clock.Micros }
 
 // Cheats notes that the process is a modified client from now on, for a while.
@@ -32,7 +35,7 @@ func (c *Checker) Drifts(key claim.Key, share float64) {
 
 // circumstances is how things stood when a verdict was entered.
 type circumstances struct {
-	otherTerms bool // the shot's round was over, or the authority had never had its epoch
+	otherTerms bool // the shot's round was over, or the authority did not have its epoch when it came
 	killed     bool // the shooter, which may not have heard yet
 	disturbed  bool // a fault had lately held up packets between the shooter, the target and the authority
 	thrown     bool // one had done so within the target's last lagPoses poses
@@ -43,25 +46,44 @@ type circumstances struct {
 	unmet      bool // the authority heard that the shooter had joined only after the shot
 	struckLate bool // a fault had kept from the authority the poses of another body that the shot hit
 	doorLate   bool // see Checker.doorLate
+	otherLimbs bool // the authority lacked a cited pose, and so took a burst to other hurtboxes than were drawn
+	cornered   bool // see incarnation.cornered
 	uncaused   bool // the authority found that the projectile burst on nothing
+
+	at   clock.Micros // in the world's time
+	ward *incarnation // the target's owner, if the authority was its custodian
 }
 
 func (c *Checker) noteCircumstances(author *incarnation, e *claim.Entry) {
-	target, shot := c.figure(author, e.Target), author.heard[numbered{e.Verdict.Shooter, e.Verdict.Shot}].shot
-	if target != nil && e.Died {
+	target := c.figure(author, e.Target)
+	if target == nil {
+		return
+	}
+	if e.Died {
 		target.lost = e.Life
 	}
-	if shot == nil || target == nil {
-		return
+	then := c.circumstancesOf(author, target, &e.Verdict)
+	if held := author.terms.CustodyOf(target.owner.id); held != nil && held.Keeper == author.id && target.owner != author {
+		then.ward = target.owner
+	}
+	then.at = c.Now()
+	c.answers[e] = then
+}
+
+// circumstancesOf returns how things stand as a member rules on a claim.
+func (c *Checker) circumstancesOf(author *incarnation, target *figure, v *claim.Verdict) circumstances {
+	shot := author.heard[numbered{v.Shooter, v.Shot}].shot
+	if shot == nil {
+		return circumstances{}
 	}
 	shooter, kind := shot.by.owner, ""
 	then := circumstances{
-		otherTerms: author.terms.Round > shot.terms.Round || !author.had[shot.Epoch],
+		otherTerms: author.terms.Round > shot.terms.Round || author.heard[numbered{v.Shooter, v.Shot}].foreign,
 		killed:     shot.by.lost >= shot.Life,
 		slewed:     c.slewed[shooter.key] || c.slewed[author.key],
 		crowded:    author.heard[numbered{shot.Shooter, shot.Number}].crowded,
 	}
-	if b := author.known[e.Target]; b != nil {
+	if b := author.known[target.id]; b != nil {
 		kind = b.Kind
 		then.passed = b.passed && shot.Epoch.Number < b.epoch
 	}
@@ -77,20 +99,26 @@ func (c *Checker) noteCircumstances(author *incarnation, e *claim.Entry) {
 			then.thrown = then.thrown || (from != to && !c.Clear(from, to, lagPoses*shot.terms.Rules.Of(kind).PoseInterval()))
 		}
 	}
+	if at, found := author.cornered[shooter.id]; found {
+		then.cornered = shot.at < at+wallBar
+	}
 	then.unmet = author.met[shooter.id] > shot.at
 	then.struckLate = slices.ContainsFunc(shot.hit, func(id claim.MemberID) bool {
 		struck := c.figure(author, id)
 		return struck != nil && struck.owner != author && !c.Clear(struck.owner.key, author.key, 0)
 	})
-	found := author.found[numbered{shot.Shooter, e.Verdict.Claim}]
+	found := author.found[numbered{shot.Shooter, v.Claim}]
 	then.thrown = then.thrown && !found.reversed // which is no matter of estimates
 	then.uncaused = found.uncaused
+	then.otherLimbs = found.otherLimbs && author != target.owner
 	then.doorLate = c.doorLate(shooter, author) || c.doorLate(author, shooter)
-	c.answers[e] = then
+	return then
 }
 
-func (d *debt) honest() bool {
-	return !slices.ContainsFunc(d.by.cheated, func(s span) bool { return d.at >= s.from && d.at <= s.until })
+func (d *debt) honest() bool { return !d.within(d.by.cheated) }
+
+func (d *debt) within(spans []span) bool {
+	return slices.ContainsFunc(spans, func(s span) bool { return d.at >= s.from && d.at <= s.until })
 }
 
 // checkShown holds the damage that each honest shooter was shown against the damage that its claim was given. The
@@ -108,6 +136,9 @@ func (c *Checker) checkShown(books []book, answered map[numbered]*claim.Entry) {
 			continue
 		}
 		v := &e.Verdict
+		if l, denied := c.lies[d.numbered]; denied && e.Authority == l.by.id { // see checkLiar
+			continue
+		}
 		if v.Reason == claim.ReasonWrongLife || v.Age > d.shot.terms.Rules.RewindCap {
 			continue
 		}
@@ -146,6 +177,10 @@ func (c circumstances) excuse(v *claim.Verdict) string {
 		return "because a fault had kept a door's poses from someone"
 	case v.Age == 0 && is(claim.ReasonTooOld):
 		return "because the authority joined after them"
+	case c.otherLimbs && v.Outcome == claim.Accepted:
+		return "because the authority lacked the pose of the limbs that a burst reached"
+	case c.cornered && is(claim.ReasonMovement):
+		return "because a fault had kept the poses in which the shooter went round a wall"
 	case c.slewed && is(claim.ReasonFireRate, claim.ReasonWindow, claim.ReasonPath):
 		return "because a clock had been slewed"
 	case c.disturbed && is(claim.ReasonTooOld, claim.ReasonOrigin, claim.ReasonTolerance, claim.ReasonExactView),

@@ -64,10 +64,18 @@ func (c *Checker) checkDebts(s *Survivor, answered map[numbered]*claim.Entry) {
 		if s.Terms.Member(owner.id) == nil {
 			continue
 		}
+		if _, denied := c.lies[d.numbered]; denied || d.within(d.by.slandered) {
+			c.counts["claims owed no verdict because a liar denied them, or made them in slander"]++
+			continue
+		}
 		if c.counts["claims owed a verdict in the shooter's game"]++; !owner.told[d.numbered] {
 			c.object(ExactlyOnce, "the game of %d had no verdict on claim %d of %d on %d", owner.id, d.number, d.shooter, d.target)
 		}
 		if !there(d.shooter) || !there(d.target) {
+			continue
+		}
+		if blind := c.takenBlind[d.target]; answered[d.numbered] == nil && blind != 0 && d.terms.Member(blind) == nil {
+			c.counts["claims owed no verdict because a custodian that joined after them never had the book"]++
 			continue
 		}
 		if c.counts["claims owed a verdict in the ledger"]++; answered[d.numbered] == nil {

@@ -13,11 +13,12 @@ import (
 // Watcher follows one process, through all its incarnations.
 type Watcher struct {
 	*Checker
-	logging  *incarnation
-	playing  *incarnation           // the one whose events the game is reading, which may lag
-	removed  map[claim.MemberID]cut // the cuts of the epoch that is about to be logged
-	loggedAt clock.Micros           // the world's time at its last record; a process that is paused drops nothing
-	cheated  []span                 // in the world's time
+	logging   *incarnation
+	playing   *incarnation           // the one whose events the game is reading, which may lag
+	removed   map[claim.MemberID]cut // the cuts of the epoch that is about to be logged
+	loggedAt  clock.Micros           // the world's time at its last record; a process that is paused drops nothing
+	cheated   []span                 // in the world's time
+	slandered []span
 }
 
 // Watch starts to follow a process.
@@ -33,10 +34,15 @@ func (w *Watcher) Record(r *record.Record) {
 		if w.removed == nil {
 			w.removed = map[claim.MemberID]cut{}
 		}
-		w.removed[r.Member] = cut{self.tenures[r.Member], r.Cut}
+		w.removed[r.Member] = cut{self.tenures[r.Member], r.Cut, w.Now()}
 	case record.TypeHandover:
-		w.cuts[cutID{r.Member, self.id, r.Tenure}] = cut{self.tenures[r.Member], r.Cut}
-		self.tenures[r.Member] = r.Tenure
+		w.handOver(r)
+	case record.TypeDoubt:
+		if about := w.members[r.Member]; r.Doubt.Flag == claim.FlagNoclip && about != nil && !w.Clear(about.key, self.key, 0) {
+			self.cornered[r.Member] = w.Now()
+		}
+	case record.TypeAccusation:
+		w.checkAccusation(r.Member)
 	case record.TypeBody:
 		w.meet(r)
 	case record.TypeRemoved:
@@ -44,11 +50,18 @@ func (w *Watcher) Record(r *record.Record) {
 	case record.TypePose:
 		f := self.figure(cmp.Or(r.Body.ID.Field(), self.id))
 		f.poses = append(f.poses, sighting{r.Pose.Time, w.Now(), r.Pose.Position, r.Pose.Alive})
+		if r.Pose.Life > f.life {
+			f.life, f.round = r.Pose.Life, self.terms.Round
+		}
+		if r.Pose.Alive {
+			f.aliveAt = r.Pose.Time
+		}
 	case record.TypeShot:
 		w.hear(r)
 	case record.TypeHit:
 		shooter := cmp.Or(r.Body.ID.Field(), self.id)
 		if shot := self.figure(shooter).fired[r.Claim.Shot]; shot.terms.Mode() == rules.Shooter {
+			w.noteHit(shooter, r, shot)
 			shot.hit = append(shot.hit, r.Claim.Target)
 			w.owed = append(w.owed, debt{
 				numbered: numbered{shooter, r.Claim.Number}, target: r.Claim.Target, terms: self.terms,
@@ -56,19 +69,29 @@ func (w *Watcher) Record(r *record.Record) {
 			})
 		}
 	case record.TypeRuling:
-		if f := &r.Ruling.Figures; f.Reversed || f.Uncaused {
-			self.found[numbered{r.Ruling.Shooter, r.Ruling.Claim}] = finding{reversed: f.Reversed, uncaused: f.Uncaused}
-		}
+		w.noteRuling(r)
 		shot, target := self.heard[numbered{r.Ruling.Shooter, r.Ruling.Shot}].shot, w.figure(self, r.Claim.Target)
 		if shot != nil && target != nil && shot.terms.Level != nil {
 			w.checkCover(self, r, shot, target)
 			w.checkDoor(self, r, shot, target)
 		}
 	case record.TypeEntry:
+		w.noteEntry(&r.Entry)
 		if e := r.Entry; e.Authority == self.id {
 			w.entered(self, &e)
 		}
 	default:
+	}
+}
+
+// handOver takes a handover record.
+func (w *Watcher) handOver(r *record.Record) {
+	self := w.logging
+	w.cuts[cutID{r.Member, self.id, r.Tenure}] = cut{self.tenures[r.Member], r.Cut, w.Now()}
+	self.tenures[r.Member] = r.Tenure
+	delete(self.deaths, r.Member) // the cut may have voided it
+	if f := w.figure(self, r.Member); f != nil && r.Cut == 0 && r.Authority == self.id && self.terms.CustodyOf(f.owner.id) != nil {
+		w.takenBlind[r.Member] = self.id
 	}
 }
 
@@ -83,6 +106,7 @@ func (w *Watcher) Stops() {
 func (w *Watcher) hear(r *record.Record) {
 	self, shot := w.logging, &r.Shot
 	heard := hearing{sound: r.Fault == "", crowded: r.Fault != "" && shot.Kind != "" && self.crowded(shot.Kind)}
+	heard.foreign = !self.had[shot.Epoch]
 	if owner := w.members[shot.By().Owner]; owner != nil {
 		by := owner.figure(shot.Shooter)
 		if owner == self {
@@ -104,6 +128,8 @@ func (w *Watcher) adopt(id claim.MemberID, terms *claim.Terms) {
 			figures: map[claim.MemberID]*figure{}, known: map[claim.MemberID]*acquaintance{}, listed: map[claim.BodyID]claim.Identity{},
 			heard: map[numbered]hearing{}, late: map[numbered]string{}, barred: map[blow]string{}, told: map[numbered]bool{},
 			found: map[numbered]finding{}, met: map[claim.MemberID]clock.Micros{}, tenures: map[claim.MemberID]uint64{},
+			opinions: map[numbered]opinion{}, given: map[numbered]answer{}, deaths: map[claim.MemberID]death{},
+			cornered: map[claim.MemberID]clock.Micros{},
 		}
 	}
 	self := w.members[id]
@@ -115,11 +141,12 @@ func (w *Watcher) adopt(id claim.MemberID, terms *claim.Terms) {
 		}
 	}
 	if terms.Epoch.Host == id {
-		e := &epoch{terms: terms, removed: w.removed, passed: map[claim.MemberID]bool{}}
+		e := &epoch{terms: terms, at: w.Now(), removed: w.removed, passed: map[claim.MemberID]bool{}}
 		if self.terms != nil {
 			e.parent = w.epochs[self.terms.Epoch]
 		}
 		w.epochs[terms.Epoch] = e
+		w.checkAccusers(e)
 	}
 	w.logging, w.removed, self.terms = self, nil, terms
 }
@@ -133,7 +160,7 @@ func (w *Watcher) Event(e *peer.Event) {
 		w.follow(e)
 	case e.Kind == peer.EventMissed:
 		w.object(Memory, "the events of member %d overflowed", w.playing.id)
-	case e.Kind == peer.EventFlag && e.Flag == claim.FlagFlood:
+	case e.Kind == peer.EventFlag && e.Flag == claim.FlagFlood && (w.members[e.Member] == nil || w.honest(w.members[e.Member])):
 		w.object(NoFalseFlag, "%d reported %d", w.playing.id, e.Member)
 	case e.Kind == peer.EventVerdict && v.Claim != 0:
 		id := numbered{v.Shooter, v.Claim}
