@@ -50,7 +50,7 @@ func TestAMatchWritesTheSameWholeLogsEachTime(t *testing.T) {
 
 func TestABadMatchIsRefused(t *testing.T) {
 	for _, m := range []Match{
-		{Peers: 1}, {Peers: 1000}, {Cheat: "noclip"}, {Link: impair.Profile{Loss: 2}}, {Enemies: 257}, {Enemies: -1},
+		{Peers: 1}, {Peers: 1000}, {Cheat: "no such cheat"}, {Link: impair.Profile{Loss: 2}}, {Enemies: 257}, {Enemies: -1},
 		{Duration: clock.Second, KillHost: clock.Second},
 	} {
 		if m.Play(func(int, *record.Record) {}) == nil {
