@@ -31,6 +31,7 @@ type Acks struct {
 	carried [claim.HistorySize]struct{ pose, beat uint32 } // pose n is at n % HistorySize
 	newest  uint64
 	lag     claim.Lag // repeats the mean that the shooter's view follows
+	views   viewAges
 }
 
 // Follow measures the shooter's lag by the receipts that it has just given, at a time on its clock.

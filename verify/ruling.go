@@ -52,6 +52,8 @@ type Figures struct {
 	// Blockers is how many other bodies were in a pellet's way, and Blocker is one of them.
 	Blocker  claim.BodyID `json:"blocker,omitempty"`
 	Blockers int          `json:"blockers,omitempty"`
+	// Pierced is one of the receiver's own bodies that was very probably in a pellet's way, though not surely.
+	Pierced claim.BodyID `json:"pierced,omitempty"`
 
 	Deviation float64 `json:"deviation"` // from the cited pose to the history
 	Tolerance float64 `json:"tolerance"`

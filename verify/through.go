@@ -23,7 +23,8 @@ type Blocker struct {
 	ID      claim.BodyID
 	Owner   claim.MemberID
 	History *claim.History
-	Met     bool // set by the verifier: it was surely in the way of a pellet
+	Acks    *Acks // the shooter's, if the receiver owns the body
+	Met     bool  // set by the verifier: it was surely in the way of a pellet
 
 	// On the clock of the body's owner.
 	Since clock.Micros // its last break
@@ -53,6 +54,7 @@ func (q *inquiry) passesThrough() bool {
 			}
 		}
 	}
+	q.ruling.Figures.Pierced = q.pierced()
 	return false
 }
 

@@ -148,8 +148,8 @@ func (o *Observer) addRuling(r *record.Record) {
 // stop a pellet, any of their owners may have lied, so the claim is no evidence.
 func (o *Observer) addBlocked(shooter claim.MemberID, f *verify.Figures) {
 	var party claim.MemberID
-	if f.Blockers == 1 {
-		party = o.Owner(f.Blocker.Field())
+	if f.Blockers == 1 || f.Pierced != 0 {
+		party = o.Owner(cmp.Or(f.Pierced, f.Blocker).Field())
 		o.sample(shooter, claim.FlagThrough, party, true)
 	}
 	all := o.charges[charge{shooter, claim.FlagThrough}]

@@ -29,11 +29,16 @@ func match(seed uint64, kind cheat.Kind, link impair.Profile) simulate.Match {
 
 func with(t testing.TB, settings ...string) *rules.Rules {
 	t.Helper()
+	return changed(t, rules.Default(), settings...)
+}
+
+func changed(t testing.TB, base *rules.Rules, settings ...string) *rules.Rules {
+	t.Helper()
 	// Server mode is valid only with a referee's key. A match that has a referee puts in the real one.
 	if slices.Contains(settings, "mode=server") {
 		settings = append(settings, "referee="+claim.Key{1}.String())
 	}
-	r, err := rules.Default().With(settings...)
+	r, err := base.With(settings...)
 	if err != nil {
 		t.Fatal(err)
 	}

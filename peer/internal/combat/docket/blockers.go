@@ -48,7 +48,11 @@ func (d *Docket) Blockers(now clock.Micros, c *verify.Case, shooter *track.Body)
 		if shape == nil || p.Kind != shape.Kind || p.Stance != shape.Stance {
 			shape, bound = p, p.Bound(r)
 		}
-		if way.Gap(p.Position) > bound || !c.Shot.Hurts(b.Identity()) || f.mayBeDead(now, r) || !d.believes(b, shooter) {
+		near := bound
+		if d.track.Owns(b) { // it also counts if it has moved aside since the shooter drew it
+			near += r.Of(b.Kind).Movement.Dash * r.MaxRewind.Seconds()
+		}
+		if way.Gap(p.Position) > near || !c.Shot.Hurts(b.Identity()) || f.mayBeDead(now, r) || !d.believes(b, shooter) {
 			continue
 		}
 		if blocker, drawn := d.track.Blocker(c, b, shooter); drawn {
@@ -78,6 +82,9 @@ func (d *Docket) noteBlocking(now clock.Micros, w *waiting, ruling *verify.Rulin
 		}
 		f.harm += ruling.Damage
 		f.harmedAt = now
+	}
+	if w.Acks != nil && ruling.Outcome == claim.Accepted {
+		w.Acks.NoteView(&w.Case)
 	}
 	for _, b := range w.Blockers {
 		if b.Met && ruling.Reason == claim.ReasonThrough {

@@ -22,8 +22,10 @@ func (t *Track) Blocker(c *verify.Case, b, shooter *Body) (verify.Blocker, bool)
 		return verify.Blocker{}, false
 	}
 	fired := t.Clock(b, min(c.Heard, c.Shot.Time-c.Link.Offset)-c.Link.RoundTrip/2)
+	var acks *verify.Acks
 	if f := t.feed(shooter.Owner); f != nil && b.Own != nil {
-		if held := b.Own.acksOf(f).NewestHeld(&b.History, c.Shot.Time); held == nil || held.Time < fired-r.MaxRewind/2 {
+		acks = b.Own.acksOf(f)
+		if held := acks.NewestHeld(&b.History, c.Shot.Time); held == nil || held.Time < fired-r.MaxRewind/2 {
 			return verify.Blocker{}, false
 		}
 	}
@@ -32,6 +34,6 @@ func (t *Track) Blocker(c *verify.Case, b, shooter *Body) (verify.Blocker, bool)
 		known = min(known, fired-r.MaxRewind/2)
 	}
 	return verify.Blocker{
-		ID: b.ID, Owner: b.Owner.ID, History: &b.History, Since: b.LastBreak.Time, Fired: fired, Known: known,
+		ID: b.ID, Owner: b.Owner.ID, History: &b.History, Acks: acks, Since: b.LastBreak.Time, Fired: fired, Known: known,
 	}, true
 }
