@@ -18,6 +18,8 @@ const (
 	leastViewSamples = 2
 	// viewMargin and a third of the jitter widen that range at each end.
 	viewMargin = 4 * clock.Millisecond
+	// leastNewsTime is newsTime on a link with no delay.
+	leastNewsTime = 200 * clock.Millisecond
 )
 
 // viewAges is how far behind the mean arrival of a body's poses a shooter drew the body, in its last hitscan claims on it.
@@ -74,7 +76,7 @@ func (q *inquiry) drawnBetween(b *Blocker) (from, to clock.Micros, known bool) {
 
 // screensThroughout reports whether one pellet meets some part of a body at two times, and in each pose between them.
 func (q *inquiry) screensThroughout(b *Blocker, from, to clock.Micros) bool {
-	if b.Since > from-newsTime {
+	if b.Since > from-min(newsTime, leastNewsTime+3*q.Link.RoundTrip) { // time for the break to be resent twice
 		return false
 	}
 	var missed [rules.MaxPellets]bool

@@ -52,7 +52,7 @@ func (d *Docket) Blockers(now clock.Micros, c *verify.Case, shooter *track.Body)
 		if d.track.Owns(b) { // it also counts if it has moved aside since the shooter drew it
 			near += r.Of(b.Kind).Movement.Dash * r.MaxRewind.Seconds()
 		}
-		if way.Gap(p.Position) > near || !c.Shot.Hurts(b.Identity()) || f.mayBeDead(now, r) || !d.believes(b, shooter) {
+		if way.Gap(p.Position) > near || !c.Shot.Hurts(b.Identity()) || d.mayBeDead(now, f, r) || !d.believes(b, shooter) {
 			continue
 		}
 		if blocker, drawn := d.track.Blocker(c, b, shooter); drawn {
@@ -62,9 +62,10 @@ func (d *Docket) Blockers(now clock.Micros, c *verify.Case, shooter *track.Body)
 	return d.blockers
 }
 
-func (f *file) mayBeDead(now clock.Micros, r *rules.Rules) bool {
+// mayBeDead reports whether a shooter can have heard of a body's death. Nobody hears of it before the body's keeper.
+func (d *Docket) mayBeDead(now clock.Micros, f *file, r *rules.Rules) bool {
 	health := f.book.Totals.Health
-	return health <= 0 || (now < f.harmedAt+r.MaxRewind && f.harm >= health)
+	return health <= 0 || (!d.ledger.Keeps(f.body) && now < f.harmedAt+r.MaxRewind && f.harm >= health)
 }
 
 // believes reports whether this member takes the word of a body's owner against a shooter.
