@@ -38,7 +38,7 @@ var thresholds = map[claim.Flag]threshold{
 	claim.FlagNoclip:        {4, 240},
 	claim.FlagFalseVerdicts: {4, 16},
 	claim.FlagUnanswered:    {4, 16},
-	claim.FlagThrough:       {3, 256},
+	claim.FlagThrough:       {2, 256},
 	claim.FlagFolded:        {8, 64},
 	claim.FlagUndead:        {3, 16},
 }
