@@ -11,6 +11,8 @@ import (
 const (
 	inexactMetres = 0.01
 	inexactRate   = 0.002
+	// exactRate is allowed instead where exact_view has always been on, since a game may then not smooth poses at all.
+	exactRate = 0.0001
 	// leastClaims is how many claims it takes to show that a member's are exact.
 	leastClaims = 10
 )
@@ -20,6 +22,7 @@ func (w *witness) sampleView(m *incarnation, r *record.Record) {
 	if target == nil || target == m || v.Outcome == claim.Refused || r.As == record.Abstained {
 		return
 	}
+	m.maySmooth = m.maySmooth || !w.Terms.Rules.ExactView
 	limit := inexactMetres * w.Terms.Rules.UnitsPerMetre
 	e := w.shotOf(v.Shooter, v.Shot).measuring(v.Figures.Inexact, limit, "units")
 	m.inexact.add(target.Key, v.Figures.Inexact > limit, e)
@@ -41,6 +44,10 @@ func (w *witness) nudging(s *subject) trial {
 	if exact < 2 || exact <= inexact {
 		return trial{flag: claim.FlagMovedTargets}
 	}
-	return s.inexact.trial(w.Key, claim.FlagMovedTargets, inexactRate,
+	rate := exactRate
+	if s.maySmooth {
+		rate = inexactRate
+	}
+	return s.inexact.trial(w.Key, claim.FlagMovedTargets, rate,
 		"claims cited a pose that the target never gave, while other players' were exact")
 }

@@ -55,6 +55,8 @@ type subject struct {
 
 	accusation *Accusation // the writer's own; may be nil
 	taken      *taking     // nil unless the daemon's books were in custody
+
+	maySmooth bool // it has made a claim while exact_view was off
 }
 
 // decision is a flag that one member's suspicion raised alone, as a referee's does.
