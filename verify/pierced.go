@@ -13,19 +13,19 @@ import (
 // through the body at that time stands, since no other member can check this. It is evidence for the owner alone.
 
 const (
-	// A shooter's view is taken to be within the range of its last viewSamples, once there are leastViewSamples.
-	viewSamples      = 8
-	leastViewSamples = 2
-	// viewMargin and a third of the jitter widen that range at each end.
-	viewMargin = 4 * clock.Millisecond
+	// A shooter's view is taken to be about as old as in one of its last viewSamples claims.
+	viewSamples = 8
+	// viewMargin and a tenth of the jitter widen that range at each end.
+	viewMargin = clock.Millisecond
 	// leastNewsTime is newsTime on a link with no delay.
 	leastNewsTime = 200 * clock.Millisecond
 )
 
 // viewAges is how far behind the mean arrival of a body's poses a shooter drew the body, in its last hitscan claims on it.
 type viewAges struct {
-	ring  [viewSamples]clock.Micros
-	count int
+	seen   [viewSamples]clock.Micros
+	steady [viewSamples]clock.Micros // the same, less what slow frames may have added
+	count  int
 }
 
 // NoteView takes a claim on the body that was accepted.
@@ -34,9 +34,15 @@ func (a *Acks) NoteView(c *Case) {
 	if !known || c.Shot.Weapon.Kind != rules.Hitscan || c.Claim.From == c.Claim.To { // such a view had run out of poses
 		return
 	}
-	a.views.ring[a.views.count%viewSamples] = c.Shot.Time - lag - c.Claim.Time
-	a.views.count++
+	v, age := &a.views, c.Shot.Time-lag-c.Claim.Time
+	v.seen[v.count%viewSamples] = age
+	v.steady[v.count%viewSamples] = age - c.hitch()
+	v.count++
 }
+
+// hitch returns how much older slow frames may have made the shooter's view. It leaves out one pose interval, since each pose
+// of the shooter's that is lost looks like a frame so slow.
+func (c *Case) hitch() clock.Micros { return max(0, c.slowness-c.Shot.Terms.Rules.PoseInterval()) }
 
 // pierced returns one of the receiver's own bodies that a pellet very probably met before the target, or 0.
 func (q *inquiry) pierced() claim.BodyID {
@@ -60,12 +66,13 @@ func (q *inquiry) drawnBetween(b *Blocker) (from, to clock.Micros, known bool) {
 	lag, known := b.Acks.lag.Mean()
 	// An acknowledgement waits for the shooter's next pose, so the lag seems longer than it is.
 	youngest, oldest := q.rules.ViewDelay-q.rules.PoseInterval()-q.slowness, q.rules.ViewDelay+q.slack()
-	if views := &b.Acks.views; views.count >= leastViewSamples {
-		ages := views.ring[:min(views.count, viewSamples)]
-		youngest, oldest = slices.Min(ages), slices.Max(ages)
+	if v := &b.Acks.views; v.count > 0 {
+		kept := min(v.count, viewSamples)
+		youngest, oldest = slices.Min(v.steady[:kept]), slices.Max(v.seen[:kept])
 	}
-	margin := viewMargin + q.Link.Jitter/3 + q.slowness
-	from, to = q.Shot.Time-lag-oldest-margin, q.Shot.Time-lag-youngest+margin
+	margin := viewMargin + q.Link.Jitter/10
+	from = q.Shot.Time - lag - oldest - q.hitch() - margin
+	to = q.Shot.Time - lag - youngest + margin
 	// A view that runs out of poses stands still.
 	held := b.Acks.NewestHeld(b.History, q.Shot.Time-q.slowness)
 	if !known || held == nil {
