@@ -88,6 +88,46 @@ func TestAClaimOnATargetSquarelyBehindAnotherBodyIsRefused(t *testing.T) {
 	}
 }
 
+// sweep is the place of a body that crosses the line of fire and back, and never stays in it for long.
+func sweep(seconds float64) float64 { return 100 * math.Sin(3*seconds) }
+
+// fireAsItCrosses has the shooter claim the target whenever it draws a body squarely in the way. It also shoots
+// the body honestly, when that is well aside.
+func (q *queue) fireAsItCrosses(blocker *player) {
+	for range 120 {
+		switch aside := math.Abs(q.shooter.drawn(blocker.id()).Position.X); {
+		case aside < 15:
+			equal(q.t, "claims", len(q.claimThrough(q.target)), 1)
+		case aside > 95:
+			q.shooter.shoot(rifle, blocker, torso)
+		}
+		q.Run(110 * clock.Millisecond)
+	}
+}
+
+func TestClaimsThroughMovingBodiesStandButAreFlaggedByTwoOwners(t *testing.T) {
+	q := lineUp(t)
+	q.shooter.modify(true)
+	q.blocker.move = func(seconds float64, p *claim.Pose) {
+		p.Position.X += max(-10, min(10, sweep(seconds)-p.Position.X))
+	}
+	q.Run(2 * second)
+	q.fireAsItCrosses(q.blocker)
+	equal(t, "flags on one blocker's word", len(q.target.flags()), 0)
+
+	q.blocker.move = func(_ float64, p *claim.Pose) { p.Position.X = max(-400, p.Position.X-5) }
+	q.other.move = func(seconds float64, p *claim.Pose) {
+		p.Position.X += max(-10, min(10, sweep(seconds)-p.Position.X))
+		p.Position.Z = max(-500, p.Position.Z-4)
+	}
+	q.Run(4 * second)
+	q.fireAsItCrosses(q.other)
+	equal(t, "refusals", q.refusals(q.shooter), 0)
+	if flags := q.target.flags(); len(flags) != 1 || flags[0] != "host through" {
+		t.Errorf("the flags are %v", flags)
+	}
+}
+
 func TestAGameIsNotShownItsOwnHitThroughABody(t *testing.T) {
 	q := lineUp(t)
 	for range 10 {
@@ -123,6 +163,21 @@ func TestHonestShotsPassTheBodiesThatDoNotStopThem(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestHonestFirePastTwoMovingBodiesRaisesNoFlag(t *testing.T) {
+	q := lineUp(t)
+	for i, p := range []*player{q.blocker, q.other} {
+		p.move = func(seconds float64, p *claim.Pose) {
+			p.Position.X += max(-10, min(10, sweep(seconds+0.4*float64(i))-p.Position.X))
+			p.Position.Z = max(-500, p.Position.Z-4)
+		}
+	}
+	q.Run(4 * second)
+	if hits := q.spray(200, q.shooter); hits < 60 || hits > 160 || q.refusals(q.shooter) > 0 {
+		t.Errorf("%d hits were shown on the target, and %d refused", hits, q.refusals(q.shooter))
+	}
+	equal(t, "flags", len(q.target.flags()), 0)
 }
 
 func TestABlockerThatLiesToTheTargetGetsNobodyFlagged(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -100,24 +99,6 @@ func (f *fates) String() string {
 		"and %d more (%.2f%%) for wrong_life", all, failed, share(failed), listed(others, nil), wrongLife, share(wrongLife))
 }
 
-// forgeries are reasons that no link or frame rate gives an honest hit, at its shooter or at its keeper.
-var forgeries = []claim.Reason{claim.ReasonPower, claim.ReasonCone, "arc", claim.ReasonThrough}
-
-// slight describes a record that treats a member as a cheat, and is empty for any other.
-func slight(r *record.Record) string {
-	switch {
-	case r.Type == record.TypeFlag, r.Type == record.TypeAccusation, r.Type == record.TypeCustody:
-		return string(r.Type)
-	case r.Type == record.TypeDoubt && (r.Doubt.Flag == claim.FlagNoclip || r.Doubt.Flag == claim.FlagFolded):
-		return "doubt of " + string(r.Doubt.Flag)
-	case slices.Contains(forgeries, r.Fault):
-		return fmt.Sprint(r.Type, " for ", r.Fault)
-	case r.As == record.Authority && slices.Contains(forgeries, r.Ruling.Reason):
-		return fmt.Sprint("verdict of ", r.Ruling.Reason)
-	}
-	return ""
-}
-
 // census adds up honest matches.
 type census struct {
 	sync.Mutex
@@ -138,7 +119,7 @@ func (c *census) add(t *testing.T, r *record.Record) {
 		c.pierced++
 		t.Logf("claim %d of member %d seemed to pass through body %d", r.Claim.Number, r.Ruling.Shooter, r.Ruling.Figures.Pierced)
 	}
-	if what := slight(r); what != "" {
+	if what := testenv.Slight(r); what != "" {
 		c.slights[what]++
 		t.Errorf("%s at %v: member %d, %+v, %+v", what, r.At, r.Member, r.Doubt, r.Ruling.Verdict)
 	}

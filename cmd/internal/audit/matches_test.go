@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/cmd/internal/cheat"
 	"github.com/hitclaim/hitclaim/cmd/internal/testenv"
 	"github.com/hitclaim/hitclaim/peer/impair"
@@ -13,6 +14,7 @@ import (
 
 var (
 	cheatSeeds = flag.Uint64("seeds", 1, "how many seeds to try for each cheat and link, and for each trace")
+	minutes    = flag.Int64("minutes", 1, "how long each cheat plays")
 	firstSeed  = flag.Uint64("first", 1, "the first seed")
 )
 
@@ -33,7 +35,9 @@ func TestEveryCheatIsFlagged(t *testing.T) {
 			for seed := *firstSeed; seed < *firstSeed+*cheatSeeds; seed++ {
 				t.Run(fmt.Sprintf("%s/%s/%d", kind, name, seed), func(t *testing.T) {
 					t.Parallel()
-					wantFlag(t, hear(t, match(seed, kind, link), nil), flagOf[kind])
+					m := match(seed, kind, link)
+					m.Duration *= clock.Micros(*minutes)
+					wantFlag(t, hear(t, m, nil), flagOf[kind])
 				})
 			}
 		}

@@ -62,8 +62,8 @@ var cases = []struct {
 	{setup{kind: cheat.Silent}, claim.FlagUndead, nil},
 	{setup{kind: cheat.Aimbot}, "", nil},
 	{setup{kind: cheat.Fold}, claim.FlagFolded, nil},
-	// Bots keep moving, so none is surely in the way, and nothing is evidence.
-	{setup{kind: cheat.Through}, "", pastAMovingBody},
+	// Bots keep moving, so its claims are seldom refused.
+	{setup{kind: cheat.Through}, claim.FlagThrough, pastAMovingBody},
 }
 
 func insidePartSlack(f *forged) bool { return f.By <= defaults.Stances[0].Parts[0].Slack }
@@ -110,6 +110,9 @@ func TestCheats(t *testing.T) {
 		seeds, duration := *matches, 60*clock.Second
 		if c.kind == cheat.Blink { // it needs an enemy behind a wall, about ten times a minute
 			duration = 90 * clock.Second
+		}
+		if c.kind == cheat.Through { // it must have shot through two members, twice each
+			duration = 120 * clock.Second
 		}
 		if testenv.Race() && (c.name != "" || (referee && c.kind != cheat.Deny)) {
 			t.Skip("it runs no other code of the cheat's")

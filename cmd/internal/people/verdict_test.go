@@ -6,13 +6,14 @@ import (
 	"github.com/hitclaim/hitclaim/cmd/internal/audit"
 	"github.com/hitclaim/hitclaim/cmd/internal/logs"
 	"github.com/hitclaim/hitclaim/cmd/internal/summary"
+	"github.com/hitclaim/hitclaim/cmd/internal/testenv"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
 // count is what became of the hits that were shown on living targets.
 type count struct{ shown, landed int }
 
-// examine reads the logs of one replay. It fails the test if anything was lost, or anyone flagged.
+// examine reads the logs of one replay. It fails the test if anything was lost, or anyone treated as a cheat.
 func examine(t *testing.T, dir string, players []*player) count {
 	t.Helper()
 	var shots, tooSoon, withheld int
@@ -39,8 +40,11 @@ func examine(t *testing.T, dir string, players []*player) count {
 	}
 	_, err = logs.Read(dir, func(h record.Header) func(*record.Record) {
 		return func(r *record.Record) {
-			if r.Type == record.TypeFlag {
-				t.Errorf("%s raised a flag in play: %+v", h.Name, r.Grounds)
+			if what := testenv.Slight(r); what != "" {
+				t.Errorf("%s logged: %s, %+v, %+v, %+v", h.Name, what, r.Grounds, r.Doubt, r.Ruling.Verdict)
+			}
+			if r.Ruling.Figures.Pierced != 0 {
+				t.Logf("to %s, claim %d of member %d seemed to pass through its body", h.Name, r.Claim.Number, r.Ruling.Shooter)
 			}
 			if r.Type == record.TypeWithheld {
 				withheld++
