@@ -17,6 +17,8 @@ func TestCompletionCandidates(t *testing.T) {
 		"help room :l":                "list load loadout leave",
 		"room --state-dir list :j":    "join",
 		"room kick ben :--n":          "--new-invite",
+		"soak :--ex":                  "--exec --exec-wait",
+		"daemon --uplink :5":          "500kbit",
 		"match --route :":             "circuit direct relay",
 		"match :--mode=s":             "--mode=server --mode=shadow --mode=shooter",
 		"match --swap :10s=v":         "10s=victim",

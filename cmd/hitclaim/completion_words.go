@@ -96,6 +96,10 @@ func flagValues(cmd *cli.Command, name, current string) []string {
 		return prefixed("", []soak.NAT{soak.Cone, soak.Symmetric, soak.Blocked, soak.Mixed})
 	case "cheat-as":
 		return prefixed("", []string{cheatAsHost, cheatAsGuest})
+	case "uplink": // examples, which show the form
+		return []string{"200kbit", "200kbit/300ms", "500kbit", "1mbit"}
+	case "outage":
+		return []string{"150ms/3s", "150ms/5s"}
 	case "cheat":
 		return prefixed("", cheat.Kinds())
 	case "swap", "set":

@@ -22,6 +22,7 @@ var examples = map[string][]example{
 		{"match --ping 100ms --jitter 15ms --loss 5%", "Play over a poor link"},
 		{"match --mode victim --swap 10s=shooter --out logs", "Change mode halfway, and keep the logs"},
 		{"match --cheat wallshot", "See forged hits do nothing"},
+		{"match --exec ./game --uplink 500kbit", "Play your own game on slow uplinks"},
 	},
 	"hitclaim play": {
 		{"play --mode victim --ping 150ms --jitter 15ms", "Feel hits vanish when the victim decides"},
@@ -30,6 +31,7 @@ var examples = map[string][]example{
 	"hitclaim soak": {
 		{"soak --nat cone --duration 10s", "Punch holes through NATs"},
 		{"soak --peers 8 --duration 30m --chaos --seed 7 --out logs", "Break things for half an hour"},
+		{"soak --exec ./game --ping 80ms --chaos", "Soak your own game"},
 	},
 	"hitclaim lab": {
 		{"lab", "Compare the victim's judgement with the shooter's"},

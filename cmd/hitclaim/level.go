@@ -51,6 +51,8 @@ func chosenLevel(c *cli.Context, r *rules.Rules) (l *level.Level, file string, e
 		file = ""
 	case file != "":
 		l, err = loadLevel(c.String("map"))
+	case r.Level.Hash == "" && c.IsSet("exec"): // the game knows nothing of the arena's walls
+		l = nil
 	case r.Level.Hash != "" && r.Level.Hash != l.Hash():
 		err = usageError("the rules pin the level %s; give its file with --map", r.Level.Hash)
 	}

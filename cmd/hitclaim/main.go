@@ -29,6 +29,7 @@ func commands() []*cli.Command {
 		playCommand(),
 		soakCommand(),
 		soakInsideCommand(),
+		keeperCommand(),
 		labCommand(),
 		daemonCommand(),
 		relayCommand(),

@@ -24,8 +24,8 @@ import (
 func matchCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "match",
-		Usage: "play a local match between bots, and count what became of their hits",
-		Flags: slices.Concat(playFlags("20s"), []cli.Flag{
+		Usage: "play a local match between bots or copies of your game, and count what became of their hits",
+		Flags: slices.Concat(playFlags("20s"), execFlags(), []cli.Flag{
 			&cli.StringFlag{
 				Name: "route", Value: string(claim.Direct), Usage: "send packets by `ROUTE`: direct, relay or circuit",
 			},
@@ -46,7 +46,7 @@ func playFlags(duration string) []cli.Flag {
 		&cli.StringFlag{Name: "duration", Value: duration, Usage: "play for `TIME`, such as 60s or 5m"},
 		&cli.StringFlag{Name: "mode", Usage: "start in `MODE`: shooter, victim, shadow, lead or server"},
 		&cli.StringSliceFlag{Name: "swap", Usage: "change mode in mid-match, as `TIME=MODE`; may be repeated"},
-		mapFlag("play on the level in `FILE`, or with none in open space (default: the built-in arena)"),
+		mapFlag("play on the level in `FILE`, or with none in open space (default: the built-in arena, or none with --exec)"),
 		&cli.IntFlag{Name: "teams", Usage: "share the bots among `N` teams", DefaultText: "none, or 2 for healers"},
 		&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "seed the bots and the network's faults with `N`"},
 		&cli.StringFlag{Name: "out", Usage: "keep the members' logs in `DIR`", TakesFile: true},

@@ -20,11 +20,16 @@ import (
 
 // matchConfig checks the flags that a match and a soak share. It makes --out, so other flags are checked before it.
 func matchConfig(c *cli.Context) (config match.Config, err error) {
+	command, wait, err := loadExec(c)
+	if err != nil {
+		return config, err
+	}
 	if err := noArguments(c); err != nil {
 		return config, err
 	}
 	config = match.Config{Peers: c.Int("peers"), Teams: c.Int("teams"), Seed: c.Uint64("seed"), Out: c.String("out")}
 	config.Referee, config.Cheat = c.Bool("referee"), c.String("cheat")
+	config.Exec, config.ExecWait = command, wait
 	config.Duration, err = time.ParseDuration(c.String("duration"))
 	switch {
 	case err != nil || config.Duration <= 0:
@@ -44,7 +49,7 @@ func matchConfig(c *cli.Context) (config match.Config, err error) {
 	if config.Rules, err = matchRules(c); err != nil {
 		return config, err
 	}
-	if !c.IsSet("teams") {
+	if !c.IsSet("teams") && config.Exec == "" {
 		config.Teams = bot.Teams(config.Rules)
 	}
 	if config.Rules, config.Map, err = pinMap(c, config.Rules); err != nil {
@@ -99,7 +104,7 @@ func matchRules(c *cli.Context) (*rules.Rules, error) {
 		return nil, err
 	}
 	if !r.Damage {
-		return nil, usageError("the rules have damage = false, so no bot would fire; add --set damage=true")
+		return nil, usageError("the rules have damage = false, so no bot would fire and no hit would count; add --set damage=true")
 	}
 	if err := bot.CheckEnemies(r, c.Int("enemies")); err != nil {
 		return nil, usageError("--enemies: %w", err)
@@ -109,7 +114,7 @@ func matchRules(c *cli.Context) (*rules.Rules, error) {
 
 // botRules returns the rules of a match that has no --rules.
 func botRules(c *cli.Context) *rules.Rules {
-	if c.Bool("rigid") || c.Command.Name == "soak" {
+	if c.Bool("rigid") || c.IsSet("exec") || c.Command.Name == "soak" {
 		return rules.Default()
 	}
 	file, _ := mapPath(c.String("map")) // pinMap reports a bad one

@@ -36,6 +36,12 @@ func TestMatchChecksItsUsageFirst(t *testing.T) {
 		"--kill-host 5":                        "give a time with its unit",
 		"--cheat-as guest":                     "--cheat-as needs --cheat",
 		"--cheat deny --cheat-as bot2":         "give host or guest",
+		"--exec=":                              "--exec is empty",
+		"--exec python3 game.py":               "put the whole of the --exec command in quotes",
+		"--exec game --cheat nudge":            "--cheat is for the bots",
+		"--exec game --enemies 3":              "--enemies is for the bots",
+		"--exec game --exec-wait 30":           `--exec-wait cannot be "30"`,
+		"--exec-wait 1m":                       "needs --exec",
 		"--route pigeon":                       `--route cannot be "pigeon"`,
 		"--trace absent.csv":                   "--trace: ",
 		"--trace old.jsonl --ping 5":           "cannot go with --ping",
@@ -68,9 +74,10 @@ func TestAMatchsRulesFollowItsFlags(t *testing.T) {
 		t.Fatal(err)
 	}
 	for flags, want := range map[string]string{
-		"":           "7 parts, a head of 15, kinds [door]",
-		"--rigid":    "3 parts, a head of 15, kinds []",
-		"--map none": "7 parts, a head of 15, kinds []",
+		"":            "7 parts, a head of 15, kinds [door]",
+		"--rigid":     "3 parts, a head of 15, kinds []",
+		"--exec game": "3 parts, a head of 15, kinds []",
+		"--map none":  "7 parts, a head of 15, kinds []",
 		"--set stances.stand.parts.head.radius=20 --enemies 3": "7 parts, a head of 20, kinds [door enemy]",
 		"--rules metres.toml --enemies 3":                      "3 parts, a head of 0.15, kinds [enemy]",
 	} {

@@ -15,7 +15,7 @@ func soakCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "soak",
 		Usage: "play a match through real NATs and relays, in Linux network namespaces, and check its guarantees",
-		Flags: slices.Concat(playFlags("1m"), []cli.Flag{
+		Flags: slices.Concat(playFlags("1m"), execFlags(), []cli.Flag{
 			&cli.StringFlag{
 				Name: "nat", Value: string(soak.Mixed),
 				Usage: "put each bot behind a NAT of `KIND`: cone, symmetric, blocked or mixed",

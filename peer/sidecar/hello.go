@@ -52,6 +52,9 @@ func (c *conn) hello(q *helloRequest) (*helloReply, error) {
 		return nil, err
 	}
 	c.greeted = true
+	if greeted := c.server.config.Greeted; greeted != nil {
+		greeted()
+	}
 	return &helloReply{Version, c.server.node.Contact(), c.server.allTerms()}, nil
 }
 

@@ -56,6 +56,8 @@ type Config struct {
 	Name string
 	// Logger hears of refused connections, at most once in ten seconds. It may be nil.
 	Logger *slog.Logger
+	// Greeted, if set, is called for each hello that is accepted. It must not block.
+	Greeted func()
 	// Entered, if set, is called for each room that is created or joined. It must not block.
 	Entered func(*node.Room, claim.Role)
 	// Observe, if set, is called for each event, on one goroutine for each room. It must not block.

@@ -1,5 +1,5 @@
-// Package child runs daemons and relays as child processes, cut off from the user's key, settings and terminal. Each
-// exits when this process does, however that ends.
+// Package child runs daemons and relays as child processes, cut off from the user's key, settings and terminal. It
+// also runs users' games, which keep the user's environment. Each child exits when this process does, however that ends.
 package child
 
 import (

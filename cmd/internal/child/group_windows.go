@@ -6,3 +6,9 @@ import "syscall"
 func ownGroup() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }
+
+// Pause does nothing, since Windows has no signal for it.
+func (*Process) Pause() {}
+
+// Resume does nothing either.
+func (*Process) Resume() {}

@@ -10,6 +10,8 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"syscall"
+	"time"
 )
 
 // Network runs do so that the sockets and processes which it makes, on its own goroutine, are in some network. Nil is
@@ -37,12 +39,20 @@ type Process struct {
 	status  error // set before exited is closed
 }
 
-// start runs a command, and returns once it has printed its ready line. If it fails, no process is left.
+// start launches a command line without the user's settings.
 func start[Ready any](ctx context.Context, name string, network Network, line []string) (*Process, Ready, error) {
+	cmd := exec.Command(line[0], line[1:]...)
+	cmd.Env = environment(os.Environ())
+	return launch[Ready](ctx, name, network, cmd)
+}
+
+// launch runs a command, and returns once it has printed its ready line. If it fails, no process is left.
+func launch[Ready any](ctx context.Context, name string, network Network, cmd *exec.Cmd) (*Process, Ready, error) {
 	var ready Ready
 	p := &Process{Name: name, Network: network, exited: make(chan struct{})}
-	cmd := exec.Command(line[0], line[1:]...)
-	cmd.Env, cmd.Stderr, cmd.SysProcAttr = environment(os.Environ()), &p.stderr, ownGroup()
+	cmd.Stderr = &p.stderr
+	cmd.SysProcAttr = ownGroup()
+	cmd.WaitDelay = time.Second // a descendant that could not be killed may hold the pipe open
 	stdout, err := cmd.StdoutPipe()
 	if err == nil {
 		err = network.Do(cmd.Start)
@@ -70,10 +80,18 @@ func start[Ready any](ctx context.Context, name string, network Network, line []
 		err = context.Cause(ctx)
 	}
 	if err != nil {
-		p.Kill()
+		abandon(p, cmd)
 		return nil, ready, fmt.Errorf("%s did not become ready: %w", name, err)
 	}
 	return p, ready, nil
+}
+
+// abandon ends a process that has not become ready. One that reads orders is a keeper, which must live to kill its game.
+func abandon(p *Process, cmd *exec.Cmd) {
+	if cmd.Stdin == nil || p.Signal(syscall.SIGTERM) != nil {
+		p.Kill()
+	}
+	<-p.exited
 }
 
 // environment leaves out the variables that would configure the daemon. Windows ignores their case.

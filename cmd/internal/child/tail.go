@@ -1,12 +1,16 @@
 package child
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 )
 
-// maxTail is how many bytes of a daemon's standard error are kept.
+// maxTail is how many bytes of a child's standard error are kept.
 const maxTail = 4096
+
+// terminalCodes matches the sequences that colour text, move the cursor or name the window.
+var terminalCodes = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b\n]*(\a|\x1b\\)`)
 
 // tail keeps the end of what is written to it.
 type tail []byte
@@ -26,5 +30,5 @@ func (t *tail) String() string {
 			return r
 		}
 		return -1
-	}, string(*t)))
+	}, terminalCodes.ReplaceAllString(string(*t), "")))
 }

@@ -26,6 +26,9 @@ type Event struct {
 	Damage  float64         `json:"damage"`
 	Missed  uint64          `json:"missed"`
 	Code    claim.Code      `json:"code"`
+	Rules   struct {
+		Damage bool `json:"damage"`
+	} `json:"rules"`
 }
 
 // Events returns the events of all the daemon's rooms, from now on. The channel is closed when ctx ends or the daemon

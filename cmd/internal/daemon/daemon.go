@@ -95,6 +95,7 @@ func Run(ctx context.Context, config Config, stdout io.Writer, logger *slog.Logg
 		}
 		defer m.close()
 		api.Observe, ready.Metrics = m.observe, m.addr
+		api.Greeted = m.hellos.Inc
 	}
 	if config.Bot {
 		defer b.playing.Wait() // they stop when the server leaves their rooms

@@ -23,6 +23,7 @@ type metrics struct {
 	events   *prometheus.CounterVec
 	verdicts *prometheus.CounterVec
 	ages     prometheus.Histogram
+	hellos   prometheus.Counter
 
 	mu     sync.Mutex
 	labels map[[2]string]bool
@@ -41,6 +42,9 @@ func serveMetrics(addr string, n *node.Node) (*metrics, error) {
 			Name: "hitclaim_verdict_age_seconds", Help: "Age of the cited or rewound time, on arrival.",
 			Buckets: []float64{.05, .075, .1, .15, .2, .25, .3, .4, .5, 1},
 		}),
+		hellos: prometheus.NewCounter(prometheus.CounterOpts{
+			Name: "hitclaim_api_hellos_total", Help: "Connections that the local API has accepted.",
+		}),
 	}
 	m.verdicts.WithLabelValues(string(claim.Accepted), "") // so that a rate has a zero to start from
 	probe := func() {
@@ -49,7 +53,7 @@ func serveMetrics(addr string, n *node.Node) (*metrics, error) {
 		}
 	}
 	var err error
-	m.monitor, err = serveMonitor(addr, probe, m.events, m.verdicts, m.ages, nodeCollector{n})
+	m.monitor, err = serveMonitor(addr, probe, m.events, m.verdicts, m.ages, m.hellos, nodeCollector{n})
 	return m, err
 }
 

@@ -38,7 +38,7 @@ func (m *match) gather(whole context.Context) error {
 		select {
 		case <-m.Stop:
 			cancel(errEarlyStop)
-		case <-time.After(gatherLimit):
+		case <-time.After(gatherLimit + m.ExecWait):
 			cancel(errNoRoom)
 		case <-ctx.Done():
 		}
@@ -61,48 +61,65 @@ func (m *match) gather(whole context.Context) error {
 	if err == nil {
 		err = m.awaitLinks(ctx, seats)
 	}
+	if err == nil && m.Exec != "" {
+		err = m.startGames(ctx)
+	}
 	if err == nil {
-		_, err = players[0].Set(ctx, "", "damage=true", "mode="+string(m.Rules.Mode))
+		_, err = players[0].Set(ctx, m.room, "damage=true", "mode="+string(m.Rules.Mode))
 	}
 	if err == nil {
 		return nil
 	}
-	if i := slices.IndexFunc(players, func(p *player) bool { return p != nil && p.Dead() }); i >= 0 {
-		return players[i].Death()
+	if m.Exec != "" {
+		time.Sleep(causeLag) // a call may have failed because a game has just left the room
+	}
+	dead := slices.IndexFunc(players, func(p *player) bool { return p != nil && p.Dead() })
+	m.kill()
+	if fault := m.gameFault.get(); fault != nil {
+		return fault
+	}
+	if dead >= 0 {
+		return players[dead].Death()
 	}
 	return cmp.Or(context.Cause(ctx), err)
 }
 
-// Name returns the name of a member, counted from 0.
+// Name returns the name of a bot, counted from 0.
 func Name(member int) string { return "bot" + strconv.Itoa(member+1) }
 
 func (m *match) start(ctx context.Context, i int) (*player, error) {
 	network, flags := m.Stage.Seat(i)
-	name := Name(i)
+	name := m.Name(i)
 	switch {
 	case i == m.Peers:
 		name = string(claim.Referee)
 	case i == m.CheatSeat && m.Cheat != "":
 		flags = append(flags, "--cheat", m.Cheat)
 	}
+	if m.Exec == "" {
+		flags = append(flags, "--bot", "--bot-enemies", strconv.Itoa(m.Enemies))
+	} else {
+		flags = append(flags, "--metrics", "127.0.0.1:0") // they tell when the game has connected
+	}
 	d, err := child.Start(ctx, child.Config{
-		Executable: m.Executable, Name: name, StateDir: filepath.Join(m.scratch, name), LogDir: m.logDir,
+		Executable: m.Executable, Name: name, StateDir: m.stateDir(name), LogDir: m.logDir,
 		Network: network,
 		Flags: append(flags,
-			"--bot", "--bot-seed", strconv.FormatUint(m.Seed*claim.MaxMembers+uint64(i+1), 10),
-			"--bot-enemies", strconv.Itoa(m.Enemies),
+			"--bot-seed", strconv.FormatUint(m.Seed*claim.MaxMembers+uint64(i+1), 10), // of its link too
 			"--log-limit", "1000GiB", // the summary needs every log, those of killed daemons too
 		),
 	})
 	if err != nil {
 		return nil, err
 	}
-	p := &player{Daemon: d, seat: i}
+	p := &player{Daemon: d, seat: i, strayed: make(chan string, 1)}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.seats[i] = p
 	return p, nil
 }
+
+func (m *match) stateDir(name string) string { return filepath.Join(m.scratch, name) }
 
 func (m *match) follow(ctx context.Context, p *player) error {
 	events, err := p.Events(ctx)
@@ -124,6 +141,7 @@ func (m *match) fillRoom(ctx context.Context, seats map[claim.MemberID]int) erro
 	if err != nil {
 		return fmt.Errorf("%s cannot create the room: %w", host.Name, err)
 	}
+	m.room = room.Room.String()
 	m.invite = room.Invite
 	m.progress.phase("joining the room")
 	for i, p := range m.players() {

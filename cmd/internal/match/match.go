@@ -1,8 +1,8 @@
-// Package match plays a match between bots, each in a daemon of its own, and reports on it.
+// Package match plays a match between bots or copies of a user's game, each with a daemon of its own, and reports on it.
 //
 // A match has three phases, a file each: gather.go fills a room and turns damage on, play.go lets the time pass, and
 // settle.go turns damage off and waits for the last verdict. The daemons are driven only through their local API, and
-// the result comes only from their logs. What lies between the daemons is a Stage.
+// the result comes only from their logs. What lies between the daemons is a Stage. game.go runs a user's games.
 package match
 
 import (
@@ -13,6 +13,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -38,6 +39,10 @@ type Config struct {
 	Swaps      []Swap // earliest first
 	Seed       uint64
 	Out        string // the directory for the logs; empty: a temporary one
+	TempDir    string // where temporary files go; empty: the system's place
+
+	Exec     string        // the shell command that plays in place of each bot; may be empty
+	ExecWait time.Duration // for each such game to connect
 
 	Stage    Stage     `json:"-"`
 	Progress io.Writer `json:"-"`
@@ -50,6 +55,14 @@ func (c *Config) members() int {
 		return c.Peers + 1
 	}
 	return c.Peers
+}
+
+// Name returns the name of a player, counted from 0.
+func (c *Config) Name(member int) string {
+	if c.Exec != "" {
+		return "player" + strconv.Itoa(member+1)
+	}
+	return Name(member)
 }
 
 // Swap is a change of mode, some time after play begins.
@@ -83,9 +96,12 @@ type match struct {
 	Config
 	progress        *progress
 	scratch, logDir string
+	room            string       // its ID
 	invite          string       // the first
 	deaths          chan *player // has room for all
 	watchers        sync.WaitGroup
+	gameFault       firstFault
+	closing         atomic.Bool // play is over
 
 	mu    sync.Mutex
 	seats []*player
@@ -96,7 +112,7 @@ type match struct {
 // Run plays a match. Once play has begun there is a result, even beside an error, unless the context ends: that kills
 // the daemons at once. No process outlives the call.
 func Run(ctx context.Context, config Config) (*Result, error) {
-	scratch, err := os.MkdirTemp("", "hitclaim-match-")
+	scratch, err := os.MkdirTemp(config.TempDir, "hitclaim-match-")
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a temporary directory: %w", err)
 	}
@@ -106,6 +122,7 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 	m := &match{
 		Config: config, progress: newProgress(config.Progress), scratch: scratch, logDir: logDir,
 		deaths: make(chan *player, config.members()), seats: make([]*player, config.members()),
+		gameFault: firstFault{found: make(chan struct{})},
 	}
 	defer m.progress.clear()
 	defer m.Stage.Close()
@@ -118,10 +135,18 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 		Ended: ended, Seconds: played.Round(100 * time.Millisecond).Seconds(), Seed: m.Seed, LogDir: m.Out,
 	}
 	failure = errors.Join(failure, m.settle(ctx, ended), m.stop(ctx))
+	m.watchers.Wait()
+	if fault := m.gameFault.get(); fault != nil {
+		result.Ended = Failed
+		failure = errors.Join(fault, failure)
+	}
 
 	m.progress.phase("reading the logs")
 	if result.Summary, err = m.summarise(ctx); err != nil {
 		return nil, cmp.Or(context.Cause(ctx), errors.Join(failure, err))
+	}
+	if m.Exec != "" {
+		warnIfIdle(result.Summary)
 	}
 	for _, broken := range result.Broken {
 		failure = errors.Join(failure, errors.New(broken))

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// play lets the bots fight while the stage runs. It returns once the stage has mended what it broke.
+// play lets the players fight while the stage runs. It returns once the stage has mended what it broke.
 func (m *match) play(ctx context.Context) (Ending, time.Duration, error) {
 	began, over, failed := time.Now(), make(chan struct{}), make(chan struct{})
 	m.progress.phase(fmt.Sprintf("playing for %v in %s mode", m.Duration, m.Rules.Mode))
@@ -40,7 +40,7 @@ func (m *match) keepTime(ctx context.Context, failed <-chan struct{}) (Ending, e
 			toKill = false
 			(&Room{m}).Kill(0)
 			m.progress.note(fmt.Sprintf("killed the host, %s, at %v; the others miss it after 10 s",
-				Name(0), played.Round(pollInterval)))
+				m.Name(0), played.Round(pollInterval)))
 		}
 		for len(swaps) > 0 && played >= swaps[0].At && m.set(ctx, "mode="+string(swaps[0].Mode)) != nil {
 			mode, swaps = swaps[0].Mode, swaps[1:]
@@ -65,6 +65,8 @@ func (m *match) keepTime(ctx context.Context, failed <-chan struct{}) (Ending, e
 		case <-m.Stop:
 			return Interrupted, nil
 		case <-failed:
+			return Failed, nil
+		case <-m.gameFault.found:
 			return Failed, nil
 		case p := <-m.deaths:
 			return Failed, p.mourn()

@@ -26,14 +26,32 @@ func (r *Room) Say(text string) { r.m.progress.note(text) }
 // Set changes a rule, and reports whether there was a host to take the change.
 func (r *Room) Set(ctx context.Context, setting string) bool { return r.m.set(ctx, setting) != nil }
 
-// Kill ends a member's process at once, without failing the match.
+// Pause suspends a member's daemon and its game, and returns the call that lets them go on.
+func (r *Room) Pause(member int) func() {
+	p := r.m.players()[member]
+	g := p.game.Load()
+	if g != nil {
+		g.Pause()
+	}
+	p.Pause()
+	return func() {
+		p.Resume()
+		if g != nil {
+			g.Resume()
+		}
+	}
+}
+
+// Kill ends a member's daemon and its game at once, without failing the match.
 func (r *Room) Kill(member int) {
 	p := r.m.players()[member]
 	p.mourned.Store(!p.Dead())
+	p.endGame((*child.Game).Kill)
 	p.Kill()
 }
 
-// Restart brings a killed member back with the same key, and has it join by the room's first invite.
+// Restart brings a killed member back with the same key, and has it join by the room's first invite. Then it
+// starts the member's game again.
 func (r *Room) Restart(whole context.Context, member int) error {
 	ctx, cancel := context.WithTimeoutCause(whole, rejoinLimit, fmt.Errorf("nobody admitted it in %v", rejoinLimit))
 	defer cancel()
@@ -43,6 +61,11 @@ func (r *Room) Restart(whole context.Context, member int) error {
 	}
 	if err == nil {
 		_, err = r.m.join(ctx, p)
+	}
+	if err == nil && r.m.Exec != "" {
+		if err = r.m.startGame(whole, p); err == nil {
+			r.m.awaitGame(whole, p)
+		}
 	}
 	if err != nil && p != nil {
 		r.Kill(member) // or the end of the match would wait for it to settle

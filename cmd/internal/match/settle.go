@@ -12,6 +12,7 @@ const settleLimit = 45 * time.Second
 
 // settle turns damage off, and waits until each living player has had its last claim answered.
 func (m *match) settle(ctx context.Context, ended Ending) error {
+	m.closing.Store(true)
 	ctx, cancel := context.WithTimeout(ctx, settleLimit)
 	defer cancel()
 	m.progress.phase("waiting for the last verdicts" + map[Ending]string{
@@ -22,7 +23,7 @@ func (m *match) settle(ctx context.Context, ended Ending) error {
 	for {
 		var waiting []string
 		for _, p := range m.players() {
-			if !p.Dead() && !p.settled.Load() {
+			if !p.Dead() && !p.left.Load() && !p.settled.Load() {
 				waiting = append(waiting, p.Name)
 			}
 		}

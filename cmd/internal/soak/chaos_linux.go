@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"syscall"
 	"time"
 )
 
@@ -57,10 +56,9 @@ func (s *stage) inject(ctx, playing context.Context, f Fault) error {
 		sleep(playing, seconds(f.For))
 		return s.net.mend(f.index)
 	case PauseMember:
-		// These fail only for a daemon that has died, which the match reports.
-		_ = s.room.Daemon(f.index).Signal(syscall.SIGSTOP)
+		resume := s.room.Pause(f.index)
 		sleep(playing, seconds(f.For))
-		_ = s.room.Daemon(f.index).Signal(syscall.SIGCONT)
+		resume()
 		return nil
 	case KillMember:
 		s.room.Kill(f.index)

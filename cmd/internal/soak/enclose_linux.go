@@ -23,10 +23,7 @@ const abortLimit = 5 * time.Second
 
 // orders is what the inner process reads first. A further value stops play, and the end of its input aborts the soak.
 // That end comes also when the outer process is killed, and unlike a death signal it leaves time to remove the files.
-type orders struct {
-	Config
-	Scratch string
-}
+type orders struct{ Config }
 
 // report is what the inner process prints.
 type report struct {
@@ -56,10 +53,12 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 		return nil, fmt.Errorf("cannot make a temporary directory: %w", err)
 	}
 	defer func() { _ = os.RemoveAll(scratch) }() // in case the inner process could not
+	config.TempDir = scratch
 
 	var printed bytes.Buffer
 	cmd := exec.CommandContext(ctx, config.Executable, InsideCommand)
-	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), "TMPDIR="+scratch), &printed, config.Progress
+	cmd.Stdout = &printed
+	cmd.Stderr = config.Progress
 	cmd.SysProcAttr = netns.Enclosure()
 	input, err := cmd.StdinPipe()
 	if err != nil {
@@ -72,7 +71,7 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 	defer close(done)
 	go func() {
 		// A process that cannot be told has ended, and Wait says how.
-		_ = json.NewEncoder(input).Encode(orders{config, scratch})
+		_ = json.NewEncoder(input).Encode(orders{config})
 		select {
 		case <-config.Stop:
 			_ = json.NewEncoder(input).Encode("stop")
@@ -99,7 +98,7 @@ func Inside(ctx context.Context, input io.Reader, output, progress io.Writer) er
 	if err := decoder.Decode(&o); err != nil {
 		return err
 	}
-	defer func() { _ = os.Remove(o.Scratch) }() // the match has emptied it
+	defer func() { _ = os.Remove(o.TempDir) }() // the match has emptied it
 
 	// Whoever read the progress may go with the outer process.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
@@ -141,7 +140,11 @@ func play(ctx context.Context, config *Config) (*Result, error) {
 		}
 	}
 	if err != nil {
-		err = fmt.Errorf("the soak with --seed %d broke a guarantee: %w", config.Seed, err)
+		outcome := "broke a guarantee"
+		if errors.As(err, new(match.GameError)) {
+			outcome = "was ended by its game"
+		}
+		err = fmt.Errorf("the soak with --seed %d %s: %w", config.Seed, outcome, err)
 		played.OK, played.Error = false, err.Error()
 	}
 	return &Result{

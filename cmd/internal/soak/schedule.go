@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/hitclaim/hitclaim/cmd/internal/match"
+	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
 // Kind is a kind of fault.
@@ -41,10 +41,13 @@ var lengths = map[Kind][2]float64{
 	KillRelay: {3, 6}, CutLink: {1, 5}, BurstLoss: {1, 5}, PauseMember: {0.5, 5}, KillMember: {0.5, 13},
 }
 
-// settings are valid under any rules, and leave the mode to --swap.
-var settings = []string{
-	"respawn=1s", "respawn=3s", "view_delay=35ms", "view_delay=50ms", "tolerance=30", "tolerance=40",
-	"pose_rate=45", "pose_rate=60",
+// settings returns changes that are valid under any rules, in the units of these. They leave the mode to --swap.
+func settings(r *rules.Rules) []string {
+	tolerance := func(cm float64) string { return fmt.Sprintf("tolerance=%g", cm*r.UnitsPerMetre/100) }
+	return []string{
+		"respawn=1s", "respawn=3s", "view_delay=35ms", "view_delay=50ms", tolerance(30), tolerance(40),
+		"pose_rate=45", "pose_rate=60",
+	}
 }
 
 // calmFrom returns the second after which nothing is broken, so that routes can recover before they are counted.
@@ -85,13 +88,14 @@ func schedule(c *Config) (faults []Fault) {
 		case BurstLoss:
 			f.LossPct = 20 + random.IntN(41)
 		case ChangeRule:
-			f.Setting = settings[random.IntN(len(settings))]
+			choices := settings(c.Rules)
+			f.Setting = choices[random.IntN(len(choices))]
 		default:
 		}
 		if f.Kind == KillRelay {
 			f.Target = relayName(f.index)
 		} else if f.Kind != ChangeRule {
-			f.Target = match.Name(f.index)
+			f.Target = c.Name(f.index)
 		}
 		faults, deck, at = append(faults, f), deck[1:], tenths(at+f.For+between(3*pace, 7*pace))
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 func chaos(seed uint64, peers int, duration time.Duration) *Config {
-	return &Config{Config: match.Config{Seed: seed, Peers: peers, Duration: duration}, Chaos: true}
+	return &Config{Config: match.Config{Seed: seed, Peers: peers, Duration: duration, Rules: rules.Default()}, Chaos: true}
 }
 
 func TestScheduleFollowsFromTheSeed(t *testing.T) {
@@ -55,7 +55,11 @@ func TestScheduleSparesAnOnlyRelay(t *testing.T) {
 }
 
 func TestSettingsAreValid(t *testing.T) {
-	if _, err := rules.Default().With(settings...); err != nil {
-		t.Error(err)
+	for _, units := range []float64{100, 1} {
+		r := rules.Default()
+		r.UnitsPerMetre = units
+		if changed, err := r.With(settings(r)...); err != nil || changed.Tolerance != 0.4*units {
+			t.Errorf("with %g units a metre: %v, %v", units, settings(r), err)
+		}
 	}
 }
