@@ -3,7 +3,9 @@
 package main
 
 import (
+	"bufio"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -95,13 +97,37 @@ func TestCheckerObjectsToSabotage(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			run := exec.Command("go", "run", "-overlay", overlay, ".", "-faults", "20000", "-failures", "20") // one break can trip several invariants
-			out, err := run.CombinedOutput()
-			objection := regexp.MustCompile(`FAIL seed \d+: ` + string(s.breaks) + ".*").Find(out)
-			if err == nil || objection == nil {
-				t.Fatalf("no objection under %q: %v\n%s", s.breaks, err, out)
+			program := filepath.Join(dir, "faults")
+			if out, err := exec.Command("go", "build", "-overlay", overlay, "-o", program, ".").CombinedOutput(); err != nil {
+				t.Fatalf("%v\n%s", err, out)
 			}
-			t.Logf("%.200s", objection)
+			t.Logf("%.200s", firstObjection(t, program, s.breaks))
 		})
 	}
+}
+
+// firstObjection plays rooms until one breaks an invariant. One sabotage can break others too.
+func firstObjection(t *testing.T, program string, to invariant.Name) string {
+	t.Helper()
+	custody := to == invariant.SameHealth || to == invariant.NoLiarOutlives || to == invariant.NoBookTaken
+	run := exec.Command(program, "-faults", "20000", "-failures", "20", fmt.Sprint("-custody=", custody))
+	out, err := run.StdoutPipe()
+	if err == nil {
+		err = run.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() {
+		_ = run.Process.Kill() // it may have ended
+		_ = run.Wait()
+	}()
+	objection := regexp.MustCompile(`^FAIL seed \d+: ` + string(to))
+	for lines := bufio.NewScanner(out); lines.Scan(); {
+		if objection.MatchString(lines.Text()) {
+			return lines.Text()
+		}
+	}
+	t.Fatalf("no objection under %q", to)
+	return ""
 }

@@ -1,15 +1,16 @@
 package invariant
 
 import (
+	"sort"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 )
 
 // A liar gains nothing by hiding a death, or by cutting one short: it is drawn dead, and its shots do no damage.
 
-// deathNews is how long after a member has the entry of a death, and max_rewind, it may still draw the body alive. Its view
-// runs behind the owner's clock, by as much as a faulty line delays poses.
-const deathNews = clock.Second
+// acquainted is how long before a liar's early spawn a keeper must have met it, to know when its last life ended.
+const acquainted = clock.Second
 
 // death is the last entry in which a member saw a body die.
 type death struct {
@@ -46,8 +47,13 @@ func (w *Watcher) Draws(view claim.View) {
 	for i := range view {
 		d := &view[i]
 		owner, died := w.members[d.Member], self.deaths[d.Target()]
-		if owner == nil || w.honest(owner) || owner == self || died.life == 0 || died.life != d.Life ||
-			w.Now() < died.at+self.terms.Rules.MaxRewind+deathNews || !w.Clear(owner.key, self.key, 0) {
+		if owner == nil || w.honest(owner) || owner == self || died.life == 0 || died.life != d.Life {
+			continue
+		}
+		// A view runs behind, so it is the drawn time that must lie after the news. The owner's poses tell when that was.
+		poses, due := owner.figure(d.Target()).poses, died.at+self.terms.Rules.MaxRewind+inTransit
+		after := sort.Search(len(poses), func(i int) bool { return poses[i].logged > due })
+		if after == len(poses) || d.Time < poses[after].at {
 			continue
 		}
 		if w.counts["frames with a dead liar in view"]++; d.Alive {
@@ -65,7 +71,7 @@ func (c *Checker) checkAlive(author *incarnation, e *claim.Entry, shot *fired) {
 	switch died, early := author.deaths[shot.Shooter], shot.by.early; {
 	case died.life == shot.Life && shot.at > died.at+shot.terms.Rules.MaxRewind+inTransit:
 		when = "shots of a liar that had hidden its death"
-	case early.life == shot.Life && shot.Time < early.due && early.round == shot.terms.Round && author.met[shot.Shooter] < early.began-deathNews:
+	case early.life == shot.Life && shot.Time < early.due && early.round == shot.terms.Round && author.met[shot.Shooter] < early.began-acquainted:
 		when = "shots of a liar that had spawned early"
 	default:
 		return

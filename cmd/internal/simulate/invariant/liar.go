@@ -12,7 +12,7 @@ import (
 
 const (
 	// A shooter has a case once so many of its claims have been denied within caseSpan, at least caseGap apart.
-	caseLies = 5
+	caseLies = 4
 	caseSpan = 10 * clock.Second
 	caseGap  = clock.Second
 	// custodyLimit is how long after two shooters have a case the liar may still keep its books. A silent keeper is given 4 s,
