@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/hitclaim/hitclaim/claim"
+	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/tamper"
 )
 
@@ -36,19 +37,27 @@ func TestADisownedClaimThatAHostSettlesLongAfterIsToldOnce(t *testing.T) {
 	equal(t, "verdicts told to the shooter", len(all[1].verdicts()), 1)
 }
 
-func TestAHiddenDeathStaysDrawnUntilTheViewReachesTheNextLife(t *testing.T) {
-	s, all := foursome(t, "health=20", "respawn=2s")
-	liar := all[3]
-	liar.filter = func(o *tamper.Outgoing) bool {
-		if p := o.Pose; p != nil && !p.Alive {
-			p.Alive = true
-			p.Breaks--
-			return !o.Break
-		}
-		return true
+func TestABodyThatHidesItsDeathIsNotDrawnAliveAgainBeforeItsNextLife(t *testing.T) {
+	for name, hiddenFor := range map[string]clock.Micros{"until it spawns": 3 * second, "for a while": 1500 * ms} {
+		t.Run(name, func(t *testing.T) {
+			s, all := foursome(t, "health=20", "respawn=2s")
+			liar, until := all[3], s.Now()+hiddenFor
+			liar.filter = func(o *tamper.Outgoing) bool {
+				switch p := o.Pose; {
+				case p == nil || p.Alive:
+				case s.Now() > until:
+					o.Then = []tamper.Outgoing{{Pose: new(*p)}}
+				default:
+					p.Alive = true
+					p.Breaks--
+					return !o.Break
+				}
+				return true
+			}
+			all[1].shoot(revolver, liar, torso)
+			s.Run(second)
+			s.await(2*second, "it is drawn alive", func() bool { return all[2].drawn(liar.id()).Alive })
+			equal(t, "the life", all[2].drawn(liar.id()).Life, 2)
+		})
 	}
-	all[1].shoot(revolver, liar, torso)
-	s.Run(second)
-	s.await(2*second, "it is drawn alive", func() bool { return all[2].drawn(liar.id()).Alive })
-	equal(t, "the life", all[2].drawn(liar.id()).Life, 2)
 }

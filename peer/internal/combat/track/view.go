@@ -55,8 +55,7 @@ func (b *Body) Draw(r *rules.Rules, at clock.Micros) (claim.Drawn, bool) {
 	}
 	d, ok := b.History.Draw(at, r.PoseInterval())
 	d.Member, d.ID = b.Owner.ID, b.ID
-	// A life that its owner has not ended may be over by its book. The view is still in it for a while after the next spawn.
-	if last := &b.LastBreak; d.Alive && last.Alive && last.Life >= d.Life && b.Over(d.Life, at) {
+	if d.Alive && b.Over(d.Life, at) { // by its book, whatever its poses say
 		d.Alive = false
 	}
 	return d, ok
