@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/hitclaim/hitclaim/relay/p2p"
 )
 
 const lookupTimeout = 5 * time.Second
@@ -70,24 +72,12 @@ func reachableAt(listen netip.Addr, announce string) ([]netip.Addr, error) {
 }
 
 func interfaceIPs(is4 bool) (ips []netip.Addr, err error) {
-	addrs, err := net.InterfaceAddrs()
-	for _, addr := range addrs {
-		prefix, _ := netip.ParsePrefix(addr.String())
-		if ip := prefix.Addr(); ip.Is4() == is4 && (ip.IsGlobalUnicast() || ip.IsLoopback()) {
+	prefixes, err := p2p.MachineAddrs()
+	for _, prefix := range prefixes {
+		if ip := prefix.Addr(); ip.Is4() == is4 {
 			ips = append(ips, ip)
 		}
 	}
-	rank := func(ip netip.Addr) int {
-		switch {
-		case ip.IsLoopback():
-			return 2
-		case ip.IsPrivate():
-			return 1
-		default:
-			return 0
-		}
-	}
-	slices.SortStableFunc(ips, func(a, b netip.Addr) int { return rank(a) - rank(b) })
 	return ips, err
 }
 

@@ -53,11 +53,13 @@ type Client struct {
 	send  func(datagram []byte)
 	wake  chan struct{} // there is something to write
 
-	mu       sync.Mutex
-	allowed  []claim.Key
-	listed   map[Topic]Proof
-	searches *simplelru.LRU[Topic, *search]
-	session  *session // nil unless Run has been welcomed
+	mu        sync.Mutex
+	allowed   []claim.Key
+	hidden    []claim.Key
+	announced netip.AddrPort
+	listed    map[Topic]Proof
+	searches  *simplelru.LRU[Topic, *search]
+	session   *session // nil unless Run has been welcomed
 }
 
 type search struct {
@@ -78,22 +80,35 @@ func (c *Client) live() bool { return c.session != nil && time.Since(c.session.p
 
 // Allow replaces the set of members that this one agrees to exchange packets with, and to show its address to. Keys
 // after the first 1,024 are ignored. Giving the same keys in the same order again is cheap.
-func (c *Client) Allow(keys []claim.Key) {
+func (c *Client) Allow(keys []claim.Key) { c.consent(&c.allowed, keys) }
+
+// AllowHidden is Allow for members that must not learn this one's address, and whose address it does not learn. A relay
+// that is too old to hide addresses forwards nothing for them.
+func (c *Client) AllowHidden(keys []claim.Key) { c.consent(&c.hidden, keys) }
+
+func (c *Client) consent(set *[]claim.Key, keys []claim.Key) {
 	keys = keys[:min(len(keys), wire.MaxAllowed)]
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if slices.Equal(keys, c.allowed) {
+	if slices.Equal(keys, *set) {
 		return
 	}
-	c.allowed = append(c.allowed[:0], keys...)
+	*set = append((*set)[:0], keys...)
 	if c.session != nil {
 		c.session.allowDue = true
 		signal(c.wake)
 	}
 }
 
+// Announced returns the public address that the relay last gave for itself, if it has given one.
+func (c *Client) Announced() (netip.AddrPort, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.announced, c.announced.IsValid()
+}
+
 // Wrap appends to dst the datagram that has the relay pass on a sealed packet of 1 to 1,175 bytes; it is 11 bytes
-// longer. It fails unless the relay has answered over UDP in the last 1.5 s, and Addr knows the receiver.
+// longer. It fails unless the relay has answered over UDP in the last 1.5 s, and has linked the two members.
 func (c *Client) Wrap(dst []byte, to claim.Key, sealed []byte) (datagram []byte, ok bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -116,7 +131,8 @@ func (c *Client) Receive(datagram []byte) (sealed []byte) {
 	return wire.ParseDeliver(datagram)
 }
 
-// Addr returns the proved UDP address of a member, once the relay has said that each has allowed the other.
+// Addr returns the proved UDP address of a member, once the relay has said that each has allowed the other and
+// neither hides.
 func (c *Client) Addr(of claim.Key) (netip.AddrPort, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -124,7 +140,7 @@ func (c *Client) Addr(of claim.Key) (netip.AddrPort, bool) {
 		return netip.AddrPort{}, false
 	}
 	peer, ok := c.session.peers[of]
-	return peer.Addr, ok
+	return peer.Addr, ok && peer.Addr != wire.HiddenAddr
 }
 
 // List replaces the topics that this member is listed under. Of more than 64, the lowest 64 count. Giving the same

@@ -146,6 +146,8 @@ func (c *Client) apply(s *session, m *wire.Message) error {
 		}
 	case wire.PeerDown:
 		delete(s.peers, m.Key)
+	case wire.Announce:
+		c.announced = m.Addr
 	case wire.Found:
 		if search, ok := c.searches.Peek(m.Topic); ok {
 			search.found = nil
@@ -187,6 +189,7 @@ func (c *Client) appendDue(out []byte, s *session) []byte {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if s.allowDue {
+		out = (&wire.Message{Kind: wire.AllowHidden, Keys: c.hidden}).Append(out)
 		out = (&wire.Message{Kind: wire.Allow, Keys: c.allowed}).Append(out)
 	}
 	if s.listDue {

@@ -85,6 +85,11 @@ const (
 
 func (l Limits) conns() int { return connsPerMember*l.Members + spareConns }
 
+// newLobby gives half of the connections to those who are not members yet.
+func (l Limits) newLobby() *p2p.Lobby { return p2p.NewLobby(l.conns()/2, l.connsPerSubnet()/2) }
+
+func (l Limits) connsPerSubnet() int { return connsPerMember*l.MembersPerIP + connsPerKey }
+
 func (l Limits) forHost() p2p.Limits {
 	scopes := rcmgr.PartialLimitConfig{
 		System: rcmgr.ResourceLimits{
@@ -96,5 +101,5 @@ func (l Limits) forHost() p2p.Limits {
 		},
 		ProtocolPeer: map[protocol.ID]rcmgr.ResourceLimits{Protocol: {Streams: controlsPerKey}},
 	}
-	return p2p.Limits{Scopes: scopes, ConnsPerSubnet: connsPerMember*l.MembersPerIP + connsPerKey, ConnsPerSecond: 1000}
+	return p2p.Limits{Scopes: scopes, ConnsPerSubnet: l.connsPerSubnet(), ConnsPerSecond: 1000}
 }

@@ -17,6 +17,7 @@ import (
 	circuit "github.com/libp2p/go-libp2p/p2p/protocol/circuitv2/relay"
 	"github.com/multiformats/go-multiaddr"
 
+	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/relay/internal/hub"
 	"github.com/hitclaim/hitclaim/relay/p2p"
 	"github.com/hitclaim/hitclaim/relay/udp"
@@ -37,7 +38,9 @@ type Config struct {
 
 // Server is a running relay.
 type Server struct {
+	key      claim.Key
 	hub      *hub.Hub
+	lobby    *p2p.Lobby
 	socket   *udp.Conn
 	host     host.Host
 	circuits *circuit.Relay
@@ -67,6 +70,7 @@ func NewServer(config Config) (*Server, error) {
 	}
 	limits := config.Limits.orDefaults()
 	s := &Server{
+		key: claim.Key(config.Key[ed25519.SeedSize:]), lobby: limits.newLobby(),
 		logger: cmp.Or(config.Logger, slog.New(slog.DiscardHandler)), closed: make(chan struct{}),
 		hub: hub.New(hub.Config{
 			Token: config.Token, Members: limits.Members, MembersPerIP: limits.MembersPerIP,
@@ -84,6 +88,9 @@ func NewServer(config Config) (*Server, error) {
 	for _, ip := range ips {
 		s.addrs = append(s.addrs, quicAddr(ip, s.socket.Port())+"/p2p/"+s.host.ID().String())
 	}
+	if config.Announce != "" {
+		s.hub.Announce(netip.AddrPortFrom(ips[0], s.socket.Port()))
+	}
 	s.sweeping.Go(s.sweep)
 	return s, nil
 }
@@ -94,11 +101,11 @@ func (s *Server) listen(key ed25519.PrivateKey, addr netip.AddrPort, limits Limi
 	if addr.Addr().Is4() {
 		network = "udp4"
 	}
-	if s.socket, err = udp.Listen(network, net.UDPAddrFromAddrPort(addr), s.hub.Handle); err != nil {
+	if s.socket, err = udp.Listen(network, net.UDPAddrFromAddrPort(addr), s.handle); err != nil {
 		return err
 	}
 	shareSocket := func(string, *net.UDPAddr) (net.PacketConn, error) { return s.socket, nil }
-	s.host, err = p2p.NewHost(p2p.Config{Key: key, Limits: limits.forHost(), ListenUDP: shareSocket},
+	s.host, err = p2p.NewHost(p2p.Config{Key: key, Limits: limits.forHost(), ListenUDP: shareSocket, Lobby: s.lobby},
 		libp2p.DisableRelay(), // as a client of other relays
 		libp2p.UserAgent("hitclaim-relay"))
 	if err != nil {

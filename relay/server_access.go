@@ -25,6 +25,7 @@ func (s *Server) serve(stream network.Stream) {
 	}
 	ip, _ := netip.AddrFromSlice(remote)
 	err = s.hub.Serve(stream, key, ip.Unmap(), func() {
+		s.lobby.Admit(conn)
 		s.logger.Debug("member joined", "key", key, "from", conn.RemoteMultiaddr())
 		// A connection from before a crash looks alive for up to 30 s, and libp2p would open circuits on it.
 		for _, other := range s.host.Network().ConnsToPeer(conn.RemotePeer()) {

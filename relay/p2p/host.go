@@ -35,6 +35,8 @@ type Config struct {
 	Limits    Limits
 	ListenUDP func(network string, addr *net.UDPAddr) (net.PacketConn, error) // gives QUIC each of its sockets
 	QUIC      []quicreuse.Option
+	Lobby     *Lobby // holds incoming connections until they are admitted; may be nil
+	DialOnly  bool   // refuses incoming QUIC connections, before the handshake shows the key
 }
 
 // NewHost returns a host that speaks QUIC and TCP, and is not listening yet. It never closes a connection for being
@@ -53,20 +55,24 @@ func NewHost(config Config, options ...libp2p.Option) (host.Host, error) {
 	if err != nil {
 		return nil, err
 	}
+	if config.Lobby != nil {
+		options = append(options, libp2p.ConnectionGater(doorman{config.Lobby}))
+	}
 	h, err := libp2p.New(
 		libp2p.Identity(identity),
 		libp2p.NoListenAddrs,
-		libp2p.Transport(libp2pquic.NewTransport),
+		libp2p.Transport(libp2pquic.NewTransport, timelessCertificate()),
 		libp2p.Transport(tcp.NewTCPTransport, tcp.DisableReuseport()), // or two relays could share a port unawares
 		libp2p.Security(noise.ID, noise.New),
 		libp2p.Muxer(yamux.ID, yamux.DefaultTransport),
 		libp2p.QUICReuse(func(reset quic.StatelessResetKey, token quic.TokenGeneratorKey, life fx.Lifecycle,
 		) (*quicreuse.ConnManager, error) {
 			manager, err := quicreuse.NewConnManager(reset, token, config.quicOptions(resources)...)
-			if err == nil {
-				life.Append(fx.StopHook(manager.Close))
+			if err != nil {
+				return nil, err
 			}
-			return manager, err
+			life.Append(fx.StopHook(manager.Close))
+			return manager, shrinkHandshakes(manager)
 		}),
 		libp2p.ResourceManager(resources),
 		libp2p.ConnectionManager(connmgr.NullConnMgr{}),
@@ -87,6 +93,9 @@ func (c Config) quicOptions(resources network.ResourceManager) []quicreuse.Optio
 		quicreuse.OverrideListenUDP(c.ListenUDP),
 		quicreuse.VerifySourceAddress(resources.VerifySourceAddress),
 		quicreuse.ConnContext(func(ctx context.Context, client *quic.ClientInfo) (context.Context, error) {
+			if c.DialOnly {
+				return ctx, errors.New("this host takes no connections")
+			}
 			remote, err := quicreuse.ToQuicMultiaddr(client.RemoteAddr, quic.Version1)
 			if err != nil {
 				return ctx, err
@@ -96,6 +105,10 @@ func (c Config) quicOptions(resources network.ResourceManager) []quicreuse.Optio
 				return ctx, err
 			}
 			context.AfterFunc(ctx, scope.Done)
+			if c.Lobby != nil {
+				c.Lobby.enter(scope, remote, scope.Done) // without its scope, the connection is closed after its handshake
+				context.AfterFunc(ctx, func() { c.Lobby.leave(scope) })
+			}
 			return network.WithConnManagementScope(ctx, scope), nil
 		}),
 	}, c.QUIC...)

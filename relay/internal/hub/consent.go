@@ -6,25 +6,38 @@ import (
 	"github.com/hitclaim/hitclaim/relay/udp"
 )
 
-// allow replaces the set of keys that a member agrees to exchange packets with.
-func (h *Hub) allow(m *member, keys []claim.Key) {
-	allowed := make(map[claim.Key]bool, len(keys))
+// allow replaces the set of keys that a member agrees to exchange packets and addresses with.
+func (h *Hub) allow(m *member, keys []claim.Key) { h.consent(m, &m.allowed, keys) }
+
+// allowHidden replaces the set of keys that a member agrees to exchange packets with, but no addresses.
+func (h *Hub) allowHidden(m *member, keys []claim.Key) { h.consent(m, &m.hidden, keys) }
+
+func (m *member) allows(key claim.Key) bool { return m.allowed[key] || m.hidden[key] }
+
+// consent replaces one of a member's two sets, and links it to those with which it now agrees.
+func (h *Hub) consent(m *member, set *map[claim.Key]bool, keys []claim.Key) {
+	given := make(map[claim.Key]bool, len(keys))
 	for _, key := range keys {
-		allowed[key] = true
+		given[key] = true
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if m.left {
 		return
 	}
-	m.allowed = allowed
+	before := *set
+	*set = given
 	for key, other := range m.links {
-		if !allowed[key] {
+		switch {
+		case !m.allows(key):
 			unlink(m, other)
+		case before[key] != given[key]: // the link may have become hidden, or open
+			m.notify()
+			other.notify()
 		}
 	}
-	for key := range allowed {
-		if other := h.members[key]; other != nil && other != m && other.allowed[m.key] && m.links[key] == nil {
+	for key := range given {
+		if other := h.members[key]; other != nil && other != m && other.allows(m.key) && m.links[key] == nil {
 			m.add(other)
 			other.add(m)
 		}
@@ -91,7 +104,11 @@ func (h *Hub) appendNews(dst []byte, m *member, told map[claim.Key]wire.Peer) []
 		if path == nil {
 			continue
 		}
-		if peer := (wire.Peer{Slot: other.ticket.Slot(), Addr: path.Remote}); told[key] != peer {
+		peer := wire.Peer{Slot: other.ticket.Slot(), Addr: path.Remote}
+		if m.hidden[key] || other.hidden[m.key] {
+			peer.Addr = wire.HiddenAddr
+		}
+		if told[key] != peer {
 			told[key] = peer
 			dst = (&wire.Message{Kind: wire.PeerUp, Key: key, Peer: peer}).Append(dst)
 		}

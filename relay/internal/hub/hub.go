@@ -34,6 +34,7 @@ type Hub struct {
 	now      func() time.Duration
 	slots    []atomic.Pointer[member]
 	counters counters
+	public   atomic.Pointer[netip.AddrPort] // nil unless the relay announces an address
 
 	packets, bytes bucket // belong to Handle
 
@@ -64,6 +65,7 @@ type member struct {
 	// These are under Hub.mu.
 	left    bool
 	allowed map[claim.Key]bool
+	hidden  map[claim.Key]bool    // allowed, but with no addresses told either way
 	links   map[claim.Key]*member // those that it has allowed and that have allowed it
 	listed  map[[16]byte][16]byte
 }
@@ -83,6 +85,9 @@ func New(config Config) *Hub {
 	}
 	return h
 }
+
+// Announce sets the public address that members are told of from now on.
+func (h *Hub) Announce(addr netip.AddrPort) { h.public.Store(&addr) }
 
 // Has reports whether a key has a live, accepted control stream.
 func (h *Hub) Has(key claim.Key) bool {

@@ -50,6 +50,9 @@ func (h *Hub) Serve(stream Stream, key claim.Key, ip netip.Addr, accepted func()
 	}
 	accepted()
 	c.send(&wire.Message{Kind: wire.Welcome, Ticket: c.member.ticket, Secret: c.member.secret})
+	if public := h.public.Load(); public != nil {
+		c.send(&wire.Message{Kind: wire.Announce, Addr: *public})
+	}
 
 	var telling sync.WaitGroup
 	done := make(chan struct{})
@@ -104,6 +107,8 @@ func (c *control) listen() error {
 			c.send(&m)
 		case wire.Allow:
 			c.hub.allow(c.member, m.Keys)
+		case wire.AllowHidden:
+			c.hub.allowHidden(c.member, m.Keys)
 		case wire.List:
 			c.hub.list(c.member, m.Topics)
 		case wire.Find:

@@ -28,7 +28,8 @@ const (
 const (
 	keySize  = len(claim.Key{})
 	idSize   = 16 // a topic or a proof
-	peerSize = keySize + 2 + 16 + 2
+	peerSize = keySize + 2 + addrSize
+	addrSize = 16 + 2
 )
 
 // ErrMalformed means that the other end does not keep to the protocol.
@@ -39,20 +40,22 @@ type Kind byte
 
 // The kinds, each with the fields of Message that it uses.
 const (
-	Hello     Kind = 1 + iota // to the relay: Token
-	Welcome                   // from it: Ticket, Secret
-	Refusal                   // from it: Reason
-	Heartbeat                 // to it, and echoed
-	Allow                     // to it: Keys
-	List                      // to it: Topics
-	Find                      // to it: Topic
-	Found                     // from it: Topic, Listings
-	PeerUp                    // from it: Key, Peer
-	PeerDown                  // from it: Key
+	Hello       Kind = 1 + iota // to the relay: Token
+	Welcome                     // from it: Ticket, Secret
+	Refusal                     // from it: Reason
+	Heartbeat                   // to it, and echoed
+	Allow                       // to it: Keys
+	List                        // to it: Topics
+	Find                        // to it: Topic
+	Found                       // from it: Topic, Listings
+	PeerUp                      // from it: Key, Peer
+	PeerDown                    // from it: Key
+	AllowHidden                 // to it: Keys
+	Announce                    // from it: Addr
 )
 
 // Later reports whether a kind is one of a later version. Such a message is read without its fields, to be passed over.
-func (k Kind) Later() bool { return k > PeerDown }
+func (k Kind) Later() bool { return k > Announce }
 
 // Reason says why a relay refuses a member.
 type Reason byte
@@ -76,8 +79,11 @@ type Listing struct {
 // Peer is how to reach a member: through the relay by its slot, or straight at its proved address.
 type Peer struct {
 	Slot uint16
-	Addr netip.AddrPort
+	Addr netip.AddrPort // HiddenAddr if either member hides from the other
 }
+
+// HiddenAddr stands for an address that is withheld.
+var HiddenAddr = netip.AddrPortFrom(netip.IPv6Unspecified(), 0)
 
 // Message is any control message.
 type Message struct {
@@ -92,6 +98,7 @@ type Message struct {
 	Listings []Listing
 	Key      claim.Key
 	Peer     Peer
+	Addr     netip.AddrPort
 }
 
 // HashToken gives tokens one length, so that a hello has a fixed size and is compared in constant time.
@@ -108,7 +115,7 @@ func (m *Message) Append(dst []byte) []byte {
 		dst = append(append(dst, m.Ticket[:]...), m.Secret[:]...)
 	case Refusal:
 		dst = append(dst, byte(m.Reason))
-	case Allow:
+	case Allow, AllowHidden:
 		for _, key := range m.Keys {
 			dst = append(dst, key[:]...)
 		}
@@ -124,9 +131,10 @@ func (m *Message) Append(dst []byte) []byte {
 			dst = append(append(dst, listing.Key[:]...), listing.Proof[:]...)
 		}
 	case PeerUp:
-		ip := m.Peer.Addr.Addr().As16()
 		dst = binary.BigEndian.AppendUint16(append(dst, m.Key[:]...), m.Peer.Slot)
-		dst = binary.BigEndian.AppendUint16(append(dst, ip[:]...), m.Peer.Addr.Port())
+		dst = appendAddr(dst, m.Peer.Addr)
+	case Announce:
+		dst = appendAddr(dst, m.Addr)
 	case PeerDown:
 		dst = append(dst, m.Key[:]...)
 	}
@@ -165,7 +173,7 @@ func (m *Message) decode(body []byte) bool {
 	case m.Kind == Refusal && size == 1:
 		m.Reason = Reason(body[0])
 	case m.Kind == Heartbeat && size == 0:
-	case m.Kind == Allow && isList(size, keySize, MaxAllowed):
+	case (m.Kind == Allow || m.Kind == AllowHidden) && isList(size, keySize, MaxAllowed):
 		for ; len(body) > 0; body = body[keySize:] {
 			m.Keys = append(m.Keys, claim.Key(body))
 		}
@@ -182,12 +190,22 @@ func (m *Message) decode(body []byte) bool {
 		}
 	case m.Kind == PeerUp && size == peerSize:
 		m.Key, body = claim.Key(body), body[keySize:]
-		ip := netip.AddrFrom16([16]byte(body[2:])).Unmap()
-		m.Peer = Peer{binary.BigEndian.Uint16(body), netip.AddrPortFrom(ip, binary.BigEndian.Uint16(body[18:]))}
+		m.Peer = Peer{binary.BigEndian.Uint16(body), decodeAddr(body[2:])}
+	case m.Kind == Announce && size == addrSize:
+		m.Addr = decodeAddr(body)
 	case m.Kind == PeerDown && size == keySize:
 		m.Key = claim.Key(body)
 	default:
 		return m.Kind.Later()
 	}
 	return true
+}
+
+func appendAddr(dst []byte, addr netip.AddrPort) []byte {
+	ip := addr.Addr().As16()
+	return binary.BigEndian.AppendUint16(append(dst, ip[:]...), addr.Port())
+}
+
+func decodeAddr(body []byte) netip.AddrPort {
+	return netip.AddrPortFrom(netip.AddrFrom16([16]byte(body)).Unmap(), binary.BigEndian.Uint16(body[16:]))
 }

@@ -14,6 +14,8 @@ const (
 	TypeDeliver = 0x03 // relay to member: a sealed packet from another member
 	TypePing    = 0x04
 	TypePong    = 0x05
+	TypeSeek    = 0x06 // daemon to its own network: is the relay with this key here?
+	TypeHere    = 0x07 // the relay's answer
 )
 
 // Sizes in bytes.

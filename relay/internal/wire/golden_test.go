@@ -24,6 +24,8 @@ var samples = map[string]Message{
 	"found":           {Kind: Found, Topic: [16]byte{1}, Listings: []Listing{{claim.Key{2}, [16]byte{3}}}},
 	"peer up":         {Kind: PeerUp, Key: claim.Key{1}, Peer: Peer{7, netip.MustParseAddrPort("192.0.2.1:9")}},
 	"peer up at IPv6": {Kind: PeerUp, Key: claim.Key{1}, Peer: Peer{7, netip.MustParseAddrPort("[2001:db8::1]:9")}},
+	"allow hidden":    {Kind: AllowHidden, Keys: []claim.Key{{1}, {2}}},
+	"announce":        {Kind: Announce, Addr: netip.MustParseAddrPort("192.0.2.1:9")},
 	"peer down":       {Kind: PeerDown, Key: claim.Key{1}},
 }
 
@@ -45,6 +47,8 @@ func TestGoldenDatagrams(t *testing.T) {
 	for name, got := range map[string][]byte{
 		"forward": AppendForward(nil, Ticket{1}, 7, []byte("hit")),
 		"deliver": ToDeliver(bytes.Clone(pinned["forward"])),
+		"seek":    AppendSeek(nil, claim.Key{1}),
+		"here":    AnswerSeek(bytes.Clone(pinned["seek"]), claim.Key{1}),
 		"ping":    ping.Append(nil, secret),
 		"pong":    pong.Append(nil, secret),
 	} {
