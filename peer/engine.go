@@ -30,6 +30,8 @@ type Config struct {
 	Name  string     // 1 to claim.MaxNameLen bytes
 	Role  claim.Role // empty: a player
 	Addrs []string   // where the others can reach it
+	// HideAddresses marks its invites, so that those who join by them hide their addresses. Hiding is the driver's job.
+	HideAddresses bool
 	// Seed is the source of the member's ID and of a new room's ID and secret. Outside a simulation it must be random.
 	Seed [32]byte
 	// Levels holds the levels that the member can play on. If it is nil, that is only the built-in arena.
@@ -111,9 +113,10 @@ func newEngine(now clock.Micros, config Config, enter func(*Engine) error) (*Eng
 		outbox: outbox.Outbox{Logging: config.Log},
 	}
 	e.room = room.New(roomEnv{e}, e.codec, room.Config{
-		Key: config.Key, Name: config.Name, Role: config.Role, Addrs: config.Addrs, Levels: config.Levels,
-		Random: rand.NewChaCha8(config.Seed),
+		Key: config.Key, Name: config.Name, Role: config.Role, Levels: config.Levels,
+		Hidden: config.HideAddresses, Random: rand.NewChaCha8(config.Seed),
 	})
+	e.SetAddrs(config.Addrs)
 	if err := enter(e); err != nil {
 		return nil, err
 	}
@@ -136,5 +139,8 @@ func (e *Engine) Rendezvous() [32]byte {
 
 // Suggest names a member that the driver has found, for an Engine that is still joining to ask.
 func (e *Engine) Suggest(member claim.Contact) { e.room.Suggest(member) }
+
+// SetAddrs replaces Config.Addrs. The member's invites have them at once, and the room soon after.
+func (e *Engine) SetAddrs(addrs []string) { e.room.Addrs.Set(addrs) }
 
 func (e *Engine) log(r record.Record) { e.outbox.Log(&r) }

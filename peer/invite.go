@@ -28,6 +28,9 @@ func (i Invite) Room() claim.RoomID { return i.invite.Room }
 // Contacts returns the members that the invite names. They must not be changed.
 func (i Invite) Contacts() []claim.Contact { return i.invite.Contacts }
 
+// HidesAddresses reports whether whoever joins by the invite meets the members only through relays.
+func (i Invite) HidesAddresses() bool { return i.invite.Hidden }
+
 // String returns the invite as one word to paste.
 func (i Invite) String() string {
 	data := wire.NewCodec().Encode(nil, &wire.Message{Kind: wire.KindInvite, Invite: i.invite})

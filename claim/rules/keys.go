@@ -44,6 +44,8 @@ func (r *Rules) keys() []key {
 		{"mode", choice[Mode]{&r.Mode, []Mode{Lead, Victim, Shadow, Shooter, Server}}, "Who decides whether a shot hit."},
 		{"referee", digits{&r.Referee, keyDigits, "a daemon's key"},
 			"The daemon that is the authority for every target, while it is in the room as a referee."},
+		{"hide_addresses", rare{flag{&r.HideAddresses}},
+			"Members meet only through relays, and learn no address of each other's. It cannot change in a room."},
 		{"units_per_metre", number{&r.UnitsPerMetre, 0.01, 10000},
 			"The game's scale. It converts the default lengths and speeds, and none written in this file."},
 		{"pose_rate", count{&r.PoseRate, 1, 128}, "Poses that each member sends a second."},

@@ -46,6 +46,7 @@ const (
 type Rules struct {
 	Mode          Mode
 	Referee       string // the key of the daemon that is the authority for every target, in hexadecimal; may be empty
+	HideAddresses bool   // members meet only through relays; fixed when a room is created
 	UnitsPerMetre float64
 	PoseRate      int          // poses a second
 	FrameRate     int          // fixed steps a second, of swings and projectiles

@@ -44,6 +44,9 @@ func daemonCommand() *cli.Command {
 			if config.BotEnemies != 0 && !config.Bot {
 				return usageError("--bot-enemies needs --bot")
 			}
+			if config.HideAddresses && (len(config.Announce) > 0 || config.PortMapping) {
+				return usageError("--hide-addresses cannot go with --announce or --port-mapping, which make an address known")
+			}
 			// A parent that dies takes the pipes with it, and the next log line must not end a clean exit.
 			signal.Ignore(syscall.SIGPIPE)
 			ctx, stop := untilStopped(c.Context)
@@ -86,6 +89,12 @@ func daemonSettings(c *daemon.Config) []setting {
 		{"relay", manyValues, "meet and play through the relay at `ADDRESS`, as it prints it; may be repeated",
 			appendTo(&c.Relays, node.CheckRelay)},
 		{"relay-token", oneValue, "give `TOKEN` to those relays", store(&c.RelayToken, nil)},
+		{"announce", manyValues, "put `HOST[:PORT]` in invites: a forwarded port, or a public address; may be repeated",
+			appendTo(&c.Announce, node.CheckAnnounce)},
+		{"port-mapping", onOrOff, "ask the router to forward the port, by UPnP or NAT-PMP",
+			parseInto(&c.PortMapping, parseSwitch)},
+		{"hide-addresses", onOrOff, "play only through relays, so that no member learns this machine's address",
+			parseInto(&c.HideAddresses, parseSwitch)},
 		{"api", oneValue, "serve the local API at loopback `ADDRESS` (default: a free port)",
 			store(&c.API, sidecar.CheckAddr)},
 		{"state-dir", onePath, stateDirUsage, store(&c.StateDir, nil)},

@@ -93,6 +93,8 @@ func roomAction(name, args, usage string, act roomFunc, flags ...cli.Flag) *cli.
 		case refusal.Code == claim.ErrInvalid, refusal.Code == claim.ErrBadInvite, refusal.Code == claim.ErrWrongLevel,
 			refusal.Field == "room":
 			return usageError("%s", terminal.Escape(refusal.Message))
+		case refusal.Code == claim.ErrUnreachable: // it has a line for each address
+			return errors.New(terminal.EscapeLines(refusal.Message))
 		}
 		return errors.New(terminal.Escape(refusal.Message)) // it may quote another member
 	}

@@ -41,6 +41,14 @@ type Config struct {
 	Relays []string
 	// RelayToken is given to those of Relays that ask for one, and to no other.
 	RelayToken string
+	// Announce holds up to three addresses that lead to this node from outside, as HOST or HOST:PORT: a router that
+	// forwards a port, or a cloud machine's public address. Without Listen, the node listens on the first port given.
+	Announce []string
+	// PortMapping asks the router to forward the node's port, by UPnP or NAT-PMP.
+	PortMapping bool
+	// HideAddresses keeps the node's addresses from the members of all its rooms, and has those whom it invites do
+	// the same. It plays only through Relays or, if there are none, through the relays of whoever invited it.
+	HideAddresses bool
 	// Route, if set, is the only route that the node sends on. It is for testing.
 	Route claim.Route
 	// LogDir is where each room's log is written. If it is empty, none is.
@@ -79,6 +87,7 @@ func New(config Config) (*Node, error) {
 	m, err := mesh.New(mesh.Config{
 		Key: config.Key, Listen: config.Listen, Impair: config.Impair, Logger: config.Logger,
 		Relays: config.Relays, RelayToken: config.RelayToken, Route: config.Route,
+		Announce: config.Announce, PortMapping: config.PortMapping, Hidden: config.HideAddresses,
 	})
 	if err != nil {
 		return nil, err
@@ -88,7 +97,7 @@ func New(config Config) (*Node, error) {
 	n.origin = clock.Second + mathrand.N(clock.Of(30*24*time.Hour))
 	if config.LogDir != "" {
 		limit := cmp.Or(config.LogLimit, defaultLogLimit)
-		n.logs, err = openLogStore(config.LogDir, m.Contact().Key, limit, config.Logger)
+		n.logs, err = openLogStore(config.LogDir, m.Key(), limit, config.Logger)
 		if err != nil {
 			return nil, errors.Join(err, m.Close())
 		}
@@ -99,9 +108,12 @@ func New(config Config) (*Node, error) {
 // CheckRelay says what is wrong with the address of a relay, if anything.
 func CheckRelay(addr string) error { return mesh.CheckRelay(addr) }
 
+// CheckAnnounce says what is wrong with an address for Config.Announce, if anything.
+func CheckAnnounce(addr string) error { return mesh.CheckAnnounce(addr) }
+
 func (n *Node) now() clock.Micros { return n.origin + clock.Of(time.Since(n.started)) }
 
-// Contact returns the node's key and the addresses at which it listens.
+// Contact returns the node's key and the addresses at which it can be reached now.
 func (n *Node) Contact() claim.Contact { return n.mesh.Contact() }
 
 // Levels returns the levels that the node holds. Add one before creating or joining a room whose rules pin it.

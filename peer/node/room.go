@@ -29,6 +29,9 @@ type Room struct {
 	file  *logFile
 	log   *record.Writer
 
+	presence   mesh.Presence
+	refreshing sync.Mutex // taken before mu
+
 	mu       sync.Mutex
 	engine   *peer.Engine
 	group    *mesh.Group
@@ -40,8 +43,9 @@ type Room struct {
 	finished bool
 }
 
-func (n *Node) start(engine *peer.Engine, as Member) (*Room, error) {
+func (n *Node) start(engine *peer.Engine, as Member, presence mesh.Presence) (*Room, error) {
 	r := &Room{node: n, id: engine.Room(), engine: engine, ready: make(chan struct{}, 1), done: make(chan struct{})}
+	r.presence = presence
 	r.Game = engine.Game(driver{r})
 	r.mu.Lock() // packets wait until the room is whole
 	defer r.mu.Unlock()
@@ -51,6 +55,7 @@ func (n *Node) start(engine *peer.Engine, as Member) (*Room, error) {
 	}
 	r.timer = time.AfterFunc(clock.Never.Duration(), r.wake)
 	r.advance()
+	go r.followAddrs()
 	return r, nil
 }
 
@@ -73,7 +78,7 @@ func (n *Node) add(r *Room, as Member) (err error) {
 	if err := n.mayEnter(r.id); err != nil {
 		return err
 	}
-	if r.group, err = n.mesh.Open(r.id, r.receive); err != nil {
+	if r.group, err = n.mesh.Open(r.id, r.presence, r.receive); err != nil {
 		return err
 	}
 	if n.logs != nil {

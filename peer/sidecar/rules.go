@@ -10,8 +10,8 @@ type rulesChange struct {
 
 // over returns what the request's file and settings make of a room's rules, ready for its map to be pinned.
 //
-// A file of weapons and limits should not move the ground or dismiss the referee, so what it leaves empty of those two
-// stays. A new map starts from the defaults for scale, axis and meshes, since the old one's mean nothing to it.
+// A file of weapons and limits should not move the ground, dismiss the referee or show addresses, so what it leaves empty
+// of those stays. A new map starts from the defaults for scale, axis and meshes, since the old one's mean nothing to it.
 func (q *rulesChange) over(present *rules.Rules) (*rules.Rules, error) {
 	next := *present
 	if q.TOML != nil {
@@ -22,6 +22,7 @@ func (q *rulesChange) over(present *rules.Rules) (*rules.Rules, error) {
 		if next = *parsed; next.Referee == "" {
 			next.Referee = present.Referee
 		}
+		next.HideAddresses = next.HideAddresses || present.HideAddresses
 		if next.Level.Hash == "" && present.Level.Hash != "" && q.Map == "" {
 			next.Level = present.Level
 			next.Level.Scale *= next.UnitsPerMetre / present.UnitsPerMetre

@@ -30,6 +30,9 @@ type Config struct {
 	Listen         []string
 	Relays         []string
 	RelayToken     string
+	Announce       []string
+	PortMapping    bool
+	HideAddresses  bool
 	Route          claim.Route
 	API            string
 	StateDir       string
@@ -139,6 +142,7 @@ func newNode(config Config, stateDir string, b *bots, logger *slog.Logger) (*nod
 		Key: key, Listen: config.Listen, LogDir: cmp.Or(config.LogDir, filepath.Join(stateDir, logDir)),
 		LogLimit: config.LogLimit, Impair: b.line, Logger: logger,
 		Relays: config.Relays, RelayToken: config.RelayToken, Route: config.Route,
+		Announce: config.Announce, PortMapping: config.PortMapping, HideAddresses: config.HideAddresses,
 	})
 }
 

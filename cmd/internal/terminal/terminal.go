@@ -13,3 +13,12 @@ func Escape(text string) string {
 	}
 	return text
 }
+
+// EscapeLines is Escape for text whose line breaks are hitclaim's own.
+func EscapeLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = Escape(line)
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,17 +1,14 @@
 package mesh
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net"
-	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/libp2p/go-libp2p/p2p/transport/quicreuse"
 	"github.com/multiformats/go-multiaddr"
-	manet "github.com/multiformats/go-multiaddr/net"
 	"github.com/quic-go/quic-go"
 
 	"github.com/hitclaim/hitclaim/claim"
@@ -22,9 +19,6 @@ const windowsAddrInUse = syscall.Errno(10048)
 
 // listen takes the addresses one by one, because libp2p is content if any one of a list works.
 func (m *Mesh) listen(addrs []string) error {
-	if len(addrs) == 0 {
-		addrs = []string{":0"}
-	}
 	for _, text := range addrs {
 		addr, err := parseListen(text)
 		if err != nil {
@@ -68,58 +62,6 @@ func (m *Mesh) listenUDP(udp *net.UDPAddr) error {
 		return err
 	}
 	return m.swarm().AddListenAddr(addr)
-}
-
-// Contact returns this daemon's key and the addresses at which it can be dialled: through its relays first, then
-// public ones, and loopback last.
-func (m *Mesh) Contact() claim.Contact {
-	addrs, err := m.swarm().InterfaceListenAddresses()
-	if err != nil {
-		m.log.Warn("cannot list this machine's addresses", "err", err)
-		addrs = m.swarm().ListenAddresses()
-	}
-	var texts []string
-	for _, r := range m.usedRelays() {
-		if r.own {
-			texts = append(texts, r.through())
-		}
-	}
-	texts = append(texts, advertise(slices.DeleteFunc(addrs, func(a multiaddr.Multiaddr) bool { return !isQUIC(a) }))...)
-	return claim.Contact{Key: m.key, Addrs: texts[:min(len(texts), claim.MaxAddrs)]}
-}
-
-func advertise(addrs []multiaddr.Multiaddr) []string {
-	addrs = slices.SortedFunc(slices.Values(addrs), func(a, b multiaddr.Multiaddr) int {
-		return cmp.Or(cmp.Compare(reach(b), reach(a)), strings.Compare(a.String(), b.String()))
-	})
-	var texts []string
-	for _, addr := range addrs {
-		text := addr.String()
-		if reach(addr) != nowhere && len(text) <= claim.MaxAddrLen && len(texts) < claim.MaxAddrs {
-			texts = append(texts, text)
-		}
-	}
-	return texts
-}
-
-// From how far away an address can be dialled.
-const (
-	nowhere = iota
-	thisMachine
-	thisNetwork
-	anywhere
-)
-
-func reach(addr multiaddr.Multiaddr) int {
-	switch {
-	case manet.IsIPUnspecified(addr), manet.IsIP6LinkLocal(addr):
-		return nowhere
-	case manet.IsIPLoopback(addr):
-		return thisMachine
-	case manet.IsPublicAddr(addr):
-		return anywhere
-	}
-	return thisNetwork
 }
 
 // parseAddrs returns those of a contact's addresses that are well formed.

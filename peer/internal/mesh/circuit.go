@@ -4,9 +4,11 @@ import (
 	"bufio"
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/libp2p/go-libp2p/core/network"
@@ -62,7 +64,7 @@ func (c *circuit) send(packet []byte) bool {
 // connection it had to that daemon, even one through a relay that has died.
 func (m *Mesh) dialCircuit(ctx context.Context, r *relayLink, key claim.Key) (transport.CapableConn, error) {
 	if err := r.trouble(); err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrUnreachable, err)
+		return nil, r.failed(errors.Unwrap(err))
 	}
 	ctx, cancel := context.WithTimeout(ctx, circuitTimeout)
 	defer cancel()
@@ -73,9 +75,17 @@ func (m *Mesh) dialCircuit(ctx context.Context, r *relayLink, key claim.Key) (tr
 	addr := multiaddr.StringCast("/p2p/" + r.id.String() + "/p2p-circuit")
 	conn, err := m.swarm().TransportForDialing(addr).Dial(ctx, addr, id)
 	if err != nil {
-		return nil, fmt.Errorf("%w: the relay %v cannot reach it: %w", ErrUnreachable, r.addr, err)
+		return nil, r.failed(explainCircuit(err))
 	}
 	return conn, nil
+}
+
+// explainCircuit says why a relay opened no circuit. libp2p gives the relay's status only as text.
+func explainCircuit(err error) error {
+	if text := err.Error(); strings.Contains(text, "NO_RESERVATION") || strings.Contains(text, "PERMISSION_DENIED") {
+		return errors.New("the relay works, but that daemon is not connected to it")
+	}
+	return fmt.Errorf("the relay cannot reach that daemon: %w", explainAnswer(err))
 }
 
 // openCircuit makes a connection through a relay into a path of the link. It takes charge of the connection.
@@ -120,7 +130,7 @@ func (m *Mesh) carry(stream network.MuxedStream, framed io.ReadWriter, c *circui
 		if err != nil {
 			break
 		}
-		m.receive(packet, func(l *link, _ bool) {
+		m.receive(packet, rankCircuit, func(l *link, _ bool) {
 			if owner == nil {
 				owner = l
 				l.attach(c)
@@ -189,7 +199,7 @@ func (l *link) attach(c *circuit) {
 // tendCircuits keeps circuits through two relays while nothing better works, so that one relay's death costs no dial,
 // and closes them some time after something does.
 func (l *link) tendCircuits(now time.Time) {
-	needed := l.working(now).rank() >= rankCircuit && l.group.mesh.allows(rankCircuit)
+	needed := l.working(now).rank() >= rankCircuit && l.group.allows(rankCircuit)
 	if needed || (l.echo.rank() == rankCircuit && now.Sub(l.echoAt) <= pathQuiet) { // by either direction
 		l.standby.neededAt = now
 	}

@@ -61,6 +61,9 @@ func (l *link) dialIfDue(now time.Time) {
 
 // attempt tries once to give a link a new session, by whatever works first. The direct way has a head start.
 func (m *Mesh) attempt(ctx context.Context, l *link, target *dialler, relays []*relayLink) error {
+	if l.group.hidden {
+		return m.attemptCircuits(ctx, l, relays)
+	}
 	if len(relays) == 0 {
 		return m.attemptDirect(ctx, l, target)
 	}
@@ -74,15 +77,20 @@ func (m *Mesh) attempt(ctx context.Context, l *link, target *dialler, relays []*
 		if !errors.Is(err, ErrUnreachable) {
 			return err
 		}
-		if why := <-direct; answered(why) {
+		why := <-direct
+		if answered(why) {
 			return why
 		}
-		return fmt.Errorf("%w; nor does it answer directly", err)
-	case err := <-direct:
-		if answered(err) {
+		return unreachable(why, err)
+	case why := <-direct:
+		if answered(why) {
+			return why
+		}
+		err := <-relayed
+		if !errors.Is(err, ErrUnreachable) {
 			return err
 		}
-		return <-relayed
+		return unreachable(why, err)
 	}
 }
 
@@ -93,7 +101,7 @@ func answered(err error) bool { return !errors.Is(err, ErrUnreachable) && !error
 func (m *Mesh) attemptDirect(ctx context.Context, l *link, target *dialler) error {
 	id, err := peerID(l.key)
 	if err != nil {
-		return explainDial(err, target.given)
+		return fmt.Errorf("%w: %w", ErrUnreachable, err)
 	}
 	// A connection that libp2p holds may be to an earlier run of that daemon. The newest is the likeliest to be alive.
 	conns := slices.DeleteFunc(m.swarm().ConnsToPeer(id), func(c network.Conn) bool { return !isQUIC(c.RemoteMultiaddr()) })
@@ -102,10 +110,13 @@ func (m *Mesh) attemptDirect(ctx context.Context, l *link, target *dialler) erro
 			return err
 		}
 	}
+	if len(target.addrs) == 0 {
+		return fmt.Errorf("%w: it has no address that can be dialled among %q", ErrUnreachable, target.given)
+	}
 	conn, err := m.dial(ctx, id, target.addrs)
 	if err != nil {
 		m.log.Debug("dial failed", "key", l.key, "err", err)
-		return explainDial(err, target.given)
+		return explainDial(err, target.addrs)
 	}
 	return m.greetDirect(ctx, l, conn)
 }
@@ -113,21 +124,19 @@ func (m *Mesh) attemptDirect(ctx context.Context, l *link, target *dialler) erro
 // attemptCircuits goes round the relays until one has reached the daemon, for as long as a direct dial would take: a
 // relay may be coming up, or the daemon coming to it.
 func (m *Mesh) attemptCircuits(ctx context.Context, l *link, relays []*relayLink) error {
-	err := fmt.Errorf("%w: no relay has answered", ErrUnreachable)
+	failures := make([]error, len(relays)) // the last of each
 	for end, wait := time.Now().Add(dialTimeout/2), headStart; time.Now().Before(end); wait = min(2*wait, circuitRetry) {
-		select {
-		case <-ctx.Done():
-			return err
-		case <-time.After(wait):
+		if !sleep(ctx, wait) {
+			break
 		}
-		for i := range relays {
-			r := relays[(i+int(l.key[0]))%len(relays)]
-			if err = m.greetThrough(ctx, l, r); !errors.Is(err, ErrUnreachable) {
-				return err
+		for turn := range relays {
+			i := (turn + int(l.key[0])) % len(relays)
+			if failures[i] = m.greetThrough(ctx, l, relays[i]); !errors.Is(failures[i], ErrUnreachable) {
+				return failures[i]
 			}
 		}
 	}
-	return err
+	return unreachable(failures...)
 }
 
 // dial connects at the given addresses. libp2p would add every address that it was ever told of, and would hold back

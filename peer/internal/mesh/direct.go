@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/libp2p/go-libp2p/core/network"
-	"github.com/libp2p/go-libp2p/p2p/transport/quicreuse"
 	"github.com/multiformats/go-multiaddr"
 	"github.com/quic-go/quic-go"
 
@@ -29,12 +28,12 @@ func (m *Mesh) receiveDatagram(from socket.Path, datagram []byte) {
 	if len(datagram) > 0 && datagram[0] != seal.Marker {
 		if r := m.relayAt(from.Remote); r != nil {
 			if packet := r.client.Receive(datagram); packet != nil {
-				m.receive(packet, func(*link, bool) {})
+				m.receive(packet, rankRelay, func(*link, bool) {})
 			}
 			return
 		}
 	}
-	m.receive(datagram, func(l *link, latest bool) {
+	m.receive(datagram, rankDirect, func(l *link, latest bool) {
 		if latest || l.direct.Socket == nil {
 			l.direct = from
 		}
@@ -42,12 +41,16 @@ func (m *Mesh) receiveDatagram(from socket.Path, datagram []byte) {
 }
 
 // receive opens a sealed packet from any route. If it is authentic, arrived is called under the group's lock.
-func (m *Mesh) receive(packet []byte, arrived func(l *link, latest bool)) {
+func (m *Mesh) receive(packet []byte, by rank, arrived func(l *link, latest bool)) {
 	s := m.sessionOf(packet)
 	if s == nil {
 		return
 	}
 	l, g := s.link, s.link.group
+	if g.hidden && by == rankDirect { // an echo would tell a member that it had guessed our address
+		m.counters.unknownSession.Add(1)
+		return
+	}
 	g.mu.Lock()
 	payload, latest, ok := l.open(time.Now(), s, packet)
 	if ok {
@@ -65,7 +68,7 @@ func (m *Mesh) receive(packet []byte, arrived func(l *link, latest bool)) {
 // that closes is punched again in the same way.
 func (l *link) punch(now time.Time) {
 	g := l.group
-	if len(g.relays) == 0 || !g.mesh.allows(rankDirect) {
+	if len(g.relays) == 0 || !g.allows(rankDirect) {
 		return
 	}
 	var last netip.AddrPort
@@ -81,8 +84,8 @@ func (l *link) punch(now time.Time) {
 		}
 	}
 	if own := l.addrs; len(own) > 0 {
-		if addr, _, err := quicreuse.FromQuicMultiaddr(own[l.probes%len(own)]); err == nil {
-			try(udp.AddrPort(addr))
+		if addr, ok := udpAddr(own[l.probes%len(own)]); ok {
+			try(addr)
 		}
 	}
 }

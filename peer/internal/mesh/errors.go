@@ -1,12 +1,19 @@
 package mesh
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"net"
+	"slices"
+	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/libp2p/go-libp2p/core/sec"
 	"github.com/libp2p/go-libp2p/p2p/net/swarm"
+	"github.com/multiformats/go-multiaddr"
+	"github.com/quic-go/quic-go"
 )
 
 // What Group.Err wraps.
@@ -18,18 +25,136 @@ var (
 	ErrVersion     = errors.New("that daemon speaks another protocol")
 )
 
-// explainDial turns libp2p's account of a failed dial into one line for a user.
-func explainDial(err error, addrs []string) error {
-	if dial, ok := errors.AsType[*swarm.DialError](err); ok {
-		for _, attempt := range dial.DialErrors {
-			if _, ok := errors.AsType[sec.ErrPeerIDMismatch](attempt.Cause); ok {
-				return fmt.Errorf("%w at %v", ErrWrongKey, attempt.Address)
-			}
+// What an address can answer, besides those.
+var (
+	errNoAnswer = errors.New("no answer")
+	errClock    = errors.New("the two machines' clocks are over an hour apart; set the date, time and time zone of both")
+	errStopped  = errors.New("it stopped answering")
+	errRefused  = errors.New("it answered, and gave that refusal")
+	errSelf     = errors.New("that is this daemon's own address")
+)
+
+// Failure is an attempt to reach a daemon that has failed.
+type Failure struct {
+	Kind  error // one of this package's errors, or one that wraps it
+	Tried []Try
+}
+
+// Try is one way that was tried, and what came of it.
+type Try struct {
+	Way    string // in words that are safe to print
+	Answer error
+}
+
+func (t Try) String() string { return t.Way + ": " + t.Answer.Error() }
+
+func (f *Failure) Error() string {
+	text := f.Kind.Error()
+	for _, try := range f.Tried {
+		text += "; " + try.String()
+	}
+	return text
+}
+
+func (f *Failure) Unwrap() error { return f.Kind }
+
+func failedAt(kind error, way string, answer error) error {
+	return &Failure{Kind: kind, Tried: []Try{{way, answer}}}
+}
+
+// unreachable returns one failure with the tries of several.
+func unreachable(failures ...error) error {
+	all := &Failure{Kind: ErrUnreachable}
+	for _, err := range failures {
+		if f, ok := errors.AsType[*Failure](err); ok {
+			all.Tried = append(all.Tried, f.Tried...)
 		}
 	}
-	if errors.Is(err, swarm.ErrNoAddresses) || errors.Is(err, swarm.ErrNoGoodAddresses) {
-		return fmt.Errorf("%w: it has no address that can be dialled among %q", ErrUnreachable, addrs)
+	return all
+}
+
+// explainDial turns libp2p's account of a failed dial into what each of the addresses answered.
+func explainDial(err error, addrs []multiaddr.Multiaddr) *Failure {
+	var attempts []swarm.TransportError
+	if dial, ok := errors.AsType[*swarm.DialError](err); ok {
+		attempts = dial.DialErrors
 	}
-	return fmt.Errorf("%w: no answer at %s; check that it is running and that UDP reaches it",
-		ErrUnreachable, strings.Join(addrs, ", "))
+	f := &Failure{Kind: ErrUnreachable}
+	// An attempt at an address that was not given comes from looking up a name.
+	lookedUp := slices.DeleteFunc(slices.Clone(attempts), func(a swarm.TransportError) bool {
+		return multiaddr.Contains(addrs, a.Address)
+	})
+	for _, addr := range addrs {
+		i := slices.IndexFunc(attempts, func(a swarm.TransportError) bool { return a.Address.Equal(addr) })
+		switch {
+		case i >= 0:
+			f.Tried = append(f.Tried, Try{describe(addr), explainAnswer(attempts[i].Cause)})
+		case !isName(addr):
+			f.Tried = append(f.Tried, Try{describe(addr), errNoAnswer})
+		case len(lookedUp) == 0:
+			f.Tried = append(f.Tried, Try{describe(addr), errors.New("the name leads to no new address")})
+		}
+	}
+	for _, attempt := range lookedUp {
+		f.Tried = append(f.Tried, Try{describe(attempt.Address) + ", found by name", explainAnswer(attempt.Cause)})
+	}
+	// Another key shows that the daemon has gone only if no address has kept silent.
+	if f.has(ErrWrongKey) && !f.has(errNoAnswer) {
+		f.Kind = ErrWrongKey
+	}
+	return f
+}
+
+func (f *Failure) has(answer error) bool {
+	return slices.ContainsFunc(f.Tried, func(t Try) bool { return errors.Is(t.Answer, answer) })
+}
+
+// tlsBadCertificate is the QUIC code of the TLS alert that refuses a certificate.
+const tlsBadCertificate = 0x100 + 42
+
+// errCertificateDates has the words of x509. Only older releases and stock relays have certificates with dates that matter.
+var errCertificateDates = errors.New("expired or is not yet valid")
+
+func explainAnswer(err error) error {
+	_, wrongKey := errors.AsType[sec.ErrPeerIDMismatch](err)
+	closed, _ := errors.AsType[*quic.TransportError](err)
+	timeout, _ := errors.AsType[net.Error](err)
+	// libp2p and quic-go flatten some errors to text.
+	says := func(causes ...error) bool {
+		return slices.ContainsFunc(causes, func(cause error) bool { return strings.Contains(err.Error(), cause.Error()) })
+	}
+	switch {
+	case wrongKey:
+		return ErrWrongKey
+	case says(errCertificateDates), closed != nil && closed.Remote && closed.ErrorCode == tlsBadCertificate:
+		return errClock
+	case errors.Is(err, swarm.ErrDialToSelf):
+		return errSelf
+	case says(syscall.ENETUNREACH, syscall.EHOSTUNREACH, syscall.EADDRNOTAVAIL):
+		return errors.New("this machine has no route to it")
+	case says(syscall.EPERM, syscall.EACCES):
+		return errors.New("this machine's firewall does not let packets out to it")
+	case says(syscall.ECONNREFUSED), closed != nil && closed.ErrorCode == quic.ConnectionRefused:
+		return errors.New("it refuses connections")
+	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled), timeout != nil && timeout.Timeout():
+		return errNoAnswer
+	}
+	return fmt.Errorf("%.160q", err.Error()) // it may quote the other side
+}
+
+func isName(addr multiaddr.Multiaddr) bool { return strings.HasPrefix(addr[0].Protocol().Name, "dns") }
+
+// describe writes a QUIC or TCP address as HOST:PORT. A name may be any member's text.
+func describe(addr multiaddr.Multiaddr) string {
+	if len(addr) < 2 {
+		return strconv.Quote(addr.String())
+	}
+	host := addr[0].Value()
+	if _, err := parseAnnouncement(host); err != nil || strings.TrimSpace(host) != host {
+		host = strconv.Quote(host)
+	}
+	if isQUIC(addr) {
+		return net.JoinHostPort(host, addr[1].Value())
+	}
+	return net.JoinHostPort(host, addr[1].Value()) + " over TCP"
 }

@@ -24,7 +24,7 @@ func TestGoldenNames(t *testing.T) {
 func TestGoldenHelloIsAccepted(t *testing.T) {
 	a, b := start(t, "a"), start(t, "b")
 	b.join(red)
-	if err := a.host.Connect(t.Context(), peer.AddrInfo{ID: b.host.ID(), Addrs: b.host.Addrs()}); err != nil {
+	if err := a.host.Connect(t.Context(), peer.AddrInfo{ID: b.host.ID(), Addrs: directAddrs(b.Contact().Addrs)}); err != nil {
 		t.Fatal(err)
 	}
 	stream, err := a.host.NewStream(t.Context(), b.host.ID(), protocolID)

@@ -17,6 +17,7 @@ type Handler func(from claim.Key, payload []byte)
 type Group struct {
 	mesh   *Mesh
 	room   claim.RoomID
+	hidden bool // no packet goes or comes directly, and no relay that a member names is used
 	handle Handler
 
 	mu     sync.Mutex // also guards the links and their sessions
@@ -119,6 +120,12 @@ func (g *Group) Close() {
 	for _, r := range g.relays {
 		g.releaseRelay(r)
 	}
+}
+
+// allows reports whether the room may send on a route.
+func (g *Group) allows(r rank) bool {
+	only := g.mesh.only
+	return (only == "" || only == routes[r]) && (r != rankDirect || !g.hidden)
 }
 
 func (g *Group) has(key claim.Key) bool {

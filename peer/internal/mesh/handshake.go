@@ -58,7 +58,9 @@ func (m *Mesh) greetDirect(ctx context.Context, l *link, conn network.Conn) erro
 		if ctx.Err() == nil {
 			_ = conn.Close()
 		}
-		return fmt.Errorf("%w: it stopped answering at %v", ErrUnreachable, conn.RemoteMultiaddr())
+		return failedAt(ErrUnreachable, describe(conn.RemoteMultiaddr()), errStopped)
+	case err != nil:
+		return failedAt(err, describe(conn.RemoteMultiaddr()), errRefused)
 	}
 	return err
 }
@@ -69,7 +71,7 @@ func (m *Mesh) greetThrough(ctx context.Context, l *link, r *relayLink) error {
 	if err != nil {
 		return err
 	}
-	if err = m.greet(ctx, l, socket.Path{}, conn.OpenStream); err == nil && m.allows(rankCircuit) {
+	if err = m.greet(ctx, l, socket.Path{}, conn.OpenStream); err == nil && l.group.allows(rankCircuit) {
 		m.openCircuit(m.ctx, l, r, conn)
 		return nil
 	}
@@ -78,7 +80,9 @@ func (m *Mesh) greetThrough(ctx context.Context, l *link, r *relayLink) error {
 	case refusesProtocol(err):
 		return errNotOffered
 	case errors.Is(err, errNoReply):
-		return fmt.Errorf("%w: it stopped answering through the relay %v", ErrUnreachable, r.addr)
+		return r.failed(errStopped)
+	case err != nil:
+		return failedAt(err, r.way(), errRefused)
 	}
 	return err
 }
@@ -180,7 +184,7 @@ func (m *Mesh) reply(stream network.Stream) error {
 		return err
 	}
 	reply := []byte{notInRoom}
-	if g := m.group(claim.RoomID(hello[:roomSize])); g != nil {
+	if g := m.group(claim.RoomID(hello[:roomSize])); g != nil && (!g.hidden || !isQUIC(stream.Conn().RemoteMultiaddr())) {
 		var err error
 		if reply, err = g.admit(key, seal.DecodeOffer([seal.OfferSize]byte(hello[roomSize:]))); err != nil {
 			return err

@@ -85,9 +85,14 @@ type letter struct {
 
 func (d *daemon) join(room claim.RoomID, want ...*daemon) *member {
 	d.t.Helper()
+	return d.joinAs(room, Presence{}, want...)
+}
+
+func (d *daemon) joinAs(room claim.RoomID, p Presence, want ...*daemon) *member {
+	d.t.Helper()
 	m := &member{t: d.t, inbox: map[letter]int{}}
 	var err error
-	m.Group, err = d.Open(room, func(from claim.Key, payload []byte) {
+	m.Group, err = d.Open(room, p, func(from claim.Key, payload []byte) {
 		m.inboxMu.Lock()
 		defer m.inboxMu.Unlock()
 		m.inbox[letter{from, string(payload)}]++

@@ -10,6 +10,7 @@ import (
 	"github.com/libp2p/go-libp2p/core/peer"
 	"github.com/libp2p/go-libp2p/p2p/net/swarm"
 	"github.com/libp2p/go-libp2p/p2p/transport/quicreuse"
+	"github.com/multiformats/go-multiaddr"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/peer/internal/socket"
@@ -19,11 +20,11 @@ import (
 
 // newHost returns a host that is not listening yet, and whose UDP sockets all come from the set. It uses TCP only to
 // dial relays.
-func newHost(key ed25519.PrivateKey, sockets *socket.Set) (host.Host, error) {
+func newHost(key ed25519.PrivateKey, sockets *socket.Set, hidden bool) (host.Host, error) {
 	routes := quicreuse.OverrideSourceIPSelector(func() (quicreuse.SourceIPSelector, error) {
 		return systemRoutes{}, nil
 	})
-	config := p2p.Config{Key: key, Limits: hostLimits, ListenUDP: sockets.Listen, QUIC: []quicreuse.Option{routes}}
+	config := p2p.Config{Key: key, Limits: hostLimits, ListenUDP: sockets.Listen, QUIC: []quicreuse.Option{routes}, DialOnly: hidden}
 	return p2p.NewHost(config,
 		libp2p.SwarmOpts(
 			swarm.WithDialTimeout(dialTimeout),
@@ -32,6 +33,8 @@ func newHost(key ed25519.PrivateKey, sockets *socket.Set) (host.Host, error) {
 		// Dialling members that have gone would convince these that UDP is blocked, and they would stop all dials.
 		libp2p.UDPBlackHoleSuccessCounter(nil),
 		libp2p.IPv6BlackHoleSuccessCounter(nil),
+		// libp2p's identify would give the machine's addresses to whoever connects, even through a relay.
+		libp2p.AddrsFactory(func([]multiaddr.Multiaddr) []multiaddr.Multiaddr { return nil }),
 		libp2p.EnableRelay(),
 		libp2p.UserAgent("hitclaim"))
 }

@@ -16,15 +16,18 @@ const (
 	maxWanted    = 256                 // keys in one Group
 	maxStrangers = 64                  // keys in one Group that have a link but are not wanted
 	maxRelays    = 4                   // in the Config
+	maxAnnounced = 3
+	maxHostName  = 200 // bytes; its address must fit claim.MaxAddrLen
 )
 
 const (
 	overhead = seal.Overhead + 1
 
-	maxGroupRelays = 6 // the daemon's own, and those that a room's members name
-	maxMeshRelays  = 32
-	maxRelayAddrs  = 4  // that members give for one relay
-	circuitQueue   = 32 // packets; half a second of ticks
+	maxGroupRelays  = 6 // the daemon's own, and those that a room's members name
+	maxMeshRelays   = 32
+	maxRelayAddrs   = 4  // that members give for one relay
+	maxRelayedAddrs = 5  // that a daemon gives out, which leaves room for direct ones
+	circuitQueue    = 32 // packets; half a second of ticks
 
 	// A stock relay that ends circuits sooner than this is not used. A link opens a new one when that happens.
 	leastCircuitBytes = 16 << 20
@@ -62,6 +65,16 @@ const (
 	renewEvery        = 5 * time.Minute // a reservation, unless it expires sooner
 	tcpDelay          = time.Second
 	headStart         = 100 * time.Millisecond // of a direct dial over a circuit
+
+	seekAfter        = 1500 * time.Millisecond // of dialling a relay in vain, TCP included: look for it nearby
+	announcementWait = time.Second             // from the start, for a nearby relay to give its public address
+
+	mappingWait  = 12 * time.Second // from the start, for a router to be found and to map the port
+	pmpTimeout   = 2 * time.Second
+	mappingLife  = time.Minute
+	mappingPoll  = time.Second
+	mappingRetry = 30 * time.Second
+	unmapWait    = time.Second
 
 	dialTimeout     = 10 * time.Second // QUIC gives up sooner, after 5 s, if nothing answers at all
 	exchangeTimeout = 4 * time.Second  // for the reply to a hello; after that the connection is taken for dead

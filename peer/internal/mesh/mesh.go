@@ -32,7 +32,7 @@ import (
 type Config struct {
 	Key ed25519.PrivateKey
 	// Listen holds "host:port" or QUIC multiaddresses. Port 0 takes any free port. An empty host means every address,
-	// IPv4 and, where the machine has it, IPv6. An empty list means ":0".
+	// IPv4 and, where the machine has it, IPv6. An empty list means the first port in Announce, or else ":0".
 	Listen []string
 	Impair *impair.Line // applied to everything sent, libp2p's packets too; may be nil
 	Logger *slog.Logger // may be nil
@@ -40,19 +40,40 @@ type Config struct {
 	Relays     []string // addresses, at most maxRelays
 	RelayToken string
 	Route      claim.Route // if set, the only route to send on
+
+	Announce    []string // HOST or HOST:PORT, at most maxAnnounced
+	PortMapping bool
+	Hidden      bool // takes no direct connection, and opens every room as Presence.Hidden
+}
+
+func (c Config) check() error {
+	switch {
+	case len(c.Key) != ed25519.PrivateKeySize:
+		return fmt.Errorf("the private key has %d bytes; Ed25519 needs %d", len(c.Key), ed25519.PrivateKeySize)
+	case !slices.Contains(routes[:], c.Route):
+		return fmt.Errorf("there is no route %q; the routes are direct, relay and circuit", c.Route)
+	case c.Hidden && (len(c.Announce) > 0 || c.PortMapping || c.Route == claim.Direct):
+		return errors.New("a daemon that hides its addresses is reached only through relays, " +
+			"so it cannot announce an address, map a port or use the direct route")
+	}
+	return nil
 }
 
 // Mesh is a daemon's end of the network. It is safe for concurrent use.
 type Mesh struct {
-	key      claim.Key
-	only     claim.Route
-	log      *slog.Logger
-	host     host.Host
-	sockets  socket.Set
-	counters counters
-	ctx      context.Context // ends on Close
-	cancel   context.CancelFunc
-	workers  sync.WaitGroup
+	key       claim.Key
+	only      claim.Route
+	hidden    bool
+	announced []string
+	mapper    *portMapper // nil unless the Config asks for one
+	started   time.Time
+	log       *slog.Logger
+	host      host.Host
+	sockets   socket.Set
+	counters  counters
+	ctx       context.Context // ends on Close
+	cancel    context.CancelFunc
+	workers   sync.WaitGroup
 
 	mu       sync.RWMutex
 	groups   map[claim.RoomID]*Group
@@ -63,18 +84,21 @@ type Mesh struct {
 
 // New starts listening. It contacts nobody but its relays until a Group wants it to.
 func New(cfg Config) (*Mesh, error) {
-	if len(cfg.Key) != ed25519.PrivateKeySize {
-		return nil, fmt.Errorf("the private key has %d bytes; Ed25519 needs %d", len(cfg.Key), ed25519.PrivateKeySize)
+	if err := cfg.check(); err != nil {
+		return nil, err
 	}
 	relays, err := parseRelays(cfg.Relays)
 	if err != nil {
 		return nil, err
 	}
-	if !slices.Contains(routes[:], cfg.Route) {
-		return nil, fmt.Errorf("there is no route %q; the routes are direct, relay and circuit", cfg.Route)
+	announcements, err := parseAnnouncements(cfg.Announce)
+	if err != nil {
+		return nil, err
 	}
 	m := &Mesh{
 		only:     cfg.Route,
+		hidden:   cfg.Hidden,
+		started:  time.Now(),
 		key:      claim.Key(cfg.Key[ed25519.SeedSize:]),
 		log:      cfg.Logger,
 		groups:   map[claim.RoomID]*Group{},
@@ -84,18 +108,18 @@ func New(cfg Config) (*Mesh, error) {
 		m.log = slog.New(slog.DiscardHandler)
 	}
 	m.sockets.Line, m.sockets.Handler = cfg.Impair, m.receiveDatagram
-	if m.host, err = newHost(cfg.Key, &m.sockets); err != nil {
+	if m.host, err = newHost(cfg.Key, &m.sockets, cfg.Hidden); err != nil {
 		return nil, fmt.Errorf("start libp2p: %w", err)
 	}
 	m.ctx, m.cancel = context.WithCancel(context.Background())
 	m.host.SetStreamHandlerMatch(protocolID, m.matchSession(), hostLimits.NewRateLimiter().Limit(m.answer))
 	m.host.SetStreamHandler(circuitProtocol, m.answerCircuit)
-	if err := m.listen(cfg.Listen); err != nil {
+	if err := m.appear(cfg, announcements); err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
 	m.mu.Lock()
-	for _, addr := range relays {
-		m.relays = append(m.relays, m.startRelay(addr, cfg.RelayToken, true))
+	for _, addrs := range relays {
+		m.relays = append(m.relays, m.startRelay(addrs, cfg.RelayToken, true))
 	}
 	m.mu.Unlock()
 	m.workers.Go(func() { m.every(tick, m.maintain) })
@@ -103,8 +127,29 @@ func New(cfg Config) (*Mesh, error) {
 	return m, nil
 }
 
+// appear opens the sockets, and sets up the addresses that lead to them from outside.
+func (m *Mesh) appear(cfg Config, announcements []announcement) (err error) {
+	if len(cfg.Listen) == 0 {
+		cfg.Listen = []string{defaultListen(announcements)}
+	}
+	if err := m.listen(cfg.Listen); err != nil {
+		return err
+	}
+	for _, a := range announcements {
+		addr, err := a.addr(m.listening())
+		if err != nil {
+			return err
+		}
+		m.announced = append(m.announced, addr)
+	}
+	if cfg.PortMapping {
+		m.mapper, err = startMapper(m.ctx, m.listening(), m.log)
+	}
+	return err
+}
+
 // Open starts accepting sessions for a room.
-func (m *Mesh) Open(room claim.RoomID, handle Handler) (*Group, error) {
+func (m *Mesh) Open(room claim.RoomID, p Presence, handle Handler) (*Group, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	switch {
@@ -115,13 +160,14 @@ func (m *Mesh) Open(room claim.RoomID, handle Handler) (*Group, error) {
 	case len(m.groups) >= maxRooms:
 		return nil, fmt.Errorf("this daemon is already in %d rooms, which is the limit", maxRooms)
 	}
-	g := &Group{mesh: m, room: room, handle: handle, links: map[claim.Key]*link{}}
+	g := &Group{mesh: m, room: room, hidden: p.Hidden || m.hidden, handle: handle, links: map[claim.Key]*link{}}
 	for _, r := range m.relays {
 		if r.own {
 			r.rooms++
 			g.relays = append(g.relays, r)
 		}
 	}
+	g.addRelays(p.Borrowed)
 	m.groups[room] = g
 	return g, nil
 }
@@ -141,6 +187,7 @@ func (m *Mesh) Close() error {
 	}
 	m.cancel()
 	m.workers.Wait()
+	m.mapper.awaitEnd()
 	return m.host.Close()
 }
 
@@ -177,8 +224,6 @@ func (m *Mesh) maintain(now time.Time) {
 	}
 	m.briefRelays(groups)
 }
-
-func (m *Mesh) allows(r rank) bool { return m.only == "" || m.only == routes[r] }
 
 // hangUpUnused closes old connections to daemons that no room has a link to. libp2p would keep them alive for ever.
 func (m *Mesh) hangUpUnused(now time.Time) {

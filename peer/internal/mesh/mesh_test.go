@@ -3,7 +3,6 @@ package mesh
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -50,7 +49,7 @@ func TestRoomsDoNotMix(t *testing.T) {
 	if mixed != 0 {
 		t.Errorf("%d payloads reached the wrong room", mixed)
 	}
-	if _, err := b.Open(blue, nil); err == nil {
+	if _, err := b.Open(blue, Presence{}, nil); err == nil {
 		t.Error("a room was opened twice")
 	}
 	converse(aRed, b.join(red), "open again")
@@ -61,7 +60,7 @@ func TestHandlerMayCallTheGroupUnderTheCallersLock(t *testing.T) {
 	var roomLock sync.Mutex
 	echo, contacts := &member{t: t}, []claim.Contact{a.Contact()}
 	roomLock.Lock()
-	g, err := b.Open(red, func(from claim.Key, payload []byte) {
+	g, err := b.Open(red, Presence{}, func(from claim.Key, payload []byte) {
 		roomLock.Lock()
 		defer roomLock.Unlock()
 		echo.Want(contacts)
@@ -129,7 +128,7 @@ func TestErrSaysWhy(t *testing.T) {
 	}{
 		{red, b.Contact(), ErrNotInRoom, "not in this room"},
 		{blue, b.Contact(), ErrBusy, "too many"},
-		{red, claim.Contact{Key: newer.key, Addrs: b.Contact().Addrs}, ErrWrongKey, b.Contact().Addrs[0]},
+		{red, claim.Contact{Key: newer.key, Addrs: b.Contact().Addrs}, ErrWrongKey, b.addr().String()},
 		{red, claim.Contact{Key: claim.Key{7}, Addrs: []string{"nonsense"}}, ErrUnreachable, "nonsense"},
 		{red, newer.Contact(), ErrVersion, `session/3", which is newer than our /hitclaim/session/2; upgrade`},
 		{red, older.Contact(), ErrVersion, `session/1", which is older than our /hitclaim/session/2; whoever runs it must`},
@@ -183,17 +182,6 @@ func TestWildcardIsExpandedAndReachable(t *testing.T) {
 	joiner.Want([]claim.Contact{{Key: b.key, Addrs: loopback}})
 	converse(joiner, host, "hello")
 	converse(b.join(blue, a), a.join(blue), "the other way, on the same connection")
-}
-
-func TestAdvertisedAddressesAreOrderedAndBounded(t *testing.T) {
-	want := []string{"/ip4/9.0.0.1", "/ip4/10.0.0.1", "/ip4/127.0.0.1"}
-	addrs := parseAddrs([]string{want[2], "/ip6/fe80::1", want[1], "/ip4/0.0.0.0", want[0]})
-	if got := advertise(addrs); !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
-	if got := advertise(slices.Repeat(addrs, claim.MaxAddrs)); len(got) != claim.MaxAddrs {
-		t.Errorf("got %d addresses", len(got))
-	}
 }
 
 // Loopback is exempt from libp2p's limits, so this asks the resource manager about an address without dialling it.

@@ -91,7 +91,7 @@ func (c *choice) working(now time.Time) path {
 // sendOn sends on one path, and reports whether the link has that path.
 func (l *link) sendOn(now time.Time, p path, payload []byte) bool {
 	g := l.group
-	if !g.mesh.allows(p.rank()) {
+	if !g.allows(p.rank()) {
 		return false
 	}
 	switch p.rank() {

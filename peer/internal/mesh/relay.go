@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -13,7 +14,6 @@ import (
 	"github.com/libp2p/go-libp2p/core/peer"
 	"github.com/libp2p/go-libp2p/core/protocol"
 	circuitclient "github.com/libp2p/go-libp2p/p2p/protocol/circuitv2/client"
-	"github.com/multiformats/go-multiaddr"
 	manet "github.com/multiformats/go-multiaddr/net"
 	"github.com/multiformats/go-multistream"
 
@@ -37,10 +37,11 @@ type relayLink struct {
 	status atomic.Pointer[error] // nil while circuits can be made through it
 }
 
-func (m *Mesh) startRelay(addr relayAddr, token string, own bool) *relayLink {
+// startRelay takes one or more addresses of the same relay.
+func (m *Mesh) startRelay(addrs []relayAddr, token string, own bool) *relayLink {
 	ctx, stop := context.WithCancel(m.ctx)
-	r := &relayLink{relayAddr: addr, stop: stop, own: own, known: []relayAddr{addr}}
-	r.status.Store(new(fmt.Errorf("the relay %v has not answered yet", r.addr)))
+	r := &relayLink{relayAddr: addrs[0], stop: stop, own: own, known: addrs}
+	r.setTrouble(errors.New("it has not answered yet"))
 	r.client = relay.NewClient(token, func(datagram []byte) { r.send(datagram) })
 	m.workers.Go(func() { m.keepRelay(ctx, r) })
 	return r
@@ -53,6 +54,16 @@ func (r *relayLink) trouble() error {
 	}
 	return nil
 }
+
+func (r *relayLink) setTrouble(why error) {
+	r.status.Store(new(fmt.Errorf("the relay at %s cannot be used: %w", describe(r.addr), why)))
+}
+
+// way names the relay in a Try.
+func (r *relayLink) way() string { return "through the relay at " + describe(r.addr) }
+
+// failed returns the failure of an attempt to reach a daemon through the relay.
+func (r *relayLink) failed(answer error) error { return failedAt(ErrUnreachable, r.way(), answer) }
 
 func (r *relayLink) send(datagram []byte) bool {
 	to := r.udp.Load()
@@ -76,7 +87,7 @@ func (m *Mesh) keepRelay(ctx context.Context, r *relayLink) {
 		if ctx.Err() != nil {
 			return
 		}
-		r.status.Store(new(fmt.Errorf("the relay %v cannot be used: %w", r.addr, err)))
+		r.setTrouble(err)
 		if err.Error() != said {
 			said = err.Error()
 			m.log.Warn("cannot use a relay", "relay", r.addr, "why", err)
@@ -85,10 +96,8 @@ func (m *Mesh) keepRelay(ctx context.Context, r *relayLink) {
 		if errors.Is(err, relay.ErrRefused) || errors.Is(err, errRelayLimits) || time.Since(worked) > relayPatience {
 			wait = relayRetryRefused
 		}
-		select {
-		case <-ctx.Done():
+		if !sleep(ctx, wait-time.Since(began)) {
 			return
-		case <-time.After(wait - time.Since(began)):
 		}
 	}
 }
@@ -97,27 +106,16 @@ var errRelayLimits = errors.New("its limits are too low for a match")
 
 // useRelay lasts as long as one connection does. It calls ready once circuits can be made.
 func (m *Mesh) useRelay(ctx context.Context, r *relayLink, ready func()) error {
-	var ways []multiaddr.Multiaddr
-	m.mu.RLock()
-	for _, addr := range r.known {
-		// TCP would slip past an impairment, which acts at the UDP socket.
-		ways = append(ways, addr.ways(m.sockets.Line == nil)...)
-	}
-	m.mu.RUnlock()
-	conn, err := m.dial(ctx, r.id, ways)
+	conn, err := m.connectRelay(ctx, r)
 	if err != nil {
-		m.log.Debug("dial failed", "relay", r.addr, "err", err)
-		if errors.Is(explainDial(err, nil), ErrWrongKey) {
-			return errors.New("it has another key than its address says; it may have lost its key file")
-		}
-		return errors.New("it does not answer")
+		return err
 	}
 	stream, err := openControl(ctx, conn)
 	if refusesProtocol(err) {
 		err = m.keepReservation(ctx, r, conn, ready) // a stock relay, unless it is a newer one of ours
 		return cmp.Or(m.outdated(ctx, conn, relay.Protocol), err)
 	} else if err != nil {
-		return errors.New("it stopped answering")
+		return errStopped
 	}
 	if to, ok := m.udpPath(conn); ok {
 		r.udp.Store(&to)
@@ -204,8 +202,11 @@ func (m *Mesh) reserveSlot(ctx context.Context, id peer.ID) (expires time.Time, 
 	ctx, cancel := context.WithTimeout(ctx, circuitTimeout)
 	defer cancel()
 	slot, err := circuitclient.Reserve(ctx, m.host, peer.AddrInfo{ID: id})
+	if err != nil && strings.Contains(err.Error(), "expiration date in the past") { // a stock relay's last an hour
+		return expires, errClock
+	}
 	if err != nil {
-		return expires, fmt.Errorf("it gives no reservation, so it is full or is not a circuit relay: %w", err)
+		return expires, fmt.Errorf("it gives no reservation, so it is full or is not a circuit relay: %.160q", err.Error())
 	}
 	if (slot.LimitData > 0 && slot.LimitData < leastCircuitBytes) ||
 		(slot.LimitDuration > 0 && slot.LimitDuration < leastCircuitTime) {

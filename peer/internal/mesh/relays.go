@@ -15,7 +15,8 @@ import (
 
 // A room uses the daemon's own relays and those that its members' addresses name.
 
-func parseRelays(texts []string) (addrs []relayAddr, err error) {
+// parseRelays returns the addresses of each relay.
+func parseRelays(texts []string) (relays [][]relayAddr, err error) {
 	if len(texts) > maxRelays {
 		return nil, fmt.Errorf("a daemon takes at most %d relays, not %d", maxRelays, len(texts))
 	}
@@ -29,11 +30,13 @@ func parseRelays(texts []string) (addrs []relayAddr, err error) {
 			return nil, fmt.Errorf("%q is not a relay's address; give the one that the relay prints, such as "+
 				"/ip4/203.0.113.7/udp/7401/quic-v1/p2p/12D3KooW…", text)
 		}
-		if !slices.ContainsFunc(addrs, func(have relayAddr) bool { return have.id == r.id }) {
-			addrs = append(addrs, r)
+		if i := slices.IndexFunc(relays, func(have []relayAddr) bool { return have[0].id == r.id }); i >= 0 {
+			relays[i] = append(relays[i], r)
+		} else {
+			relays = append(relays, []relayAddr{r})
 		}
 	}
-	return addrs, nil
+	return relays, nil
 }
 
 // CheckRelay says what is wrong with the address of a relay, if anything.
@@ -42,11 +45,14 @@ func CheckRelay(text string) error {
 	return err
 }
 
-// UseRelays has the room use the relays that any of these addresses go through. Want does so for its contacts.
-func (g *Group) UseRelays(addrs []string) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.useRelays(addrs)
+// ThroughRelays returns those of a contact's addresses that go through a relay.
+func ThroughRelays(addrs []string) (through []string) {
+	for _, addr := range parseAddrs(addrs) {
+		if named, ok := parseRelay(addr.Decapsulate(circuitSuffix)); ok {
+			through = append(through, named.through())
+		}
+	}
+	return through
 }
 
 // Relays calls each with the address of every relay that the room has, and why it cannot be used, if it cannot.
@@ -59,11 +65,20 @@ func (g *Group) Relays(each func(addr string, trouble error)) {
 	}
 }
 
-// useRelays needs g.mu.
+// useRelays has the room use the relays that a member's addresses go through. It needs g.mu.
 func (g *Group) useRelays(addrs []string) {
+	if g.hidden {
+		return // the member may run that relay, and would see our address
+	}
+	g.mesh.mu.Lock()
+	defer g.mesh.mu.Unlock()
+	g.addRelays(addrs)
+}
+
+// addRelays, freeSlot, seatRelay and releaseRelay need the mesh's lock, and g.mu once the room is open.
+
+func (g *Group) addRelays(addrs []string) {
 	m := g.mesh
-	m.mu.Lock()
-	defer m.mu.Unlock()
 	for _, addr := range parseAddrs(addrs) {
 		named, ok := parseRelay(addr.Decapsulate(circuitSuffix))
 		if !ok || g.closed || m.closed {
@@ -80,7 +95,7 @@ func (g *Group) useRelays(addrs []string) {
 		}
 		if i < 0 {
 			// Our token is for our own relays. Any member can name this one.
-			i, m.relays = len(m.relays), append(m.relays, m.startRelay(named, "", false))
+			i, m.relays = len(m.relays), append(m.relays, m.startRelay([]relayAddr{named}, "", false))
 		}
 		r := m.relays[i]
 		same := func(known relayAddr) bool { return known.addr.Equal(named.addr) }
@@ -92,8 +107,6 @@ func (g *Group) useRelays(addrs []string) {
 		}
 	}
 }
-
-// freeSlot, seatRelay and releaseRelay need g.mu and the mesh's.
 
 // freeSlot returns the place for another relay: a new one, or that of one which does not work and no wanted daemon names.
 // It returns -1 if there is none.
@@ -146,17 +159,21 @@ func (m *Mesh) usedRelays() []*relayLink {
 	return slices.Clone(m.relays)
 }
 
-// briefRelays tells each relay whom we take packets from, and under which rooms to list us.
+// briefRelays tells each relay whom we take packets from, whom we hide from, and under which rooms to list us.
 func (m *Mesh) briefRelays(groups []*Group) {
 	for _, r := range m.usedRelays() {
-		var keys []claim.Key
+		var open, hidden []claim.Key
 		topics := map[relay.Topic]relay.Proof{}
 		for _, g := range groups {
 			g.mu.Lock()
 			if slices.Contains(g.relays, r) {
 				for key, l := range g.links {
-					if len(l.sessions) > 0 {
-						keys = append(keys, key)
+					switch {
+					case len(l.sessions) == 0:
+					case g.hidden:
+						hidden = append(hidden, key)
+					default:
+						open = append(open, key)
 					}
 				}
 				if g.listed != (Secret{}) {
@@ -165,8 +182,13 @@ func (m *Mesh) briefRelays(groups []*Group) {
 			}
 			g.mu.Unlock()
 		}
-		slices.SortFunc(keys, func(a, b claim.Key) int { return bytes.Compare(a[:], b[:]) })
-		r.client.Allow(slices.Compact(keys))
+		r.client.AllowHidden(sortedKeys(hidden))
+		r.client.Allow(sortedKeys(open))
 		r.client.List(topics)
 	}
+}
+
+func sortedKeys(keys []claim.Key) []claim.Key {
+	slices.SortFunc(keys, func(a, b claim.Key) int { return bytes.Compare(a[:], b[:]) })
+	return slices.Compact(keys)
 }

@@ -146,7 +146,7 @@ func TestARelayIsFoundPastDeadOnesAndAWrongAddress(t *testing.T) {
 	room := joiner.join(red)
 	for i := range maxGroupRelays {
 		id, _ := peerID(claim.Key(keyOf(fmt.Sprint("dead", i))[32:]))
-		room.UseRelays([]string{closed + "/p2p/" + id.String() + "/p2p-circuit"})
+		room.Want([]claim.Contact{{Key: claim.Key{1}, Addrs: []string{closed + "/p2p/" + id.String() + "/p2p-circuit"}}})
 	}
 	_, id, _ := strings.Cut(addr, "/p2p/")
 	contact.Addrs = []string{closed + "/p2p/" + id + "/p2p-circuit", contact.Addrs[0]}

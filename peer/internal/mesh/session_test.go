@@ -143,7 +143,7 @@ func TestBadPacketsAreCountedAndOnlyTheNewestMovesAnAddress(t *testing.T) {
 func TestSendCountsWhatItDropsAndAllocatesNothing(t *testing.T) {
 	a, b := start(t, "a"), start(t, "b")
 	arrived := make(chan struct{}, 1)
-	if _, err := b.Open(red, func(claim.Key, []byte) { arrived <- struct{}{} }); err != nil {
+	if _, err := b.Open(red, Presence{}, func(claim.Key, []byte) { arrived <- struct{}{} }); err != nil {
 		t.Fatal(err)
 	}
 	m, payload := a.join(red), make([]byte, 100)

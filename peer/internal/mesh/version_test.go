@@ -23,7 +23,7 @@ func TestANewerJoinerIsReportedAndCanFallBack(t *testing.T) {
 	lines := make(lineWriter, 16)
 	host, _ := hidden(t, "host", Config{Logger: slog.New(slog.NewTextHandler(lines, nil))})
 	joiner := start(t, "joiner")
-	conn, err := joiner.dial(t.Context(), host.host.ID(), host.host.Addrs())
+	conn, err := joiner.dial(t.Context(), host.host.ID(), directAddrs(host.Contact().Addrs))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,17 +14,17 @@ import (
 
 func (r *Room) hosting() bool { return r.state.Members[0].ID == r.self }
 
-func (r *Room) mustHost() error {
-	if r.hosting() {
+func mustHost(s *wire.State, self claim.MemberID) error {
+	host := &s.Members[0]
+	if host.ID == self {
 		return nil
 	}
-	host := &r.state.Members[0]
 	return claim.Errorf(claim.ErrNotHost, "", "only the host can do that, and the host is %q (%d)", host.Name, host.ID)
 }
 
 // SetRules replaces the rules.
 func (r *Room) SetRules(now clock.Micros, next *rules.Rules) error {
-	if err := r.mustHost(); err != nil {
+	if err := mustHost(r.state, r.self); err != nil {
 		return err
 	}
 	return r.publishWith(now, draft(r.state, r.self), next)
@@ -32,7 +32,7 @@ func (r *Room) SetRules(now clock.Micros, next *rules.Rules) error {
 
 // SetMember sets a member's team and loadout.
 func (r *Room) SetMember(now clock.Micros, id claim.MemberID, team uint8, loadout []string) error {
-	if err := r.mustHost(); err != nil {
+	if err := mustHost(r.state, r.self); err != nil {
 		return err
 	}
 	s := draft(r.state, r.self)
@@ -50,7 +50,7 @@ func (r *Room) SetMember(now clock.Micros, id claim.MemberID, team uint8, loadou
 
 // Reset starts a round, under the given rules.
 func (r *Room) Reset(now clock.Micros, next *rules.Rules) error {
-	if err := r.mustHost(); err != nil {
+	if err := mustHost(r.state, r.self); err != nil {
 		return err
 	}
 	s := draft(r.state, r.self)
@@ -60,7 +60,7 @@ func (r *Room) Reset(now clock.Micros, next *rules.Rules) error {
 
 // Kick removes a member and bans its key, and with newInvite replaces the secret.
 func (r *Room) Kick(now clock.Micros, id claim.MemberID, newInvite bool) error {
-	if err := r.mustHost(); err != nil {
+	if err := mustHost(r.state, r.self); err != nil {
 		return err
 	}
 	s := draft(r.state, r.self)
@@ -140,6 +140,9 @@ func (r *Room) publishWith(now clock.Micros, s *wire.State, given *rules.Rules) 
 	}
 	if err == nil && parsed.Mode == rules.Server && parsed.Referee == "" {
 		err = errors.New("server mode needs a referee; set referee to the key of a daemon that joins as one")
+	}
+	if err == nil && r.state != nil && parsed.HideAddresses != r.Terms().Rules.HideAddresses {
+		err = errors.New("hide_addresses cannot change while a room lasts; create a new room")
 	}
 	if err != nil {
 		return claim.Errorf(claim.ErrInvalid, "rules", "%v", err)

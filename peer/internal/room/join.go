@@ -54,9 +54,9 @@ func (j *joiner) add(c claim.Contact) {
 }
 
 // request returns what to send to each contact, and puts off the next request.
-func (j *joiner) request(now clock.Micros, c *Config) wire.Join {
+func (j *joiner) request(now clock.Micros, c *Config, addrs []string) wire.Join {
 	j.askAt = now + askInterval
-	return wire.Join{ID: j.id, Secret: j.secret, Name: c.Name, Role: c.Role, Addrs: c.Addrs, Level: j.level}
+	return wire.Join{ID: j.id, Secret: j.secret, Name: c.Name, Role: c.Role, Addrs: addrs, Level: j.level}
 }
 
 // admitted ends the asking, and starts the wait for the host's first state.
@@ -104,7 +104,7 @@ func (r *Room) ask(now clock.Micros) {
 	case now >= j.deadline:
 		r.close(claim.Errorf(claim.ErrUnreachable, "", "the room's host did not answer within %v", joinLimit))
 	case j.hostID == 0:
-		request := j.request(now, &r.config)
+		request := j.request(now, &r.config, r.Addrs.own)
 		for _, c := range j.contacts {
 			r.env.Tell(c.Key, &wire.Message{Kind: wire.KindJoin, Join: request})
 		}
@@ -118,6 +118,9 @@ func (r *Room) consider(now clock.Micros, key claim.Key, j *wire.Join) (answer w
 	cutOff := before != nil && before.Why == claim.Silent // and so may have missed a change of invite
 	switch {
 	case seat != nil && seat.ID == j.ID:
+		if r.hosting() && r.Addrs.takeMove(now, seat, j.Addrs) {
+			r.publish(now, moved(r.state, seat.ID, j.Addrs))
+		}
 		return wire.Answer{Reply: wire.Admitted, Host: r.self}, r.hosting()
 	case slices.Contains(r.state.Banned, key):
 		return wire.Answer{Reply: wire.Banned}, true

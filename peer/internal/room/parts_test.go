@@ -62,7 +62,7 @@ func TestJoinerAsksEachOtherKeyOnce(t *testing.T) {
 		j.add(contact(n))
 	}
 	equal(t, "contacts", len(j.contacts), 2)
-	equal(t, "ID in the request", j.request(0, new(Config)).ID, 7)
+	equal(t, "ID in the request", j.request(0, new(Config), nil).ID, 7)
 	equal(t, "next request", j.askAt, askInterval)
 	equal(t, "admits a lower key", j.mayAdmit(claim.Key{1}), false)
 	equal(t, "admits a higher key", j.mayAdmit(claim.Key{3}), true)

@@ -2,7 +2,7 @@
 //
 // The host, who is the longest-standing member, publishes the whole state of the room as a signed, numbered epoch
 // (host.go, state.go). Others adopt it, and pass it on to whoever falls behind (epochs.go). Joiners ask with an invite
-// (join.go). The host removes those who leave or fall silent, and the next in line takes over from a host that does
+// (join.go), and tell of new addresses (address.go). The host removes those who leave or fall silent, and the next in line takes over from a host that does
 // (watch.go). After a partition, the lighter side joins the heavier (heal.go). A member whose verdicts are false loses its
 // books (custody.go).
 package room
@@ -52,13 +52,15 @@ type Config struct {
 	Key    ed25519.PrivateKey
 	Name   string
 	Role   claim.Role
-	Addrs  []string
+	Hidden bool // its invites have their holders hide their addresses
 	Levels *level.Library
 	Random *rand.ChaCha8
 }
 
 // Room is one member's side of a room. It hands its parts the facts that they need, and sends what they decide.
 type Room struct {
+	Addrs Addresses
+
 	env    Env
 	codec  *wire.Codec
 	config Config
@@ -81,7 +83,6 @@ type Room struct {
 // New returns a room that is not yet entered: Create or Join comes next.
 func New(env Env, codec *wire.Codec, config Config) *Room {
 	key := claim.Key(config.Key.Public().(ed25519.PublicKey))
-	config.Addrs = fitAddrs(config.Addrs)
 	return &Room{
 		env: env, codec: codec, config: config, key: key,
 		joiner: joiner{key: key}, lost: lostList{strangerAt: -clock.Never}, levels: levels{library: config.Levels},
@@ -96,7 +97,7 @@ func (r *Room) Create(now clock.Micros, first *rules.Rules) error {
 	fill(r.config.Random, s.Secret[:])
 	s.Room = r.id
 	s.Members = []wire.Seat{{Member: claim.Member{
-		ID: r.self, Contact: claim.Contact{Key: r.key, Addrs: r.config.Addrs},
+		ID: r.self, Contact: claim.Contact{Key: r.key, Addrs: r.Addrs.own},
 		Name: r.config.Name, Role: r.config.Role, Joined: 1,
 	}}}
 	return r.publishWith(now, s, first)
@@ -166,6 +167,9 @@ func (r *Room) Advance(now clock.Micros) {
 			r.call(f)
 		}
 	}
+	if r.Present() == nil {
+		r.tellAddrs(now)
+	}
 }
 
 // Receive takes a message about the room from a member, or from the host that has admitted this one.
@@ -206,16 +210,6 @@ func (r *Room) Stranger(now clock.Micros, from claim.Key, m *wire.Message) {
 	}
 }
 
-// Invite returns an invite that names this member and the longest-standing others, so that it outlives any one of them.
-func (r *Room) Invite() wire.Invite {
-	contacts := []claim.Contact{seatByID(r.state, r.self).Contact}
-	for _, m := range others(r.state, r.self) {
-		contacts = append(contacts, m.Contact)
-	}
-	contacts = contacts[:min(len(contacts), wire.MaxInviteContacts)]
-	return wire.Invite{Room: r.id, Secret: r.state.Secret, Contacts: contacts}
-}
-
 // Contacts returns everyone that this member wants to reach.
 func (r *Room) Contacts() []claim.Contact {
 	var known []claim.Contact
@@ -233,18 +227,6 @@ func (r *Room) Contacts() []claim.Contact {
 
 // ContactsVersion changes whenever Contacts may have.
 func (r *Room) ContactsVersion() uint64 { return 1 + r.adopted + r.joiner.changes + r.lost.changes }
-
-// fitAddrs returns as many of the addresses as the wire allows, in their order.
-func fitAddrs(addrs []string) (fitted []string) {
-	total := 0
-	for _, addr := range addrs {
-		if len(fitted) < claim.MaxAddrs && len(addr) <= claim.MaxAddrLen && total+len(addr) <= wire.MaxContactBytes {
-			fitted = append(fitted, addr)
-			total += len(addr)
-		}
-	}
-	return fitted
-}
 
 func (r *Room) close(err error) {
 	r.out = err

@@ -24,6 +24,7 @@ type Invite struct {
 	Room     claim.RoomID
 	Secret   Secret
 	Contacts []claim.Contact
+	Hidden   bool // the joiner is to hide its addresses
 }
 
 // Join asks to be let in.
@@ -92,6 +93,12 @@ func (c *Codec) invite(i *Invite) {
 	c.array(i.Room[:])
 	c.array(i.Secret[:])
 	list(c, &i.Contacts, MaxInviteContacts, (*Codec).contact)
+	if c.reading {
+		i.Hidden = false
+	}
+	if i.Hidden || (c.reading && c.in.Len() > 0) { // left out when false
+		c.bool(&i.Hidden)
+	}
 }
 
 func (c *Codec) join(j *Join) {
