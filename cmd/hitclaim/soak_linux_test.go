@@ -15,6 +15,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/cmd/internal/match"
 	"github.com/hitclaim/hitclaim/cmd/internal/soak"
+	"github.com/hitclaim/hitclaim/cmd/internal/testenv"
 )
 
 func startSoak(t *testing.T, flags string) *runningMatch {
@@ -23,13 +24,7 @@ func startSoak(t *testing.T, flags string) *runningMatch {
 	if err == nil {
 		err = exec.Command("unshare", "-Urnmpf", "--mount-proc", "true").Run()
 	}
-	if err != nil {
-		lack := t.Skipf
-		if os.Getenv("CI") == "true" {
-			lack = t.Fatalf
-		}
-		lack("this test needs unshare, ip, nft and user namespaces: %v", err)
-	}
+	testenv.Need(t, "unshare, ip, nft and user namespaces", err)
 	return startPlay(t, "soak", flags)
 }
 

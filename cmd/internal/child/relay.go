@@ -11,6 +11,7 @@ type RelayConfig struct {
 	Name       string
 	Listen     string
 	KeyFile    string
+	Flags      []string // more flags for the relay command
 	Network    Network
 }
 
@@ -27,10 +28,10 @@ type relayReady struct {
 
 // StartRelay returns once the relay serves. If it fails, no process is left.
 func StartRelay(ctx context.Context, config RelayConfig) (*Relay, error) {
-	p, ready, err := start[relayReady](ctx, config.Name, config.Network, []string{
+	p, ready, err := start[relayReady](ctx, config.Name, config.Network, append([]string{
 		config.Executable, "relay", "--listen", config.Listen, "--key", config.KeyFile,
 		"--metrics", "127.0.0.1:0", "--exit-with-parent",
-	})
+	}, config.Flags...))
 	if err != nil {
 		return nil, err
 	}

@@ -23,6 +23,18 @@ func SkipUnderRace(t testing.TB) {
 	}
 }
 
+// Need skips the test if err says that the machine lacks something. In CI, which installs everything, the test fails.
+func Need(t testing.TB, what string, err error) {
+	t.Helper()
+	switch {
+	case err == nil:
+	case os.Getenv("CI") == "true":
+		t.Fatalf("this test needs %s: %v", what, err)
+	default:
+		t.Skipf("this test needs %s: %v", what, err)
+	}
+}
+
 // Data returns the path of a file of outside data, or skips the test if there is none. docs/test-data.md lists them.
 func Data(t testing.TB, name string) string {
 	t.Helper()
