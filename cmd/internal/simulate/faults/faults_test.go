@@ -25,6 +25,7 @@ func TestQuickSlice(t *testing.T) {
 		"custodies of a liar", "custodies of an honest member by collusion", "spells of denial by a host", "spells of denial by a guest",
 		"custodians' verdicts compared with an honest member's own", "denied hits that the next keeper answered",
 		"frames with a dead liar in view", "shots of a liar that had hidden its death", "entries forged",
+		"shots of a liar that had spawned early",
 	}
 	for _, f := range faults {
 		want = append(want, f.name)

@@ -160,7 +160,7 @@ func (p *player) fire(as *peer.Game, f peer.Fire) error {
 	if p.ignoringDoor > 0 {
 		f.View = slices.DeleteFunc(slices.Clone(p.screen), func(d claim.Drawn) bool { return d.Kind == door })
 	}
-	undead := p.hiding && as == p.Game && p.watcher.Dead()
+	undead := as == p.Game && ((p.hiding && p.watcher.Dead()) || p.watcher.Early())
 	if p.ignoringDoor > 0 || undead {
 		p.modify(true)
 		defer p.modify(false)

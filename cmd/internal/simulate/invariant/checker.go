@@ -138,6 +138,7 @@ type fired struct {
 	terms *claim.Terms
 	at    clock.Micros // in the world's time
 	hit   []claim.MemberID
+	early bool                       // in a life that began too soon, whose rounds each member counts from when it takes that life to begin
 	limbs map[uint64]claim.Hurtboxes // as drawn, for each claim of a burst
 }
 

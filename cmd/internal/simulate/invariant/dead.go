@@ -32,6 +32,12 @@ func (w *Watcher) Dead() bool {
 	return own.life > 0 && !own.poses[len(own.poses)-1].alive
 }
 
+// Early reports whether the process's own body lives before its respawn time.
+func (w *Watcher) Early() bool {
+	own := w.logging.figure(w.logging.id)
+	return own.life == own.early.life && own.aliveAt < own.early.due
+}
+
 // Reincarnates notes that the process's next life will begin without waiting for the respawn time.
 func (w *Watcher) Reincarnates() {
 	self := w.logging

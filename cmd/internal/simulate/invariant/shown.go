@@ -115,7 +115,7 @@ func (c *Checker) circumstancesOf(author *incarnation, target *figure, v *claim.
 	return then
 }
 
-func (d *debt) honest() bool { return !d.within(d.by.cheated) }
+func (d *debt) honest() bool { return !d.within(d.by.cheated) && !d.shot.early }
 
 func (d *debt) within(spans []span) bool {
 	return slices.ContainsFunc(spans, func(s span) bool { return d.at >= s.from && d.at <= s.until })

@@ -110,7 +110,7 @@ func (w *Watcher) hear(r *record.Record) {
 	if owner := w.members[shot.By().Owner]; owner != nil {
 		by := owner.figure(shot.Shooter)
 		if owner == self {
-			by.fired[shot.Number] = &fired{Shot: *shot, by: by, terms: self.terms, at: w.Now()}
+			by.fired[shot.Number] = &fired{Shot: *shot, by: by, terms: self.terms, at: w.Now(), early: by.early.life == shot.Life}
 		}
 		heard.shot = by.fired[shot.Number]
 		if heard.shot != nil && heard.shot.Weapon != shot.Weapon && heard.sound {
