@@ -16,6 +16,7 @@ type figure struct {
 	id    claim.MemberID
 	owner *incarnation
 	poses []sighting
+	held  []uint64 // the numbers of those that its daemon repeated for want of a frame
 	fired map[uint64]*fired
 	lost  uint32 // its latest life that an entry has ended
 

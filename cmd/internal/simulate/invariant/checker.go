@@ -73,8 +73,7 @@ type Checker struct {
 	answers map[*claim.Entry]circumstances
 	slewed  map[claim.Key]bool // daemons whose clocks have run further off than receivers allow for
 
-	// takenBlind is the custodian that has cut a body's book at its start, for want of a copy.
-	takenBlind map[claim.MemberID]claim.MemberID
+	custodians map[claim.MemberID][]claim.MemberID // that have taken over each body's book
 	lies       map[numbered]lie
 	accused    map[charge]bool
 	framed     map[claim.Key]bool // daemons that have been accused with no evidence
@@ -117,6 +116,7 @@ type finding struct {
 	uncaused bool // its projectile burst on nothing
 	// otherLimbs is set if it is the hit of a burst, and the member had other hurtboxes for it than were drawn.
 	otherLimbs bool
+	bridged    bool // its shooter drew across a held pose that it lacked
 }
 
 type hearing struct {
@@ -162,7 +162,7 @@ func New(walls []Wall, counts Counts) *Checker {
 		members: map[claim.MemberID]*incarnation{}, epochs: map[claim.Epoch]*epoch{}, entries: map[entryID]*claim.Entry{},
 		answers: map[*claim.Entry]circumstances{}, slewed: map[claim.Key]bool{}, cuts: map[cutID]cut{},
 		lies: map[numbered]lie{}, accused: map[charge]bool{}, framed: map[claim.Key]bool{}, wards: map[claim.Key]bool{},
-		takenBlind: map[claim.MemberID]claim.MemberID{},
+		custodians: map[claim.MemberID][]claim.MemberID{},
 	}
 }
 

@@ -48,6 +48,7 @@ type circumstances struct {
 	doorLate   bool // see Checker.doorLate
 	otherLimbs bool // the authority lacked a cited pose, and so took a burst to other hurtboxes than were drawn
 	cornered   bool // see incarnation.cornered
+	bridged    bool // see finding.bridged
 	uncaused   bool // the authority found that the projectile burst on nothing
 
 	at   clock.Micros // in the world's time
@@ -110,6 +111,7 @@ func (c *Checker) circumstancesOf(author *incarnation, target *figure, v *claim.
 	found := author.found[numbered{shot.Shooter, v.Claim}]
 	then.thrown = then.thrown && !found.reversed // which is no matter of estimates
 	then.uncaused = found.uncaused
+	then.bridged = found.bridged
 	then.otherLimbs = found.otherLimbs && author != target.owner
 	then.doorLate = c.doorLate(shooter, author) || c.doorLate(author, shooter)
 	return then
@@ -181,6 +183,8 @@ func (c circumstances) excuse(v *claim.Verdict) string {
 		return "because the authority lacked the pose of the limbs that a burst reached"
 	case c.cornered && is(claim.ReasonMovement):
 		return "because a fault had kept the poses in which the shooter went round a wall"
+	case c.bridged && is(claim.ReasonTolerance):
+		return "because a held pose had been lost on its way to the shooter"
 	case c.slewed && is(claim.ReasonFireRate, claim.ReasonWindow, claim.ReasonPath):
 		return "because a clock had been slewed"
 	case c.disturbed && is(claim.ReasonTooOld, claim.ReasonOrigin, claim.ReasonTolerance, claim.ReasonExactView),

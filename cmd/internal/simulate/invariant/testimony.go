@@ -1,6 +1,8 @@
 package invariant
 
 import (
+	"slices"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/verify/record"
@@ -27,6 +29,9 @@ func (w *Watcher) noteRuling(r *record.Record) {
 	if shot := self.heard[numbered{v.Shooter, v.Shot}].shot; shot != nil {
 		drawn, burst := shot.limbs[v.Claim]
 		found.otherLimbs = burst && !drawn.Equal(r.Claim.Hurtboxes)
+	}
+	if target := w.figure(self, r.Claim.Target); target != nil && v.Reason == claim.ReasonTolerance {
+		found.bridged = slices.ContainsFunc(target.held, func(n uint64) bool { return r.Claim.From < n && n < r.Claim.To })
 	}
 	if found != (finding{}) {
 		self.found[numbered{v.Shooter, v.Claim}] = found

@@ -1,6 +1,8 @@
 package invariant
 
 import (
+	"slices"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 )
@@ -74,8 +76,9 @@ func (c *Checker) checkDebts(s *Survivor, answered map[numbered]*claim.Entry) {
 		if !there(d.shooter) || !there(d.target) {
 			continue
 		}
-		if blind := c.takenBlind[d.target]; answered[d.numbered] == nil && blind != 0 && d.terms.Member(blind) == nil {
-			c.counts["claims owed no verdict because a custodian that joined after them never had the book"]++
+		stranger := func(custodian claim.MemberID) bool { return d.terms.Member(custodian) == nil }
+		if answered[d.numbered] == nil && slices.ContainsFunc(c.custodians[d.target], stranger) {
+			c.counts["claims owed no verdict because a custodian joined after them"]++
 			continue
 		}
 		if c.counts["claims owed a verdict in the ledger"]++; answered[d.numbered] == nil {

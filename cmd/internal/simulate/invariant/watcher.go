@@ -50,6 +50,9 @@ func (w *Watcher) Record(r *record.Record) {
 	case record.TypePose:
 		f := self.figure(cmp.Or(r.Body.ID.Field(), self.id))
 		f.poses = append(f.poses, sighting{r.Pose.Time, w.Now(), r.Pose.Position, r.Pose.Alive})
+		if r.Pose.Held {
+			f.held = append(f.held, r.Pose.Number)
+		}
 		if r.Pose.Life > f.life {
 			f.life, f.round = r.Pose.Life, self.terms.Round
 		}
@@ -90,8 +93,8 @@ func (w *Watcher) handOver(r *record.Record) {
 	w.cuts[cutID{r.Member, self.id, r.Tenure}] = cut{self.tenures[r.Member], r.Cut, w.Now()}
 	self.tenures[r.Member] = r.Tenure
 	delete(self.deaths, r.Member) // the cut may have voided it
-	if f := w.figure(self, r.Member); f != nil && r.Cut == 0 && r.Authority == self.id && self.terms.CustodyOf(f.owner.id) != nil {
-		w.takenBlind[r.Member] = self.id
+	if f := w.figure(self, r.Member); f != nil && r.Authority == self.id && self.terms.CustodyOf(f.owner.id) != nil {
+		w.custodians[r.Member] = append(w.custodians[r.Member], self.id)
 	}
 }
 
