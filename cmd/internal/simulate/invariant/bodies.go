@@ -13,18 +13,19 @@ import (
 
 // figure is a body under one owner, as that owner has logged it. After a partition a body can have two at once.
 type figure struct {
-	id    claim.MemberID
-	owner *incarnation
-	poses []sighting
-	held  []uint64 // the numbers of those that its daemon repeated for want of a frame
-	fired map[uint64]*fired
-	lost  uint32 // its latest life that an entry has ended
+	id     claim.MemberID
+	owner  *incarnation
+	poses  []sighting
+	held   []uint64 // the numbers of those that its daemon repeated for want of a frame
+	fired  map[uint64]*fired
+	lost   uint32       // its latest life that an entry has ended
+	lostAt clock.Micros // when that was written, in the world's time
 
-	life    uint32          // its latest
-	round   uint64          // in which that life began
-	aliveAt clock.Micros    // the time of its last living pose
-	killed  map[uint32]bool // the lives that its owner has seen an entry end
-	early   earlyLife
+	life   uint32          // its latest
+	round  uint64          // in which that life began
+	lived  sighting        // its last living pose
+	killed map[uint32]bool // the lives that its owner has seen an entry end
+	early  earlyLife
 }
 
 // acquaintance is an added body as some member has logged it. Its times are the world's.

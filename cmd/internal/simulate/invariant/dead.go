@@ -35,16 +35,21 @@ func (w *Watcher) Dead() bool {
 // Early reports whether the process's own body lives before its respawn time.
 func (w *Watcher) Early() bool {
 	own := w.logging.figure(w.logging.id)
-	return own.life == own.early.life && own.aliveAt < own.early.due
+	return own.life == own.early.life && own.lived.at < own.early.due
 }
 
 // Reincarnates notes that the process's next life will begin without waiting for the respawn time.
 func (w *Watcher) Reincarnates() {
 	self := w.logging
 	own := self.figure(self.id)
-	if own.life > 0 {
-		own.early = earlyLife{own.life + 1, own.round, own.aliveAt + self.terms.Rules.Respawn, w.Now()}
+	if own.life == 0 {
+		return
 	}
+	diedAt := own.lived.at
+	if own.lost == own.life { // the wait runs from the entry of the death, which it may have heard of late
+		diedAt -= max(0, own.lived.logged-own.lostAt)
+	}
+	own.early = earlyLife{own.life + 1, own.round, diedAt + self.terms.Rules.Respawn, w.Now()}
 }
 
 // Draws takes the view that the process's game has just been given.

@@ -60,8 +60,9 @@ func (c *Checker) noteCircumstances(author *incarnation, e *claim.Entry) {
 	if target == nil {
 		return
 	}
-	if e.Died {
+	if e.Died && target.lost != e.Life {
 		target.lost = e.Life
+		target.lostAt = c.Now()
 	}
 	then := c.circumstancesOf(author, target, &e.Verdict)
 	if held := author.terms.CustodyOf(target.owner.id); held != nil && held.Keeper == author.id && target.owner != author {

@@ -57,7 +57,7 @@ func (w *Watcher) Record(r *record.Record) {
 			f.life, f.round = r.Pose.Life, self.terms.Round
 		}
 		if r.Pose.Alive {
-			f.aliveAt = r.Pose.Time
+			f.lived = f.poses[len(f.poses)-1]
 		}
 	case record.TypeShot:
 		w.hear(r)
