@@ -19,7 +19,8 @@ from typing import Any
 Message = dict[str, Any]
 
 FRAME_S = 1 / 60
-SHOT_S = 0.25
+SHOT_S = 0.15
+SHAKE_M = 0.3  # an audit flags a player that never misses
 RADIUS_M = 4
 SPEED_M_S = 2
 GOLDEN_ANGLE = 2.4  # spreads any number of players round the ring
@@ -91,7 +92,9 @@ class Runner:
         if gun["ready"] and targets:
             x, y, z = random.choice(targets)["position"]
             chest = 0.75 * self.rules["stances"][0]["muzzle"][1]
-            self.daemon.call("fire", slot=self.slot, at=[x, y + chest, z])
+            shake = SHAKE_M * self.rules["units_per_metre"]
+            at = [random.gauss(centre, shake) for centre in (x, y + chest, z)]
+            self.daemon.call("fire", slot=self.slot, at=at)
         elif not (gun["ready"] or gun["magazine"] or gun["reloading"]):
             self.daemon.call("reload", slot=self.slot)
 
