@@ -361,16 +361,16 @@ class Sender:
 
 def packet(data: bytes) -> Fields:
     bits = Bits(data)
-    tag, frames = bits.b(24), []
+    tag, count, frames = bits.b(18), bits.b(6), []
     while bits.left:
         head = bits.varint()
         kind, number, length = (head // 2 % 8, bits.varint(), head // 16) if head % 2 else (0, 0, head // 2)
         frame: Fields = {"class": kind, "number": number, "data": (body := bits.take(length)).hex()}
         if kind == 5:
             frame["arrived"] = [number + 1 + i for i in range(64) if int.from_bytes(body, "little") >> i & 1]
-        if kind <= 5:
+        if kind <= 6:
             frames.append(frame)
-    return {"tag": tag, "frames": frames}
+    return {"tag": tag, "count": count, "frames": frames}
 
 
 def main() -> None:

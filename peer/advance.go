@@ -90,13 +90,19 @@ func (o *Output) nextPacket() *Packet {
 
 func (e *Engine) flush(now clock.Micros, tick bool, out *Output) {
 	e.hurried, e.flushAt = false, clock.Never
-	for _, r := range e.remotes {
+	// A full queue drops the last packets of a flurry, so the links take turns to be last.
+	if e.turn++; e.turn >= len(e.remotes) {
+		e.turn = 0
+	}
+	for i := range e.remotes {
+		r := e.remotes[(e.turn+i)%len(e.remotes)]
 		for tick || r.link.Due() <= now {
 			p := out.nextPacket()
 			if p.To, p.Data = r.key, r.link.Packet(p.Data, now, tick); len(p.Data) == 0 {
 				out.Packets = out.Packets[:len(out.Packets)-1]
 				break
 			}
+			e.budget.Spend(len(p.Data))
 		}
 		e.stats.Resent += r.link.Resent()
 		e.flushAt = min(e.flushAt, r.link.Due())
@@ -127,6 +133,7 @@ func (e *Engine) tick(now clock.Micros) {
 		for _, r := range e.remotes {
 			e.tend(now, r)
 		}
+		e.pace(now, interval)
 	}
 	e.posed = false // a pose that combat has just repeated leaves with this tick
 }
@@ -139,7 +146,7 @@ func (e *Engine) tend(now clock.Micros, r *remote) {
 		e.combat.Introduce(r.id)
 		e.dispatch()
 	}
-	if now < r.stampAt {
+	if now < r.stampAt || !r.link.Ticks(now) {
 		return
 	}
 	r.stampAt = max(r.stampAt, now-link.StampInterval/2) + link.StampInterval

@@ -19,6 +19,7 @@ import (
 	"github.com/hitclaim/hitclaim/peer/internal/combat"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
 	"github.com/hitclaim/hitclaim/peer/internal/room"
+	"github.com/hitclaim/hitclaim/peer/internal/uplink"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 	"github.com/hitclaim/hitclaim/peer/tamper"
 	"github.com/hitclaim/hitclaim/verify/record"
@@ -51,6 +52,8 @@ type Engine struct {
 	terms  *claim.Terms   // in force for combat
 
 	remotes []*remote
+	turn    int // which of them is flushed first
+	budget  uplink.Budget
 
 	now      clock.Micros // of the call in progress
 	lastTick clock.Micros
@@ -73,6 +76,7 @@ type Engine struct {
 	match    string // the room's ID, for the recorder
 
 	// Scratch space.
+	pacing    pacing
 	packet    wire.Packet
 	in, out   wire.Message
 	encoded   []byte
@@ -110,7 +114,7 @@ func newEngine(now clock.Micros, config Config, enter func(*Engine) error) (*Eng
 	}
 	e := &Engine{
 		config: config, codec: wire.NewCodec(), now: now, lastTick: now, nextTick: now, leaveBy: clock.Never,
-		outbox: outbox.Outbox{Logging: config.Log},
+		outbox: outbox.Outbox{Logging: config.Log}, budget: uplink.New(now),
 	}
 	e.room = room.New(roomEnv{e}, e.codec, room.Config{
 		Key: config.Key, Name: config.Name, Role: config.Role, Levels: config.Levels,

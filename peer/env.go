@@ -18,7 +18,7 @@ type roomEnv struct{ e *Engine }
 
 func (v roomEnv) Tell(to claim.Key, m *wire.Message) {
 	frame := wire.Frame{Data: v.e.encode(m)}
-	data := wire.AppendFrame(wire.AppendTag(nil, 0), frame)
+	data := wire.AppendFrame(wire.AppendHead(nil, 0, 0), frame)
 	v.e.told = append(v.e.told, Packet{To: to, Data: data})
 }
 

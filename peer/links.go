@@ -24,6 +24,7 @@ type remote struct {
 	key      claim.Key
 	link     *link.Link
 	route    claim.Route
+	distance float64 // in the game
 	pastCap  bool
 	leaving  bool
 	tampered bool // a filter has changed a pose on its way there
@@ -153,11 +154,12 @@ func (e *Engine) deliver(from *remote, d link.Delivery) {
 	}
 }
 
-// SetRoute tells the Engine how packets now reach a daemon, for its log and its game. Nothing else depends on it.
+// SetRoute tells the Engine how packets now reach a daemon, for its log, its game and its measure of queues.
 func (e *Engine) SetRoute(now clock.Micros, key claim.Key, route claim.Route) {
 	for _, r := range e.remotes {
 		if r.key == key && r.route != route && e.terms != nil {
 			r.route = route
+			r.link.Timing.Rerouted()
 			e.log(record.Record{Type: record.TypeRoute, At: now, Member: r.id, Route: route})
 			e.events.push(Event{Kind: EventRoute, Member: r.id, Route: route})
 		}
@@ -191,9 +193,9 @@ func (e *Engine) post(to claim.MemberID, m *wire.Message, how outbox.Delivery) {
 		l.SendOnce(data)
 		e.hurried = true
 	case outbox.Reliable:
-		l.Send(data, false)
+		l.Send(e.now, data, false)
 	case outbox.Urgent:
-		l.Send(data, true)
+		l.Send(e.now, data, true)
 		switch {
 		case m.Body != 0: // a mark has no room to name the body
 		case m.Kind == wire.KindClaim:
@@ -224,7 +226,7 @@ func (e *Engine) sendData(to claim.MemberID, data []byte) error {
 	}
 	encoded := e.encode(&wire.Message{Kind: wire.KindData, Data: data})
 	for _, r := range targets {
-		r.link.Send(encoded, false)
+		r.link.Send(e.now, encoded, false)
 		r.link.Mark(dataMark)
 		r.sent.Charge(e.now, dataUnits(len(data))*sendCost)
 		r.unacknowledged++

@@ -46,6 +46,8 @@ type Match struct {
 	// Player, if set, returns what plays a seat in place of a bot. It is called each frame once damage is on, with the time
 	// since then.
 	Player func(seat int, m *sim.Member) (frame func(played clock.Micros))
+	// Begun, if set, is called as damage is turned on, with the members in their order.
+	Begun func(*sim.World, []*sim.Member)
 	// Sent, if set, sees each packet that a member sends while damage is on.
 	Sent func(member int, packet []byte)
 	// Heard, if set, sees each of a member's events.
@@ -68,6 +70,13 @@ func (m Match) Play(log func(member int, r *record.Record)) error {
 		return err
 	}
 	t.startedAt = t.world.Now()
+	if m.Begun != nil {
+		var members []*sim.Member
+		for _, s := range t.seats {
+			members = append(members, s.Member)
+		}
+		m.Begun(t.world, members)
+	}
 	if m.Sent != nil {
 		t.world.Sent = func(from *sim.Member, packet []byte) {
 			m.Sent(slices.IndexFunc(t.seats, func(s *seat) bool { return s.Member == from }), packet)

@@ -23,6 +23,9 @@ type Link struct {
 	lastHeard clock.Micros
 	sender
 	receiver
+	losses  losses
+	reports reports
+	pacer   pacer
 }
 
 // Tag returns what marks the packets between two incarnations. It is the same both ways, and never 0.
@@ -47,11 +50,17 @@ func (l *Link) Excuse(span, now clock.Micros) { l.lastHeard = min(now, l.lastHea
 
 // Receive takes a packet with the link's tag, and hands over each message that it makes deliverable.
 func (l *Link) Receive(now clock.Micros, p *wire.Packet, deliver func(Delivery)) {
+	l.losses.note(p.Count, l.Silence(now))
+	l.reports.heard++
 	l.lastHeard = now
 	for i := range p.Frames {
-		if f := &p.Frames[i]; f.Class == wire.Ack {
+		switch f := &p.Frames[i]; f.Class {
+		case wire.Ack:
 			l.acknowledge(f.Number, f.Later())
-		} else {
+		case wire.Report:
+			l.reports.theirs = f.Conditions()
+			l.reports.theirsAt = l.reports.heard
+		default:
 			l.accept(now, f, deliver)
 		}
 	}

@@ -31,6 +31,7 @@ type sender struct {
 
 	budget   int // bytes
 	budgetAt clock.Micros
+	packets  uint8 // counts those sent, and wraps
 	resent   uint64
 	receipts []Receipt
 
@@ -43,9 +44,8 @@ type queued struct {
 	wire.Frame
 	acked  bool
 	urgent bool
-	rides  int          // ticks that it still goes in, whether due or not
+	ahead  copies       // that are still to go, whether it is overdue or not
 	since  clock.Micros // the first copy
-	sent   clock.Micros // the last
 	due    clock.Micros // -clock.Never: at the first chance
 	copies int
 	mark   uint64
@@ -57,9 +57,9 @@ type Receipt struct {
 	Copies int
 }
 
-// Send queues a reliable message. An urgent one leaves at once and is repeated eagerly; another leaves with the next
-// tick and is resent on a timeout.
-func (l *Link) Send(message []byte, urgent bool) {
+// Send queues a reliable message. An urgent one leaves at once and has copies to suit the link; another leaves with the next
+// tick. Both are resent on a timeout.
+func (l *Link) Send(now clock.Micros, message []byte, urgent bool) {
 	if len(l.queue) >= maxQueuedFrames || l.bytes+len(message) > maxQueuedBytes {
 		l.giveUp()
 	}
@@ -75,11 +75,16 @@ func (l *Link) Send(message []byte, urgent bool) {
 	// Delivery is in order, so an urgent frame is only as quick as the slowest one before it.
 	l.hurry = true
 	l.lastUrgent = l.tail() - 1
+	plan := copiesFor(l.reports.conditions(), l.crowded(now))
 	for i, size := len(l.queue)-1, 0; i >= 0 && size < maxPromoted; i-- {
 		q := &l.queue[i]
 		size += len(q.Data)
 		if !q.urgent {
-			q.urgent, q.rides, q.due = true, rides, -clock.Never
+			q.urgent = true
+			q.ahead = plan
+			if plan.rides > 0 {
+				q.due = -clock.Never
+			}
 		}
 	}
 }

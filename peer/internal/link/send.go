@@ -9,15 +9,10 @@ import (
 
 // The schedule of resends.
 const (
-	// echoGap is how long after its first copy an urgent frame has its second, if no tick comes sooner. So one lost
-	// packet costs a claim little, whatever the pose rate.
-	echoGap = 5 * clock.Millisecond
-	// rides is how many ticks then repeat it. Those copies are far enough apart to outlast a short burst of loss.
-	rides = 3
-	// urgentGap is the least time between later copies; the tick that follows makes it about 40 ms.
-	urgentGap = 32 * clock.Millisecond
-	// ackDelay is the longest that the other end sits on an acknowledgement.
+	// ackDelay is the longest that the other end sits on an acknowledgement, unless it is spacing its packets out.
 	ackDelay = 40 * clock.Millisecond
+	// An overdue frame's resends are at least its age over backOff apart.
+	backOff = 8
 	// After quiet without a packet, a frame is resent no more often than every quietGap.
 	quiet    = clock.Second
 	quietGap = 250 * clock.Millisecond
@@ -55,7 +50,17 @@ func (l *Link) Packet(dst []byte, now clock.Micros, tick bool) []byte {
 	if gained := int(min(now-l.budgetAt, clock.Second) * bytesPerSecond / clock.Second); gained > 0 {
 		l.budget, l.budgetAt = min(burst, l.budget+gained), now
 	}
-	p := packet{data: wire.AppendTag(dst, l.tag)}
+	if tick = tick && l.Ticks(now); !tick && l.Due() > now {
+		return dst
+	}
+	p := packet{data: wire.AppendHead(dst, l.tag, l.packets)}
+	conditions := l.losses.conditions()
+	conditions.Spacing = uint8(l.pacer.Spacing / clock.Millisecond)
+	reporting := l.reports.due(conditions)
+	if reporting {
+		p.data = wire.AppendReport(p.data, conditions)
+		p.frames++
+	}
 	if l.acksDue > 0 {
 		p.data = wire.AppendAck(p.data, l.next, l.ackBits())
 		p.frames++
@@ -72,6 +77,14 @@ func (l *Link) Packet(dst []byte, now clock.Micros, tick bool) []byte {
 		}
 		return dst
 	}
+	if l.reports.untold++; reporting {
+		l.reports.told = conditions
+		l.reports.untold = 0
+	}
+	if tick {
+		l.pacer.tickedAt = now
+	}
+	l.packets++
 	l.acksDue = max(0, l.acksDue-1)
 	l.budget -= len(p.data)
 	return p.data
@@ -96,48 +109,66 @@ func (l *Link) addUnreliable(p *packet) {
 func (l *Link) addReliable(p *packet, now clock.Micros, tick bool) {
 	for i := range l.queue[:min(len(l.queue), window)] {
 		q := &l.queue[i]
-		riding := tick && q.rides > 0 && q.sent < now
 		// A frame beyond the reach of the acknowledgement's bits cannot be heard of until those before it have arrived.
 		// Repeating it eagerly all that time would spend the budget that they need.
-		urgent := q.urgent && (q.rides > 0 || i <= ackReach)
+		urgent := q.urgent && (q.due == -clock.Never || q.ahead.echoes+q.ahead.rides > 0 || i <= ackReach)
 		// A frame that holds up an urgent one must not wait for poses either.
-		floor := floorBulk
+		admitted := l.budget > floorBulk && l.pacer.hasShare(now)
 		if urgent || (q.Number < l.lastUrgent && (q.copies == 0 || i <= ackReach)) {
-			floor = floorUrgent
+			admitted = l.budget > floorUrgent
 		}
-		if q.acked || (q.due > now && !riding) || (!tick && !urgent) || l.budget <= floor {
+		atOnce := urgent && (q.due == -clock.Never || q.ahead.echoes > 0)
+		if q.acked || q.due > now || (!tick && !atOnce) || !admitted {
 			continue
 		}
 		if !p.add(q.Frame) {
 			return
 		}
-		gap := l.gap(now, urgent)
-		switch first := q.due == -clock.Never; {
-		case first && urgent && l.Silence(now) <= quiet:
-			gap, l.echoAt = echoGap, now+echoGap
-		case !first && riding:
-			q.rides--
-		}
-		if q.copies++; q.copies > 1 {
-			l.resent++
-		} else {
-			q.since = now
-		}
-		l.unsent = max(l.unsent, q.Number+1)
-		q.sent, q.due = now, now+gap
+		l.pacer.spend(now, len(q.Data))
+		l.noteCopy(now, q, urgent)
 	}
 }
 
-// gap returns how long a frame waits for its acknowledgement.
-func (l *Link) gap(now clock.Micros, urgent bool) clock.Micros {
-	gap := l.Timing.timeout() + ackDelay
-	if urgent {
-		gap = urgentGap
+// noteCopy counts a copy of a frame that has just left, and plans the next.
+func (l *Link) noteCopy(now clock.Micros, q *queued, urgent bool) {
+	switch ahead := &q.ahead; {
+	case l.Silence(now) > quiet:
+		*ahead = copies{}
+	case q.due == -clock.Never:
+	case ahead.echoes > 0:
+		ahead.echoes--
+	case ahead.rides > 0:
+		ahead.rides--
+	}
+	if q.copies++; q.copies > 1 {
+		l.resent++
+	} else {
+		q.since = now
+	}
+	l.unsent = max(l.unsent, q.Number+1)
+	switch {
+	case q.ahead.echoes > 0:
+		q.due = now + echoGap
+		l.echoAt = q.due
+	case q.ahead.rides > 0:
+		q.due = now + max(echoGap, q.ahead.rideGap)
+	default:
+		q.due = now + l.patience(now, q, urgent)
+	}
+}
+
+// patience returns how long a frame that has just been sent waits for its acknowledgement. Being late never shortens that.
+func (l *Link) patience(now clock.Micros, q *queued, urgent bool) clock.Micros {
+	spacing := clock.Micros(l.reports.conditions().Spacing) * clock.Millisecond
+	wait := l.Timing.timeout() + l.Timing.queueing.wait(now) + max(ackDelay, spacing*5/4)
+	age := now - q.since
+	if urgent && !l.crowded(now) {
+		wait = max(wait-age, urgentGap)
 	}
 	if l.Silence(now) > quiet {
-		gap = max(gap, quietGap)
+		return max(wait, quietGap)
 	}
-	return gap
+	return max(wait, min(age/backOff, quietGap))
 }
 
 type packet struct {

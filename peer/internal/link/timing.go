@@ -48,6 +48,8 @@ type Timing struct {
 	shortTrip                 clock.Micros
 	lastPing, lastPingAt      clock.Micros
 
+	queueing queueing
+
 	bounded  bool
 	lead     clock.Micros // upper bound on the other clock less this one, as of leadAt
 	leadAt   clock.Micros
@@ -70,7 +72,8 @@ func (t *Timing) Note(now clock.Micros, s wire.Stamps) {
 	if roundTrip := now - s.Echo; s.Echoes && roundTrip >= 0 && roundTrip < longestDelay {
 		t.bounded = t.bounded && t.measured // a bound that rests on an assumed delay gives way to the first true one
 		t.noteRoundTrip(now, roundTrip)
-		delay = roundTrip // one way cannot have taken longer than both
+		t.queueing.note(now, s.Sent-s.Echo) // when the echoed stamp arrived, less when it was sent
+		delay = roundTrip                   // one way cannot have taken longer than both
 	} else if t.bounded {
 		delay = clock.Max // it may have waited for any time, while this machine was frozen
 	}

@@ -155,14 +155,14 @@ func TestGoldenDigest(t *testing.T) {
 	}
 }
 
-var samplePacket = Packet{Tag: 70009, Frames: []Frame{
+var samplePacket = Packet{Tag: 70009, Count: 5, Frames: []Frame{
 	{Ack, 2, []byte{5, 1}}, {Loose, 0, []byte{1}}, {Once, 7, []byte{2}}, {Reliable, 300, []byte{0x11}},
-	{Fragment, 301, []byte("fragment")}, {Skip, 9, []byte{}},
+	{Fragment, 301, []byte("fragment")}, {Skip, 9, []byte{}}, {Report, 500, []byte{50, 33}},
 }}
 
 func TestGoldenPacket(t *testing.T) {
 	pinned := golden.Bytes(t, "parts.hex")["packet"]
-	data := AppendAck(AppendTag(nil, samplePacket.Tag), 2, 0x105)
+	data := AppendAck(AppendHead(nil, samplePacket.Tag, samplePacket.Count), 2, 0x105)
 	for _, f := range samplePacket.Frames[1:] {
 		data = AppendFrame(data, f)
 	}

@@ -15,11 +15,15 @@ const (
 	// MaxFrames is the most frames in one packet.
 	MaxFrames = 128
 
-	tagSize = 3
+	headSize  = 3
+	countBits = 6
 )
 
-// TagSpan is one more than the greatest tag.
-const TagSpan = 1 << (8 * tagSize)
+// A packet starts with a tag and a count, each below its span.
+const (
+	TagSpan   = 1 << (8*headSize - countBits)
+	CountSpan = 1 << countBits
+)
 
 // Class says how a frame is delivered, and what its number means.
 type Class uint8
@@ -32,6 +36,7 @@ const (
 	Fragment              // a reliable frame whose message goes on in the next
 	Skip                  // no data: the reliable frames before the number will never come
 	Ack                   // the reliable frames before the number have arrived; see AppendAck
+	Report                // the state of the link; see AppendReport
 
 	classBits = 3
 )
@@ -46,12 +51,14 @@ type Frame struct {
 // Packet is a decoded packet. Its frames point into the bytes that it was decoded from.
 type Packet struct {
 	Tag    uint32 // names the two incarnations that the packet is between; 0 from a stranger
+	Count  uint8  // the low bits of the number of packets that the link had sent before
 	Frames []Frame
 }
 
-// AppendTag starts a packet.
-func AppendTag(dst []byte, tag uint32) []byte {
-	return append(dst, byte(tag>>16), byte(tag>>8), byte(tag))
+// AppendHead starts a packet.
+func AppendHead(dst []byte, tag uint32, count uint8) []byte {
+	head := tag<<countBits | uint32(count%CountSpan)
+	return append(dst, byte(head>>16), byte(head>>8), byte(head))
 }
 
 // AppendFrame adds a frame to a packet. The lowest bit of its head says whether it has a class and a number, so that a short
@@ -81,14 +88,34 @@ func (f *Frame) Later() uint64 {
 	return binary.LittleEndian.Uint64(data[:])
 }
 
+// Conditions is what one end of a link tells the other of it. The zero value is a link with nothing wrong.
+type Conditions struct {
+	Loss    uint16 // of the packets to this end, in ten thousand
+	Again   uint8  // of the packets that follow a lost one, in a hundred
+	Spacing uint8  // the milliseconds that this end leaves between its packets, if it is sending fewer than usual
+}
+
+// AppendReport adds a frame with Conditions.
+func AppendReport(dst []byte, c Conditions) []byte {
+	return AppendFrame(dst, Frame{Class: Report, Number: uint64(c.Loss), Data: []byte{c.Again, c.Spacing}})
+}
+
+// Conditions returns those of a Report.
+func (f *Frame) Conditions() Conditions {
+	var data [2]byte
+	copy(data[:], f.Data)
+	return Conditions{Loss: uint16(min(f.Number, 10_000)), Again: min(data[0], 100), Spacing: data[1]}
+}
+
 // Decode overwrites p, reusing its slice. It leaves out frames of a class that this version does not know.
 func (p *Packet) Decode(data []byte) error {
-	if len(data) < tagSize || len(data) > MaxPacket {
+	if len(data) < headSize || len(data) > MaxPacket {
 		return ErrMalformed
 	}
-	p.Tag = uint32(data[0])<<16 | uint32(data[1])<<8 | uint32(data[2])
+	p.Tag = (uint32(data[0])<<16 | uint32(data[1])<<8 | uint32(data[2])) >> countBits
+	p.Count = data[2] % CountSpan
 	p.Frames = p.Frames[:0]
-	for data = data[tagSize:]; len(data) > 0; {
+	for data = data[headSize:]; len(data) > 0; {
 		head, n := binary.Uvarint(data)
 		f, length := Frame{}, head>>1
 		if n > 0 && head&1 != 0 {
@@ -101,7 +128,7 @@ func (p *Packet) Decode(data []byte) error {
 		}
 		end := n + int(length)
 		f.Data, data = data[n:end:end], data[end:]
-		if f.Class <= Ack {
+		if f.Class <= Report {
 			p.Frames = append(p.Frames, f)
 		}
 	}

@@ -70,7 +70,7 @@ func TestTheScriptDecodesTheGoldenPacketAndState(t *testing.T) {
 		return object{"class": f.Class, "number": f.Number, "data": digits(f.Data)}
 	})
 	frames[0]["arrived"] = []int{3, 5, 11}
-	wantDecoded(t, "packet", [][]byte{pinned["packet"]}, []object{{"tag": samplePacket.Tag, "frames": frames}})
+	wantDecoded(t, "packet", [][]byte{pinned["packet"]}, []object{{"tag": samplePacket.Tag, "count": samplePacket.Count, "frames": frames}})
 	wantDecoded(t, "state", [][]byte{pinned["state"]}, []object{ofState(sampleState())})
 }
 

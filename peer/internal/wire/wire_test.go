@@ -79,7 +79,7 @@ func TestAClaimHasAtMostMaxLegs(t *testing.T) {
 }
 
 func TestMalformedPackets(t *testing.T) {
-	tag := AppendTag(nil, 1)
+	tag := AppendHead(nil, 1, 0)
 	for name, data := range map[string][]byte{
 		"half a tag":      tag[:2],
 		"half a head":     unhex(t, "000001 80"),
@@ -95,7 +95,7 @@ func TestMalformedPackets(t *testing.T) {
 		}
 	}
 	longest := Frame{Class: Fragment, Number: maxCount, Data: make([]byte, MaxFragment)}
-	if data := AppendFrame(tag, longest); len(data) > tagSize+MaxFragment+FrameOverhead || new(Packet).Decode(data) != nil {
+	if data := AppendFrame(tag, longest); len(data) > headSize+MaxFragment+FrameOverhead || new(Packet).Decode(data) != nil {
 		t.Errorf("the longest frame, in %d bytes, is too long", len(data))
 	}
 }
@@ -155,7 +155,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add(c.EncodeState(nil, &state))
 	for _, data := range golden.Bytes(f, "messages.hex") {
 		f.Add(data)
-		f.Add(AppendFrame(AppendTag(nil, 0), Frame{Data: data}))
+		f.Add(AppendFrame(AppendHead(nil, 0, 0), Frame{Data: data}))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) { decodeAll(t, c, data) })
 }

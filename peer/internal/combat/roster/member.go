@@ -61,6 +61,9 @@ func (m *Member) Queued() clock.Micros {
 	return m.link.Queued()
 }
 
+// TakesPoses reports whether the link to another member has room for the poses of this moment.
+func (m *Member) TakesPoses(now clock.Micros) bool { return m.link.TakesPoses(now) }
+
 // Stall returns how long the link to another member has waited for an acknowledgement.
 func (m *Member) Stall(now clock.Micros) clock.Micros { return m.link.Stall(now) }
 

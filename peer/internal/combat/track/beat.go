@@ -1,6 +1,7 @@
 package track
 
 import (
+	"math"
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
@@ -54,6 +55,18 @@ func (t *Track) Acknowledge(now clock.Micros, to *roster.Member) {
 	}
 }
 
+// Distance returns how far another member's body is from this member's, which says how well it can do with fewer poses. A
+// member that keeps this one's books needs every pose that any other gets, and one with no living body needs them least.
+func (t *Track) Distance(id claim.MemberID) float64 {
+	if id == t.room.Terms.Authority(t.room.Self.ID) {
+		return -1
+	}
+	if b := t.Body(id.Body()); b != nil && b.History.Newest() != nil && b.History.Newest().Alive {
+		return b.History.Newest().Position.Dist(t.Own.Latest.Position)
+	}
+	return math.Inf(1)
+}
+
 // beat sends a beat that is stamped with a time.
 func (t *Track) beat(now, at clock.Micros) {
 	t.beats++
@@ -66,6 +79,9 @@ func (t *Track) beat(now, at clock.Micros) {
 		o.repeat(now, t.beatAt)
 	}
 	for _, f := range t.feeds {
+		if !f.member.TakesPoses(now) {
+			continue
+		}
 		head := f.acknowledge()
 		head.Timed, head.Number = true, uint16(t.beats)
 		head.Time, head.Grain = t.beatAt, t.grain

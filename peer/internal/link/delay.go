@@ -1,0 +1,80 @@
+package link
+
+import "github.com/hitclaim/hitclaim/claim/clock"
+
+const (
+	// swingSamples is about how many samples give the jitter.
+	swingSamples = 32
+	// A delay of over standingQueue that has not fallen for so long is the path's own. Few paths grow by more than longDetour.
+	standingQueue = 20 * clock.Millisecond
+	detourAfter   = 4 * clock.Second
+	longDetour    = 300 * clock.Millisecond
+	// staleAfter is how long a sample speaks for the present.
+	staleAfter = clock.Second
+)
+
+// queueing measures how long this end's packets wait in queues on their way. Each sample is a one-way delay plus the difference
+// of two clocks, so only its rise over the least of them means anything. The zero value has no samples.
+type queueing struct {
+	samples       clock.Micros
+	latest, prior clock.Micros
+	at            clock.Micros // when the latest came
+	smoothed      clock.Micros
+	base          clock.Micros // the least that smoothed has been, rising as a clock may drift
+	jitter        clock.Micros // a standard deviation
+
+	// The wait has not been below standingLevel since standingSince.
+	standingSince, standingLevel clock.Micros
+}
+
+func (q *queueing) note(now, sample clock.Micros) {
+	switch {
+	case q.samples == 0:
+		*q = queueing{latest: sample, prior: sample, at: now, smoothed: sample, base: sample, standingSince: now}
+	case sample == q.latest && now < q.at+StampInterval/2:
+		return
+	}
+	q.samples = min(q.samples+1, swingSamples)
+	// A queue that fills or empties moves the samples in a straight line, which the second difference leaves out. For
+	// jitter, its mean size is twice the standard deviation.
+	bend := min((sample - 2*q.latest + q.prior).Abs(), 2*StampInterval)
+	q.jitter += (bend/2 - q.jitter) / q.samples
+	q.smoothed += (sample - q.smoothed) / min(q.samples, 4)
+	q.base = min(q.base+(now-q.at)/driftShare, q.smoothed)
+	q.prior, q.latest = q.latest, sample
+	q.at = now
+	q.followDetour(now)
+}
+
+// followDetour takes a delay for the path's own once sending less has long done nothing for it. It may be a longer route, or a
+// queue that somebody else keeps full.
+func (q *queueing) followDetour(now clock.Micros) {
+	wait, patience := q.wait(now), detourAfter
+	if wait > longDetour {
+		patience *= 8
+	}
+	switch {
+	case wait < standingQueue || wait < q.standingLevel-2*q.jitter:
+		q.standingSince, q.standingLevel = now, 0
+	case now > q.standingSince+patience:
+		q.base = q.smoothed
+	default:
+		q.standingLevel = max(q.standingLevel, wait/2)
+	}
+}
+
+// wait returns the delay that jitter does not explain.
+func (q *queueing) wait(now clock.Micros) clock.Micros {
+	if now > q.at+staleAfter {
+		return 0
+	}
+	return max(0, min(q.latest, q.prior)-q.base-2*q.jitter)
+}
+
+// Queueing returns how long this end's packets have lately waited in queues, and false if that is not known.
+func (t *Timing) Queueing(now clock.Micros) (clock.Micros, bool) {
+	return t.queueing.wait(now), t.queueing.samples > 1 && now <= t.queueing.at+staleAfter
+}
+
+// Rerouted says that packets now take another path, with a delay of its own.
+func (t *Timing) Rerouted() { t.queueing = queueing{} }
