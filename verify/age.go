@@ -117,5 +117,5 @@ func (q *inquiry) estimate() clock.Micros {
 		return q.Claim.Time
 	}
 	lag, _ := q.Acks.lag.Mean()
-	return min(q.moment()-lag-q.rules.ViewDelay, newest.Time+q.interval)
+	return min(q.moment()-lag-q.rules.ViewDelay-q.Raised, newest.Time+q.interval)
 }

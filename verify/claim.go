@@ -19,6 +19,8 @@ type Case struct {
 	// Acks is set only at the target. A witness lacks it, and Link does not relate the shooter's clock to the target's,
 	// so a witness skips what needs either.
 	Acks *Acks
+	// Raised is by how much more than view_delay the shooter probably draws the target. It too is set only at the target.
+	Raised clock.Micros
 	// Unheard is set if the target is a player of whom no beat has come yet, as just after joining.
 	Unheard bool
 	// Local is set if one member owns both the shooter and the target, and so drew the target with no delay.

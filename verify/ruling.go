@@ -26,6 +26,19 @@ type Link struct {
 // OutOfReach reports whether the link is so long that every claim across it is older than max_rewind.
 func (l *Link) OutOfReach(r *rules.Rules) bool { return l.ShortTrip+r.ViewDelay > r.MaxRewind }
 
+// MostRaise is the most by which a view is ever delayed beyond view_delay.
+const MostRaise = 100 * clock.Millisecond
+
+// Raise returns by how much more than view_delay a member is drawn across the link, given what its poses need. A smoother view
+// must cost no hit, so it takes only the time that claims have to spare before the cap. The other modes rewind by view_delay.
+func (l *Link) Raise(r *rules.Rules, need clock.Micros) clock.Micros {
+	if r.Mode != rules.Shooter {
+		return 0
+	}
+	spare := r.RewindCap - r.ViewDelay - l.RoundTrip - 2*l.Jitter - r.PoseInterval()
+	return max(0, min(need-r.ViewDelay, spare, MostRaise))
+}
+
 // Figures are the measurements behind a verdict, each beside its limit. A claim that is refused for anything
 // but its age leaves those from Deviation on at zero.
 type Figures struct {

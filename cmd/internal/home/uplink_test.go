@@ -74,7 +74,7 @@ func TestTheQueueEmptiesSoonAfterADip(t *testing.T) {
 	if worst := slices.Max(o.queue[(until+clock.Second)/poll:]); worst > 30*ms || slices.Max(o.queue) < 300*ms {
 		t.Errorf("the queue reached %v, and %v from a second after the dip", slices.Max(o.queue), worst)
 	}
-	if later := until + 4*clock.Second; 10*o.meanKbits(later) < 8*free.meanKbits(later) {
+	if later := until + 7*clock.Second; 10*o.meanKbits(later) < 8*free.meanKbits(later) {
 		t.Errorf("it came back to %d kbit/s of %d", o.meanKbits(later), free.meanKbits(later))
 	}
 }

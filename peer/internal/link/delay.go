@@ -68,7 +68,7 @@ func (q *queueing) wait(now clock.Micros) clock.Micros {
 	if now > q.at+staleAfter {
 		return 0
 	}
-	return max(0, min(q.latest, q.prior)-q.base-2*q.jitter)
+	return max(0, q.latest-q.base-2*q.jitter)
 }
 
 // Queueing returns how long this end's packets have lately waited in queues, and false if that is not known.

@@ -9,6 +9,9 @@ import (
 // StampInterval is the time between the Stamps that each end sends.
 const StampInterval = 100 * clock.Millisecond
 
+// ClockSlack is how far the limit on the other end's clock is above what its stamps prove.
+const ClockSlack = 100 * clock.Millisecond
+
 const (
 	offsetSamples = 50 // α = 0.02
 	pingInterval  = clock.Second
@@ -24,7 +27,6 @@ const (
 
 	// The bound on the other clock rises by one part in driftShare, which is ten times the drift of a poor clock.
 	driftShare = 500
-	clockSlack = 100 * clock.Millisecond
 	// longestDelay is assumed of a first stamp whose round trip is unknown or incredible. A link dies of more.
 	longestDelay = 10 * clock.Second
 	// Stamps that have been over the bound for this long reset it: this machine has slept. Shots were refused all the
@@ -78,10 +80,10 @@ func (t *Timing) Note(now clock.Micros, s wire.Stamps) {
 		delay = clock.Max // it may have waited for any time, while this machine was frozen
 	}
 	t.bound(now, s.Sent+delay)
-	if t.offset <= t.lead+clockSlack {
+	if t.offset <= t.lead+ClockSlack {
 		t.withinAt = now
 	} else if now-t.withinAt > resetAfter {
-		t.lead = t.offset + clockSlack
+		t.lead = t.offset + ClockSlack
 	}
 }
 
@@ -134,7 +136,7 @@ func (t *Timing) Figures(now clock.Micros) verify.Link {
 		Jitter: t.deviation * 5 / 4, // the mean deviation of a normal spread is 0.8 σ
 	}
 	if t.bounded {
-		figures.ClockLimit = now + t.lead + clockSlack
+		figures.ClockLimit = now + t.lead + ClockSlack
 	}
 	return figures
 }

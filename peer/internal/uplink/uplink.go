@@ -33,8 +33,8 @@ const (
 	drainIn      = 600 * clock.Millisecond
 	deepestDrain = 0.4
 	// Without a queue the capacity grows in each review: slowly at first, since it has just been found, and then ever faster.
-	slowestGrowth, fastestGrowth = 0.005, 0.25
-	acceleration                 = 1.12
+	slowestGrowth, fastestGrowth = 0.003, 0.25
+	acceleration                 = 1.1
 	// reliableShare is the most of the budget that goes to reliable frames which are not urgent. A link's least share
 	// carries a rifle's shots and claims, since witnesses that wait too long for those suspect their sender.
 	reliableShare = 0.75

@@ -7,6 +7,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
+	"github.com/hitclaim/hitclaim/peer/internal/link"
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
@@ -91,8 +92,11 @@ func (d *Docket) ageGrievance(now clock.Micros, f *file, c *judgedClaim, age, li
 	case age <= limit: // it may be the shot that was too old
 		return roster.Denied, true
 	}
-	// It would have been in time even by way of this member.
-	return roster.Excusable, c.Age+f.body.Owner.Link(now).ShortTrip/2 <= limit
+	// It would have been in time even by way of this member. A target whose poses are held up in a queue seems younger than it
+	// is, so that must also hold by the latest that its clock can have read.
+	toTarget := f.body.Owner.Link(now)
+	latest := toTarget.ClockLimit - link.ClockSlack - (now - c.judgedAt)
+	return roster.Excusable, max(c.Age+toTarget.ShortTrip/2, latest-c.proof.cited) <= limit
 }
 
 // impossibleAge reports whether the target's clock has yet to reach the time at which a claim is said to have come.

@@ -24,7 +24,7 @@ func (s *Shooter) damageable(now clock.Micros, terms *claim.Terms, b *track.Body
 	}
 	r, toKeeper := terms.Rules, s.linkToKeeper(now, b)
 	lag, _ := b.Lag()
-	stalled := max(0, now-lag-r.ViewDelay-d.Time)
+	stalled := max(0, now-lag-s.track.ViewDelay(b, now)-d.Time)
 	if terms.Mode() != rules.Shooter {
 		return stalled <= r.MaxRewind
 	}
@@ -99,7 +99,7 @@ func (s *Shooter) oldestCitable(now, moment clock.Micros, own *track.Own, shot *
 		return -clock.Never
 	}
 	interval, toKeeper := r.Of(b.Kind).PoseInterval(), s.linkToKeeper(now, b)
-	fresh := min(moment-lag-r.ViewDelay, newest.Time+interval)
+	fresh := min(moment-lag-s.track.ViewDelay(b, now), newest.Time+interval)
 	arrival := now - lag + (b.Owner.Link(now).RoundTrip+toKeeper.RoundTrip)/2 + lateness(r, &toKeeper)
 
 	// The receiver's estimate of the view is good to about a pose.

@@ -184,6 +184,8 @@ func (t *Track) Locate(c *verify.Case, arrival clock.Micros, shooter, target *Bo
 	c.Local = shooter.Owner == target.Owner
 	if f := t.feed(shooter.Owner); f != nil && target.Own != nil {
 		c.Acks = target.Own.acksOf(f)
+		toShooter := shooter.Owner.Link(arrival)
+		c.Raised = toShooter.Raise(t.room.Terms.Rules, t.Own.acksOf(f).Need())
 	}
 }
 
@@ -205,7 +207,7 @@ func (t *Track) Carriers(dst []verify.Carrier, at clock.Micros, shooter *Body) [
 func (t *Track) carrier(b, bearsOn *Body, at clock.Micros) verify.Carrier {
 	r := t.room.Terms.Rules
 	c := verify.Carrier{ID: b.ID, History: &b.History, Now: t.Clock(b, at)}
-	c.Behind = t.oneWay(b, at) + r.ViewDelay + 2*r.Of(b.Kind).PoseInterval() + holdAfter
+	c.Behind = t.oneWay(b, at) + t.ViewDelay(b, at) + 2*r.Of(b.Kind).PoseInterval() + holdAfter
 	if newest := b.History.Newest(); newest != nil && b.Owner == bearsOn.Owner {
 		c.Behind = max(c.Behind, c.Now-newest.Time)
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // View appends every body as it is to be drawn in a frame at a time. This member's are as its game last gave them. Another's
-// is view_delay behind the mean arrival of its poses, and never earlier than it has been shown.
+// is ViewDelay behind the mean arrival of its poses, and never earlier than it has been shown.
 func (t *Track) View(at clock.Micros, dst claim.View) claim.View {
 	for _, b := range t.Bodies {
 		if d, ok := t.Drawn(b, at); ok {
@@ -27,7 +27,21 @@ func (t *Track) Drawn(b *Body, at clock.Micros) (claim.Drawn, bool) {
 	case b.Own != nil:
 		return b.Draw(r, b.Own.Latest.Time)
 	}
-	return b.Draw(r, max(b.drawnAt, at-lag-r.ViewDelay))
+	return b.Draw(r, max(b.drawnAt, at-lag-t.ViewDelay(b, at)))
+}
+
+// ViewDelay returns how far behind the mean arrival of its poses another member's body is drawn. That is view_delay, or more if
+// the link needs it. All of a member's bodies have the same, so that a rider stays on its vehicle.
+func (t *Track) ViewDelay(b *Body, now clock.Micros) clock.Micros {
+	terms, member := t.room.Terms, t.Body(b.Owner.ID.Body())
+	if member == nil || member.lag.Need() <= terms.Rules.ViewDelay {
+		return terms.Rules.ViewDelay
+	}
+	link := b.Owner.Link(now)
+	if keeper := t.room.Member(terms.Authority(b.Owner.ID)); keeper != nil {
+		link.RoundTrip = max(link.RoundTrip, keeper.Link(now).RoundTrip)
+	}
+	return terms.Rules.ViewDelay + link.Raise(terms.Rules, member.lag.Need())
 }
 
 // Meshes appends the meshes that bodies carry, as View has them, but for an attacker's own.
