@@ -92,6 +92,7 @@ func TestALiarLosesItsBookAndTakesTheDamageThatItDenied(t *testing.T) {
 				lie(liar)
 				shown := shooter.shoot(revolver, liar, torso).Damage
 				s.awaitCustody(5*second, liar, keeper)
+				s.Run(second)
 				shown += s.volley(3, liar, but(all, liar)...)
 				equal(t, "taken", s.agree(all...)[liar.name].Taken, shown)
 				for _, p := range all {

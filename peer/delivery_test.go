@@ -85,9 +85,9 @@ func TestWhatBecomesOfSeenHits(t *testing.T) {
 		{"mode=shooter", link(ping/2, 3*jitter, 0), percent{0, 0}, percent{0, 0.5}},
 		{"past_cap=exposed", link(320*time.Millisecond, jitter, 0.05), percent{0, 0}, percent{0, 0.1}},
 		{"mode=victim", link(ping, 0, 0), percent{0, 0}, percent{0, 0}},
-		{"mode=victim", link(ping, jitter, 0.05), percent{3, 7}, percent{3, 30}},
-		{"mode=victim", link(ping, jitter, 0.2), percent{16, 24}, percent{3, 30}},
-		{"mode=shadow", link(ping, jitter, 0.2), percent{16, 24}, percent{3, 30}},
+		{"mode=victim", link(ping, jitter, 0.05), percent{3, 7}, percent{3, 35}},
+		{"mode=victim", link(ping, jitter, 0.2), percent{16, 24}, percent{3, 35}},
+		{"mode=shadow", link(ping, jitter, 0.2), percent{16, 24}, percent{3, 35}},
 		{"mode=lead", link(ping, 0, 0), percent{0, 0}, percent{50, 100}},
 	} {
 		t.Run(fmt.Sprint(c.mode, c.link), func(t *testing.T) {

@@ -71,30 +71,24 @@ func refuseAs(reason claim.Reason, older clock.Micros) func(*tamper.Outgoing) bo
 	})
 }
 
-func TestALyingTargetIsFlagged(t *testing.T) {
-	for name, c := range map[string]struct {
-		filter func(*tamper.Outgoing) bool
-		want   string
-	}{
-		"geometry":            {refuseAs(claim.ReasonGeometry, 0), "b false_verdicts"},
-		"tolerance":           {refuseAs(claim.ReasonTolerance, 0), "b false_verdicts"},
-		"the future":          {refuseAs(claim.ReasonFuture, 0), "b false_verdicts"},
-		"a life that goes on": {refuseAs(claim.ReasonWrongLife, 0), "b false_verdicts"},
-		"too old, but not":    {refuseAs(claim.ReasonTooOld, 0), "b false_verdicts"},
-		"an impossible age":   {refuseAs(claim.ReasonTooOld, 2*second), "b false_verdicts"},
-		"damage that it does not take": {
-			editEntries(func(e *claim.Entry) { e.Health, e.Armour = 100000, 100 }), "b false_verdicts",
-		},
-		"answers to other claims": {editEntries(func(e *claim.Entry) { e.Verdict.Digest[0]++ }), "b unanswered"},
-		"no verdicts":             {func(o *tamper.Outgoing) bool { return o.Entry == nil }, "b unanswered"},
+func TestALyingTargetLosesItsBook(t *testing.T) {
+	for name, filter := range map[string]func(*tamper.Outgoing) bool{
+		"geometry":                     refuseAs(claim.ReasonGeometry, 0),
+		"tolerance":                    refuseAs(claim.ReasonTolerance, 0),
+		"the future":                   refuseAs(claim.ReasonFuture, 0),
+		"a life that goes on":          refuseAs(claim.ReasonWrongLife, 0),
+		"too old, but not":             refuseAs(claim.ReasonTooOld, 0),
+		"an impossible age":            refuseAs(claim.ReasonTooOld, 2*second),
+		"damage that it does not take": editEntries(func(e *claim.Entry) { e.Health, e.Armour = 100000, 100 }),
+		"answers to other claims":      editEntries(func(e *claim.Entry) { e.Verdict.Digest[0]++ }),
+		"no verdicts":                  func(o *tamper.Outgoing) bool { return o.Entry == nil },
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, players := table(t)
-			players[1].filter = c.filter
+			players[1].filter = filter
 			s.brawl(players)
-			for _, p := range []*player{players[0], players[2], players[3]} {
-				equal(t, p.name+"'s flags", p.flags(), []string{c.want})
-			}
+			s.awaitCustody(0, players[1], players[0])
+			equal(t, "taken", s.agree(but(players, players[1])...)["b"].Taken, 30*14)
 		})
 	}
 }

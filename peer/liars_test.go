@@ -115,9 +115,7 @@ func TestASilentTargetCannotHide(t *testing.T) {
 			hide(players)
 			s.Run(2 * second)
 			s.brawl(players)
-			if n := len(players[2].doubts(claim.FlagUnanswered)); n != 30 {
-				t.Errorf("%d claims are unanswered, and the flags are %q", n, players[2].flags())
-			}
+			s.awaitCustody(0, players[1], players[0])
 		})
 	}
 }

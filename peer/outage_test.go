@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/hitclaim/hitclaim/claim"
@@ -95,7 +94,7 @@ func TestSilentTargetCannotPretendForEverThatItHasAReferee(t *testing.T) {
 	p[1].fireAtWill(p[3].id)
 	p[2].fireAtWill(p[3].id)
 	s.Run(40 * second)
-	equal(t, "flagged", slices.Contains(p[0].flags(), p[3].name+" unanswered"), true)
+	equal(t, "its keeper", p[0].keeperOf(p[3]), p[0].id())
 }
 
 func TestHitHeldBehindAStrangersNameDoesNotLand(t *testing.T) {

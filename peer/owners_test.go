@@ -133,7 +133,7 @@ func TestAClaimOnABodyThatOthersLackHoldsUpNoOther(t *testing.T) {
 	equal(t, "the time", s.Now() < 5*second, true)
 }
 
-func TestSpoilsThatComeFromNowhereAreFlagged(t *testing.T) {
+func TestSpoilsThatComeFromNowhereCostTheBook(t *testing.T) {
 	s, host, guest := duel(t, steady)
 	s.join("witness")
 	for i := range uint64(5) {
@@ -142,7 +142,7 @@ func TestSpoilsThatComeFromNowhereAreFlagged(t *testing.T) {
 		guest.Invent(wire.Message{Kind: wire.KindBook, Member: guest.id(), Spoils: spoils})
 	}
 	s.Run(second)
-	equal(t, "the flag", host.eventsOf(peer.EventFlag)[0].Flag, claim.FlagFalseVerdicts)
+	equal(t, "its keeper", host.keeperOf(guest), host.id())
 }
 
 func TestBodiesThatComeAndGoInEveryFrameLoseNoShownHit(t *testing.T) {

@@ -7,6 +7,9 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 )
 
+// longQueue is a wait in the uplink that can make a claim late.
+const longQueue = 50 * clock.Millisecond
+
 // pacing is scratch space for sharing the uplink out.
 type pacing struct {
 	waits []clock.Micros
@@ -19,6 +22,9 @@ func (e *Engine) pace(now, tick clock.Micros) {
 		return
 	}
 	wait, roundTrip := e.uplinkWait(now)
+	if wait > longQueue {
+		e.combat.Roster.QueuedAt = now
+	}
 	e.budget.Review(now, wait, roundTrip, tick)
 	for _, r := range e.remotes {
 		r.distance = e.combat.Track.Distance(r.id)

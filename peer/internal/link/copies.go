@@ -19,6 +19,9 @@ const (
 	echoGap = clock.Millisecond
 	// urgentGap is the time between rides through long bursts, and the least between an urgent frame's resends.
 	urgentGap = 32 * clock.Millisecond
+	// lastChance is when a frame that is still unacknowledged has one more ride. At an ordinary ping a claim has about so long to
+	// spare before the rewind cap, and a burst can come on a link that has had none.
+	lastChance = 70 * clock.Millisecond
 )
 
 // assumed stands in until the other end has had time to report.
@@ -42,9 +45,10 @@ func copiesFor(c wire.Conditions, crowded bool) (plan copies) {
 	for ; allLost >= negligible && plan.rides < mostRides; allLost *= again {
 		plan.rides++
 	}
+	plan.rides = max(plan.rides, 1) // a clean link has a first loss, and a resend would take that claim past the cap
 	if crowded {
 		plan.echoes = min(plan.echoes, 1)
-		plan.rides = min(plan.rides, 1)
+		plan.rides = 1
 	}
 	return plan
 }

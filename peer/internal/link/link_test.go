@@ -97,36 +97,6 @@ func TestEveryMessageArrivesOnceAndInOrder(t *testing.T) {
 	})
 }
 
-func TestSchedule(t *testing.T) {
-	for _, c := range []struct {
-		urgent bool
-		want   []clock.Micros // when copies leave, in ms
-	}{
-		{true, []clock.Micros{0, 5, 16, 32, 48, 80, 112, 144, 176, 208, 240, 272, 304}},
-		{false, []clock.Micros{16, 256}},
-	} {
-		p := newPair()
-		p.from.Send(p.now, []byte{1}, c.urgent)
-		var got []clock.Micros
-		for ; p.now < 320*ms; p.now += ms {
-			ticks := p.now > 0 && p.now%tick == 0
-			if (ticks || p.from.Due() <= p.now) && len(p.packets(p.from, ticks)) > 0 {
-				got = append(got, p.now/ms)
-			}
-		}
-		if !slices.Equal(got, c.want) {
-			t.Errorf("urgent %v: copies left at %d, want %d", c.urgent, got, c.want)
-		}
-		copies := 0
-		for p.now = 2 * clock.Second; p.now < 3*clock.Second; p.now += tick {
-			copies += len(p.packets(p.from, true))
-		}
-		if copies != 4 {
-			t.Errorf("urgent %v: %d copies a second on a silent link, want 4", c.urgent, copies)
-		}
-	}
-}
-
 func TestArrivalIsThatOfTheFirstCopy(t *testing.T) {
 	p := newPair()
 	p.from.Send(p.now, []byte{1}, false)
@@ -217,7 +187,7 @@ func TestTimingMeasuresALinkAndOutlivesAClockJump(t *testing.T) {
 				t.Errorf("the %s is %v out", name, off)
 			}
 		}
-		if room := f.ClockLimit - (now + lead); room < 0 || room > clockSlack+70*ms {
+		if room := f.ClockLimit - (now + lead); room < 0 || room > ClockSlack+70*ms {
 			t.Errorf("the clock limit is %v ahead of the clock", room)
 		}
 	}

@@ -82,9 +82,7 @@ func (l *Link) Send(now clock.Micros, message []byte, urgent bool) {
 		if !q.urgent {
 			q.urgent = true
 			q.ahead = plan
-			if plan.rides > 0 {
-				q.due = -clock.Never
-			}
+			q.due = -clock.Never
 		}
 	}
 }

@@ -162,11 +162,14 @@ func (l *Link) patience(now clock.Micros, q *queued, urgent bool) clock.Micros {
 	spacing := clock.Micros(l.reports.conditions().Spacing) * clock.Millisecond
 	wait := l.Timing.timeout() + l.Timing.queueing.wait(now) + max(ackDelay, spacing*5/4)
 	age := now - q.since
-	if urgent && !l.crowded(now) {
-		wait = max(wait-age, urgentGap)
-	}
-	if l.Silence(now) > quiet {
+	switch {
+	case l.Silence(now) > quiet:
 		return max(wait, quietGap)
+	case !urgent || l.crowded(now):
+	case age < lastChance:
+		return min(wait, lastChance) - age
+	default:
+		wait = max(wait-age, urgentGap)
 	}
 	return max(wait, min(age/backOff, quietGap))
 }

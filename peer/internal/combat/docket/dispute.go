@@ -91,6 +91,8 @@ func (d *Docket) ageGrievance(now clock.Micros, f *file, c *judgedClaim, age, li
 		return roster.Blatant, true
 	case age <= limit: // it may be the shot that was too old
 		return roster.Denied, true
+	case c.own && d.room.QueuedAt >= c.judgedAt: // this member's own uplink has held it up
+		return roster.Excusable, false
 	}
 	// It would have been in time even by way of this member. A target whose poses are held up in a queue seems younger than it
 	// is, so that must also hold by the latest that its clock can have read.

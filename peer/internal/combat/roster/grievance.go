@@ -16,12 +16,12 @@ import (
 type Grievance uint8
 
 const (
-	// Excusable: it did less damage for a reason that an honest keeper has now and then, such as its age, though it had reached
+	// Excusable is when it did less damage for a reason that an honest keeper has now and then, such as its age, though it had reached
 	// this member with time to spare.
 	Excusable Grievance = iota
-	// Denied: it was disputed, or said never to have come.
+	// Denied is when it was disputed, or said never to have come.
 	Denied
-	// Blatant: nothing that a shooter can do would lead an honest keeper to this.
+	// Blatant is when nothing that a shooter can do would lead an honest keeper to this.
 	Blatant
 )
 

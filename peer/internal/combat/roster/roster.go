@@ -25,6 +25,8 @@ type Roster struct {
 
 	// RoundAt and TenureAt are when this member adopted the present round, and the present keepers.
 	RoundAt, TenureAt clock.Micros
+	// QueuedAt is when this member's packets were last found to wait long in its own uplink.
+	QueuedAt clock.Micros
 
 	kept     []*claim.Terms   // of the recent epochs, oldest first
 	former   []claim.MemberID // those who have lately left
@@ -33,7 +35,7 @@ type Roster struct {
 
 // New returns the roster of a member that has just entered a room. Adopt must be called next.
 func New(self claim.MemberID, out *outbox.Outbox) *Roster {
-	return &Roster{Out: out, Self: newMember(self, nil)}
+	return &Roster{Out: out, Self: newMember(self, nil), QueuedAt: -clock.Never}
 }
 
 // Adopt brings an epoch into force.

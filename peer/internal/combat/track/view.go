@@ -4,6 +4,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/rules"
+	"github.com/hitclaim/hitclaim/verify"
 )
 
 // View appends every body as it is to be drawn in a frame at a time. This member's are as its game last gave them. Another's
@@ -64,7 +65,7 @@ func (b *Body) Shown(d *claim.Drawn) { b.drawnAt = d.Time }
 // Draw returns the body as it is drawn at a time on its owner's clock.
 func (b *Body) Draw(r *rules.Rules, at clock.Micros) (claim.Drawn, bool) {
 	r = r.Of(b.Kind)
-	if from, to := b.History.Around(at); from != nil && to != nil && unbridgeable(r, from, to) {
+	if from, to := b.History.Around(at); from != nil && to != nil && b.unbridgeable(r, from, to) {
 		at = to.Time
 	}
 	d, ok := b.History.Draw(at, r.PoseInterval())
@@ -76,9 +77,11 @@ func (b *Body) Draw(r *rules.Rules, at clock.Micros) (claim.Drawn, bool) {
 }
 
 // unbridgeable reports whether poses are lost between two, and a blend could put the body where it never was. A hit
-// there would not stand, so the view goes on from the later pose.
-func unbridgeable(r *rules.Rules, from, to *claim.Pose) bool {
+// there would not stand, so the view goes on from the later pose. Gaps that are usual on the link, as between thinned poses,
+// are bridged.
+func (b *Body) unbridgeable(r *rules.Rules, from, to *claim.Pose) bool {
 	gap := to.Time - from.Time
 	cornerCut := to.Velocity.Dist(from.Velocity) * gap.Seconds() / 4 // by a turn in the middle of the gap
-	return to.Number > from.Number+1 && (from.Held || cornerCut > r.Tolerance || gap > r.ViewDelay+2*r.PoseInterval())
+	usual := max(r.ViewDelay, min(b.lag.Need(), verify.MostRaise))
+	return to.Number > from.Number+1 && (from.Held || cornerCut > r.Tolerance || gap > usual+2*r.PoseInterval())
 }
