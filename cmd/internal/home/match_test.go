@@ -57,16 +57,18 @@ type outcome struct {
 	*summary.Summary
 	queue   []clock.Micros
 	kbits   []int
+	sent    []int               // packets
 	packets map[*sim.Member]int // by receiver
 }
 
 // play plays a match that must keep every guarantee, with nobody suspected. change, if set, is called at each poll.
 func play(t *testing.T, m simulate.Match, change func(played clock.Micros, w *sim.World, members []*sim.Member)) *outcome {
 	t.Helper()
-	o, sent := &outcome{packets: map[*sim.Member]int{}}, 0
+	o, sent, packets := &outcome{packets: map[*sim.Member]int{}}, 0, 0
 	m.Sent = func(member int, packet []byte) {
 		if member == watched {
 			sent += len(packet) + overhead
+			packets++
 		}
 	}
 	m.Begun = func(w *sim.World, members []*sim.Member) {
@@ -83,7 +85,8 @@ func play(t *testing.T, m simulate.Match, change func(played clock.Micros, w *si
 				}
 				o.queue = append(o.queue, members[watched].Connection().Backlog(w.Now()))
 				o.kbits = append(o.kbits, 8*sent/int(poll/ms))
-				sent = 0
+				o.sent = append(o.sent, packets)
+				sent, packets = 0, 0
 			})
 		}
 	}

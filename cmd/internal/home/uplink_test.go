@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/cmd/internal/percentile"
 	"github.com/hitclaim/hitclaim/peer/impair"
 	"github.com/hitclaim/hitclaim/peer/sim"
 )
@@ -84,4 +85,22 @@ func TestOutagesLoseNothing(t *testing.T) {
 	m := eight(t)
 	m.Link.Outage = impair.Outage{Length: 150 * time.Millisecond, Every: 3 * time.Second}
 	play(t, m, nil).wantMismatchedUnder(t, 1)
+}
+
+func TestLossAndJitterThinNoPoses(t *testing.T) {
+	for name, c := range map[string]struct {
+		jitter time.Duration
+		loss   float64
+	}{"lossy": {15 * time.Millisecond, 0.2}, "jittery": {45 * time.Millisecond, 0.05}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			m := eight(t)
+			m.Peers = 4
+			m.Link = impair.Profile{Delay: 75 * time.Millisecond, Jitter: c.jitter, Loss: c.loss}
+			// A living member sends each of three others five or six packets between polls.
+			if o := play(t, m, nil); percentile.Of(o.sent, percentile.Above(0.05)) < 3*5 {
+				t.Errorf("it sent %d packets", o.sent)
+			}
+		})
+	}
 }

@@ -3,8 +3,9 @@ package link
 import "github.com/hitclaim/hitclaim/claim/clock"
 
 const (
-	// swingSamples is about how many samples give the jitter.
+	// swingSamples is about how many samples give the jitter. It is unknown before leastSamples.
 	swingSamples = 32
+	leastSamples = 10
 	// A delay of over standingQueue that has not fallen for so long is the path's own. Few paths grow by more than longDetour.
 	standingQueue = 20 * clock.Millisecond
 	detourAfter   = 4 * clock.Second
@@ -41,6 +42,9 @@ func (q *queueing) note(now, sample clock.Micros) {
 	q.jitter += (bend/2 - q.jitter) / q.samples
 	q.smoothed += (sample - q.smoothed) / min(q.samples, 4)
 	q.base = min(q.base+(now-q.at)/driftShare, q.smoothed)
+	if q.samples <= leastSamples { // the first few may all have been quick
+		q.base = q.smoothed
+	}
 	q.prior, q.latest = q.latest, sample
 	q.at = now
 	q.followDetour(now)
@@ -63,17 +67,21 @@ func (q *queueing) followDetour(now clock.Micros) {
 	}
 }
 
-// wait returns the delay that jitter does not explain.
+func (q *queueing) known(now clock.Micros) bool {
+	return q.samples >= leastSamples && now <= q.at+staleAfter
+}
+
+// wait returns the delay that jitter does not explain. One sample is quicker to show it than the mean, but must stand out further.
 func (q *queueing) wait(now clock.Micros) clock.Micros {
-	if now > q.at+staleAfter {
+	if !q.known(now) {
 		return 0
 	}
-	return max(0, q.latest-q.base-2*q.jitter)
+	return max(0, q.latest-q.base-5*q.jitter, min(q.latest, q.smoothed)-q.base-2*q.jitter)
 }
 
 // Queueing returns how long this end's packets have lately waited in queues, and false if that is not known.
 func (t *Timing) Queueing(now clock.Micros) (clock.Micros, bool) {
-	return t.queueing.wait(now), t.queueing.samples > 1 && now <= t.queueing.at+staleAfter
+	return t.queueing.wait(now), t.queueing.known(now)
 }
 
 // Rerouted says that packets now take another path, with a delay of its own.

@@ -24,11 +24,11 @@ func TestJitterAndDriftAreNoQueue(t *testing.T) {
 		for _, wait := range waits(func(now clock.Micros) clock.Micros {
 			return now/5000 + clock.Micros(random.NormFloat64()*jitter*float64(ms))
 		}) {
-			if wait > crowdedAt {
+			if wait > standingQueue {
 				over++
 			}
 		}
-		if over > 12 {
+		if over > 1 {
 			t.Errorf("with %v ms of jitter, %d samples of 600 showed a queue", jitter, over)
 		}
 	}

@@ -120,7 +120,10 @@ const slowPath = 100 * clock.Millisecond
 // Pace returns the pace of one of so many links, whose packets wait for so long. Those that are first in order are thinned first,
 // but none twice before all have been once.
 func (b *Budget) Pace(order, links int, wait, tick clock.Micros) link.Pace {
-	pace := link.Pace{Share: max(leastShare, int(reliableShare*b.rate/float64(links)))}
+	var pace link.Pace
+	if b.thinning > 0 {
+		pace.Share = max(leastShare, int(reliableShare*b.rate/float64(links)))
+	}
 	halvings := max(int(b.thinning+float64(links-1-order)/float64(links)), min(int(wait/slowPath), 2))
 	for spacing := 2 * tick; halvings > 0 && spacing <= link.MostSpacing; spacing *= 2 {
 		pace.Spacing = spacing
