@@ -19,7 +19,11 @@ func wantUpgrade(t *testing.T, err error, cause string) {
 
 func TestANewerHostsStateSaysToUpgrade(t *testing.T) {
 	replace := func(old, with string) func(*wire.State) {
-		return func(s *wire.State) { s.Rules = []byte(strings.Replace(string(s.Rules), old, with, 1)) }
+		return func(s *wire.State) {
+			text, err := wire.UnpackRules(s.Rules)
+			must(t, err)
+			s.Rules = wire.PackRules([]byte(strings.Replace(string(text), old, with, 1)))
+		}
 	}
 	for cause, change := range map[string]func(*wire.State){
 		`unknown key "gravity"`:             replace("mode=", "gravity=9.8\nmode="),

@@ -32,7 +32,7 @@ func (e *Engine) pace(now, tick clock.Micros) {
 	order := append(e.pacing.order[:0], e.remotes...)
 	slices.SortStableFunc(order, func(a, b *remote) int { return cmp.Compare(b.distance, a.distance) })
 	for i, r := range order {
-		own, _ := r.link.Timing.Queueing(now)
+		own, _ := r.link.Timing.Queueing(now, 1)
 		r.link.SetPace(e.budget.Pace(i, len(order), own, tick))
 	}
 	clear(order)
@@ -44,7 +44,7 @@ func (e *Engine) pace(now, tick clock.Micros) {
 func (e *Engine) uplinkWait(now clock.Micros) (wait, roundTrip clock.Micros) {
 	waits := e.pacing.waits[:0]
 	for _, r := range e.remotes {
-		if wait, known := r.link.Timing.Queueing(now); known {
+		if wait, known := r.link.Timing.Queueing(now, len(e.remotes)); known {
 			waits = append(waits, wait)
 			roundTrip += min(r.link.Timing.Figures(now).ShortTrip, clock.Second)
 		}

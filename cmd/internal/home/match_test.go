@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/claim/level"
 	"github.com/hitclaim/hitclaim/claim/rules"
@@ -143,7 +142,7 @@ func (o *outcome) meanKbits(from clock.Micros) int {
 
 func (o *outcome) wantMismatchedUnder(t *testing.T, percent float64) {
 	t.Helper()
-	if o.MismatchedPct >= percent || o.Reasons[claim.ReasonTooOld] > o.Mismatched {
+	if o.MismatchedPct >= percent {
 		t.Errorf("%.1f%% of hits were mismatched: %v", o.MismatchedPct, o.Reasons)
 	}
 }

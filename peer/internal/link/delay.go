@@ -1,6 +1,10 @@
 package link
 
-import "github.com/hitclaim/hitclaim/claim/clock"
+import (
+	"math"
+
+	"github.com/hitclaim/hitclaim/claim/clock"
+)
 
 const (
 	// swingSamples is about how many samples give the jitter. It is unknown before leastSamples.
@@ -71,17 +75,24 @@ func (q *queueing) known(now clock.Micros) bool {
 	return q.samples >= leastSamples && now <= q.at+staleAfter
 }
 
-// wait returns the delay that jitter does not explain. One sample is quicker to show it than the mean, but must stand out further.
-func (q *queueing) wait(now clock.Micros) clock.Micros {
+// wait returns the delay that jitter does not explain.
+func (q *queueing) wait(now clock.Micros) clock.Micros { return q.waitAmong(now, 1) }
+
+// waitAmong is wait for a link that is one of several, of which the median will be taken. That evens jitter out, so less of it
+// need be allowed for. One sample is quicker to show a queue than the mean is, but must stand out further.
+func (q *queueing) waitAmong(now clock.Micros, links int) clock.Micros {
 	if !q.known(now) {
 		return 0
 	}
-	return max(0, q.latest-q.base-5*q.jitter, min(q.latest, q.smoothed)-q.base-2*q.jitter)
+	// The base is about one deviation below the mean.
+	rise, noise := q.latest-q.base-q.jitter, clock.Micros(float64(q.jitter)/math.Sqrt(float64(links)))
+	return max(0, rise-4*noise, min(rise, q.smoothed-q.base-q.jitter)-noise)
 }
 
-// Queueing returns how long this end's packets have lately waited in queues, and false if that is not known.
-func (t *Timing) Queueing(now clock.Micros) (clock.Micros, bool) {
-	return t.queueing.wait(now), t.queueing.known(now)
+// Queueing returns how long this end's packets have lately waited in queues, and false if that is not known. links is how many
+// the caller will take the median of.
+func (t *Timing) Queueing(now clock.Micros, links int) (clock.Micros, bool) {
+	return t.queueing.waitAmong(now, links), t.queueing.known(now)
 }
 
 // Rerouted says that packets now take another path, with a delay of its own.

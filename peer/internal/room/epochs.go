@@ -28,7 +28,7 @@ func signedBytes(state []byte) []byte { return append([]byte(signingContext), st
 
 type epoch struct {
 	terms     *claim.Terms
-	rulesText []byte // what terms.Rules was parsed from
+	rulesData []byte // what terms.Rules was parsed from
 	signed    wire.Message
 	ended     clock.Micros
 }
@@ -60,11 +60,19 @@ func (es epochs) at(t clock.Micros) uint64 {
 
 // parseRules returns the rules of a state. Rules that have not changed are shared with the epoch in force.
 func (es epochs) parseRules(s *wire.State) (*rules.Rules, error) {
-	if len(es) > 0 && bytes.Equal(s.Rules, es.current().rulesText) {
+	if len(es) > 0 && bytes.Equal(s.Rules, es.current().rulesData) {
 		return es.current().terms.Rules, nil
 	}
+	return readRules(s)
+}
+
+func readRules(s *wire.State) (*rules.Rules, error) {
+	text, err := wire.UnpackRules(s.Rules)
+	if err != nil {
+		return nil, err
+	}
 	parsed := new(rules.Rules)
-	return parsed, parsed.UnmarshalText(s.Rules)
+	return parsed, parsed.UnmarshalText(text)
 }
 
 // begin ends the epoch in force, and starts the next.
@@ -72,7 +80,7 @@ func (es *epochs) begin(now clock.Micros, o offer, terms *claim.Terms) {
 	if len(*es) > 0 {
 		es.current().ended = now
 	}
-	*es = append(*es, epoch{terms: terms, rulesText: o.state.Rules, signed: o.signed, ended: clock.Never})
+	*es = append(*es, epoch{terms: terms, rulesData: o.state.Rules, signed: o.signed, ended: clock.Never})
 }
 
 func (es *epochs) expire(now clock.Micros) {

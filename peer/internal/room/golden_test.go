@@ -1,7 +1,9 @@
 package room
 
 import (
+	"bytes"
 	"crypto/ed25519"
+	"slices"
 	"testing"
 
 	"github.com/hitclaim/hitclaim/claim"
@@ -23,7 +25,10 @@ func TestGoldenSignedStateIsAdopted(t *testing.T) {
 	r.id, r.self = claim.RoomID{1}, 9
 	r.joiner.admitted(0, 8, claim.Key(pinned["host's key"]))
 	m := wire.Message{Kind: wire.KindState, Signature: [ed25519.SignatureSize]byte(pinned["signature"])}
-	m.Data = append(append(pinned["before the rules"], golden.Read(t, "rules.toml")...), pinned["after the rules"]...)
+	m.Data = slices.Concat(pinned["before the rules"], pinned["rules"], pinned["after the rules"])
+	if text, err := wire.UnpackRules(pinned["rules"]); err != nil || !bytes.Equal(text, golden.Read(t, "rules.toml")) {
+		t.Errorf("the rules are %q: %v", text, err)
+	}
 	if err := r.Receive(0, 8, &m); err != nil || env.terms == nil {
 		t.Fatalf("it was not adopted: %v", err)
 	}

@@ -127,13 +127,17 @@ func (r *Room) publish(now clock.Micros, s *wire.State) {
 
 // publishWith publishes a state with other rules. The host plays by their text, as the others will.
 func (r *Room) publishWith(now clock.Micros, s *wire.State, given *rules.Rules) error {
-	parsed := new(rules.Rules)
+	var (
+		text   []byte
+		parsed *rules.Rules
+	)
 	err := given.Validate()
 	if err == nil {
-		s.Rules, err = given.MarshalText()
+		text, err = given.MarshalText()
 	}
 	if err == nil {
-		err = parsed.UnmarshalText(s.Rules)
+		s.Rules = wire.PackRules(text)
+		parsed, err = readRules(s)
 	}
 	if err == nil {
 		err = checkLoadouts(s, parsed)

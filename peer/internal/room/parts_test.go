@@ -98,8 +98,7 @@ func TestTakeoverWaitsForEpochsThatOthersHave(t *testing.T) {
 
 func TestStuckMemberIsSentEachEpochOnce(t *testing.T) {
 	w, es := watch{epoch: 1}, epochsUpTo(3)
-	equal(t, "stuck early", w.report(lagLimit-1, 1, 3, true), false)
-	equal(t, "stuck", w.report(lagLimit, 1, 3, true), true)
+	equal(t, "stuck for", w.report(lagLimit, 1, 3, true), lagLimit)
 	equal(t, "forwarded", len(w.forward(es)), 2)
 	equal(t, "forwarded again", len(w.forward(es)), 0)
 }
@@ -142,4 +141,14 @@ func TestLevelMustBeHeld(t *testing.T) {
 	if _, err := l.place(&rules.Rules{Level: rules.Level{Hash: "unknown"}}); !errors.Is(err, claim.ErrWrongLevel) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestMembersTakeTurnsToHelpOneThatIsStuck(t *testing.T) {
+	s, l := stateOf(1, 2, 3, 4, 5, 6), new(watchlist)
+	heard := func(claim.MemberID) clock.Micros { return 0 }
+	l.follow(0, s, 6)
+	equal(t, "the fourth", l.patience(s, 4, heard), lagLimit)
+	equal(t, "the sixth", l.patience(s, 6, heard), lagLimit+2*lagTurn)
+	l.markGone(0, 1, claim.Left)
+	equal(t, "with no host", l.patience(s, 6, heard), lagLimit)
 }

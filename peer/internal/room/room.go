@@ -181,8 +181,9 @@ func (r *Room) Receive(now clock.Micros, from claim.MemberID, m *wire.Message) e
 	case r.watched.members[from] == nil:
 	case m.Kind == wire.KindStatus:
 		aligned := !r.hosting() || r.epochs.terms(m.Epoch) != nil
-		stuck := r.watched.members[from].report(now, m.Epoch.Number, r.state.Epoch.Number, aligned)
-		if stuck && !r.hosting() { // the host died before its copy got through, or cannot reach the member
+		stuckFor := r.watched.members[from].report(now, m.Epoch.Number, r.state.Epoch.Number, aligned)
+		// The host died before its copy got through, or cannot reach the member.
+		if stuckFor >= lagLimit && !r.hosting() && stuckFor >= r.watched.patience(r.state, r.self, r.env.Silence) {
 			r.passOn(from)
 		}
 	case m.Kind == wire.KindAccusation:

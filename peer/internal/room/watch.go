@@ -2,6 +2,7 @@ package room
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
@@ -16,6 +17,10 @@ const (
 	goneGrace = 500 * clock.Millisecond
 	// lagLimit is how long a member may go without progress towards the epoch in force before it is sent what it lacks.
 	lagLimit = 1500 * clock.Millisecond
+	// While the host is there, only the first few members send them so soon. Each further one waits lagTurn longer, or a room that
+	// is slow from overload would send every state to everyone from everyone.
+	promptHelpers = 3
+	lagTurn       = clock.Second
 	// astrayLimit gives a member that has been silent for as long as it can the time to catch up afterwards.
 	astrayLimit = 2 * silenceLimit
 	// warmUp is how long a referee is a witness before it takes over. By then it has measured its links, and has the
@@ -36,11 +41,11 @@ type watch struct {
 	alignedAt  clock.Micros // when it last reported an epoch that this member knows, or this one was not the host
 }
 
-// report notes the epoch that the member says it has, and returns whether it is stuck behind the one in force.
+// report notes the epoch that the member says it has, and returns for how long it has been stuck behind the one in force.
 //
 // A host that took over while cut off can come back to members who will never take its epochs. Their reports are not
 // aligned, and in time they are removed. That makes a partition, which heals like any other.
-func (w *watch) report(now clock.Micros, reported, inForce uint64, aligned bool) (stuck bool) {
+func (w *watch) report(now clock.Micros, reported, inForce uint64, aligned bool) (stuckFor clock.Micros) {
 	if aligned {
 		w.alignedAt = now
 	}
@@ -49,7 +54,7 @@ func (w *watch) report(now clock.Micros, reported, inForce uint64, aligned bool)
 		w.epoch = max(w.epoch, reported)
 		w.progressAt = now
 	}
-	return now >= w.progressAt+lagLimit
+	return now - w.progressAt
 }
 
 // forward returns the signed epochs that the member has not reported, each only once.
@@ -91,6 +96,15 @@ func (l *watchlist) markGone(now clock.Micros, id claim.MemberID, why claim.Depa
 func (l *watchlist) missing(id claim.MemberID, silence silences) bool {
 	w := l.members[id]
 	return w != nil && (w.gone != "" || silence(id) >= silenceLimit/2)
+}
+
+// patience returns how long a member may be stuck behind before this one sends it the epochs that it lacks.
+func (l *watchlist) patience(s *wire.State, self claim.MemberID, silence silences) clock.Micros {
+	if l.missing(s.Members[0].ID, silence) {
+		return lagLimit
+	}
+	standing := slices.IndexFunc(s.Members, func(m wire.Seat) bool { return m.ID == self })
+	return lagLimit + clock.Micros(max(0, standing-promptHelpers))*lagTurn
 }
 
 // warm reports whether a referee can take over, being this member or having been watched for long enough.

@@ -33,8 +33,10 @@ const (
 	drainIn      = 600 * clock.Millisecond
 	deepestDrain = 0.4
 	// Without a queue the capacity grows in each review: slowly at first, since it has just been found, and then ever faster.
-	slowestGrowth, fastestGrowth = 0.003, 0.25
+	slowestGrowth, fastestGrowth = 0.003, 0.08
 	acceleration                 = 1.1
+	// Growth gathers speed only while this share of the capacity is being sent, or nothing would be trying it.
+	inUse = 0.8
 	// reliableShare is the most of the budget that goes to reliable frames which are not urgent. A link's least share
 	// carries a rifle's shots and claims, since witnesses that wait too long for those suspect their sender.
 	reliableShare = 0.75
@@ -89,6 +91,9 @@ func (b *Budget) Review(now, wait, roundTrip, tick clock.Micros) {
 		b.cut(rise)
 		b.heldUntil = now + wait + roundTrip + feedback
 	}
+	if wait > drainIn { // the cuts were made in the dark, and so may well be too deep
+		b.growth = fastestGrowth
+	}
 	b.rate = max(least, b.capacity*max(deepestDrain, 1-float64(wait)/float64(drainIn)))
 
 	// Claims and shots come in flurries, so thinning is quicker to begin than to end.
@@ -100,11 +105,11 @@ func (b *Budget) Review(now, wait, roundTrip, tick clock.Micros) {
 }
 
 func (b *Budget) grow() {
-	b.capacity = min(most, b.capacity*(1+b.growth))
-	b.growth = min(fastestGrowth, b.growth*acceleration)
-	if b.thinning == 0 { // nothing is trying the capacity
+	if b.peak < b.capacity*inUse {
 		b.growth = slowestGrowth
 	}
+	b.capacity = min(most, b.capacity*(1+b.growth))
+	b.growth = min(fastestGrowth, b.growth*acceleration)
 }
 
 // cut lowers the capacity. A queue whose wait rises by a share of the time is being sent that share too much.

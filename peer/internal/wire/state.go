@@ -24,7 +24,7 @@ type State struct {
 	Epoch   claim.Epoch
 	Round   uint64
 	Secret  Secret
-	Rules   []byte // as rules.Rules.MarshalText writes them
+	Rules   []byte // as rules.Rules.MarshalText writes them, and then PackRules
 	Members []Seat // longest-standing first
 	Former  []Former
 	Banned  []claim.Key

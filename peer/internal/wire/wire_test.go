@@ -159,3 +159,9 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) { decodeAll(t, c, data) })
 }
+
+func TestPackedRulesCannotUnpackWithoutEnd(t *testing.T) {
+	if text, err := UnpackRules(PackRules(make([]byte, 100*maxRules))); err == nil || len(text) > maxRules+1 {
+		t.Errorf("got %d bytes, and %v", len(text), err)
+	}
+}
