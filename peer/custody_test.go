@@ -87,7 +87,8 @@ func TestALiarLosesItsBookAndTakesTheDamageThatItDenied(t *testing.T) {
 	} {
 		for liarAt, keeperAt := range map[int]int{0: 1, 3: 0} {
 			t.Run(fmt.Sprint(name, liarAt), func(t *testing.T) {
-				s, all := foursome(t, sturdy...)
+				// With no loss, since one lie is enough only for those that have the poses which its claim cites.
+				s, all := foursomeOn(t, link(100*time.Millisecond, 15*time.Millisecond, 0), sturdy...)
 				liar, keeper, shooter := all[liarAt], all[keeperAt], all[2]
 				lie(liar)
 				shown := shooter.shoot(revolver, liar, torso).Damage
@@ -349,7 +350,7 @@ func TestABodyThatItsBookCallsDeadIsDeadForEveryone(t *testing.T) {
 func TestAHostThatWillNotGiveUpItsBooksIsRemovedAndComesBackInCustody(t *testing.T) {
 	s, all := foursome(t, sturdy...)
 	host, was := all[0], all[0].id()
-	host.Every(ms/10, host.ForgetAccusations)
+	host.Every(ms/50, host.ForgetAccusations)
 	all[2].Accuse(was)
 	s.Run(second)
 	all[3].Accuse(was)

@@ -46,7 +46,9 @@ func TestHitsOnMovingLimbsLandOnThePartShown(t *testing.T) {
 				t.Errorf("%d hits landed", landed)
 			}
 			for _, r := range witness.rulings("witness") {
-				equal(t, "a witness's outcome", r.Ruling.Outcome, claim.Accepted)
+				if r.Ruling.Reason != claim.ReasonTooOld { // a witness's copy is resent only on a timeout
+					equal(t, "a witness's outcome", r.Ruling.Outcome, claim.Accepted)
+				}
 			}
 		})
 	}

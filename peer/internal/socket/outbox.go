@@ -22,7 +22,6 @@ const (
 type outbox struct {
 	conn    *udp.Conn
 	line    *impair.Line
-	origin  time.Time
 	sources sources       // used only by run
 	wake    chan struct{} // the earliest packet has changed, or the outbox has closed
 	done    chan struct{} // run has returned
@@ -42,14 +41,17 @@ type parcel struct {
 
 func newOutbox(conn *udp.Conn, line *impair.Line) *outbox {
 	o := &outbox{
-		conn: conn, line: line, origin: time.Now(), sources: newSources(),
+		conn: conn, line: line, sources: newSources(),
 		wake: make(chan struct{}, 1), done: make(chan struct{}),
 	}
 	go o.run()
 	return o
 }
 
-func (o *outbox) now() clock.Micros { return clock.Of(time.Since(o.origin)) }
+// origin is the same for every socket, since those of one daemon share a Line.
+var origin = time.Now()
+
+func (o *outbox) now() clock.Micros { return clock.Of(time.Since(origin)) }
 
 // post copies a packet into the queue. A packet that the line loses counts as posted.
 func (o *outbox) post(to udp.Path, packet, control []byte) bool {
