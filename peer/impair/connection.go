@@ -53,6 +53,7 @@ type connection struct {
 	phase     uint64  // shifts the outages, so that lines with different seeds do not have them together
 	backlog   float64 // bits in the queue, at drainedAt
 	drainedAt clock.Micros
+	offered   int64 // bytes
 }
 
 // Depart takes a UDP payload of so many bytes through the sender's own connection: the Profile's Uplink and Outage. It returns
@@ -60,6 +61,7 @@ type connection struct {
 func (l *Line) Depart(now clock.Micros, size int) (wait clock.Micros, lost bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.offered += int64(size + udpHeaders)
 	if uplink := l.profile.Uplink; uplink.Rate > 0 {
 		if wait = l.backlogAt(now); wait > clock.Of(uplink.Queue) {
 			return 0, true
@@ -74,6 +76,13 @@ func (l *Line) Depart(now clock.Micros, size int) (wait clock.Micros, lost bool)
 		}
 	}
 	return wait, false
+}
+
+// Offered returns the bytes that Depart has been given, with their IPv4 and UDP headers.
+func (l *Line) Offered() int64 {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.offered
 }
 
 // Backlog returns how long the Uplink needs to empty its queue.

@@ -11,27 +11,39 @@ import (
 
 var span = flag.Duration("span", 140*time.Second, "for how long BenchmarkDelivery counts claims")
 
-// link is a network, and how much longer than its one-way delay hitclaim's p99 may be on it.
+// link is a network.
 type link struct {
+	name string
 	impair.Profile
-	allowance time.Duration
 }
 
-var links = []link{
-	{impair.Profile{Delay: 50 * time.Millisecond, Loss: 0.05}, 20 * time.Millisecond},
-	{impair.Profile{Delay: 75 * time.Millisecond, Loss: 0.20}, 45 * time.Millisecond},
-	{impair.Profile{Delay: 160 * time.Millisecond, Loss: 0.20}, 45 * time.Millisecond},
+var independent = []link{
+	{"100 ms, 5%", impair.Profile{Delay: 50 * time.Millisecond, Loss: 0.05}},
+	{"150 ms, 20%", impair.Profile{Delay: 75 * time.Millisecond, Loss: 0.20}},
+	{"320 ms, 20%", impair.Profile{Delay: 160 * time.Millisecond, Loss: 0.20}},
+}
+
+// The first three chains are str0m's presets. The last is fitted to a public ping trace.
+var bursty = []link{
+	{"Wi-Fi", burstsAt100ms(0.005, 0.5)},
+	{"lossy Wi-Fi", burstsAt100ms(0.025, 0.5)},
+	{"cellular", burstsAt100ms(0.01, 0.5)},
+	{"Starlink", burstsAt100ms(0.002, 0.059)},
+}
+
+func burstsAt100ms(enter, leave float64) impair.Profile {
+	return impair.Profile{Delay: 50 * time.Millisecond, Bursts: impair.Bursts{Enter: enter, Leave: leave}}
 }
 
 // family is a set of carriers of which the best is held against a target.
 type family string
 
 const (
-	direct    family = "direct"
-	relayed   family = "relay"
-	quicPeer  family = "QUIC"
-	kcpPeer   family = "KCP"
-	reference family = "" // shown, and part of no target
+	direct   family = "direct"
+	relayed  family = "relay"
+	quicPeer family = "QUIC"
+	kcpPeer  family = "KCP"
+	parity   family = "KCP with parity"
 )
 
 // carrier is one way to get a claim to its target.
@@ -50,11 +62,15 @@ var carriers = []carrier{
 	{"QUIC stream, poses in datagrams", quicPeer, openQUIC(inside)},
 	{"KCP fastest, poses in plain UDP", kcpPeer, openKCP(outside, 0)},
 	{"KCP fastest, poses in the session", kcpPeer, openKCP(inside, 0)},
-	// Parity is no part of KCP's fastest mode. This row shows what four copies at once buy when losses are independent.
-	{"(KCP with 3 parity packets to 1)", reference, openKCP(outside, 3)},
+	{"KCP with 3 parity packets to 1", parity, openKCP(outside, 3)},
 }
 
 func BenchmarkDelivery(b *testing.B) {
+	b.Run("independent", func(b *testing.B) { compare(b, independent) })
+	b.Run("bursty", func(b *testing.B) { compare(b, bursty) })
+}
+
+func compare(b *testing.B, links []link) {
 	for b.Loop() {
 		// Three pairs a cell give about 3,300 claims in the default span, and leave most of two cores idle.
 		r := measure(b, plan{links: links, pairs: 3, warmUp: 5 * time.Second, span: *span, drain: 10 * time.Second})

@@ -55,6 +55,7 @@ type results struct {
 	links    []link
 	sizes    sizes
 	cells    [][]sample           // by carrier, then link
+	kbits    [][]float64          // the same: what one pair sends both ways, a second, with IP and UDP headers
 	lateness sample               // of the shooters' timers, which is the machine's noise
 	refusals map[claim.Reason]int // by hitclaim's targets, in the warm-up too
 }
@@ -66,6 +67,7 @@ type trial struct {
 	carrier, link int
 	lines         [2]*impair.Line
 	lateness      sample
+	kbits         float64
 }
 
 func must(tb testing.TB, err error) {
@@ -81,6 +83,7 @@ func measure(tb testing.TB, p plan) results {
 	var trials []*trial
 	for c := range carriers {
 		r.cells = append(r.cells, make([]sample, len(p.links)))
+		r.kbits = append(r.kbits, make([]float64, len(p.links)))
 		for l := range p.links {
 			for range p.pairs {
 				trials = append(trials, &trial{carrier: c, link: l})
@@ -99,7 +102,9 @@ func measure(tb testing.TB, p plan) results {
 			posing.Go(func() { t.keepPosing(ctx, tb, end) })
 		}
 		firing.Go(func() {
+			began, before := time.Now(), t.offered()
 			t.keepFiring(tb, from, from.Add(p.span))
+			t.kbits = float64(8*(t.offered()-before)) / 1000 / time.Since(began).Seconds()
 			await(p.drain, func() bool { return t.sample().missing() == 0 })
 		})
 	}
@@ -109,6 +114,7 @@ func measure(tb testing.TB, p plan) results {
 
 	for _, t := range trials {
 		r.cells[t.carrier][t.link] = append(r.cells[t.carrier][t.link], t.sample()...)
+		r.kbits[t.carrier][t.link] += t.kbits / float64(p.pairs)
 		r.lateness = append(r.lateness, t.lateness...)
 		for _, reason := range t.refusals() {
 			r.refusals[reason]++
@@ -132,6 +138,8 @@ func openAll(tb testing.TB, trials []*trial, links []link, sizes sizes) {
 		tb.FailNow() // a failure above ended only its own goroutine
 	}
 }
+
+func (t *trial) offered() int64 { return t.lines[shooter].Offered() + t.lines[target].Offered() }
 
 func (t *trial) keepPosing(ctx context.Context, tb testing.TB, end int) {
 	time.Sleep(rand.N(frame)) // no two games' frames are in step

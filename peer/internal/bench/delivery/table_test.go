@@ -7,12 +7,16 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/hitclaim/hitclaim/peer/impair"
 )
 
 const (
 	leastClaims    = 2000 // in a cell, for its p99 to be judged
 	relayAllowance = 5 * time.Millisecond
-	largestShare   = 0.5 // of a peer's p99
+	// Against KCP with parity, which sends every packet four times over.
+	parityAllowance = 2 * time.Millisecond
+	largestShare    = 0.5 // of its bytes
 )
 
 // table sets out the results, with one virtual-time sample for each link.
@@ -26,23 +30,31 @@ func (r results) table(virtual []sample) string {
 		out.WriteString("\n")
 	}
 	out.WriteString("\n")
-	row("Claim delivery in ms, by ping / loss", func(l int) string {
-		return fmt.Sprintf("%v / %.0f%%", 2*r.links[l].Delay, 100*r.links[l].Loss)
-	})
+	row("Claim delivery in ms", func(l int) string { return r.links[l].name })
 	row("", func(int) string { return fmt.Sprintf("%7s %7s %6s", "p50", "p99", "claims") })
 	for c := range carriers {
 		row(carriers[c].name, func(l int) string { return r.cells[c][l].figures() })
 	}
 	row("(hitclaim, direct, in virtual time)", func(l int) string { return virtual[l].figures() })
 
-	out.WriteString("\nTargets, on p99\n")
-	row("direct / best QUIC", func(l int) string { return r.share(quicPeer, l) })
-	row("direct / best KCP", func(l int) string { return r.share(kcpPeer, l) })
-	row("direct, against its bound", func(l int) string { return r.within(direct, l, r.links[l].bound()) })
-	row("relay, against that bound + 5", func(l int) string {
-		return r.within(relayed, l, r.links[l].bound()+relayAllowance)
+	out.WriteString("\nkbit/s of one pair, both ways\n")
+	for c := range carriers {
+		row(carriers[c].name, func(l int) string { return fmt.Sprintf("%.0f", r.kbits[c][l]) })
+	}
+
+	out.WriteString("\nTargets\n")
+	row("direct's p99, against the best peer's", func(l int) string {
+		best := min(r.best(quicPeer, l), r.best(kcpPeer, l), r.best(parity, l), never-parityAllowance)
+		if r.links[l].Bursts == (impair.Bursts{}) {
+			best += parityAllowance
+		}
+		return r.within(direct, l, best)
 	})
-	row("relay, against direct + 5", func(l int) string {
+	row("direct's bytes / those with parity", func(l int) string {
+		share := r.kbits[0][l] / r.kbits[len(carriers)-1][l]
+		return fmt.Sprintf("%.2f <= %.2f %s", share, largestShare, r.judge(l, share <= largestShare))
+	})
+	row("relay's p99, against direct's + 5", func(l int) string {
 		return r.within(relayed, l, min(r.best(direct, l), never-relayAllowance)+relayAllowance)
 	})
 
@@ -60,8 +72,6 @@ func (r results) table(virtual []sample) string {
 	}
 	return out.String()
 }
-
-func (l link) bound() time.Duration { return l.Delay + l.allowance }
 
 func (s sample) figures() string {
 	return fmt.Sprintf("%7s %7s %6d", millis(s.percentile(50)), millis(s.percentile(99)), len(s))
@@ -85,11 +95,6 @@ func (r results) best(f family, l int) time.Duration {
 	return best
 }
 
-func (r results) share(of family, l int) string {
-	share := float64(r.best(direct, l)) / float64(r.best(of, l))
-	return fmt.Sprintf("%.2f <= %.2f %s", share, largestShare, r.judge(l, share <= largestShare))
-}
-
 func (r results) within(f family, l int, bound time.Duration) string {
 	p99 := r.best(f, l)
 	return fmt.Sprintf("%s <= %s %s", millis(p99), millis(bound), r.judge(l, p99 <= bound && p99 != never))
@@ -107,21 +112,23 @@ func (r results) judge(l int, met bool) string {
 
 func TestTargetsAreJudgedAgainstEachPeersBest(t *testing.T) {
 	filled := func(claims int) results {
-		r := results{links: links[:1]}
-		for _, ms := range []time.Duration{70, 76, 900, 140, 139, 900, 51} {
-			r.cells = append(r.cells, []sample{slices.Repeat(sample{ms * time.Millisecond}, claims)})
+		r := results{links: []link{independent[0], bursty[0]}}
+		for c, ms := range []time.Duration{70, 76, 900, 140, 139, 900, 68} {
+			cell := slices.Repeat(sample{ms * time.Millisecond}, claims)
+			r.cells = append(r.cells, []sample{cell, cell})
+			r.kbits = append(r.kbits, []float64{100 + 20*float64(c), 100 + float64(c)})
 		}
 		return r
 	}
-	table := strings.Join(strings.Fields(filled(leastClaims).table([]sample{nil})), " ")
+	table := strings.Join(strings.Fields(filled(leastClaims).table([]sample{nil, nil})), " ")
 	for _, want := range []string{
-		"QUIC 0.50 <= 0.50 met", "KCP 0.50 <= 0.50 MISSED", "bound 70.0 <= 70.0 met", "bound + 5 76.0 <= 75.0 MISSED",
+		"peer's 70.0 <= 70.0 met 70.0 <= 68.0 MISSED", "parity 0.45 <= 0.50 met 0.94 <= 0.50 MISSED", "+ 5 76.0 <= 75.0 MISSED",
 	} {
 		if !strings.Contains(table, want) {
 			t.Errorf("no %q in %s", want, table)
 		}
 	}
-	if table := filled(leastClaims - 1).table([]sample{nil}); strings.Count(table, "too few") != 5 {
+	if table := filled(leastClaims - 1).table([]sample{nil, nil}); strings.Count(table, "too few") != 6 {
 		t.Errorf("too few claims were judged: %s", table)
 	}
 }

@@ -77,7 +77,7 @@ func noteSizes(tb testing.TB, world *sim.World) map[wire.Kind]int {
 	world.Fault = func(_, _ *sim.Member, data []byte) int {
 		must(tb, packet.Decode(data))
 		for _, f := range packet.Frames {
-			if f.Class != wire.Ack && codec.Decode(f.Data, &message) == nil { // a fragment is no message
+			if f.Class < wire.Ack && codec.Decode(f.Data, &message) == nil { // a fragment is no message
 				newest[message.Kind] = len(f.Data)
 			}
 		}

@@ -161,8 +161,12 @@ func (d *Docket) rule(now clock.Micros, w *waiting) {
 	if second {
 		return
 	}
-	if d.Lie != nil && d.track.Owns(f.body) && d.ledger.Keeps(f.body) && !d.Lie(&ruling.Verdict) {
-		return
+	if d.Lie != nil && d.track.Owns(f.body) && d.ledger.Keeps(f.body) {
+		told := ruling.Verdict // a copy, so that only a liar allocates
+		if !d.Lie(&told) {
+			return
+		}
+		ruling.Verdict = told
 	}
 	// Just after a cut, the last keeper may have answered the claim already.
 	hasVerdict := d.keepRuling(now, w, &ruling)
