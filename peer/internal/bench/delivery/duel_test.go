@@ -10,6 +10,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/geom"
 	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer"
+	"github.com/hitclaim/hitclaim/peer/tamper"
 )
 
 // duelRules are the default rules, in shooter mode, with a target that stays alive and a rifle that stays loaded.
@@ -24,6 +25,12 @@ type duel struct {
 	games [2]*peer.Game
 	view  claim.View
 	fired peer.Fired
+}
+
+// newDuel has the shooter claim even while the target's poses have stalled, as the other carriers do.
+func newDuel(shooting, targeted *peer.Game) *duel {
+	tamper.Install(shooting, tamper.Hooks{Reckless: true})
+	return &duel{games: [2]*peer.Game{shooting, targeted}}
 }
 
 func (d *duel) pose(end int) error {

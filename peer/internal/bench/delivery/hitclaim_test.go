@@ -42,7 +42,7 @@ func openNodes(tb testing.TB, s setting, route claim.Route, relays []string) pai
 	guest, err := nodes[target].Join(tb.Context(), node.Member{Name: "target"}, invite)
 	must(tb, err)
 
-	d := &duel{games: [2]*peer.Game{host.Game, guest.Game}}
+	d := newDuel(host.Game, guest.Game)
 	judged := func(v *claim.Verdict) {
 		if s.arrived(v.Claim); v.Outcome == claim.Refused {
 			s.refused(v.Reason)

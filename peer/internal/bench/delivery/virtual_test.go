@@ -39,7 +39,7 @@ func simulate(tb testing.TB, profile impair.Profile, claims int) simulation {
 	world.Run(clock.Of(setUpLimit))
 
 	var (
-		d      = duel{games: [2]*peer.Game{host.Game, guest.Game}}
+		d      = newDuel(host.Game, guest.Game)
 		watch  stopwatch
 		events []peer.Event
 	)
