@@ -161,6 +161,9 @@ func (p *player) fire(as *peer.Game, f peer.Fire) error {
 		f.View = slices.DeleteFunc(slices.Clone(p.screen), func(d claim.Drawn) bool { return d.Kind == door })
 	}
 	undead := as == p.Game && ((p.hiding && p.watcher.Dead()) || p.watcher.Early())
+	if undead {
+		p.watcher.Cheats(0)
+	}
 	if p.ignoringDoor > 0 || undead {
 		p.modify(true)
 		defer p.modify(false)

@@ -49,6 +49,7 @@ type circumstances struct {
 	otherLimbs bool // the authority lacked a cited pose, and so took a burst to other hurtboxes than were drawn
 	cornered   bool // see incarnation.cornered
 	bridged    bool // see finding.bridged
+	removed    bool // the target
 	uncaused   bool // the authority found that the projectile burst on nothing
 
 	at   clock.Micros // in the world's time
@@ -87,6 +88,7 @@ func (c *Checker) circumstancesOf(author *incarnation, target *figure, v *claim.
 	}
 	if b := author.known[target.id]; b != nil {
 		kind = b.Kind
+		then.removed = b.removedAt != clock.Never
 		then.passed = b.passed && shot.Epoch.Number < b.epoch
 	}
 	if b := author.known[shot.Shooter]; b != nil {

@@ -75,6 +75,8 @@ func (c *Checker) excuseWard(then circumstances, before *claim.Entry, v *claim.V
 	switch {
 	case v.Reason == claim.ReasonWrongLife && (before.Health == 0 || before.Life != own.life):
 		return "because the target had yet to hear of its death"
+	case v.Reason == claim.ReasonWrongLife && then.removed:
+		return "because the target had been removed by the time that the custodian ruled"
 	case own.Reason == claim.ReasonWrongLife && own.dead:
 		return "because the target's game or a new round had ended the life, and the custodian had yet to hear"
 	case late(v) && late(&own.Verdict):
