@@ -50,3 +50,11 @@ func (g *Game) ForgetAccusations() {
 	charges := reflect.ValueOf(g.engine.room).Elem().FieldByName("charges")
 	reflect.NewAt(charges.Type(), charges.Addr().UnsafePointer()).Elem().SetZero()
 }
+
+// Move gives the member other addresses, as a driver would.
+func (g *Game) Move(addrs ...string) error {
+	return g.inRoom(func(e *Engine, _ clock.Micros) error {
+		e.SetAddrs(addrs)
+		return nil
+	})
+}

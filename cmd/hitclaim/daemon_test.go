@@ -43,6 +43,9 @@ func TestFlagsBeatTheEnvironmentWhichBeatsTheFile(t *testing.T) {
 		origin = "https://file.example"
 		state_dir = "state"
 		log_limit = "1.5 MiB"
+		announce = "203.0.113.7:7400"
+		port_mapping = true
+		hide_addresses = true
 		bot = true
 		exit_with_parent = true
 		bot_seed = 1_000
@@ -52,6 +55,7 @@ func TestFlagsBeatTheEnvironmentWhichBeatsTheFile(t *testing.T) {
 	want := daemon.Config{
 		Name: "flag", Token: "environment", Listen: []string{":3"},
 		Origins:  []string{"https://a.example", "https://b.example"},
+		Announce: []string{"203.0.113.7:7400"}, PortMapping: true, HideAddresses: true,
 		StateDir: filepath.Join("etc", "state"), LogLimit: 3 << 19, ExitWithParent: true, BotSeed: 1000,
 		Impair: impair.Profile{Delay: 50 * time.Millisecond, Jitter: 15 * time.Millisecond, Loss: 0.05},
 	}
@@ -77,6 +81,7 @@ func TestConfigFileAsEditorsSaveIt(t *testing.T) {
 func TestBadSettingsSayWhereAndHow(t *testing.T) {
 	for _, c := range []struct{ file, flags, want string }{
 		{"bot = true\r\n\r\nstate-dir = 'x'", "", `etc/d.toml:3: unknown key "state-dir"; write state_dir`},
+		{"announce = '0.0.0.0'", "", `etc/d.toml:1: announce: cannot announce "0.0.0.0"`},
 		{"origins = []", "", "write origin"},
 		{"port = 1", "", "the keys are listen, relay, "},
 		{"\n[daemon]", "", "etc/d.toml:2: a config file has no tables"},

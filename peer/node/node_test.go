@@ -157,3 +157,50 @@ func TestLogsStayWithinTheirLimitAndSpareOtherFiles(t *testing.T) {
 		t.Errorf("past the limit: %v", err)
 	}
 }
+
+func TestHidingNeedsARelay(t *testing.T) {
+	hiding, err := rules.Default().With("hide_addresses=true")
+	must(t, err)
+	host := start(t)
+	if _, err := host.Create(Member{Name: "host"}, hiding); !errors.Is(err, claim.ErrInvalid) || !strings.Contains(err.Error(), "--relay") {
+		t.Errorf("create: %v", err)
+	}
+
+	room, err := host.Create(Member{Name: "host"}, rules.Default())
+	must(t, err)
+	invite, err := room.Invite()
+	must(t, err)
+	shy, err := New(Config{Listen: []string{"127.0.0.1:0"}, HideAddresses: true})
+	must(t, err)
+	defer func() { must(t, shy.Close()) }()
+	if _, err := shy.Join(t.Context(), Member{Name: "shy"}, invite); !errors.Is(err, claim.ErrUnreachable) ||
+		!strings.Contains(err.Error(), "only through a relay") {
+		t.Errorf("join: %v", err)
+	}
+}
+
+func TestTheRoomOfAHiddenHostHidesEveryMember(t *testing.T) {
+	server, err := relay.NewServer(relay.Config{Key: ed25519.NewKeyFromSeed(make([]byte, 32)), Listen: "127.0.0.1:0"})
+	must(t, err)
+	defer func() { must(t, server.Close()) }()
+	host, err := New(Config{Listen: []string{"127.0.0.1:0"}, Relays: server.Addrs()[:1], HideAddresses: true})
+	must(t, err)
+	defer func() { must(t, host.Close()) }()
+	room, err := host.Create(Member{Name: "host"}, rules.Default())
+	must(t, err)
+	for range 2 { // each joins by the invite of the one before
+		shown, err := room.Invite()
+		must(t, err)
+		invite, err := peer.ParseInvite(shown.String())
+		must(t, err)
+		room, err = start(t).Join(t.Context(), Member{Name: "guest"}, invite)
+		must(t, err)
+	}
+	var status peer.Status
+	must(t, room.Status(&status))
+	for _, m := range status.Terms.Members {
+		if want := server.Addrs()[0] + "/p2p-circuit"; len(m.Addrs) != 1 || m.Addrs[0] != want {
+			t.Errorf("%s is at %q", m.Name, m.Addrs)
+		}
+	}
+}
