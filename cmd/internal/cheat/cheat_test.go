@@ -145,6 +145,7 @@ func TestCheats(t *testing.T) {
 		want, lies := c.flag, c.kind == cheat.Deny || c.kind == cheat.Silent
 		if c.kind == cheat.Backtrack {
 			delete(r.flags, claim.FlagBacktrack)
+			delete(r.flags, claim.FlagThrough) // it claims its target whoever is in the way
 		}
 		switch {
 		case want != "" && r.flags[want] < seeds, want == "" && len(r.flags) > 0:
