@@ -60,7 +60,7 @@ func (a *Attack) kindFor(c *Claim) kind {
 }
 
 func (a *Attack) kind() kind {
-	if a.Weapon.Kind != rules.Projectile && len(a.Weapon.Affects) == 1 && a.Weapon.Affects[0] == rules.Self {
+	if a.Weapon.Dose() {
 		return dose{}
 	}
 	switch a.Weapon.Kind {

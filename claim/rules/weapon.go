@@ -115,18 +115,27 @@ const (
 )
 
 // Reaches reports whether a weapon affects the bodies of one side. Unless it says otherwise, one that heals affects the
-// shooter's team and any other its enemies. With friendly fire, what hurts enemies hurts the team too.
+// shooter's team and any other its enemies. With friendly fire, what hurts enemies hurts the team too. A pellet or a blade
+// never meets its own shooter, so such a weapon affects the shooter only if it is a Dose.
 func (r *Rules) Reaches(w *Weapon, side Side) bool {
 	if side == Team && r.FriendlyFire && !w.Heals && r.Reaches(w, Enemies) {
 		return true
 	}
 	switch {
+	case side == Self && w.Kind != Projectile:
+		return w.Dose()
 	case w.Affects != nil:
 		return slices.Contains(w.Affects, side)
 	case w.Heals:
 		return side == Team
 	}
 	return side == Enemies
+}
+
+// Dose reports whether the weapon is a hitscan or melee one that affects only its shooter, as a medical kit does.
+func (w *Weapon) Dose() bool {
+	return w.Kind != Projectile && slices.Contains(w.Affects, Self) &&
+		!slices.Contains(w.Affects, Enemies) && !slices.Contains(w.Affects, Team)
 }
 
 // Powers returns the least and the most by which a shot may scale the damage. Either is 1 unless the rules say otherwise.
