@@ -102,18 +102,24 @@ func (a announcement) noAmmo() bool {
 	return a.Life == a.by.lives[0].number && a.by.Arsenal.Empty(a.Weapon, a.Slot, a.Time)
 }
 
-// overpowered: the shot's power is outside the weapon's, or more than it can have charged to.
+// overpowered: the shot's power is outside the weapon's, or more than it can have charged to. Or it breaks into the charge of a
+// later shot, which was sent first.
 func (a announcement) overpowered() bool {
 	least, _ := a.Weapon.Powers()
-	most := a.by.Charged(a.rules(), a.Weapon, a.Number, a.Time)
-	return a.Scale() < least*(1-rounding) || a.Scale() > most*(1+rounding)+LeastPower
+	next := a.by.sound(a.Number, 1)
+	return a.Scale() < least*(1-rounding) || a.by.overcharged(a.KnownShot) || (next != nil && a.by.overcharged(next))
+}
+
+func (s *Shooter) overcharged(k *KnownShot) bool {
+	return k.Scale() > s.Charged(k.rules(), k.Weapon, k.Number, k.Time)*(1+rounding)+LeastPower
 }
 
 // LeastPower is what a shot has in place of a power of 0, which would stand for 1. It does no damage.
 const LeastPower = 1e-12
 
 // Charged returns the most power that the numbered shot can have at a time. Charging starts no sooner than the shooter's last
-// shot, which its game's timer may have had due a frame earlier, or than its spawn.
+// shot, which its game's timer may have had due a frame earlier, or than its spawn. Time that one shot has used to charge
+// is not there for the next, so slow frames gain nothing over a run of shots.
 func (s *Shooter) Charged(r *rules.Rules, w *rules.Weapon, shot uint64, t clock.Micros) float64 {
 	least, most := w.Powers()
 	if w.Charge == 0 {
@@ -127,19 +133,31 @@ func (s *Shooter) Charged(r *rules.Rules, w *rules.Weapon, shot uint64, t clock.
 	if life.midway {
 		since = min(since, t-w.Charge)
 	}
+	wobble := max(r.Of(s.Kind).PoseInterval(), timerWobble)
+	var used clock.Micros // to charge the shots after k
 	for n := shot - 1; n > 0 && n+keptShots > shot; n-- {
 		k := s.Known(n)
 		if k == nil {
 			continue
 		}
-		if k.Time <= since {
+		if k.Time+used <= since && k.Fault == "" { // only a sound shot is sure to be later than those before it
 			break
 		}
 		// A shot in a slow frame can have been due before an earlier shot, which may be the last that a receiver has.
-		since = max(since, k.Time-k.slowness)
+		since = max(since, k.Time-k.slowness+used)
+		used += max(0, k.chargeTime()-wobble)
 	}
-	charged := t - since + max(r.Of(s.Kind).PoseInterval(), timerWobble)
+	charged := t - since + wobble
 	return least + (most-least)*max(0, min(1, charged.Seconds()/w.Charge.Seconds()))
+}
+
+// chargeTime returns how long the shot's power takes to reach.
+func (k *KnownShot) chargeTime() clock.Micros {
+	if k.Weapon == nil || k.Weapon.Charge == 0 {
+		return 0
+	}
+	least, most := k.Weapon.Powers()
+	return clock.Micros(float64(k.Weapon.Charge) * max(0, min(1, (k.Scale()-least)/(most-least))))
 }
 
 // offCone: the shot names a spread outside the weapon's.

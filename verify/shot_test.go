@@ -8,6 +8,8 @@ import (
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/claim/geom"
+	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
 const bow = "weapons.bow={damage=1, interval='1ms', min_power=0.5, max_power=2.5, charge='2s'}"
@@ -15,6 +17,12 @@ const bow = "weapons.bow={damage=1, interval='1ms', min_power=0.5, max_power=2.5
 func remember(s *Shooter, p pull) {
 	*s.slotFor(p.number) = KnownShot{Shot: claim.Shot{Number: p.number, Time: p.time}, slowness: p.slowness}
 	s.newestShot = p.number
+}
+
+func rememberCharged(s *Shooter, p pull, w *rules.Weapon, power float64) {
+	remember(s, p)
+	s.Known(p.number).Weapon = w
+	s.Known(p.number).Power = power
 }
 
 func TestPowerRisesFromTheLastShot(t *testing.T) {
@@ -48,12 +56,68 @@ func TestReceiverAllowsTheShootersChargeWhateverIsLost(t *testing.T) {
 			if most := 0.5 + (gap + timerWobble + last.slowness).Seconds(); has > most+1e-9 {
 				t.Fatalf("shot %d has %v after %v", shot.number, has, gap)
 			}
-			remember(&own, shot)
+			power := min(has, rapid.SampledFrom([]float64{0.5, 0.8, 2.5}).Draw(t, "power"))
+			rememberCharged(&own, shot, w, power)
 			last = shot
 			if rapid.Bool().Draw(t, "arrives") {
 				shot.slowness += clock.Micros(rapid.IntRange(0, 1).Draw(t, "lost poses")) * 50 * clock.Millisecond
-				remember(&receiver, shot)
+				rememberCharged(&receiver, shot, w, power)
 			}
 		}
 	})
+}
+
+// archer is a receiver's account of a body that has only the bow. It stands still, and has a pose at 10 s and one at 11 s.
+type archer struct {
+	Shooter
+	terms *claim.Terms
+}
+
+func newArcher(t *testing.T) *archer {
+	a := &archer{terms: &claim.Terms{Rules: rulesWith(t, bow, "loadout=bow"), Members: []claim.Member{{ID: 1, Role: claim.Player}}}}
+	a.lives[0] = life{number: 1, until: clock.Never}
+	for n := range uint64(2) {
+		pose := claim.Pose{Number: n + 1, Time: clock.Micros(10+n) * clock.Second, Life: 1, Alive: true, Shots: n}
+		pose.Orientation = geom.Yaw(0)
+		a.History.Add(&pose)
+	}
+	return a
+}
+
+// loose announces a shot at the most power, and returns its fault.
+func (a *archer) loose(number uint64, t clock.Micros) claim.Reason {
+	shot := claim.Shot{Shooter: 1, Number: number, Time: t, Life: 1, Power: 2.5, Origin: a.History.Newest().Muzzle(a.terms.Rules)}
+	known, _ := a.Shot(&shot, a.terms, &Link{ClockLimit: clock.Never})
+	return known.Fault
+}
+
+func TestABackdatedShotDoesNotHideTheLastFromACharge(t *testing.T) {
+	a := newArcher(t)
+	faults := [...]claim.Reason{a.loose(1, 10*clock.Second), a.loose(2, 0), a.loose(3, 11*clock.Second)}
+	if faults != [...]claim.Reason{"", claim.ReasonUnknownShot, claim.ReasonPower} {
+		t.Errorf("the faults are %q", faults)
+	}
+}
+
+func TestShotsSentInReverseShareOneCharge(t *testing.T) {
+	a := newArcher(t)
+	if second, first := a.loose(2, 11*clock.Second), a.loose(1, 10*clock.Second); second != "" || first != claim.ReasonPower {
+		t.Errorf("the second has the fault %q, and the first %q", second, first)
+	}
+}
+
+func TestFeignedSlowFramesGainOneEarlyChargeAndNoMore(t *testing.T) {
+	r := rulesWith(t, bow)
+	w := r.Weapon("bow")
+	var s Shooter
+	var shots uint64
+	for now := clock.Micros(0); now <= 60*clock.Second; now += clock.Millisecond {
+		if s.Charged(r, w, shots+1, now) == 2.5 {
+			shots++
+			rememberCharged(&s, pull{number: shots, time: now, slowness: r.MaxRewind}, w, 2.5)
+		}
+	}
+	if shots != 30 {
+		t.Errorf("%d charges of 2 s in a minute", shots)
+	}
 }
