@@ -135,7 +135,7 @@ func (a *Attack) end(point geom.Vec, seconds float64) {
 	a.path.End = Burst{Point: roundVec(point), Flight: max(inMicros(seconds), a.path.Leg(a.path.Len()-1).Flight)}
 }
 
-// inMicros rounds down, but not for the last bit of a product.
+// inMicros converts seconds and rounds down. A time that floating point has left just short of a whole microsecond keeps it.
 func inMicros(seconds float64) clock.Micros {
 	return clock.Micros(seconds*float64(clock.Second) + 1e-3)
 }

@@ -41,7 +41,7 @@ type Trajectory struct {
 // Len returns the number of legs.
 func (t *Trajectory) Len() int { return 1 + len(t.later) }
 
-// Leg returns one of them.
+// Leg returns a leg by its index. Leg 0 starts at the muzzle.
 func (t *Trajectory) Leg(i int) *Leg {
 	if i == 0 {
 		return &t.first
@@ -95,6 +95,7 @@ func (t *Trajectory) Trace(leg int, walls Walls, margin float64) (seconds float6
 	return 0, false
 }
 
+// maxChords is the most straight pieces in which Trace follows one leg.
 const maxChords = 256
 
 // Legs is where and when each leg of a projectile's flight began, after the first. The zero value is none. A value never
@@ -119,7 +120,7 @@ func NewLegs(turns []Turn) Legs {
 	return Legs{&kept}
 }
 
-// Turns returns them, in order. They must not be changed.
+// Turns returns the legs' starts, in order. They must not be changed.
 func (l Legs) Turns() []Turn {
 	if l.turns == nil {
 		return nil

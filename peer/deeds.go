@@ -17,7 +17,7 @@ func (g *Game) Equip(slot uint8, weapon string) error {
 	return g.forBody(func(_ *Engine, now clock.Micros, own *track.Own) error { return own.Equip(now, slot, weapon) })
 }
 
-// AnySlot is for Cancel.
+// AnySlot has Cancel act on every slot.
 const AnySlot = wire.AnySlot
 
 // Cancel ends the reload and the swing of a slot, or of AnySlot. Rounds that were loaded one by one stay in the magazine. With
@@ -35,7 +35,7 @@ func (g *Game) Impulse(velocity geom.Vec) error {
 // Death is the end of a life that a game has decided on.
 type Death struct {
 	Killer claim.MemberID // a body that has damaged this one in this life, and gets the kill; 0: nobody
-	Shot   uint64         // the killer's that did; 0: any
+	Shot   uint64         // a shot of the killer's that damaged it; 0: any
 	Cause  string         // at most MaxCause bytes
 }
 

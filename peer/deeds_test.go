@@ -1,6 +1,7 @@
 package peer_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/hitclaim/hitclaim/claim"
@@ -99,4 +100,69 @@ func TestNoHitIsShownOfAFlightThatItsRefereeNeverHeardOf(t *testing.T) {
 	equal(t, "bursts", len(shooter.eventsOf(peer.EventBurst)), 1)
 	equal(t, "hits", len(shooter.eventsOf(peer.EventHit)), 0)
 	equal(t, "doubts", judge.doubted(claim.FlagForgedShots), 0)
+}
+
+func TestANewcomerLearnsOfAWeaponThatHasMovedToAnEarlierSlot(t *testing.T) {
+	s, shooter := newScene(t, 1, steady, "loadout=rifle,revolver", "weapons.revolver.pickup=true", "weapons.rifle.pickup=true",
+		"weapons.shotgun.pickup=true")
+	s.Run(second)
+	must(t, shooter.Equip(1, "shotgun"))
+	must(t, shooter.Equip(0, "revolver"))
+	target := s.join("target")
+	s.Run(3 * second)
+	shooter.expect(shooter.shoot(0, target, torso), claim.Accepted, "", 20)
+}
+
+func TestAShotInTheFrameOfAPickupOrACancelCounts(t *testing.T) {
+	inEveryMode(t, []string{"loadout=rifle", "weapons.revolver.pickup=true"}, func(t *testing.T, s *scene, shooter, target *player) {
+		s.Run(5 * ms) // between two ticks
+		must(t, shooter.Equip(0, "revolver"))
+		shooter.shoot(0, target, torso)
+		equal(t, "taken after a pickup", s.taken(target), 20)
+		must(t, shooter.Reload(0))
+		s.Run(100 * ms)
+		must(t, shooter.Cancel(0))
+		shooter.shoot(0, target, torso)
+		equal(t, "taken after a cancel", s.taken(target), 40)
+	})
+}
+
+func TestMovingAWeaponToAnotherSlotGainsNoTime(t *testing.T) {
+	s, shooter, target := duel(t, steady, "loadout=railgun", `weapons.railgun={damage=30, interval="3s", pickup=true}`,
+		"weapons.rifle.pickup=true")
+	shooter.shoot(0, target, torso)
+	must(t, shooter.Equip(0, "rifle"))
+	must(t, shooter.Equip(1, "railgun"))
+	s.Run(second)
+	_, err := shooter.tryShoot(1, target.id(), torso)
+	equal(t, "the error", code(err), claim.ErrTooSoon)
+	if !strings.Contains(err.Error(), "wait 1.9") || !strings.Contains(err.Error(), "weapons.railgun.interval is 3s") {
+		t.Errorf("the error is %q", err)
+	}
+	s.Run(2 * second)
+	shooter.expect(shooter.shoot(1, target, torso), claim.Accepted, "", 30)
+}
+
+func TestABeamThatHealsOthersCannotBeClaimedOnItsShooter(t *testing.T) {
+	s, medic, other := forgersDuel(t, steady, `weapons.rifle={heals=true, affects=["team", "self"]}`)
+	must(t, medic.Adjust(peer.Adjustment{Health: -50, Cause: "fall"}))
+	s.Run(second)
+	_, err := medic.fireAt(geom.Vec{Y: 1000}, peer.Fire{Slot: rifle})
+	must(t, err)
+	s.Run(second)
+	equal(t, "health after an honest shot", medic.status().Health, 50)
+
+	var fired peer.Fired
+	must(t, medic.Fire(peer.Fire{Slot: rifle, Direction: geom.Vec{Y: 1}, GameJudges: true}, &fired))
+	_, err = medic.Claim(fired.Shot.Number, []claim.Claim{claim.Cite(other.drawn(medic.id()), claim.Parts{torso + 1})}, nil)
+	must(t, err)
+	s.Run(second)
+	equal(t, "health after a forged claim", medic.status().Health, 50)
+}
+
+func TestAPowerTooSmallToSendDoesNoDamage(t *testing.T) {
+	s, shooter, target := duel(t, steady, "weapons.rifle.min_power=0")
+	_, err := shooter.fireAt(geom.Vec{Y: 130, Z: -1000}, peer.Fire{Slot: rifle, Power: new(1e-60)})
+	must(t, err)
+	equal(t, "taken", s.taken(target), 0)
 }

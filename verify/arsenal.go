@@ -23,11 +23,11 @@ type slot struct {
 	spent  int // from the magazine
 	drawn  int // from the reserve; negative after a pickup
 
-	reloaded           bool
+	reloaded           bool // a reload has begun; the fields below are of the last one
 	reloadAt, loadedAt clock.Micros
-	before             int // rounds in the magazine when the reload began
-	moving             int // rounds that it loads
-	cutShort           bool
+	before             int  // rounds in the magazine when the reload began
+	moving             int  // rounds that it loads
+	cutShort           bool // a shot or a cancel ended it early
 }
 
 // loaded returns how many rounds the last reload has put in the magazine by a time.
@@ -67,8 +67,9 @@ func (s *slot) load(w *rules.Weapon, rounds int) {
 
 // pickup is a weapon that a body has equipped in a slot, in this life.
 type pickup struct {
-	weapon, before string
+	weapon, before string // the names of that weapon and of the pickup before it; empty for the loadout's
 	at             clock.Micros
+	replaced       slot // the ammunition of the weapon before, for shots that are dated before at
 }
 
 // Picked returns the weapon that the body had picked up in a slot at a time, or nothing.
@@ -84,7 +85,7 @@ func (a *Arsenal) Picked(slot uint8, t clock.Micros) string {
 
 // Equip puts a weapon in a slot, with all its ammunition. If it is there already, only its reserve is filled.
 func (a *Arsenal) Equip(w *rules.Weapon, slot uint8, t clock.Micros) {
-	a.pickups[slot] = pickup{weapon: w.Name, before: a.pickups[slot].weapon, at: t}
+	a.pickups[slot] = pickup{weapon: w.Name, before: a.pickups[slot].weapon, at: t, replaced: a.slots[slot]}
 	s := a.change(w, slot)
 	s.drawn = min(s.drawn, 0)
 }
@@ -96,8 +97,13 @@ func (a *Arsenal) Cancel(w *rules.Weapon, slot uint8, t clock.Micros) {
 
 // slot returns the state of a weapon. One that is new to its slot has all its ammunition.
 func (a *Arsenal) slot(w *rules.Weapon, index uint8) slot {
-	if s := a.slots[index]; s.weapon == w.Name {
-		return s
+	return a.slots[index].of(w)
+}
+
+// of returns the state if it is a weapon's, and otherwise that weapon with all its ammunition.
+func (s *slot) of(w *rules.Weapon) slot {
+	if s.weapon == w.Name {
+		return *s
 	}
 	return slot{weapon: w.Name}
 }
@@ -105,6 +111,14 @@ func (a *Arsenal) slot(w *rules.Weapon, index uint8) slot {
 // change returns the state of a weapon for changing.
 func (a *Arsenal) change(w *rules.Weapon, index uint8) *slot {
 	a.slots[index] = a.slot(w, index)
+	return &a.slots[index]
+}
+
+// firedFrom returns the state that a weapon's shot at t draws on. It may still be that of another weapon.
+func (a *Arsenal) firedFrom(w *rules.Weapon, index uint8, t clock.Micros) *slot {
+	if p := &a.pickups[index]; t < p.at && a.slots[index].weapon != w.Name {
+		return &p.replaced
+	}
 	return &a.slots[index]
 }
 
@@ -116,7 +130,7 @@ func (a *Arsenal) tooSoon(r *rules.Rules, w *rules.Weapon, p pull) bool {
 
 // Empty reports whether the slot has no round to fire at t.
 func (a *Arsenal) Empty(w *rules.Weapon, slot uint8, t clock.Micros) bool {
-	s := a.slot(w, slot)
+	s := a.firedFrom(w, slot, t).of(w)
 	switch {
 	case w.Magazine == 0:
 		return false
@@ -154,10 +168,12 @@ func (a *Arsenal) RoundsAt(w *rules.Weapon, slot uint8, t clock.Micros) (magazin
 func (a *Arsenal) fire(r *rules.Rules, w *rules.Weapon, p pull, spend bool) {
 	f := newFiring(r, w, p)
 	a.cadence.add(&f, r.SwapTime)
-	if replaced := p.time < a.pickups[p.slot].at && a.slots[p.slot].weapon != w.Name; replaced || !spend {
+	if !spend {
 		return
 	}
-	switch s := a.change(w, p.slot); {
+	s := a.firedFrom(w, p.slot, p.time)
+	*s = s.of(w)
+	switch {
 	case w.Magazine == 0:
 	case s.reloaded && p.time <= s.reloadAt: // the reload overtook it, and so took one round too few
 		s.before--

@@ -279,3 +279,19 @@ func TestReloadCannotBeBackdatedOrStacked(t *testing.T) {
 		t.Error("fired from a magazine that a second reload made up")
 	}
 }
+
+func TestAPickupDatedAheadGivesTheOldWeaponNoFreeRounds(t *testing.T) {
+	r := rulesWith(t, "loadout=rifle", "weapons.rifle.magazine=3", "weapons.revolver.pickup=true")
+	var a Arsenal
+	fire(&a, r, 0, 0)
+	a.Equip(r.Weapon("revolver"), 0, 10*clock.Second)
+	shots := 1
+	for now := clock.Second; now < 10*clock.Second; now += clock.Second {
+		if fire(&a, r, 0, now) {
+			shots++
+		}
+	}
+	if magazine, _ := a.Rounds(r.Weapon("revolver"), 0); shots != 3 || magazine != r.Weapon("revolver").Magazine {
+		t.Errorf("%d shots from a magazine of 3, and the new weapon has %d rounds", shots, magazine)
+	}
+}

@@ -34,7 +34,9 @@ func newFiring(r *rules.Rules, w *rules.Weapon, p pull) firing {
 
 // earlyGrace is how far ahead of its due time a shot may be, because a game's timers are not exact. The next shot is
 // due no sooner for it.
-func earlyGrace(interval clock.Micros) clock.Micros { return min(interval/4, 20*clock.Millisecond) }
+func earlyGrace(interval clock.Micros) clock.Micros { return min(interval/4, longestGrace) }
+
+const longestGrace = 20 * clock.Millisecond
 
 // schedule is when each slot may fire next. The zero value lets any fire at any time.
 type schedule struct {
@@ -47,9 +49,10 @@ type schedule struct {
 // pace is when one slot may fire next. A shot holds back the next by the weapon's quickest time, and the shot a whole volley
 // later by its interval. Nothing depends on which shot began a volley, since a receiver may have missed that shot.
 type pace struct {
-	shots uint64
-	next  clock.Micros
-	ends  [rules.MaxVolley]clock.Micros // of the intervals that the latest shots began; shot n is at n % MaxVolley
+	weapon *rules.Weapon // of the last shot
+	shots  uint64
+	next   clock.Micros
+	ends   [rules.MaxVolley]clock.Micros // of the intervals that the latest shots began; shot n is at n % MaxVolley
 }
 
 // due returns when the slot's next shot is due. It must have fired before.
@@ -60,25 +63,49 @@ func (p *pace) due(w *rules.Weapon) clock.Micros {
 	return p.next
 }
 
+// lastEnd returns when the interval of the slot's last shot is over. It must have fired before.
+func (p *pace) lastEnd() clock.Micros { return p.ends[(p.shots-1)%rules.MaxVolley] }
+
 func (p *pace) add(w *rules.Weapon, at clock.Micros) {
 	end := at + w.Interval
 	if p.shots > 0 { // the slot may have held a slower weapon
-		end = max(end, p.ends[(p.shots-1)%rules.MaxVolley])
+		end = max(end, p.lastEnd())
 	}
+	p.weapon = w
 	p.ends[p.shots%rules.MaxVolley] = end
 	p.next = at + w.Quickest()
 	p.shots++
 }
 
+// afterPickups returns the earliest that a weapon may fire from a slot, given that pickups can move between slots, and the pickup
+// that it waits for. A pickup's interval holds back the same weapon in any other slot, and any other weapon in the same slot.
+//
+// The grace is the same for every weapon, so that a receiver which has missed a shot never waits longer than the shooter.
+func (s *schedule) afterPickups(w *rules.Weapon, slot uint8) (until clock.Micros, pickup *rules.Weapon) {
+	until = -clock.Never
+	for i := range s.slots {
+		p := &s.slots[i]
+		if p.shots == 0 || !p.weapon.Pickup {
+			continue
+		}
+		sameSlot, sameWeapon := i == int(slot), p.weapon.Name == w.Name
+		if end := p.lastEnd() - longestGrace; sameSlot != sameWeapon && end > until {
+			until, pickup = end, p.weapon
+		}
+	}
+	return until, pickup
+}
+
 // take adds the next shot, and reports whether it was in time.
 func (s *schedule) take(f *firing, swapTime clock.Micros) (inTime bool) {
-	at := f.earliest
-	inTime = true
+	free, _ := s.afterPickups(f.weapon, f.slot)
+	at := max(f.earliest, free)
+	inTime = f.time >= free
 	pace := &s.slots[f.slot]
 	if pace.shots > 0 {
 		due := pace.due(f.weapon)
 		at = max(at, due)
-		inTime = f.time >= due-earlyGrace(f.weapon.Quickest())
+		inTime = inTime && f.time >= due-earlyGrace(f.weapon.Quickest())
 	}
 	if s.last > 0 && s.slot != f.slot {
 		swapped := s.firedAt + swapTime - earlyGrace(swapTime)

@@ -5,22 +5,23 @@ import (
 	"github.com/hitclaim/hitclaim/claim/rules"
 )
 
-// Holder is a rule that can hold a shot back.
+// Holder is a rule that can hold a shot back. This file explains a too_soon to the game; cadence.go decides it.
 type Holder uint8
 
 // The holders.
 const (
-	ByInterval    Holder = iota
-	ByVolley             // the weapon's volley_interval
-	BySwap               // swap_time
-	ByRemovedBody        // the interval of a body that this one has replaced
+	ByInterval    Holder = iota // the weapon's interval
+	ByVolley                    // the weapon's volley_interval
+	BySwap                      // swap_time
+	ByRemovedBody               // the interval of a body that this one has replaced
+	ByPickup                    // the interval of a pickup that has since been moved or replaced
 )
 
 // Hold is what a slot's next shot waits for.
 type Hold struct {
 	By     Holder
 	Until  clock.Micros  // the first time at which the shot passes the fire rate
-	Weapon *rules.Weapon // that last fired from the slot; after a pickup it is no longer the one there
+	Weapon *rules.Weapon // whose last shot it waits for; after a pickup that is no longer the one in the slot
 }
 
 // Held returns the longest of the waits before a weapon's next shot from a slot.
@@ -43,6 +44,9 @@ func (s *Shooter) Held(r *rules.Rules, w *rules.Weapon, slot uint8) Hold {
 			wait(ByVolley, p.next-grace)
 		}
 		wait(ByInterval, p.due(w)-grace)
+	}
+	if until, pickup := fired.afterPickups(w, slot); until > hold.Until {
+		hold = Hold{By: ByPickup, Until: until, Weapon: pickup}
 	}
 	if fired.last > 0 && fired.slot != slot {
 		wait(BySwap, fired.firedAt+r.SwapTime-earlyGrace(r.SwapTime))

@@ -51,7 +51,7 @@ func (s *Shooter) Push(r *rules.Rules, velocity geom.Vec, at clock.Micros) {
 	g.impulses = append(g.impulses, impulse{at, math.Hypot(velocity.X, velocity.Z), math.Abs(velocity.Y)})
 }
 
-// Impulses yields the time and the speeds of each that may still count at a time, as a velocity.
+// Impulses yields each impulse that may still count at t: its time, and a velocity with its speeds across (X) and upright (Y).
 func (s *Shooter) Impulses(r *rules.Rules, t clock.Micros) iter.Seq2[clock.Micros, geom.Vec] {
 	return func(yield func(clock.Micros, geom.Vec) bool) {
 		for _, i := range s.gait.impulses {
@@ -76,7 +76,7 @@ func (s *Shooter) Stacked(r *rules.Rules, at clock.Micros) (Trespass, bool) {
 	return t, t.Measured > t.Limit*(1+rounding)
 }
 
-// announced is pushed without the rules' bound.
+// announced adds up the impulses that count at some time between two others, without the bound of movement.impulse.
 func (s *Shooter) announced(r *rules.Rules, from, to clock.Micros) (across, upright float64) {
 	for _, i := range s.gait.impulses {
 		if to >= i.at-stampWobble && from <= i.at+r.Movement.ImpulseLasts() {

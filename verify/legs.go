@@ -11,7 +11,7 @@ import (
 // Each leg after the first must start at a wall, and with no more speed than the last ended with. A game's steps blur both, so
 // each leg has an allowance. Speed and heading are also held over runs of legs, so that many short ones gain no more than one.
 
-// throughWall is the fault that Figures has as Walled.
+// throughWall is the fault of a leg that crosses a wall. It is logged as Figures.Walled, and not as a LegFault.
 const throughWall PathFault = "wall"
 
 // course is what is known of a bouncing projectile at the end of the legs that have been followed.
@@ -23,7 +23,7 @@ type course struct {
 	bounces int
 
 	marks   [2*claim.MaxLegs + 1]mark // a leg that rolls off a ledge has two
-	marked  int
+	marked  int                       // how many marks are in use
 	heading heading
 }
 
@@ -137,7 +137,8 @@ func (c *course) afterFall(speed, drop float64) float64 {
 	return math.Sqrt(max(0, speed*speed+2*c.Shot.Weapon.Gravity*drop))
 }
 
-// outruns reports whether a passage, which can go so far, ends too far from any contact before it.
+// outruns reports whether a passage ends too far from any contact before it. reach is how far the projectile can go in the
+// passage's time, and spare is the allowance for a game's steps, which each contact gets only once.
 func (c *course) outruns(s *passage, reach, spare float64) bool {
 	c.marks[c.marked] = mark{s.from.Point, spare}
 	c.marked++

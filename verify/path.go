@@ -125,7 +125,7 @@ type contact struct {
 	touches bool
 	flat    bool    // it touches nothing but level ground
 	carried bool    // it touches a door or a lift
-	moving  float64 // the greatest speed of that, from then on
+	moving  float64 // the greatest speed of that door or lift, from the contact on
 }
 
 // levelGround is the least upward part of the normal of a floor that has no slope.

@@ -36,6 +36,9 @@ func (s *Shooter) checkReady(own *track.Own, t clock.Micros, w *rules.Weapon, sl
 	case verify.ByVolley:
 		return claim.Errorf(claim.ErrTooSoon, "slot", "wait %v for the volley's next shot: weapons.%s.volley_interval is %v",
 			wait, hold.Weapon.Name, hold.Weapon.VolleyInterval)
+	case verify.ByPickup:
+		return claim.Errorf(claim.ErrTooSoon, "slot", "wait %v after the last shot of a %s: weapons.%[2]s.interval is %[3]v",
+			wait, hold.Weapon.Name, hold.Weapon.Interval)
 	case verify.ByRemovedBody:
 		return claim.Errorf(claim.ErrTooSoon, "slot", "wait %v for the interval of the last shot of the body that this one replaced", wait)
 	default:

@@ -159,12 +159,20 @@ func (s *Shooter) charge(own *track.Own, w *rules.Weapon, shot *claim.Shot, give
 			cone, w.Name, w.Cone, widest)
 	}
 	if power != 1 {
-		shot.Power = cmp.Or(power, verify.LeastPower)
+		shot.Power = notZero(power)
 	}
 	if cone != w.Cone {
-		shot.Cone = cmp.Or(cone, verify.LeastPower)
+		shot.Cone = notZero(cone)
 	}
 	return nil
+}
+
+// notZero keeps a power or a cone from being sent as 0, which stands for the default. They are sent in 32 bits.
+func notZero(f float64) float64 {
+	if float32(f) == 0 {
+		return verify.LeastPower
+	}
+	return f
 }
 
 // Judge tests the attack just fired against the view that was drawn, and claims what it hit. It appends the hits of a

@@ -11,8 +11,8 @@ import (
 	"github.com/hitclaim/hitclaim/verify/record"
 )
 
-// A body picks weapons up, cancels reloads and is pushed about. Its owner and its receivers all apply those through Do, and so
-// agree. What the rules do not allow is ignored; an honest owner does not announce it.
+// A deed is a pickup, a cancelled reload or swing, or an impulse. A body's owner and its receivers all apply deeds through Do,
+// and so agree. What the rules do not allow is ignored; an honest owner does not announce it.
 
 // WeaponIn returns what a body has in a slot now, or nil.
 func (b *Body) WeaponIn(terms *claim.Terms, slot uint8) *rules.Weapon {
@@ -38,7 +38,8 @@ func (t *Track) Do(now clock.Micros, b *Body, terms *claim.Terms, m *wire.Messag
 	switch m.Kind {
 	case wire.KindEquip:
 		deed.Kind = record.Equip
-		// A newcomer hears of a pickup after a later break, and must not start the slot's timer from that.
+		// Believe moves a pickup up to the body's last break. A newcomer is sent that break first, even if the pickup is older,
+		// so the slot's timer starts from the pickup's own stamp, though by at most one interval earlier.
 		timed := max(min(m.Time, deed.Time), deed.Time-terms.Rules.Adjust.Interval)
 		deed.Ignored = b.checkEquip(terms, m.Slot, m.Weapon) != nil || !b.Gains.TakeWeapon(terms.Rules, m.Slot, timed)
 		if !deed.Ignored {
@@ -62,7 +63,10 @@ func (t *Track) Do(now clock.Micros, b *Body, terms *claim.Terms, m *wire.Messag
 	}
 }
 
-// checkEquip keeps a body from having one weapon in two slots, which would fire it faster.
+// checkEquip reports a weapon that is no pickup, or that the body has in another slot.
+//
+// For another member's body, only its other pickups count. A newcomer hears of those slot by slot, so the loadout's copy of
+// the weapon may be one that the next message replaces.
 func (b *Body) checkEquip(terms *claim.Terms, slot uint8, name string) error {
 	w := terms.Rules.Weapon(name)
 	switch {
@@ -74,7 +78,7 @@ func (b *Body) checkEquip(terms *claim.Terms, slot uint8, name string) error {
 		return nil
 	}
 	for other := range b.Slots(terms) {
-		if b.WeaponIn(terms, other) == w {
+		if b.WeaponIn(terms, other) == w && (b.Own != nil || b.Arsenal.Picked(other, clock.Never) != "") {
 			return claim.Errorf(claim.ErrForbidden, "slot", "slot %d has a %s already; equip it there for its ammunition", other, name)
 		}
 	}
