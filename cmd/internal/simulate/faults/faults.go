@@ -28,6 +28,7 @@ var faults = []fault{
 	{"one-way delay", 14, false, func(r *room) string {
 		return r.onLine(spell{delay: r.milliseconds(40, 450)}, 200, 1200)
 	}},
+	{"bottleneck", 3, false, (*room).bottleneck},
 	{"clock drift", 6, false, (*room).drift},
 	{"pause", 3, false, func(r *room) string { return r.pause(r.milliseconds(50, 1200)) }},
 	{"partition", 1.5, false, func(r *room) string { return r.partition(r.milliseconds(300, 2500)) }},

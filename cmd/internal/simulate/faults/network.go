@@ -1,11 +1,13 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/impair"
 	"github.com/hitclaim/hitclaim/peer/sim"
 )
 
@@ -19,6 +21,7 @@ const remembered = 6 * clock.Second
 type spell struct {
 	from, to []claim.Key
 	bothWays bool
+	outward  bool // it covers all that leaves from
 	until    clock.Micros
 
 	loss          float64
@@ -27,6 +30,9 @@ type spell struct {
 }
 
 func (s *spell) covers(from, to claim.Key) bool {
+	if s.outward {
+		return slices.Contains(s.from, from)
+	}
 	if s.to == nil { // a partition, which also parts those who join during it from s.from
 		return slices.Contains(s.from, from) != slices.Contains(s.from, to)
 	}
@@ -41,6 +47,21 @@ func (r *room) cast(s *spell, span time.Duration) {
 	r.spells = append(r.spells, s)
 	r.retune()
 	r.undo(span, r.retune)
+}
+
+// bottleneck slows all that one member sends, behind a queue. Its spell changes no line: it marks them as disturbed until the
+// queue has emptied.
+func (r *room) bottleneck() string {
+	p := r.anyone(func(p *player) bool { return p.active() && p.Connection().Profile().Uplink.Rate == 0 })
+	if p == nil {
+		return ""
+	}
+	span, connection := r.milliseconds(1000, 5000), p.Connection()
+	uplink := impair.Uplink{Rate: int64(r.between(15_000, 50_000)) * int64(len(r.players)), Queue: r.milliseconds(100, 1000)}
+	connection.Set(impair.Profile{Uplink: uplink})
+	r.undo(span, func() { connection.Set(impair.Profile{}) })
+	r.cast(&spell{from: []claim.Key{p.key}, outward: true}, span+uplink.Queue)
+	return fmt.Sprintf("%s at %d bit/s behind a queue of %v, for %v", p.name, uplink.Rate, uplink.Queue, span)
 }
 
 // undo plans the end of a fault.
