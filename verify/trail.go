@@ -25,6 +25,8 @@ const (
 	// A step that takes longer than blindTime, or is more than blindLength metres long, may have gone round several corners.
 	blindTime   = 250 * clock.Millisecond
 	blindLength = 2.5
+	// So may one of more than blindGap between poses that are not neighbours. The member's own daemon had those between.
+	blindGap = 60 * clock.Millisecond
 	// settlingTime is how long a game has to push a body out of whatever it has spawned in.
 	settlingTime = 500 * clock.Millisecond
 	// levelChangeTime is how long members may differ on the level after the host has changed it.
@@ -84,6 +86,8 @@ func (s *Shooter) followable(r *rules.Rules, from, to *claim.Pose) bool {
 	case to.Time < s.lives[0].from+settlingTime, changed != 0 && to.Time < changed+levelChangeTime:
 		return false
 	case to.Position.Dist(from.Position) > blindLength*r.UnitsPerMetre:
+		return false
+	case to.Number > from.Number+1 && to.Time-from.Time > blindGap:
 		return false
 	}
 	for frame := from; frame != nil && to.Time-frame.Time <= blindTime; frame = s.History.Previous(frame.Number) {

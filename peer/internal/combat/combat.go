@@ -76,7 +76,7 @@ func (c *Combat) Adopt(now clock.Micros, e Epoch) {
 		}
 	}
 	passed := c.pass(now, e.Passed)
-	c.handOver(now, previous, e.Cuts)
+	c.handOver(now, previous, e.Cuts, passed)
 	c.restart(now, passed)
 	c.review(now)
 	for _, m := range terms.Members {

@@ -1,6 +1,8 @@
 package combat
 
 import (
+	"slices"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/ledger"
@@ -10,7 +12,7 @@ import (
 
 // handOver begins the tenures that the epoch in force brings. Each of those books goes back to its cut, and its new keeper
 // answers the claims that are open there. The room adopts no later epoch without the one that has the host's cuts.
-func (c *Combat) handOver(now clock.Micros, previous *claim.Terms, hostCuts []wire.Cut) {
+func (c *Combat) handOver(now clock.Micros, previous *claim.Terms, hostCuts []wire.Cut, passed []wire.Passed) {
 	var (
 		terms   = c.Roster.Terms
 		ownCuts = map[*roster.Member][]wire.Cut{}
@@ -23,7 +25,9 @@ func (c *Combat) handOver(now clock.Micros, previous *claim.Terms, hostCuts []wi
 			continue
 		}
 		passing = append(passing, book)
-		if terms.CustodyOf(owner.ID) != nil {
+		// The host's cut of a body that passes to it agrees with the scores that the epoch carries over from the last owner.
+		inherited := slices.ContainsFunc(passed, func(p wire.Passed) bool { return p.ID == book.Body.ID })
+		if terms.CustodyOf(owner.ID) != nil && !inherited {
 			if book.AwaitsCut = !c.Ledger.Keeps(book.Body); book.AwaitsCut {
 				continue
 			}

@@ -137,6 +137,7 @@ func (c *Checker) followBody(b *book, line []*epoch) {
 		owners, tookOver := c.cuts[cutOf(e.terms, heir, heir)]
 		if orphaned {
 			owners, tookOver = last, true
+			id.by = heir // even if it is in custody
 		}
 		if made, found := c.cuts[id]; found {
 			if made.entry == 0 && c.members[id.by].known[b.body].again { // its entries are in the cut of its owner's book
