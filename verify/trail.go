@@ -38,8 +38,8 @@ type trail struct {
 	pose    uint64      // number of the last one followed
 	walkers [2]geom.Vec // at the chest and the waist
 
-	level     *rules.Level // as it was at that pose
-	changedAt clock.Micros // 0 if it never has
+	rules     *rules.Rules // as they were at that pose
+	changedAt clock.Micros // when they last changed the level; 0 if they never have
 
 	barredFrom, barredUntil clock.Micros
 }
@@ -52,7 +52,7 @@ func (s *Shooter) Pass(terms *claim.Terms, p *claim.Pose) (t Trespass, found boo
 	}
 	from, points := s.History.Numbered(trail.pose), axis(r, p)
 	trail.pose = p.Number
-	trail.noteLevel(&terms.Rules.Level, p.Time)
+	trail.noteLevel(terms.Rules, p.Time)
 	if terms.Level == nil || r.Movement.ThroughWalls || !s.followable(r, from, p) {
 		trail.walkers = points
 		return t, false
@@ -123,21 +123,29 @@ func (t *trail) follow(terms *claim.Terms, points [2]geom.Vec, detour float64) b
 }
 
 // noteLevel forgives any passage when the level changes, since the body may have been on the new one already.
-func (t *trail) noteLevel(l *rules.Level, at clock.Micros) {
-	if t.level != nil && !sameLevel(t.level, l) {
+func (t *trail) noteLevel(r *rules.Rules, at clock.Micros) {
+	if t.rules != nil && !sameLevel(t.rules, r) {
 		t.changedAt = at
 		t.barredUntil = 0
 	}
-	t.level = l
+	t.rules = r
 }
 
-func sameLevel(a, b *rules.Level) bool {
-	return a == b || (a.Hash == b.Hash && a.Scale == b.Scale && a.Up == b.Up && slices.Equal(a.Off, b.Off))
+// sameLevel reports whether two sets of rules have the same walls. A mesh that a kind of body carries is none of those.
+func sameLevel(a, b *rules.Rules) bool {
+	return a == b || (a.Level.SameGround(&b.Level) && slices.Equal(a.Level.Off, b.Level.Off) && carries(a, b) && carries(b, a))
+}
+
+// carries reports whether a has a kind of body for each mesh that b has one for.
+func carries(a, b *rules.Rules) bool {
+	return !slices.ContainsFunc(b.Bodies, func(kind rules.Body) bool {
+		return kind.Mesh != "" && !slices.ContainsFunc(a.Bodies, func(other rules.Body) bool { return other.Mesh == kind.Mesh })
+	})
 }
 
 // passedThrough reports whether the body, last posed at p, is still barred at t for passing through the level.
 func (s *Shooter) passedThrough(terms *claim.Terms, p *claim.Pose, t clock.Micros) bool {
 	trail := &s.trail
 	return trail.barredUntil != 0 && p.Time >= trail.barredFrom && t < trail.barredUntil &&
-		!terms.Rules.Movement.ThroughWalls && sameLevel(trail.level, &terms.Rules.Level)
+		!terms.Rules.Movement.ThroughWalls && sameLevel(trail.rules, terms.Rules)
 }

@@ -53,8 +53,9 @@ type book struct {
 	owners  []claim.MemberID // in their order
 	entries []*claim.Entry
 
-	tenure   uint64                    // the latest
-	versions map[uint64][]*claim.Entry // as the keeper of each tenure left it
+	tenure    uint64                    // the latest
+	inherited uint64                    // the entries that it began with
+	versions  map[uint64][]*claim.Entry // as the keeper of each tenure left it
 }
 
 func newBook(body, owner claim.MemberID) book {
@@ -140,7 +141,8 @@ func (c *Checker) followBody(b *book, line []*epoch) {
 			id.by = heir // even if it is in custody
 		}
 		if made, found := c.cuts[id]; found {
-			if made.entry == 0 && c.members[id.by].known[b.body].again { // its entries are in the cut of its owner's book
+			// A member that has met the body only since it was removed has its entries in the cut of its owner's book.
+			if cutter := c.members[id.by]; made.entry == 0 && (cutter.known[b.body].again || c.goneBefore(b, cutter, owners)) {
 				return
 			}
 			c.cut(b, made)
@@ -148,7 +150,11 @@ func (c *Checker) followBody(b *book, line []*epoch) {
 			if c.forgotten(b, c.members[id.by], e, owners) {
 				return
 			}
-			c.cut(b, cut{tenure: b.tenure})
+			unheard := cut{tenure: b.tenure}
+			if orphaned && owners.tenure == b.tenure { // the spoils that this tenure began with still count
+				unheard.entry = b.inherited
+			}
+			c.cut(b, unheard)
 		}
 		if orphaned && !e.passed[b.body] {
 			return
@@ -168,7 +174,13 @@ func (c *Checker) forgotten(b *book, cutter *incarnation, e *epoch, owners cut) 
 	if known := cutter.known[b.body]; known != nil && known.metIn < e.terms.Epoch.Number {
 		return true
 	}
-	return owners.entry > 0 && c.members[b.owner()].known[b.body].removedAt < cutter.since
+	return c.goneBefore(b, cutter, owners)
+}
+
+// goneBefore reports whether a body was removed before a member joined, which has had its owner's book since.
+func (c *Checker) goneBefore(b *book, cutter *incarnation, owners cut) bool {
+	known := c.members[b.owner()].known[b.body]
+	return owners.entry > 0 && known != nil && known.removedAt < cutter.since
 }
 
 // cut takes a book back to a cut.
@@ -188,6 +200,7 @@ func (c *Checker) cut(b *book, to cut) {
 // begin adds the tenure that some terms begin.
 func (c *Checker) begin(b *book, terms *claim.Terms) {
 	b.tenure = terms.TenureOf(b.owner())
+	b.inherited = uint64(len(b.entries))
 	c.extend(b, terms.Authority(b.owner()), b.tenure)
 	b.versions[b.tenure] = b.entries
 }

@@ -70,7 +70,7 @@ func (c *Checker) checkWardsVerdict(then circumstances, before, e *claim.Entry, 
 func (c *Checker) excuseWard(then circumstances, before *claim.Entry, v *claim.Verdict, own *opinion, d *debt) string {
 	late := func(v *claim.Verdict) bool {
 		return v.Age > d.shot.terms.Rules.RewindCap &&
-			slices.Contains([]claim.Reason{claim.ReasonTooOld, claim.ReasonCovered, claim.ReasonRewindCap}, v.Reason)
+			slices.Contains([]claim.Reason{claim.ReasonTooOld, claim.ReasonCovered, claim.ReasonRewindCap, claim.ReasonEpoch}, v.Reason)
 	}
 	switch {
 	case v.Reason == claim.ReasonWrongLife && (before.Health == 0 || before.Life != own.life):
