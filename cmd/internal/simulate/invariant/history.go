@@ -52,6 +52,7 @@ type book struct {
 	key     claim.Key        // of the member whose own body it is
 	owners  []claim.MemberID // in their order
 	entries []*claim.Entry
+	carried uint64 // the entries from before it last passed to a host
 
 	tenure    uint64                    // the latest
 	inherited uint64                    // the entries that it began with
@@ -145,6 +146,10 @@ func (c *Checker) followBody(b *book, line []*epoch) {
 			if cutter := c.members[id.by]; made.entry == 0 && (cutter.known[b.body].again || c.goneBefore(b, cutter, owners)) {
 				return
 			}
+			if made.entry < b.carried { // no cut takes back what the seats have been credited with
+				c.cut(b, cut{tenure: b.tenure, entry: b.carried})
+				return
+			}
 			c.cut(b, made)
 		} else if tookOver {
 			if c.forgotten(b, c.members[id.by], e, owners) {
@@ -160,6 +165,7 @@ func (c *Checker) followBody(b *book, line []*epoch) {
 			return
 		} else if orphaned {
 			b.owners = append(b.owners, heir)
+			b.carried = uint64(len(b.entries))
 		}
 		c.begin(b, e.terms)
 	}
