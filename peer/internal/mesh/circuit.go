@@ -219,7 +219,8 @@ func (l *link) tendCircuits(now time.Time) {
 	}
 	// After quietAfter it is a new handshake that dials.
 	s, relays := &l.standby, l.group.relays
-	if !needed || !l.wanted || s.dialling || now.Before(s.retryAt) || len(through) >= 2 || now.Sub(l.heard) > quietAfter {
+	if !needed || !l.wanted || s.dialling || now.Before(s.retryAt) || len(through) >= 2 || now.Sub(l.heard) > quietAfter ||
+		l.mayBeBusy(now) {
 		return
 	}
 	for range relays {

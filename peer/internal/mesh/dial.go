@@ -36,7 +36,7 @@ func (l *link) dialIfDue(now time.Time) {
 		l.stopDialling()
 		return
 	}
-	if !l.wanted || l.cancel != nil || now.Before(l.retryAt) {
+	if !l.wanted || l.cancel != nil || now.Before(l.retryAt) || (now.Sub(l.heard) > quietAfter && l.mayBeBusy(now)) {
 		return
 	}
 	l.backoff = min(max(2*l.backoff, minBackoff), maxBackoff)

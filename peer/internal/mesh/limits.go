@@ -44,6 +44,7 @@ const (
 	keepaliveAfter = 250 * time.Millisecond // of sending nothing
 	quietAfter     = time.Second            // of hearing nothing: shake hands again
 	lostAfter      = 2 * time.Second        // of hearing nothing: report no route
+	busyPatience   = 3 * time.Second        // before looking for a new way to one daemon, while others are heard
 	forgetAfter    = 30 * time.Second       // of disuse: drop a session, a stranger or a connection
 	rekeyAfter     = time.Hour              // keeps a key far below the 2^28 packets that AES-GCM allows at this size
 

@@ -136,6 +136,21 @@ func (l *link) sendOnBetter(now time.Time, than rank, payload []byte) (sent bool
 	return sent
 }
 
+// mayBeBusy reports whether the link has only just stopped working, while another still works over UDP. The fault is then not at
+// this end. If the other end has lost its way, it will look for a new one itself; but it may only be short of processor time, and
+// a handshake from every member would make that worse.
+func (l *link) mayBeBusy(now time.Time) bool {
+	if l.active.rank() >= rankCircuit || now.Sub(l.activeAt) > busyPatience {
+		return false
+	}
+	for _, other := range l.group.links {
+		if other != l && other.working(now).rank() < rankCircuit {
+			return true
+		}
+	}
+	return false
+}
+
 // probe tries the paths that are better than the one in use: eagerly at first, and then now and again.
 func (l *link) probe(now time.Time) {
 	using := l.working(now).rank()
