@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"crypto/ed25519"
 	"slices"
 	"testing"
 
@@ -128,9 +127,7 @@ func TestAHostCannotPassItselfBodiesWithoutEnd(t *testing.T) {
 		for _, a := range madeUp(last, 300, "") {
 			state.Passed, last = append(state.Passed, wire.Passed{Added: a}), a.Identity
 		}
-		m := wire.Message{Kind: wire.KindState, Data: wire.NewCodec().EncodeState(nil, &state)}
-		copy(m.Signature[:], ed25519.Sign(host.Key(), append([]byte("hitclaim state 1\x00"), m.Data...)))
-		host.Invent(m)
+		host.publish(&state)
 		s.Run(second / 2)
 	}
 	equal(t, "the epoch", guest.status().Terms.Epoch, state.Epoch)

@@ -75,12 +75,22 @@ func (c *charges) proves(s *wire.State, key claim.Key) bool {
 // allows reports whether the custody of one state may follow that of another. Custody begins only with proof and never ends,
 // and a custodian stays for as long as it can, since each change is a cut.
 func (c *charges) allows(s, next *wire.State) bool {
-	for _, held := range next.Custody {
+	for i, held := range next.Custody {
 		seat := seatByID(next, held.Member)
 		if seat == nil || held.Since > next.Epoch.Number || (held.Keeper != held.Member && held.Keeper != custodian(next)) {
 			return false
 		}
-		if s != nil && custodyOf(s, held.Member) == nil && !c.proves(next, seat.Key) {
+		if custodyOf(next, held.Member) != &next.Custody[i] { // it is listed twice
+			return false
+		}
+		if s == nil {
+			continue
+		}
+		was := custodyOf(s, held.Member)
+		if was == nil && !c.proves(next, seat.Key) {
+			return false
+		}
+		if (was == nil || was.Keeper != held.Keeper) && held.Since <= s.Epoch.Number { // the books would pass without a cut
 			return false
 		}
 	}

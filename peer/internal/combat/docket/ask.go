@@ -19,7 +19,8 @@ const (
 	unansweredAfter = 3 * clock.Second
 	quietLink       = 300 * clock.Millisecond
 	// A keeper is also excused while it has acknowledged nothing for deafLink, or has yet to hear that it is the keeper.
-	// Both rest on its own word, so neither lasts beyond longestExcuse.
+	// Both rest on its own word, so neither lasts beyond longestExcuse. After that, too, a silence earns only as long again as
+	// it has lasted, or a keeper could fall silent for a moment every few seconds.
 	deafLink      = clock.Second
 	longestExcuse = 30 * clock.Second
 )
@@ -27,7 +28,7 @@ const (
 // Advance moves on the claims whose verdicts are overdue, and drops those that are no longer needed.
 func (d *Docket) Advance(now clock.Micros) {
 	for _, f := range d.files {
-		if len(f.claims) == 0 {
+		if len(f.claims) == 0 && f.book.Newest() <= f.book.Totals.Entries {
 			continue
 		}
 		retention := answeredRetention
@@ -39,11 +40,56 @@ func (d *Docket) Advance(now clock.Micros) {
 	}
 }
 
+// excuse is the reasons that a keeper has, at one moment, to be late.
+type excuse struct {
+	full    bool         // it is this member, or has yet to hear that it is the keeper
+	deaf    bool         // it acknowledges nothing
+	silence clock.Micros // 0 unless longer than quietLink
+}
+
+func (d *Docket) excuseOf(now clock.Micros, f *file, keeper *roster.Member) excuse {
+	if keeper == d.room.Self || (keeper.Epoch() < d.ledger.Tenure(f.body) && now < d.room.TenureAt+longestExcuse) {
+		return excuse{full: true}
+	}
+	if silence := keeper.Silence(now); silence > quietLink {
+		return excuse{silence: silence}
+	}
+	return excuse{deaf: keeper.Stall(now) > deafLink}
+}
+
+// grace returns how much longer the keeper has for something that it has owed for a while. It is 0 if there is no excuse.
+func (e excuse) grace(owedFor clock.Micros) clock.Micros {
+	if e.full || (owedFor < longestExcuse && (e.deaf || e.silence > 0)) {
+		return unansweredAfter
+	}
+	return min(e.silence, unansweredAfter)
+}
+
+// gap is a wait for entries of a book that later ones have overtaken. Nothing behind a gap is folded or checked, so a keeper
+// must not leave one open.
+type gap struct {
+	upTo         uint64 // the newest entry when the wait began
+	since, dueAt clock.Micros
+}
+
+func (d *Docket) chaseGap(now clock.Micros, f *file, excused excuse) {
+	g := &f.gap
+	switch grace := excused.grace(now - g.since); {
+	case f.book.Totals.Entries >= g.upTo:
+		*g = gap{upTo: f.book.Newest(), since: now, dueAt: now + askAfter + unansweredAfter}
+	case grace > 0:
+		g.dueAt = max(g.dueAt, now+grace)
+	case now >= g.dueAt:
+		g.dueAt = clock.Never
+		d.ledger.DoubtGap(now, f.book)
+	}
+}
+
+// chase asks after the overdue verdicts on one body, and doubts a keeper that does not give them.
 func (d *Docket) chase(now clock.Micros, f *file) {
 	keeper := d.room.Member(d.ledger.Keeper(f.body).Member())
-	quiet := keeper == d.room.Self || keeper.Silence(now) > quietLink ||
-		(keeper.Epoch() < d.ledger.Tenure(f.body) && now < d.room.TenureAt+longestExcuse)
-	deaf := !quiet && keeper.Stall(now) > deafLink
+	excused := d.excuseOf(now, f, keeper)
+	d.chaseGap(now, f, excused)
 	for i := range f.claims {
 		switch c := &f.claims[i]; {
 		case c.own && !c.told && c.state >= unanswered && d.mayHaveAnswered(f, c):
@@ -53,8 +99,8 @@ func (d *Docket) chase(now clock.Micros, f *file) {
 				d.giveUp(f, c, claim.ReasonTooOld)
 			}
 		case c.state >= unanswered || c.askAt == clock.Never:
-		case quiet || (deaf && now < c.judgedAt+longestExcuse):
-			c.askAt = now + unansweredAfter
+		case excused.grace(now-c.judgedAt) > 0:
+			c.askAt = max(c.askAt, now+excused.grace(now-c.judgedAt))
 		case now < c.askAt:
 		case c.state == judged && !keeper.TakeQuestion(now):
 		case c.state == judged:

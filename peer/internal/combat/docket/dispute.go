@@ -29,17 +29,17 @@ func (d *Docket) dispute(now clock.Micros, f *file, c *judgedClaim, e *claim.Ent
 	}
 	grievance, found := d.grievance(now, f, c, e)
 	if swapped {
-		grievance, found = roster.Blatant, true
+		grievance, found = c.contradicted(), true
 	}
 	if !found {
 		return false
 	}
 	f.book.Impeach(now, e.Number)
-	if grievance != roster.Excusable { // that counts towards no flag
+	if grievance.Disputes() {
 		d.room.Doubt(now, e.Authority, doubt)
 	}
 	d.blame(now, f, c, grievance, doubt)
-	return grievance != roster.Excusable
+	return grievance.Disputes()
 }
 
 // mistrust marks a verdict for a custodian's cut, if this member would have disputed it with the cited poses in hand. That is
@@ -65,8 +65,12 @@ func (d *Docket) grievance(now clock.Micros, f *file, c *judgedClaim, e *claim.E
 		return roster.Blatant, last.Alive && last.Life == c.life && e.Life == c.life && e.Health > 0
 	case claim.ReasonTolerance, claim.ReasonExactView:
 		return roster.Denied, p.adjacent
-	case claim.ReasonThrough: // the body in the way may have lied to the keeper, though not often; see trustedRefusals
-		return roster.Excusable, true
+	case claim.ReasonThrough, claim.ReasonPath: // the body in the way, or at the burst, may have lied to the keeper
+		return roster.Indirect, true
+	case claim.ReasonMovement, claim.ReasonOrigin: // so may the shooter's carrier
+		if d.rodeAnothers(c.Shooter.Body(), f.body.Owner) {
+			return roster.Indirect, true
+		}
 	case claim.ReasonMesh: // so may a door. Only the host is trusted with those
 		return roster.Denied, !slices.ContainsFunc(d.room.TermsOrPresent(c.Epoch).Rules.Bodies, func(k rules.Body) bool {
 			return k.Mesh != "" && k.Owner == rules.Any
@@ -75,13 +79,36 @@ func (d *Docket) grievance(now clock.Micros, f *file, c *judgedClaim, e *claim.E
 		// These follow from what the digest covers and the target's own poses, while it has those. A blade's geometry also
 		// rests on the shooter's.
 		if p.adjacent && !p.blade && (v.Age <= p.maxRewind || d.impossibleAge(now, f, c, v.Age)) {
-			return roster.Blatant, true
+			return c.contradicted(), true
 		}
 	default:
 	}
 	// The other reasons rest on what the keeper alone has measured, or was told. They are disputed all the same, or a liar would
 	// pick one; no honest keeper finds them in two honest shooters at a rate.
 	return roster.Denied, true
+}
+
+// contradicted returns the grievance of a verdict that does not follow from the claim and its shot. The digest leaves out the
+// kind and team of a shooter that is an added body, and its owner may have told the keeper of others.
+func (c *judgedClaim) contradicted() roster.Grievance {
+	if c.Shooter.Body() >= claim.FirstAdded && !c.own {
+		return roster.Denied
+	}
+	return roster.Blatant
+}
+
+// rodeAnothers reports whether a shooter has lately ridden a body that is neither its own owner's nor the keeper's.
+func (d *Docket) rodeAnothers(id claim.BodyID, keeper *roster.Member) bool {
+	shooter := d.track.Body(id)
+	if shooter == nil {
+		return false
+	}
+	for p := shooter.History.Newest(); p != nil; p = shooter.History.Previous(p.Number) {
+		if on := d.track.Body(p.On); p.On != 0 && (on == nil || (on.Owner != shooter.Owner && on.Owner != keeper)) {
+			return true
+		}
+	}
+	return false
 }
 
 // ageGrievance weighs a verdict that has a claim older than a limit. A witness has only an estimate of the true age.

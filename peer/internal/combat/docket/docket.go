@@ -44,6 +44,7 @@ type file struct {
 	body   *track.Body
 	book   *ledger.Book
 	claims []judgedClaim // against it, oldest first
+	gap    gap
 	blocking
 
 	// Of the claims that it makes.

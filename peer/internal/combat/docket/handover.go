@@ -13,6 +13,7 @@ import (
 // Reopen takes the claims whose verdicts a book's cut has voided back to judged.
 func (d *Docket) Reopen(now clock.Micros, b *ledger.Book) {
 	f := d.file(b.Body.ID)
+	f.gap = gap{}
 	for i := range f.claims {
 		c := &f.claims[i]
 		c.nearCut = true

@@ -39,15 +39,6 @@ func (b *Book) liedBy(now clock.Micros, entry uint64) bool {
 	return slices.ContainsFunc(b.lies, func(l lie) bool { return l.entry <= entry && now <= l.at+LieMemory })
 }
 
-// doubtBook holds it against a keeper that its book does not add up. No second party has a say in that.
-func (l *Ledger) doubtBook(now clock.Micros, b *Book, keeper claim.MemberID, d record.Doubt) {
-	d.Flag, d.Target = claim.FlagFalseVerdicts, b.Body.ID.Field()
-	l.room.Doubt(now, keeper, d)
-	if keeper == b.Body.Owner.ID {
-		l.room.Blame(now, b.Body.Owner, nil, roster.Blatant, d)
-	}
-}
-
 // CutsOf returns a custodian's cuts of the books of an owner's bodies. Each goes back to before its first recent lie, but not
 // past a spawn, a death, or damage that no claim could do again.
 func (l *Ledger) CutsOf(now clock.Micros, owner *roster.Member) (cuts []wire.Cut) {

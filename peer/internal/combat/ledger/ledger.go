@@ -1,8 +1,8 @@
 // Package ledger keeps this member's copy of every body's book.
 //
 // A book has one keeper at a time, who alone writes its entries and numbers them: the body's owner, the room's referee,
-// or a custodian. write.go is the keeper's side, and receive.go everyone else's. cut.go passes books from one keeper to
-// the next, and custody.go takes them from a liar.
+// or a custodian. write.go is the keeper's side, and receive.go and check.go everyone else's. cut.go passes books from one
+// keeper to the next, and custody.go takes them from a liar.
 package ledger
 
 import (
@@ -67,6 +67,7 @@ type tenure struct {
 	AwaitsCut bool
 	blows     blows
 	lies      []lie
+	gains     gains
 	// spawnRound is the round of the last spawn that was folded in this tenure, or 0.
 	spawnRound uint64
 

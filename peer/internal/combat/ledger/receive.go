@@ -1,11 +1,8 @@
 package ledger
 
 import (
-	"slices"
-
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
-	"github.com/hitclaim/hitclaim/claim/rules"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/outbox"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
 	"github.com/hitclaim/hitclaim/peer/internal/totals"
@@ -96,52 +93,11 @@ func (l *Ledger) fold(now clock.Micros, b *Book) {
 		return
 	}
 	for e := b.Entry(b.Totals.Entries + 1); e != nil; e = b.Entry(b.Totals.Entries + 1) {
-		l.checkSums(now, b, e)
-		if e.Kind == claim.EntrySpawn {
-			l.checkSpawn(now, b, e)
-		}
+		l.check(now, b, e)
 		b.Totals.Fold(e)
 		if b.Body.Added() {
 			l.Book(b.Body.Owner.ID.Body()).Spoils.Fold(e)
 		}
-	}
-}
-
-// checkSpawn doubts a life that follows one which neither a death nor a new round has ended.
-func (l *Ledger) checkSpawn(now clock.Micros, b *Book, e *claim.Entry) {
-	var round uint64 // unknown, if the body has begun another life since
-	if b.Body.LastBreak.Life == e.Life {
-		round = b.Body.LifeRound
-	}
-	if b.Totals.Health > 0 && b.spawnRound == round && round == l.room.Terms.Round && e.Authority != l.room.Self.ID {
-		l.doubtBook(now, b, e.Authority, record.Doubt{Key: "respawn", Measured: e.Health, Limit: b.Totals.Health})
-	}
-	b.spawnRound = round
-}
-
-// checkSums doubts an entry that leaves its body with more than it can have had.
-func (l *Ledger) checkSums(now clock.Micros, b *Book, e *claim.Entry) {
-	r := l.room.TermsOrPresent(e.Verdict.Epoch).Rules.Of(b.Body.Kind)
-	has, most := e.Health+e.Armour, b.Totals.Health+b.Totals.Armour
-	if by := &e.Verdict; e.Kind == claim.EntryAdjust && by.Shooter != 0 && by.Shooter != e.Target && !b.HurtBy(by.Shooter, 0) {
-		l.doubtBook(now, b, e.Authority, record.Doubt{Shot: by.Shot})
-	}
-	switch {
-	case e.Authority == l.room.Self.ID || e.Health == 0 || b.Totals.Entries == 0:
-		return
-	case e.Kind == claim.EntrySpawn && e.Life > b.Totals.Life:
-		most = r.Health + r.Armour
-	case e.Kind == claim.EntryAdjust:
-		most += r.Adjust.Health + r.Adjust.Armour
-	case e.Verdict.Heals && slices.ContainsFunc(r.Weapons, func(w rules.Weapon) bool { return w.Heals }):
-		healed := b.Totals.Healed(e.Verdict.Damage, r.Health)
-		most = min(e.Health, healed.Health) + min(e.Armour, b.Totals.Armour)
-	case !r.GameHealth:
-		most -= e.Verdict.Damage
-	}
-	if has > most+0.01 {
-		b.Impeach(now, e.Number)
-		l.doubtBook(now, b, e.Authority, record.Doubt{Measured: has, Limit: most})
 	}
 }
 
@@ -157,8 +113,7 @@ func (l *Ledger) ReceiveTotals(now clock.Micros, from *roster.Member, m *wire.Me
 		return b
 	}
 	newBook, newSpoils := m.Book.Entries > b.Totals.Entries, m.Spoils.Entries > b.Spoils.Entries
-	// Only a link that overflowed has cause to skip entries.
-	if !b.provisional && ((newBook && b.Totals.Entries > 0) || (newSpoils && b.introduced)) {
+	if l.skipsEntries(b, from, m) {
 		l.doubtBook(now, b, from.ID, record.Doubt{})
 	}
 	b.introduced = true

@@ -1,6 +1,8 @@
 package roster
 
 import (
+	"maps"
+
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/meter"
@@ -19,6 +21,10 @@ const (
 	// Excusable is when it did less damage for a reason that an honest keeper has now and then, such as its age, though it had reached
 	// this member with time to spare.
 	Excusable Grievance = iota
+	// Indirect is when it was refused on the word of a third member: the owner of a body in the way, of a body that a projectile
+	// met, or of the shooter's carrier. That member can do this to an honest shooter, so even this member's own claims need a
+	// second shooter's, and those must be Indirect too, or the third member could be that shooter.
+	Indirect
 	// Denied is when it was disputed, or said never to have come.
 	Denied
 	// Blatant is when nothing that a shooter can do would lead an honest keeper to this.
@@ -26,22 +32,28 @@ const (
 )
 
 const (
-	// A shooter's grievances are made out when they weigh more than this, less the time that has passed. That is two denied
-	// claims in 20 s, or three excusable ones in 10 s.
+	// Each grievance adds its weight to a sum that drains with time. A shooter's are proven when the sum exceeds grievanceLimit:
+	// after two denied claims in 20 s, or three others in 10 s.
 	grievanceLimit  = 20 * clock.Second
 	deniedWeight    = 20 * clock.Second
 	excusableWeight = 10 * clock.Second
 	// episode is the span within which grievances count as one, as those of a stall all come together.
 	episode = 500 * clock.Millisecond
-	// grievanceMemory is how long one shooter's wait for another's.
+	// grievanceMemory is how long one shooter's proven grievances wait for those of a second shooter.
 	grievanceMemory = 60 * clock.Second
 )
+
+// complainant names a series of grievances. A shooter's Indirect ones are counted apart.
+type complainant struct {
+	shooter  claim.MemberID
+	indirect bool
+}
 
 // grievances is what a keeper has done to one shooter's claims.
 type grievances struct {
 	weight      meter.Meter
 	nextAt      clock.Micros // when another counts
-	madeOutTill clock.Micros
+	provenUntil clock.Micros
 }
 
 // Blame counts a grievance against a member that keeps its own books. shooter is the owner of the body that made the claim, and
@@ -50,19 +62,20 @@ func (r *Roster) Blame(now clock.Micros, keeper, shooter *Member, g Grievance, d
 	if keeper == r.Self || keeper.accused || r.Terms.Authority(keeper.ID) != keeper.ID {
 		return
 	}
-	if g == Blatant || (shooter != nil && r.madeOut(now, keeper, shooter, g)) {
+	if g == Blatant || (shooter != nil && r.addGrievance(now, keeper, shooter, g)) {
 		keeper.accused = true
 		r.Out.Log(&record.Record{Type: record.TypeAccusation, At: now, Member: keeper.ID, Doubt: d})
 		r.Out.Accused = append(r.Out.Accused, keeper.ID)
 	}
 }
 
-// madeOut adds a grievance, and reports whether there are now enough.
-func (r *Roster) madeOut(now clock.Micros, keeper, shooter *Member, g Grievance) bool {
-	one := keeper.grievances[shooter.ID]
+// addGrievance counts a grievance, and reports whether there are now enough.
+func (r *Roster) addGrievance(now clock.Micros, keeper, shooter *Member, g Grievance) bool {
+	who := complainant{shooter.ID, g == Indirect}
+	one := keeper.grievances[who]
 	if one == nil {
-		one = &grievances{nextAt: now, madeOutTill: now}
-		keeper.grievances[shooter.ID] = one
+		one = &grievances{nextAt: now, provenUntil: now}
+		keeper.grievances[who] = one
 	}
 	if now < one.nextAt {
 		return false
@@ -71,25 +84,29 @@ func (r *Roster) madeOut(now clock.Micros, keeper, shooter *Member, g Grievance)
 	if one.weight.Charge(now, g.weight()); one.weight.Owed(now) <= grievanceLimit {
 		return false
 	}
-	one.madeOutTill = now + grievanceMemory
-	for id, other := range keeper.grievances {
-		if id != shooter.ID && now < other.madeOutTill {
+	one.provenUntil = now + grievanceMemory
+	for second, other := range keeper.grievances {
+		if second.shooter != who.shooter && second.indirect == who.indirect && now < other.provenUntil {
 			return true
 		}
 	}
-	return shooter == r.Self || shooter == keeper
+	return !who.indirect && (shooter == r.Self || shooter == keeper)
 }
+
+// Disputes reports whether a verdict with this grievance is disputed, and so counts towards a flag as well.
+func (g Grievance) Disputes() bool { return g >= Denied }
 
 func (g Grievance) weight() clock.Micros {
-	if g == Excusable {
-		return excusableWeight
+	if g.Disputes() {
+		return deniedWeight
 	}
-	return deniedWeight
+	return excusableWeight
 }
 
-// forgive drops the grievances of a member that has gone, or it could come back and count as a second.
+// forgive drops the grievances of a member that has gone, or it could come back and count as a second shooter. The Indirect ones
+// go too, since it may have caused them, and could come back to cause another shooter's.
 func (r *Roster) forgive(id claim.MemberID) {
 	for _, m := range r.Others {
-		delete(m.grievances, id)
+		maps.DeleteFunc(m.grievances, func(who complainant, _ *grievances) bool { return who.shooter == id || who.indirect })
 	}
 }

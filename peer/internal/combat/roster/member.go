@@ -22,8 +22,8 @@ type Member struct {
 	epochs [2]epochAck // an older one whose grace has run out, and the newest
 	jury   evidence.Jury
 
-	grievances map[claim.MemberID]*grievances // by shooter
-	accused    bool                           // by this member
+	grievances map[complainant]*grievances
+	accused    bool // by this member
 }
 
 // Fence is a member's word that it will send nothing more from before an epoch. A final fence covers its entries too.
@@ -39,7 +39,7 @@ type epochAck struct {
 }
 
 func newMember(id claim.MemberID, l *link.Link) *Member {
-	return &Member{ID: id, link: l, Allowance: Allowance{mutedUntil: -clock.Never}, grievances: map[claim.MemberID]*grievances{}}
+	return &Member{ID: id, link: l, Allowance: Allowance{mutedUntil: -clock.Never}, grievances: map[complainant]*grievances{}}
 }
 
 // Link returns what has been measured of the link to the member. This member's link to itself takes no time.

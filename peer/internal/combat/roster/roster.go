@@ -93,7 +93,7 @@ func (r *Roster) Referees(owner *Member) bool {
 	return r.Refereeing() || (owner != r.Self && r.Terms.Authority(owner.ID) == r.Self.ID)
 }
 
-// HasWards reports whether this member is another's custodian.
+// HasWards reports whether this member is another's custodian. That other is its ward.
 func (r *Roster) HasWards() bool {
 	return len(r.Terms.Custody) > 0 && !r.Refereeing() && slices.ContainsFunc(r.Others, r.Referees)
 }
@@ -112,6 +112,9 @@ func (r *Roster) Broadcast(m *wire.Message, how outbox.Delivery, urgent ...claim
 		r.Out.Sends = append(r.Out.Sends, send)
 	}
 }
+
+// Recent returns the terms that are kept, oldest first. The last are in force.
+func (r *Roster) Recent() []*claim.Terms { return r.kept }
 
 // Expire forgets the terms of the epochs before a numbered one.
 func (r *Roster) Expire(oldest uint64) {
