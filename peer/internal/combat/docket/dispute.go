@@ -65,8 +65,14 @@ func (d *Docket) grievance(now clock.Micros, f *file, c *judgedClaim, e *claim.E
 		return roster.Blatant, last.Alive && last.Life == c.life && e.Life == c.life && e.Health > 0
 	case claim.ReasonTolerance, claim.ReasonExactView:
 		return roster.Denied, p.adjacent
-	case claim.ReasonThrough, claim.ReasonPath: // the body in the way, or at the burst, may have lied to the keeper
-		return roster.Indirect, true
+	case claim.ReasonThrough: // the body in the way may have lied to the keeper
+		if p.weapon == rules.Hitscan {
+			return roster.Indirect, true
+		}
+	case claim.ReasonPath: // so may the body that a projectile met
+		if p.weapon == rules.Projectile {
+			return roster.Indirect, true
+		}
 	case claim.ReasonMovement, claim.ReasonOrigin: // so may the shooter's carrier
 		if d.rodeAnothers(c.Shooter.Body(), f.body.Owner) {
 			return roster.Indirect, true
@@ -78,7 +84,7 @@ func (d *Docket) grievance(now clock.Micros, f *file, c *judgedClaim, e *claim.E
 	case "", claim.ReasonGeometry, claim.ReasonLineOfSight, claim.ReasonFriendly:
 		// These follow from what the digest covers and the target's own poses, while it has those. A blade's geometry also
 		// rests on the shooter's.
-		if p.adjacent && !p.blade && (v.Age <= p.maxRewind || d.impossibleAge(now, f, c, v.Age)) {
+		if p.adjacent && p.weapon != rules.Melee && (v.Age <= p.maxRewind || d.impossibleAge(now, f, c, v.Age)) {
 			return c.contradicted(), true
 		}
 	default:

@@ -48,8 +48,11 @@ func witness(t *testing.T, lost bool) (*Docket, *file) {
 
 // keeperSays hands the docket member 3's verdict, as the witness would have given it but for a change.
 func keeperSays(d *Docket, f *file, change func(*claim.Verdict)) {
-	e := claim.Entry{Target: 3, Authority: 3, Number: 1, Kind: claim.EntryVerdict, Life: 1, Verdict: f.claims[0].Verdict}
+	e := claim.Entry{Target: 3, Authority: 3, Number: 1, Kind: claim.EntrySpawn, Life: 1, Vitals: claim.Vitals{Health: 100}}
+	d.ReceiveEntry(start, d.room.Member(3), &e)
+	e.Number, e.Kind, e.Verdict = 2, claim.EntryVerdict, f.claims[0].Verdict
 	change(&e.Verdict)
+	e.Health -= e.Verdict.Damage
 	d.ReceiveEntry(start+100*ms, d.room.Member(3), &e)
 }
 
@@ -74,11 +77,13 @@ func TestAVerdictIsDisputedOnlyIfItIsClearlyWrong(t *testing.T) {
 		change func(*claim.Verdict)
 		want   state
 	}{
-		"the same":          {func(*claim.Verdict) {}, answered},
-		"late":              {refused(claim.ReasonTooOld, 600*ms), answered},
-		"called late":       {refused(claim.ReasonTooOld, 200*ms), disputed},
-		"called a miss":     {refused(claim.ReasonGeometry, 0), disputed},
-		"on something else": {func(v *claim.Verdict) { v.Digest[0]++ }, disputed},
+		"the same":            {func(*claim.Verdict) {}, answered},
+		"late":                {refused(claim.ReasonTooOld, 600*ms), answered},
+		"called late":         {refused(claim.ReasonTooOld, 200*ms), disputed},
+		"called off its path": {refused(claim.ReasonPath, 0), disputed},
+		"behind a body":       {refused(claim.ReasonThrough, 0), answered},
+		"called a miss":       {refused(claim.ReasonGeometry, 0), disputed},
+		"on something else":   {func(v *claim.Verdict) { v.Digest[0]++ }, disputed},
 	} {
 		d, f := witness(t, false)
 		keeperSays(d, f, c.change)

@@ -72,7 +72,7 @@ type proof struct {
 	accepted                    bool
 	sure                        bool // it also had the cited poses, and found that the claim does damage
 	adjacent                    bool // no pose lies between the two cited, so the target's history is the same as the copy
-	blade                       bool
+	weapon                      rules.Kind
 	cited, rewindCap, maxRewind clock.Micros
 }
 
@@ -82,7 +82,7 @@ func proofOf(c *verify.Case, r *verify.Ruling) proof {
 	}
 	sure := r.Damage > 0 && c.Ready()
 	return proof{
-		accepted: true, sure: sure, adjacent: sure && c.Claim.To-c.Claim.From <= 1, blade: c.Shot.Weapon.Kind == rules.Melee,
+		accepted: true, sure: sure, adjacent: sure && c.Claim.To-c.Claim.From <= 1, weapon: c.Shot.Weapon.Kind,
 		cited: c.Claim.Time, rewindCap: r.Figures.RewindCap, maxRewind: c.Shot.Terms.Rules.MaxRewind,
 	}
 }

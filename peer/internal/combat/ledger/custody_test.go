@@ -13,7 +13,7 @@ import (
 
 func TestACutGoesBackToTheEarliestLieThatIsStillRecent(t *testing.T) {
 	l := open(t, 1)
-	b := l.Book(2)
+	b := spawned(l)
 	for n := range uint64(4) {
 		l.Take(0, b, entry(n+1, 90-10*float64(n)))
 	}

@@ -30,6 +30,13 @@ func entry(number uint64, health float64) *claim.Entry {
 	}
 }
 
+// spawned returns the book of member 2, alive with 100 health and no entries yet.
+func spawned(l *Ledger) *Book {
+	b := l.Book(2)
+	b.Totals.Life, b.Totals.Health = 1, 100
+	return b
+}
+
 func TestAnEntryAheadOfItsTurnIsFoldedOnceTheGapIsFilled(t *testing.T) {
 	l := open(t, 1)
 	b := l.Book(2)
@@ -45,8 +52,9 @@ func TestAnEntryAheadOfItsTurnIsFoldedOnceTheGapIsFilled(t *testing.T) {
 
 func TestAnEntryThatKeepsTooMuchHealthIsDoubted(t *testing.T) {
 	l := open(t, 1)
-	l.Take(0, l.Book(2), entry(1, 90))
-	l.Take(0, l.Book(2), entry(2, 90))
+	b := spawned(l)
+	l.Take(0, b, entry(1, 90))
+	l.Take(0, b, entry(2, 90))
 	doubts := rostertest.Logged(l.room.Out, record.TypeDoubt)
 	if len(doubts) != 1 || doubts[0].Doubt.Measured != 90 || doubts[0].Doubt.Limit != 80 {
 		t.Errorf("the doubts are %+v", doubts)
