@@ -70,13 +70,18 @@ func (e excuse) grace(owedFor clock.Micros) clock.Micros {
 type gap struct {
 	upTo         uint64 // the newest entry when the wait began
 	since, dueAt clock.Micros
+	chasedAt     clock.Micros
 }
 
 func (d *Docket) chaseGap(now clock.Micros, f *file, excused excuse) {
 	g := &f.gap
+	if paused := now - g.chasedAt; paused > quietLink { // this member has not been listening
+		excused.silence = max(excused.silence, paused)
+	}
+	g.chasedAt = now
 	switch grace := excused.grace(now - g.since); {
 	case f.book.Totals.Entries >= g.upTo:
-		*g = gap{upTo: f.book.Newest(), since: now, dueAt: now + askAfter + unansweredAfter}
+		*g = gap{upTo: f.book.Newest(), since: now, dueAt: now + askAfter + unansweredAfter, chasedAt: now}
 	case grace > 0:
 		g.dueAt = max(g.dueAt, now+grace)
 	case now >= g.dueAt:

@@ -101,6 +101,7 @@ func (d *Docket) Settle(id claim.BodyID, limit int) (final totals.Sum, cut uint6
 // Close forgets a body that has gone, after passing on what the host's entries about it add to what was known.
 func (d *Docket) Close(now clock.Micros, id claim.BodyID, cut uint64, settled []claim.Entry) {
 	f := d.file(id)
+	f.book.Closing = true
 	for i := range settled {
 		switch e := &settled[i]; {
 		case e.Target.Body() != id:

@@ -27,6 +27,9 @@ type gains struct{ health, armour meter.Meter }
 
 // check doubts the entry that is about to be folded, if it cannot follow from the totals.
 func (l *Ledger) check(now clock.Micros, b *Book, e *claim.Entry) {
+	if b.Closing {
+		return
+	}
 	if by := &e.Verdict; e.Kind == claim.EntryAdjust && by.Shooter != 0 && by.Shooter != e.Target && !b.HurtBy(by.Shooter, 0) {
 		l.doubtBook(now, b, e.Authority, record.Doubt{Shot: by.Shot})
 	}
@@ -122,7 +125,8 @@ func (l *Ledger) skipsEntries(b *Book, keeper *roster.Member, m *wire.Message) b
 		better := sent.Life > had.Life || sent.Deaths < had.Deaths || sent.Health+sent.Armour > had.Health+had.Armour+rounding
 		return better && had.Entries > 0 && keeper == b.Body.Owner
 	}
-	sawItBegin := had.Entries > 0 || terms.Member(b.Body.Owner.ID).Joined > terms.Member(l.room.Self.ID).Joined
+	joinedLater := terms.Member(b.Body.Owner.ID).Joined > terms.Member(l.room.Self.ID).Joined
+	sawItBegin := had.Entries > 0 || (joinedLater && !b.Body.Added())
 	return (sent.Entries > had.Entries && sawItBegin) || (m.Spoils.Entries > b.Spoils.Entries && b.introduced)
 }
 

@@ -45,6 +45,8 @@ type Book struct {
 	// Replacements counts the times that whole totals have taken the place of entries, at a cut or otherwise.
 	Replacements uint64
 	introduced   bool // some keeper has sent its totals
+	// Closing is set once the body has gone. Its last entries then come from the host, and are no evidence against their keeper.
+	Closing bool
 
 	healed, armoured meter.Meter // a referee's own count of the body's gains
 }
