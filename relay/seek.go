@@ -66,5 +66,8 @@ func (s *Server) handle(from udp.Path, datagram []byte) ([]byte, udp.Path) {
 			return here, udp.Path{Remote: from.Remote} // not from the broadcast address that it came to
 		}
 	}
+	if s.socket.Stale() {
+		return s.hub.Shed(from, datagram)
+	}
 	return s.hub.Handle(from, datagram)
 }

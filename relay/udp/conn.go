@@ -42,6 +42,7 @@ type Conn struct {
 	raw     syscall.RawConn
 	handler Handler
 	reader  reader
+	backlog backlog
 	unsent  atomic.Uint64
 }
 

@@ -26,6 +26,14 @@ func (h *Hub) Handle(from udp.Path, datagram []byte) ([]byte, udp.Path) {
 	return h.drop(malformed)
 }
 
+// Shed is Handle for a relay that has fallen behind. It forwards nothing, but still answers pings.
+func (h *Hub) Shed(from udp.Path, datagram []byte) ([]byte, udp.Path) {
+	if _, _, ok := wire.ParseForward(datagram); ok {
+		return h.drop(overload)
+	}
+	return h.Handle(from, datagram)
+}
+
 func (h *Hub) drop(why cause) ([]byte, udp.Path) {
 	h.counters.dropped[why].Add(1)
 	return nil, udp.Path{}

@@ -19,12 +19,13 @@ const (
 	totalRate
 	forgedPing
 	stalePing
+	overload
 )
 
 var causeNames = [...]string{
 	malformed: "malformed", unknownSender: "unknown_sender", unprovedSender: "unproved_sender",
 	noConsent: "no_consent", unprovedReceiver: "unproved_receiver", memberRate: "member_rate",
-	totalRate: "total_rate", forgedPing: "forged_ping", stalePing: "stale_ping",
+	totalRate: "total_rate", forgedPing: "forged_ping", stalePing: "stale_ping", overload: "overload",
 }
 
 var reasonNames = map[wire.Reason]string{wire.WrongToken: "token", wire.Full: "full", wire.AddressFull: "ip_full"}
