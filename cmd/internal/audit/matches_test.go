@@ -22,7 +22,7 @@ var flagOf = map[cheat.Kind]claim.Flag{
 	cheat.Phantom: claim.FlagForgedClaims, cheat.Inflate: claim.FlagForgedClaims,
 	cheat.RapidFire: claim.FlagForgedShots, cheat.FarOrigin: claim.FlagForgedShots, cheat.Nudge: claim.FlagMovedTargets,
 	cheat.Backtrack: claim.FlagBacktrack, cheat.Replay: claim.FlagReplay, cheat.LagSwitch: FlagLagSwitch,
-	cheat.Speed: claim.FlagSpeed, cheat.Deny: claim.FlagFalseVerdicts, cheat.Silent: claim.FlagUnanswered,
+	cheat.Speed: claim.FlagSpeed, cheat.Deny: claim.FlagUndead, cheat.Silent: claim.FlagUndead,
 	cheat.Aimbot: FlagInhumanAim, cheat.Wallshot: claim.FlagForgedClaims, cheat.Blink: claim.FlagTeleport,
 	cheat.Noclip: claim.FlagNoclip, cheat.Backstab: claim.FlagForgedClaims, cheat.Overpower: claim.FlagForgedShots,
 	cheat.Fold: claim.FlagFolded, cheat.Through: claim.FlagThrough,
