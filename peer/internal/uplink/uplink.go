@@ -25,6 +25,8 @@ const (
 	tolerated = 15 * clock.Millisecond
 	// feedback is how long a cut takes to show, besides a round trip: stamps are sent and echoed ten times a second.
 	feedback = 3 * link.StampInterval
+	// A wait that has gone within tooSoon of a cut owes nothing to it. It was a stall, as Wi-Fi has, and not a full uplink.
+	tooSoon = 2*Interval + Interval/2
 	// A cut leaves between these shares of what was being sent. It is deeper the faster the queue grows.
 	gentlestCut, deepestCut = 0.87, 0.5
 	// peakFading keeps what was being sent in mind for about as long as news of a queue takes.
@@ -56,13 +58,17 @@ type Budget struct {
 	wait       clock.Micros // at that review
 	heldUntil  clock.Micros // when the last cut will have shown
 
+	// The last cut is taken back if the queue goes before doubtedUntil. uncut is the capacity before it.
+	uncut        float64
+	doubtedUntil clock.Micros
+
 	// thinning is how many times the links' packets have been halved, on average.
 	thinning float64
 }
 
 // New returns a budget that holds nothing back.
 func New(now clock.Micros) Budget {
-	return Budget{capacity: most, rate: most, growth: slowestGrowth, reviewedAt: now, heldUntil: now}
+	return Budget{capacity: most, rate: most, growth: slowestGrowth, reviewedAt: now, heldUntil: now, doubtedUntil: now}
 }
 
 // Spend counts a packet.
@@ -84,11 +90,17 @@ func (b *Budget) Review(now, wait, roundTrip, tick clock.Micros) {
 	b.wait = wait
 
 	switch {
+	case wait <= tolerated && now < b.doubtedUntil:
+		b.capacity = b.uncut
+		b.heldUntil = now
+		b.doubtedUntil = now
 	case now < b.heldUntil:
 	case wait <= tolerated:
 		b.grow()
 	case rise >= 0:
+		b.uncut = b.capacity
 		b.cut(rise)
+		b.doubtedUntil = now + tooSoon
 		b.heldUntil = now + wait + roundTrip + feedback
 	}
 	if wait > drainIn { // the cuts were made in the dark, and so may well be too deep

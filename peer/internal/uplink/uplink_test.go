@@ -71,3 +71,14 @@ func TestOneSlowPathIsThinnedAlone(t *testing.T) {
 		t.Errorf("got %+v and %+v", slow, other)
 	}
 }
+
+func TestAStallCostsPosesOnlyForAMoment(t *testing.T) {
+	b := New(0)
+	for i, wait := range []clock.Micros{0, 0, 0, 400 * ms, 400 * ms, 0, 0, 0, 0} {
+		b.Spend(5000)
+		b.Review(clock.Micros(i+1)*Interval, wait, 60*ms, tick)
+	}
+	if pace := b.Pace(0, links, 0, tick); pace.Spacing != 0 {
+		t.Errorf("got %+v", pace)
+	}
+}
