@@ -25,8 +25,10 @@ const (
 	// A step that takes longer than blindTime, or is more than blindLength metres long, may have gone round several corners.
 	blindTime   = 250 * clock.Millisecond
 	blindLength = 2.5
-	// So may one of more than blindGap between poses that are not neighbours. The member's own daemon had those between.
-	blindGap = 60 * clock.Millisecond
+	// Where poses are missing for more than longGap, a way round may be gapDetour metres longer still. The member's own daemon
+	// followed the body round the end of a wall, and a receiver must find that way with one turn.
+	longGap   = 60 * clock.Millisecond
+	gapDetour = 2.0
 	// settlingTime is how long a game has to push a body out of whatever it has spawned in.
 	settlingTime = 500 * clock.Millisecond
 	// levelChangeTime is how long members may differ on the level after the host has changed it.
@@ -59,6 +61,9 @@ func (s *Shooter) Pass(terms *claim.Terms, p *claim.Pose) (t Trespass, found boo
 	}
 	took := p.Time - from.Time + s.Slowness(r, p.Time)
 	detour := took.Seconds()*allowedSpeed(r, r.Movement.Ground()) - p.Position.Dist(from.Position)
+	if p.Number > from.Number+1 && p.Time-from.Time > longGap {
+		detour += gapDetour * r.UnitsPerMetre
+	}
 	if trail.follow(terms, points, max(0, detour)) {
 		return t, false
 	}
@@ -86,8 +91,6 @@ func (s *Shooter) followable(r *rules.Rules, from, to *claim.Pose) bool {
 	case to.Time < s.lives[0].from+settlingTime, changed != 0 && to.Time < changed+levelChangeTime:
 		return false
 	case to.Position.Dist(from.Position) > blindLength*r.UnitsPerMetre:
-		return false
-	case to.Number > from.Number+1 && to.Time-from.Time > blindGap:
 		return false
 	}
 	for frame := from; frame != nil && to.Time-frame.Time <= blindTime; frame = s.History.Previous(frame.Number) {
