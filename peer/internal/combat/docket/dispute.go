@@ -130,7 +130,7 @@ func (d *Docket) ageGrievance(now clock.Micros, f *file, c *judgedClaim, age, li
 	// It would have been in time even by way of this member. A target whose poses are held up in a queue seems younger than it
 	// is, so that must also hold by the latest that its clock can have read.
 	toTarget := f.body.Owner.Link(now)
-	latest := toTarget.ClockLimit - link.ClockSlack - (now - c.judgedAt)
+	latest := toTarget.ClockLimit - link.ClockSlack - (now - c.proof.heard)
 	return roster.Excusable, max(c.Age+toTarget.ShortTrip/2, latest-c.proof.cited) <= limit
 }
 

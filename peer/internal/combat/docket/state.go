@@ -74,6 +74,7 @@ type proof struct {
 	adjacent                    bool // no pose lies between the two cited, so the target's history is the same as the copy
 	weapon                      rules.Kind
 	cited, rewindCap, maxRewind clock.Micros
+	heard                       clock.Micros // when the claim came, which may be long before it could be judged
 }
 
 func proofOf(c *verify.Case, r *verify.Ruling) proof {
@@ -83,7 +84,7 @@ func proofOf(c *verify.Case, r *verify.Ruling) proof {
 	sure := r.Damage > 0 && c.Ready()
 	return proof{
 		accepted: true, sure: sure, adjacent: sure && c.Claim.To-c.Claim.From <= 1, weapon: c.Shot.Weapon.Kind,
-		cited: c.Claim.Time, rewindCap: r.Figures.RewindCap, maxRewind: c.Shot.Terms.Rules.MaxRewind,
+		cited: c.Claim.Time, rewindCap: r.Figures.RewindCap, maxRewind: c.Shot.Terms.Rules.MaxRewind, heard: c.Heard,
 	}
 }
 
