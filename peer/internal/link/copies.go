@@ -10,7 +10,7 @@ import (
 const (
 	// Echoes are sent until the chance that all are lost is below rare, and rides until it is below negligible.
 	rare       = 0.003
-	negligible = 0.0001
+	negligible = 0.001
 	mostEchoes = 3
 	mostRides  = 12
 	// After a loss, the chance of another from which bursts count as long. They swallow echoes, and outlast a tick.

@@ -74,8 +74,8 @@ func TestCopiesSuitTheLink(t *testing.T) {
 		want   []clock.Micros
 	}{
 		"clean":       {wire.Conditions{}, Pace{}, true, []clock.Micros{0, 16, 80, 240, 272, 320}},
-		"5%":          {wire.Conditions{Loss: 500, Again: 5}, Pace{}, true, []clock.Micros{0, 1, 16, 32, 80, 240, 272, 320}},
-		"20%":         {wire.Conditions{Loss: 2000, Again: 20}, Pace{}, true, []clock.Micros{0, 1, 2, 3, 16, 32, 80, 240, 272, 320}},
+		"5%":          {wire.Conditions{Loss: 500, Again: 5}, Pace{}, true, []clock.Micros{0, 1, 16, 80, 240, 272, 320}},
+		"20%":         {wire.Conditions{Loss: 2000, Again: 20}, Pace{}, true, []clock.Micros{0, 1, 2, 3, 16, 80, 240, 272, 320}},
 		"long bursts": {wire.Conditions{Loss: 330, Again: 90}, Pace{}, true, []clock.Micros{0, 32, 64, 96, 128, 160, 192, 224, 256, 288, 320}},
 		"crowded":     {wire.Conditions{Loss: 2000, Again: 20}, Pace{Spacing: 2 * tick}, true, []clock.Micros{0, 1, 48, 288}},
 		"not urgent":  {wire.Conditions{Loss: 2000, Again: 20}, Pace{}, false, []clock.Micros{16, 256}},

@@ -68,7 +68,7 @@ func share(is bool) float64 {
 // conditions returns the loss as it is reported.
 func (l *losses) conditions() wire.Conditions {
 	loss := max(l.lately, l.usually)
-	if loss < negligible {
+	if loss < negligible/2 {
 		return wire.Conditions{}
 	}
 	again := (l.twice*l.judged + doubt*loss) / (l.usually*l.judged + doubt)
