@@ -104,3 +104,19 @@ func TestLossAndJitterThinNoPoses(t *testing.T) {
 		})
 	}
 }
+
+func TestASlowUplinkAtEveryPoseRate(t *testing.T) {
+	for _, rate := range []string{"10", "128"} {
+		t.Run(rate, func(t *testing.T) {
+			t.Parallel()
+			m := eight(t)
+			var err error
+			if m.Rules, err = m.Rules.With("pose_rate=" + rate); err != nil {
+				t.Fatal(err)
+			}
+			if o := play(t, m, limit(func(clock.Micros) impair.Uplink { return kbit(200, time.Second) })); o.queueAt(0.5) > 40*ms {
+				t.Errorf("the queue was %v at the median", o.queueAt(0.5))
+			}
+		})
+	}
+}

@@ -89,6 +89,15 @@ func (q *queueing) waitAmong(now clock.Micros, links int) clock.Micros {
 	return max(0, rise-4*noise, min(rise, q.smoothed-q.base-q.jitter)-noise)
 }
 
+// noteOneWay takes a sample for queueing. No packet waits for longer than its whole round trip, so a sample that says otherwise is
+// of a clock that has jumped, or a lie. Then the measure starts afresh.
+func (t *Timing) noteOneWay(now, sample, roundTrip clock.Micros) {
+	if sample-t.queueing.base > roundTrip+standingQueue {
+		t.queueing = queueing{}
+	}
+	t.queueing.note(now, sample)
+}
+
 // Queueing returns how long this end's packets have lately waited in queues, and false if that is not known. links is how many
 // the caller will take the median of.
 func (t *Timing) Queueing(now clock.Micros, links int) (clock.Micros, bool) {

@@ -47,3 +47,38 @@ func TestALongerPathIsTakenForAQueueOnlyForAWhile(t *testing.T) {
 		t.Errorf("got %v a second later, and %v after five", got[110], got[150])
 	}
 }
+
+func TestAClockThatJumpsIsNoQueue(t *testing.T) {
+	for _, jump := range []clock.Micros{200 * ms, 5 * clock.Second, -5 * clock.Second, clock.Max / 2} {
+		var near, far Timing
+		lead := clock.Micros(0)
+		for now := clock.Micros(0); now < 20*clock.Second; now += StampInterval {
+			if now == 10*clock.Second {
+				lead = jump
+			}
+			far.Note(now+lead+30*ms, near.Stamps(now))
+			near.Note(now+70*ms, far.Stamps(now+lead+40*ms))
+			if wait, _ := near.Queueing(now+70*ms, 1); wait > 0 {
+				t.Errorf("after a jump of %v there is a wait of %v", jump, wait)
+				break
+			}
+		}
+	}
+}
+
+// The last stamp to get through was slow, and the other end is still heard.
+func TestAnOutageOfOneDirectionIsNoQueue(t *testing.T) {
+	var near, far Timing
+	now := clock.Micros(0)
+	for ; now < 7*clock.Second; now += StampInterval {
+		if now < 5*clock.Second {
+			far.Note(now+10*ms, near.Stamps(now))
+		} else if now == 5*clock.Second {
+			far.Note(now+60*ms, near.Stamps(now))
+		}
+		near.Note(now+80*ms, far.Stamps(now+70*ms))
+	}
+	if wait, known := near.Queueing(now, 1); known {
+		t.Errorf("two seconds into the outage there is a wait of %v", wait)
+	}
+}

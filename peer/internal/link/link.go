@@ -56,7 +56,9 @@ func (l *Link) Receive(now clock.Micros, p *wire.Packet, deliver func(Delivery))
 	for i := range p.Frames {
 		switch f := &p.Frames[i]; f.Class {
 		case wire.Ack:
+			backlog := l.Backlog()
 			l.acknowledge(f.Number, f.Later())
+			l.pacer.reward(now, backlog-l.Backlog())
 		case wire.Report:
 			l.reports.theirs = f.Conditions()
 			l.reports.theirsAt = l.reports.heard

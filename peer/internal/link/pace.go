@@ -10,6 +10,10 @@ const (
 	MostSpacing = 134 * clock.Millisecond
 	// shareBurst is how far ahead of its share a link may get.
 	shareBurst = 200 * clock.Millisecond
+	// mostDebt is how far ahead of its share urgent frames can put a link, and so about how long they can hold up the others.
+	mostDebt = 500 * clock.Millisecond
+	// resendBurst is how far ahead of the share a link's resends may get.
+	resendBurst = clock.Second
 	// crowdedAt is the wait in queues from which a link is short of room, whatever its Pace.
 	crowdedAt = 50 * clock.Millisecond
 )
@@ -18,14 +22,15 @@ const (
 type Pace struct {
 	// Spacing is the time between the packets that leave with ticks. Urgent frames do not wait for those.
 	Spacing clock.Micros
-	// Share is the bytes a second for reliable frames that hold up no urgent one.
+	// Share is the bytes a second for reliable frames that hold up no urgent one. Resends of any frame have as much again,
+	// so that a member that acknowledges nothing cannot fill the uplink with them.
 	Share int
 }
 
 type pacer struct {
 	Pace
 	posedAt, tickedAt clock.Micros
-	spent             meter.Meter // of the Share
+	spent, resends    meter.Meter // of the Share: by all reliable frames, and by those that were overdue
 }
 
 // SetPace holds from the next packet on.
@@ -55,8 +60,25 @@ func (l *Link) crowded(now clock.Micros) bool {
 
 func (p *pacer) hasShare(now clock.Micros) bool { return p.spent.Owed(now) < shareBurst }
 
-func (p *pacer) spend(now clock.Micros, bytes int) {
-	if p.Share > 0 {
-		p.spent.Charge(now, clock.Micros(bytes)*clock.Second/clock.Micros(p.Share))
+func (p *pacer) mayResend(now clock.Micros) bool { return p.resends.Owed(now) < resendBurst }
+
+// spend counts a reliable frame that has just left.
+func (p *pacer) spend(now clock.Micros, bytes int, overdue bool) {
+	if p.spent.Owed(now) < mostDebt {
+		p.spent.Charge(now, p.cost(bytes))
 	}
+	if overdue {
+		p.resends.Charge(now, p.cost(bytes))
+	}
+}
+
+// reward lets twice as many bytes be resent as have just been acknowledged. So a link soon catches up after an outage.
+func (p *pacer) reward(now clock.Micros, bytes int) { p.resends.Charge(now, -2*p.cost(bytes)) }
+
+// cost returns how long the Share takes to carry some bytes.
+func (p *pacer) cost(bytes int) clock.Micros {
+	if p.Share == 0 {
+		return 0
+	}
+	return clock.Micros(bytes) * clock.Second / clock.Micros(p.Share)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hitclaim/hitclaim/claim/clock"
+	"github.com/hitclaim/hitclaim/peer/internal/meter"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
 
@@ -31,7 +32,8 @@ type sender struct {
 
 	budget   int // bytes
 	budgetAt clock.Micros
-	packets  uint8 // counts those sent, and wraps
+	trickle  meter.Meter // see trickleRate
+	packets  uint8       // counts those sent, and wraps
 	resent   uint64
 	receipts []Receipt
 

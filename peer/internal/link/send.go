@@ -27,6 +27,10 @@ const (
 	floorBulk   = burst / 4
 	floorLoose  = 0
 	floorUrgent = -burst
+
+	// Reliable frames have trickleRate bytes a second even while poses take the whole budget, so that they never stall.
+	trickleRate  = 4 << 10
+	trickleBurst = 300 * clock.Millisecond // longer than the largest frame takes
 )
 
 // Due returns when something must leave without waiting for the tick. It is clock.Never if nothing must.
@@ -113,18 +117,20 @@ func (l *Link) addReliable(p *packet, now clock.Micros, tick bool) {
 		// Repeating it eagerly all that time would spend the budget that they need.
 		urgent := q.urgent && (q.due == -clock.Never || q.ahead.echoes+q.ahead.rides > 0 || i <= ackReach)
 		// A frame that holds up an urgent one must not wait for poses either.
-		admitted := l.budget > floorBulk && l.pacer.hasShare(now)
+		admitted := (l.budget > floorBulk || l.trickle.Owed(now) < trickleBurst) && l.pacer.hasShare(now)
 		if urgent || (q.Number < l.lastUrgent && (q.copies == 0 || i <= ackReach)) {
 			admitted = l.budget > floorUrgent
 		}
 		atOnce := urgent && (q.due == -clock.Never || q.ahead.echoes > 0)
-		if q.acked || q.due > now || (!tick && !atOnce) || !admitted {
+		overdue := q.due != -clock.Never && q.ahead.echoes+q.ahead.rides == 0
+		if q.acked || q.due > now || (!tick && !atOnce) || !admitted || (overdue && !l.pacer.mayResend(now)) {
 			continue
 		}
 		if !p.add(q.Frame) {
 			return
 		}
-		l.pacer.spend(now, len(q.Data))
+		l.trickle.Take(now, clock.Micros(len(q.Data))*clock.Second/trickleRate, 2*trickleBurst)
+		l.pacer.spend(now, len(q.Data), overdue)
 		l.noteCopy(now, q, urgent)
 	}
 }
@@ -157,7 +163,8 @@ func (l *Link) noteCopy(now clock.Micros, q *queued, urgent bool) {
 	}
 }
 
-// patience returns how long a frame that has just been sent waits for its acknowledgement. Being late never shortens that.
+// patience returns how long a frame that has just been sent waits for its acknowledgement. That is always some time, or
+// the frame would leave again in the same tick.
 func (l *Link) patience(now clock.Micros, q *queued, urgent bool) clock.Micros {
 	spacing := clock.Micros(l.reports.conditions().Spacing) * clock.Millisecond
 	wait := l.Timing.timeout() + l.Timing.queueing.wait(now) + max(ackDelay, spacing*5/4)
@@ -166,7 +173,7 @@ func (l *Link) patience(now clock.Micros, q *queued, urgent bool) clock.Micros {
 	case l.Silence(now) > quiet:
 		return max(wait, quietGap)
 	case !urgent || l.crowded(now):
-	case age < lastChance:
+	case age < min(wait, lastChance):
 		return min(wait, lastChance) - age
 	default:
 		wait = max(wait-age, urgentGap)

@@ -18,6 +18,8 @@ const (
 	// shortTripRise is the most by which one sample lengthens the short trip. A member that is out of reach by it cannot
 	// be hit, and must not be able to step in and out.
 	shortTripRise = 5 * clock.Millisecond
+	// echoLife is how long a stamp is echoed. Through an outage of one direction, its delay would pass for every packet's.
+	echoLife = 2 * StampInterval
 	// assumedRoundTrip stands in until one has been measured.
 	assumedRoundTrip = 200 * clock.Millisecond
 
@@ -60,7 +62,7 @@ type Timing struct {
 
 // Stamps returns what to send now.
 func (t *Timing) Stamps(now clock.Micros) wire.Stamps {
-	if t.samples == 0 {
+	if t.samples == 0 || now > t.lastAt+echoLife {
 		return wire.Stamps{Sent: now}
 	}
 	return wire.Stamps{Sent: now, Echoes: true, Echo: t.last.Sent + now - t.lastAt}
@@ -74,8 +76,8 @@ func (t *Timing) Note(now clock.Micros, s wire.Stamps) {
 	if roundTrip := now - s.Echo; s.Echoes && roundTrip >= 0 && roundTrip < longestDelay {
 		t.bounded = t.bounded && t.measured // a bound that rests on an assumed delay gives way to the first true one
 		t.noteRoundTrip(now, roundTrip)
-		t.queueing.note(now, s.Sent-s.Echo) // when the echoed stamp arrived, less when it was sent
-		delay = roundTrip                   // one way cannot have taken longer than both
+		t.noteOneWay(now, s.Sent-s.Echo, roundTrip) // when the echoed stamp arrived, less when it was sent
+		delay = roundTrip                           // one way cannot have taken longer than both
 	} else if t.bounded {
 		delay = clock.Max // it may have waited for any time, while this machine was frozen
 	}

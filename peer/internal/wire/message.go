@@ -109,7 +109,7 @@ type Message struct {
 // Stamps measures a link.
 type Stamps struct {
 	Sent   clock.Micros // on the sender's clock
-	Echoes bool         // the sender has received some
+	Echoes bool         // the sender has lately received some
 	Echo   clock.Micros // the Sent of the last that it received, plus how long ago that arrived
 }
 
