@@ -117,7 +117,9 @@ func (b *Budget) Review(now, wait, roundTrip, tick clock.Micros) {
 }
 
 func (b *Budget) grow() {
-	if b.peak < b.capacity*inUse {
+	// Thinning leaves some capacity unused, which must not halt the climb back from cuts that were too deep.
+	recovering := b.growth == fastestGrowth && b.thinning > 0
+	if b.peak < b.capacity*inUse && !recovering {
 		b.growth = slowestGrowth
 	}
 	b.capacity = min(most, b.capacity*(1+b.growth))
