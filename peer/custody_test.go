@@ -108,6 +108,22 @@ func TestALiarLosesItsBookAndTakesTheDamageThatItDenied(t *testing.T) {
 	}
 }
 
+func TestALiarThatIsCaughtBeforeItsCustodianIsReadyDoesNotCutItsOwnBook(t *testing.T) {
+	s, liar := newScene(t, 1, link(20*time.Millisecond, 0, 0), append([]string{"armour=0"}, sturdy...)...)
+	keeper, shooter := s.join("b"), s.join("c")
+	s.Run(300 * ms)
+	liar.refuse(claim.ReasonGeometry)
+	shown := shooter.shoot(revolver, liar, torso).Damage
+	s.awaitCustody(5*second, liar, keeper)
+	s.Run(second)
+	for _, p := range s.players {
+		events := p.eventsOf(peer.EventCustody)
+		equal(t, p.name+"'s events", len(events), 1)
+		equal(t, "the keeper", events[0].Custody.Keeper, keeper.id())
+	}
+	equal(t, "taken", s.agree(s.players...)[liar.name].Taken, shown)
+}
+
 // starve has a player that already lies send its poses only to some.
 func (p *player) starve(fed ...*player) {
 	lie := p.filter

@@ -145,6 +145,7 @@ func (r *Room) postAccusation(a wire.Accusation) {
 func (r *Room) seatCustodian(now clock.Micros, s *wire.State) {
 	s.Custody = slices.DeleteFunc(slices.Clone(s.Custody), func(c claim.Custody) bool { return seatByID(s, c.Member) == nil })
 	s.Accusations = nil
+	begun := len(s.Custody)
 	for seat := range s.Seats {
 		found := r.charges.against(s, seat.Key)
 		if len(found) < 2 || slices.Contains(s.Accusations, found[0]) {
@@ -155,6 +156,10 @@ func (r *Room) seatCustodian(now clock.Micros, s *wire.State) {
 			by := [2]claim.MemberID{latestID(s, found[0].By), latestID(s, found[1].By)}
 			s.Custody = append(s.Custody, claim.Custody{Member: seat.ID, By: by})
 		}
+	}
+	// New custody waits for its custodian. Otherwise the liar would be its own keeper meanwhile, and cut its own books.
+	if keeper := custodian(s); keeper != 0 && !r.watched.warm(now, keeper, r.self) {
+		s.Custody = s.Custody[:begun]
 	}
 	for i := range s.Custody {
 		held, keeper := &s.Custody[i], custodian(s)
