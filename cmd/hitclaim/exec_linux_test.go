@@ -114,6 +114,7 @@ func TestAGameThatFailsIsNamed(t *testing.T) {
 		"never connects": {
 			"echo loading; setsid sleep 60 &", "--exec-wait 3s", "raise --exec-wait. It wrote:\nloading",
 		},
+		"backgrounds":  {"sleep 60 & exit", "", "must stay in the foreground"},
 		"leaves":       {"$HITCLAIM room leave", "", "left the room before the match was over"},
 		"makes a room": {"$HITCLAIM room create", "", "entered another room"},
 	} {

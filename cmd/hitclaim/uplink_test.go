@@ -40,7 +40,7 @@ func TestABadConnectionIsExplained(t *testing.T) {
 		"--uplink 500kbit/0s":               "it must be above 0",
 		"--uplink 500kbit/1m":               "at most 10s",
 		"--outage 150ms":                    "is not LENGTH/EVERY",
-		"--outage 5s/150ms":                 "end before the next",
+		"--outage 5s/150ms":                 "end before the next. The length comes first, as in 150ms/5s",
 	} {
 		for _, command := range []string{"daemon", "match", "soak"} {
 			status, _, stderr := runLine(t, command+" "+flag)

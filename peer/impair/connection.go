@@ -41,6 +41,10 @@ func (u Uplink) validate() error {
 }
 
 func (o Outage) validate() error {
+	if o.Every >= time.Millisecond && o.Every < o.Length && o.Length <= MaxEvery {
+		return fmt.Errorf("an outage of %v every %v is impossible; it must end before the next. The length comes first, "+
+			"as in %[2]v/%[1]v", o.Length, o.Every)
+	}
 	if o != (Outage{}) && (o.Length < time.Millisecond || o.Length >= o.Every || o.Every > MaxEvery) {
 		return fmt.Errorf("an outage of %v every %v is impossible; it must last at least 1ms, end before the next, "+
 			"and come at least every %v", o.Length, o.Every, MaxEvery)

@@ -171,7 +171,11 @@ func (m *match) watchGame(p *player, g *game) {
 		}
 	case <-time.After(causeLag):
 	}
-	m.gameFault.report(g.Death())
+	death := g.Death()
+	if clean {
+		death = fmt.Errorf("%w\nThe command must stay in the foreground until the match ends it", death)
+	}
+	m.gameFault.report(death)
 }
 
 // blame ends a game and the match, unless the match is ending that game already.

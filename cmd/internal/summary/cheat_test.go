@@ -32,3 +32,10 @@ func TestTextSaysThatForgedHitsDidNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestTextCountsNothingForACheatThatSpoiledNoHit(t *testing.T) {
+	got := (&summary.Summary{Cheat: "bot1"}).Text()
+	if want := "bot1 was a modified client. None of its claims was refused.\n"; !strings.Contains(got, want) {
+		t.Errorf("no %q in:\n%s", want, got)
+	}
+}

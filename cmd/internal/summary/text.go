@@ -56,9 +56,7 @@ func (s *Summary) Text() string {
 		line("No hit was applied twice, and all ledgers agree.")
 	}
 	if s.Cheat != "" {
-		line("%s was a modified client. Of the %d mismatched and lost hits, %d were its own or on it.",
-			terminal.Escape(s.Cheat), s.Mismatched+s.Lost, s.cheatSpoiled)
-		line("Its claims that were refused, and did no damage: %s.", Listed(s.cheatRefusals))
+		line("%s", s.cheatText())
 	}
 	for _, p := range s.Players {
 		if p.Custody != nil {
@@ -72,6 +70,18 @@ func (s *Summary) Text() string {
 		line("Warning: %s.", terminal.Escape(warning))
 	}
 	return b.String()
+}
+
+// cheatText names the modified client, and says what became of its hits and of those on it.
+func (s *Summary) cheatText() string {
+	text := terminal.Escape(s.Cheat) + " was a modified client."
+	if spoiled := s.Mismatched + s.Lost; spoiled > 0 {
+		text += fmt.Sprintf(" Of the %d mismatched and lost hits, %d were its own or on it.", spoiled, s.cheatSpoiled)
+	}
+	if len(s.cheatRefusals) == 0 {
+		return text + " None of its claims was refused."
+	}
+	return text + fmt.Sprintf("\nIts claims that were refused, and did no damage: %s.", Listed(s.cheatRefusals))
 }
 
 func (s *Summary) scoreboard() string {
