@@ -82,7 +82,8 @@ func (s *Server) publish(r *room, e *peer.Event) {
 	if describe == nil {
 		return
 	}
-	head, body := &eventHead{e.Kind, r.ID()}, describe(r, e)
+	kept := *e // the body may point into its event, and is printed after the pump has reused e
+	head, body := &eventHead{e.Kind, r.ID()}, describe(r, &kept)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for c := range s.conns {
