@@ -17,6 +17,7 @@ test:
 ifdef RACE
 	go test $$(go list ./... | grep -E '$(VIRTUAL)')
 	go test -race $$(go list ./... | grep -Ev '$(VIRTUAL)')
+	go test -run TestSlowUplinks ./cmd/hitclaim # which the race detector skips
 	go -C $(COMPARISON) test -race ./...
 else
 	go test ./...

@@ -17,6 +17,7 @@ import (
 	"github.com/hitclaim/hitclaim/cmd/internal/child"
 	"github.com/hitclaim/hitclaim/cmd/internal/match"
 	"github.com/hitclaim/hitclaim/cmd/internal/percentile"
+	"github.com/hitclaim/hitclaim/cmd/internal/testenv"
 )
 
 const (
@@ -42,6 +43,9 @@ func (b bottleneck) String() string { return fmt.Sprintf("%d kbit, %v", b.kbit, 
 // TestSlowUplinks plays eight bots at 60 ms of ping. To save time the bottlenecks take turns in one match, each at a member that
 // has met none before.
 func TestSlowUplinks(t *testing.T) {
+	if testenv.Race() {
+		t.Skip("under the race detector the processor would be the bottleneck")
+	}
 	if !enclosed(t) {
 		return
 	}
