@@ -27,7 +27,7 @@ const (
 	blindLength = 2.5
 	// Where poses are missing for more than longGap, a way round may be gapDetour metres longer still. The member's own daemon
 	// followed the body round the end of a wall, and a receiver must find that way with one turn.
-	longGap   = 60 * clock.Millisecond
+	longGap   = 90 * clock.Millisecond
 	gapDetour = 2.0
 	// settlingTime is how long a game has to push a body out of whatever it has spawned in.
 	settlingTime = 500 * clock.Millisecond

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"testing"
@@ -14,7 +15,7 @@ import (
 
 var (
 	cheatSeeds = flag.Uint64("seeds", 1, "how many seeds to try for each cheat and link, and for each trace")
-	minutes    = flag.Int64("minutes", 1, "how long each cheat plays")
+	minutes    = flag.Int64("minutes", 0, "how long each cheat plays; 0: as long as it needs")
 	firstSeed  = flag.Uint64("first", 1, "the first seed")
 )
 
@@ -28,6 +29,14 @@ var flagOf = map[cheat.Kind]claim.Flag{
 	cheat.Fold: claim.FlagFolded, cheat.Through: claim.FlagThrough,
 }
 
+// minutesFor returns how long a cheat needs to be flagged in every match. Bots seldom line up for through.
+func minutesFor(kind cheat.Kind) int64 {
+	if kind == cheat.Through {
+		return 2
+	}
+	return 1
+}
+
 func TestEveryCheatIsFlagged(t *testing.T) {
 	testenv.SkipUnderRace(t)
 	for _, kind := range cheat.Kinds() {
@@ -36,7 +45,7 @@ func TestEveryCheatIsFlagged(t *testing.T) {
 				t.Run(fmt.Sprintf("%s/%s/%d", kind, name, seed), func(t *testing.T) {
 					t.Parallel()
 					m := match(seed, kind, link)
-					m.Duration *= clock.Micros(*minutes)
+					m.Duration *= clock.Micros(cmp.Or(*minutes, minutesFor(kind)))
 					wantFlag(t, hear(t, m, nil), flagOf[kind])
 				})
 			}

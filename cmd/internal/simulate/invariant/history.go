@@ -52,7 +52,10 @@ type book struct {
 	key     claim.Key        // of the member whose own body it is
 	owners  []claim.MemberID // in their order
 	entries []*claim.Entry
-	carried uint64 // the entries from before it last passed to a host
+	// carried counts the entries from before it last passed to a host. Their shooters' seats have been credited with them, which no
+	// later cut takes back; credited is those that one has voided.
+	carried  uint64
+	credited []*claim.Entry
 
 	tenure    uint64                    // the latest
 	inherited uint64                    // the entries that it began with
@@ -146,10 +149,6 @@ func (c *Checker) followBody(b *book, line []*epoch) {
 			if cutter := c.members[id.by]; made.entry == 0 && (cutter.known[b.body].again || c.goneBefore(b, cutter, owners)) {
 				return
 			}
-			if made.entry < b.carried { // no cut takes back what the seats have been credited with
-				c.cut(b, cut{tenure: b.tenure, entry: b.carried})
-				return
-			}
 			c.cut(b, made)
 		} else if tookOver {
 			if c.forgotten(b, c.members[id.by], e, owners) {
@@ -200,6 +199,10 @@ func (c *Checker) cut(b *book, to cut) {
 		return
 	}
 	c.counts["entries voided by a cut"] += had - min(had, to.entry)
+	if carried := min(b.carried, uint64(len(b.entries))); to.entry < carried {
+		b.credited = append(b.credited, b.entries[to.entry:carried]...)
+		b.carried = to.entry
+	}
 	b.entries = slices.Clip(b.entries[:to.entry])
 }
 

@@ -88,7 +88,7 @@ func (c *Checker) checkSums(s *Survivor, books []book) {
 		byID[b.body] = sums[b.key]
 	}
 	for _, b := range books {
-		for _, e := range b.entries {
+		for i, e := range slices.Concat(b.entries, b.credited) {
 			var died uint64
 			if e.Died {
 				died = 1
@@ -97,7 +97,9 @@ func (c *Checker) checkSums(s *Survivor, books []book) {
 			if e.Verdict.Heals {
 				harm = 0
 			}
-			target.Deaths, target.Taken = target.Deaths+died, target.Taken+harm
+			if i < len(b.entries) {
+				target.Deaths, target.Taken = target.Deaths+died, target.Taken+harm
+			}
 			if shooter := byID[e.Verdict.Shooter]; shooter != nil && e.Verdict.Shooter != e.Target {
 				shooter.Kills, shooter.Dealt = shooter.Kills+died, shooter.Dealt+harm
 			}
