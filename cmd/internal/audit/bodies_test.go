@@ -54,7 +54,7 @@ func TestPerfectAimAtAndByEnemiesIsNoFinding(t *testing.T) {
 	wantNoFindings(t, r)
 	for _, p := range r.Players {
 		// The table has each player's own shots, and the claims of all its bodies. Nothing is hit while its owner is silent.
-		if owns := p.Name == "a" || p.Name == "b"; p.AccuracyPct < 70 || (p.Claims > p.Hits) != owns {
+		if owns := p.Name == "a" || p.Name == "b"; p.AccuracyPct < 70 || (p.Claims > p.Hits+p.Hits/20) != owns {
 			t.Errorf("%s: %d claims of %d shots, and %g%% hit", p.Name, p.Claims, p.Shots, p.AccuracyPct)
 		}
 	}

@@ -53,7 +53,7 @@ var cases = []struct {
 	{setup{kind: cheat.Blink}, claim.FlagTeleport, nil},
 	{setup{name: "allowed-blink", kind: cheat.Blink, settings: anyTeleport}, "", nil},
 	{setup{name: "unannounced-blink", kind: cheat.Blink, options: cheat.Options{Unannounced: true}}, claim.FlagTeleport, nil},
-	{setup{kind: cheat.Noclip}, claim.FlagNoclip, nil},
+	{setup{kind: cheat.Noclip}, claim.FlagNoclip, nearAnEdge},
 	{setup{kind: cheat.Backstab}, claim.FlagForgedClaims, atArmsLength},
 	{setup{kind: cheat.Overpower}, claim.FlagForgedShots, nil},
 	{setup{kind: cheat.Deny}, claim.FlagUndead, nil},
@@ -96,6 +96,9 @@ func insideCap(f *forged) bool {
 const clearlyTooFast = 3.0
 
 func inABurst(f *forged) bool { return f.By < clearlyTooFast }
+
+// So near an edge, the way round may be short enough for an honest body that has lost a pose.
+func nearAnEdge(f *forged) bool { return f.By < 1 }
 
 // A body so near may have been in front of the blade a frame earlier.
 func atArmsLength(f *forged) bool { return f.By <= 1.4 }
@@ -141,6 +144,10 @@ func TestCheats(t *testing.T) {
 		}
 		if testenv.Race() { // too short for a rate
 			return
+		}
+		landed := slices.DeleteFunc(slices.Clone(r.forged), func(f forged) bool { return f.gain() <= 0 })
+		if c.kind == cheat.Noclip && 20*len(landed) > len(r.forged) {
+			t.Errorf("%d of %d claims landed", len(landed), len(r.forged))
 		}
 		want, lies := c.flag, c.kind == cheat.Deny || c.kind == cheat.Silent
 		if c.kind == cheat.Backtrack {

@@ -9,8 +9,9 @@ import (
 const (
 	// ghostSpeed is a share of movement.dash.
 	ghostSpeed = 0.99
-	// ghostRadius is in metres.
+	// noclip passes a wall at least ghostRadius metres from its edges, and notes whether that is wideRadius.
 	ghostRadius = 0.5
+	wideRadius  = 1.0
 	// noclip stops so many metres clear of the last wall, and shoots from there for ghostStay.
 	ghostClearance = 0.75
 	ghostStay      = 600 * ms
@@ -22,6 +23,7 @@ type ghost struct {
 	bornAt   clock.Micros
 	posedAt  clock.Micros
 	goal     *geom.Vec    // beyond a wall; nil while it follows the bot
+	margin   float64      // the metres of that wall on every side of its way
 	leaveAt  clock.Micros // 0 until it has reached the goal
 }
 
@@ -73,7 +75,11 @@ func (c *Client) beyondWall(p *claim.Pose) *geom.Vec {
 			continue
 		}
 		way = way.Unit().Scale(way.Len() - max(0, wall.Distance-ghostClearance*r.UnitsPerMetre))
-		if c.broadlyWalled(chest, chest.Add(way)) {
+		if c.broadlyWalled(chest, chest.Add(way), ghostRadius) {
+			c.ghost.margin = ghostRadius
+			if c.broadlyWalled(chest, chest.Add(way), wideRadius) {
+				c.ghost.margin = wideRadius
+			}
 			goal := p.Position.Add(way)
 			return &goal
 		}
@@ -82,10 +88,10 @@ func (c *Client) beyondWall(p *claim.Pose) *geom.Vec {
 }
 
 // broadlyWalled reports whether a wall lies between two points, and not just its side or its top.
-func (c *Client) broadlyWalled(from, to geom.Vec) bool {
+func (c *Client) broadlyWalled(from, to geom.Vec, radius float64) bool {
 	right, _ := geom.Across(to.Sub(from).Unit())
 	for _, side := range [...]geom.Vec{{}, right, right.Scale(-1), {Y: 1}} {
-		aside := side.Scale(ghostRadius * c.terms.Rules.UnitsPerMetre)
+		aside := side.Scale(radius * c.terms.Rules.UnitsPerMetre)
 		if c.terms.Level.Blocked(from, from.Add(aside)) || !c.terms.Level.Blocked(from.Add(aside), to.Add(aside)) {
 			return false
 		}
@@ -96,7 +102,7 @@ func (c *Client) broadlyWalled(from, to geom.Vec) bool {
 // shootFromBeyond fires at the nearest head while the ghost stands beyond its wall.
 func (c *Client) shootFromBeyond() {
 	if c.ghost.leaveAt != 0 {
-		c.setTaint(1)
+		c.setTaint(c.ghost.margin)
 		c.shootOnSight()
 		c.setTaint(0)
 	}

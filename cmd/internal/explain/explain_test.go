@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"flag"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ type matchLogs [][]record.Record
 func play(t *testing.T, m simulate.Match, settings ...string) (l matchLogs) {
 	t.Helper()
 	var err error
-	m.Seed, m.Duration = 1, 12*clock.Second
+	m.Seed, m.Duration = 1, cmp.Or(m.Duration, 12*clock.Second)
 	m.Link = impair.Profile{Delay: 70 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.1}
 	if m.Rules, err = rules.Default().With(settings...); err == nil {
 		err = m.Play(func(member int, r *record.Record) {
@@ -113,6 +114,7 @@ func TestEveryShotHasAStory(t *testing.T) {
 		"victim": {settings: []string{"mode=victim"}, phrases: []string{"so it was lost", "than the shooter saw"}},
 		"shadow": {settings: []string{"mode=shadow"}, phrases: []string{"The second answer", "for the second answer"}},
 		"shooter": {
+			match:    simulate.Match{Duration: 30 * clock.Second}, // for every weapon to have its turn
 			settings: []string{"rewind_cap=200ms", "loadout=rifle,sword,rocket"},
 			phrases:  []string{"rejudged for rewind_cap", "not reached", "in frame", "of flight", "witness"},
 		},

@@ -98,6 +98,7 @@ func (c *Combat) receiveBody(now clock.Micros, a wire.Added) {
 			return
 		}
 		c.open(b)
+		c.takeOverLate(now, b)
 	case b.Owner.ID == a.Owner && b.Own == nil && b.Gone == "" && a.Gone != "":
 		c.Track.Remove(now, b, a.Gone)
 	default:

@@ -41,6 +41,8 @@ type Combat struct {
 	inboxes map[claim.MemberID]*inbox
 	due     []letter // reused space
 	ending  ending
+	// unmet is the host's cuts, in the present tenure, of bodies that this member has yet to hear of.
+	unmet []wire.Cut
 }
 
 // New returns the state of a member that has just entered a room. Adopt must be called next. A modified client does not

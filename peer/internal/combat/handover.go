@@ -7,6 +7,7 @@ import (
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/ledger"
 	"github.com/hitclaim/hitclaim/peer/internal/combat/roster"
+	"github.com/hitclaim/hitclaim/peer/internal/combat/track"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
 
@@ -39,6 +40,9 @@ func (c *Combat) handOver(now clock.Micros, previous *claim.Terms, hostCuts []wi
 		c.Ledger.Cut(now, book, cuts)
 		c.Docket.Reopen(now, book)
 	}
+	if terms.Tenure == terms.Epoch.Number {
+		c.unmet = slices.DeleteFunc(slices.Clone(hostCuts), func(cut wire.Cut) bool { return c.Track.Body(cut.Member.Body()) != nil })
+	}
 	if len(passing) > 0 {
 		c.reopenRound()
 	}
@@ -49,4 +53,16 @@ func (c *Combat) handOver(now clock.Micros, previous *claim.Terms, hostCuts []wi
 			c.Ledger.FollowSpawn(now, book)
 		}
 	}
+}
+
+// takeOverLate begins the tenure of a body that its keeper has only now heard of. Its book would otherwise start again empty.
+func (c *Combat) takeOverLate(now clock.Micros, b *track.Body) {
+	i := slices.IndexFunc(c.unmet, func(cut wire.Cut) bool { return cut.Member.Body() == b.ID })
+	if i < 0 || !c.Ledger.Keeps(b) || c.Roster.Terms.CustodyOf(b.Owner.ID) != nil {
+		return
+	}
+	book := c.Ledger.Book(b.ID)
+	c.Ledger.Cut(now, book, c.unmet[i:i+1])
+	c.Ledger.TakeOver(book)
+	c.unmet = slices.Delete(c.unmet, i, i+1)
 }
