@@ -77,7 +77,8 @@ func (c *Client) beyondWall(p *claim.Pose) *geom.Vec {
 		way = way.Unit().Scale(way.Len() - max(0, wall.Distance-ghostClearance*r.UnitsPerMetre))
 		if c.broadlyWalled(chest, chest.Add(way), ghostRadius) {
 			c.ghost.margin = ghostRadius
-			if c.broadlyWalled(chest, chest.Add(way), wideRadius) {
+			behindFace := chest.Add(way).Sub(way.Unit().Scale((ghostClearance + ghostRadius) * r.UnitsPerMetre))
+			if c.broadlyWalled(behindFace, chest.Add(way), wideRadius) {
 				c.ghost.margin = wideRadius
 			}
 			goal := p.Position.Add(way)

@@ -41,7 +41,7 @@ var faults = []fault{
 	{"disowning", 0.5, false, (*room).disownClaims},
 	{"hidden death", 1, false, (*room).hideDeaths},
 	{"early respawn", 0.5, false, (*room).respawnEarly},
-	{"life without a death", 0.2, false, (*room).dodgeDeath},
+	{"life without a death", 0.6, false, (*room).dodgeDeath},
 	{"false accusation", 1.2, false, (*room).accuseFalsely},
 	{"collusion", 2.5, false, (*room).collude},
 	{"long pause", 0.08, true, func(r *room) string { return r.pause(r.milliseconds(4000, 14000)) }},
