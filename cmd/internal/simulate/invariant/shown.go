@@ -46,7 +46,7 @@ type circumstances struct {
 	unmet      bool // the authority heard that the shooter had joined only after the shot
 	struckLate bool // a fault had kept from the authority the poses of another body that the shot hit
 	doorLate   bool // see Checker.doorLate
-	otherLimbs bool // the authority lacked a cited pose, and so took a burst to other hurtboxes than were drawn
+	otherLimbs bool // the authority lacked a cited pose, and so measured the distance to other hurtboxes than were drawn
 	cornered   bool // see incarnation.cornered
 	bridged    bool // see finding.bridged
 	removed    bool // the target
@@ -183,7 +183,7 @@ func (c circumstances) excuse(v *claim.Verdict) string {
 	case v.Age == 0 && is(claim.ReasonTooOld):
 		return "because the authority joined after them"
 	case c.otherLimbs && v.Outcome == claim.Accepted:
-		return "because the authority lacked the pose of the limbs that a burst reached"
+		return "because the authority lacked the pose of the limbs whose distance sets the damage"
 	case c.cornered && is(claim.ReasonMovement):
 		return "because a fault had kept the poses in which the shooter went round a wall"
 	case c.bridged && is(claim.ReasonTolerance):

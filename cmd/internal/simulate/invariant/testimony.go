@@ -27,8 +27,8 @@ func (w *Watcher) noteRuling(r *record.Record) {
 	self, v := w.logging, &r.Ruling.Verdict
 	found := finding{reversed: r.Ruling.Figures.Reversed, uncaused: r.Ruling.Figures.Uncaused}
 	if shot := self.heard[numbered{v.Shooter, v.Shot}].shot; shot != nil {
-		drawn, burst := shot.limbs[v.Claim]
-		found.otherLimbs = burst && !drawn.Equal(r.Claim.Hurtboxes)
+		drawn, byDistance := shot.limbs[v.Claim]
+		found.otherLimbs = byDistance && !drawn.Equal(r.Claim.Hurtboxes)
 	}
 	if target := w.figure(self, r.Claim.Target); target != nil && v.Reason == claim.ReasonTolerance {
 		found.bridged = slices.ContainsFunc(target.held, func(n uint64) bool { return r.Claim.From < n && n < r.Claim.To })
@@ -52,7 +52,7 @@ func (w *Watcher) noteRuling(r *record.Record) {
 }
 
 func (w *Watcher) noteHit(shooter claim.MemberID, r *record.Record, shot *fired) {
-	if shot.weapon().Splash > 0 {
+	if shot.weapon().Splash > 0 || len(shot.weapon().Falloff) > 0 { // its damage goes by the distance to a part
 		if shot.limbs == nil {
 			shot.limbs = map[uint64]claim.Hurtboxes{}
 		}
