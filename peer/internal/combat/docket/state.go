@@ -140,7 +140,7 @@ func (f *file) expire(now, retention clock.Micros) {
 		if c.givenUp && c.entry == 0 && c.Damage > 0 && c.life == f.book.Totals.Life { // a host may yet settle it
 			return false
 		}
-		if c.hasVerdict() {
+		if c.hasVerdict() && (!c.givenUp || c.entry != 0) { // a later keeper may still answer one that was given up
 			return c.spent() && c.answeredAt+retention < now
 		}
 		return c.spent() && c.judgedAt+openRetention < now
