@@ -11,6 +11,7 @@ const (
 	// where one pose in needOdds+1 needs more.
 	needStep = 2 * clock.Millisecond
 	needOdds = 19
+	mostNeed = 600 * clock.Millisecond // the greatest view_delay, and the most that it is raised by
 )
 
 // Lag is the mean of arrival time less pose time for one member's poses. The two are on different clocks, so it holds
@@ -24,6 +25,7 @@ type Lag struct {
 	lastLate clock.Micros
 	newest   clock.Micros // of the poses' times
 	need     clock.Micros
+	lastNeed clock.Micros // when it last rose
 }
 
 // Add takes one sample.
@@ -49,8 +51,10 @@ func (l *Lag) noteNeed(arrival, poseTime clock.Micros) {
 	case l.samples == 0:
 	case poseTime <= l.newest:
 		return
+	case (arrival - l.lastNeed).Abs() < lagBurst: // a stall counts once, however many poses it has held back
 	case arrival-l.mean-l.newest > l.need:
-		l.need += needStep
+		l.need = min(l.need+needStep, mostNeed)
+		l.lastNeed = arrival
 	default:
 		l.need = max(0, l.need-needStep/needOdds)
 	}

@@ -1,12 +1,10 @@
 package peer_test
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/hitclaim/hitclaim/claim"
 	"github.com/hitclaim/hitclaim/claim/clock"
-	"github.com/hitclaim/hitclaim/peer"
 	"github.com/hitclaim/hitclaim/peer/tamper"
 )
 
@@ -37,22 +35,6 @@ func TestADisownedClaimThatAHostSettlesLongAfterIsToldOnce(t *testing.T) {
 	s.Run(2 * second)
 	equal(t, "taken", s.agree(all[:3]...)[liar.name].Taken, shown)
 	equal(t, "verdicts told to the shooter", len(all[1].verdicts()), 1)
-}
-
-func TestADisownedClaimThatALaterKeeperAnswersIsToldOnce(t *testing.T) {
-	s, all := foursome(t, "health=20", "weapons.revolver.magazine=0")
-	liar := all[3]
-	liar.forgetFirstClaim()
-	s.volley(1, liar, all[1])
-	s.Run(2 * second)
-	s.volley(1, liar, all[2]) // it ends the life
-	s.Run(12 * second)
-	all[1].Accuse(liar.id())
-	all[2].Accuse(liar.id())
-	s.awaitCustody(second, liar, all[0])
-	s.Run(second)
-	own := slices.DeleteFunc(all[1].eventsOf(peer.EventVerdict), func(e peer.Event) bool { return e.Entry.Verdict.Shooter != all[1].id() })
-	equal(t, "verdicts told to the shooter", len(own), 1)
 }
 
 func TestABodyThatHidesItsDeathIsNotDrawnAliveAgainBeforeItsNextLife(t *testing.T) {

@@ -69,3 +69,20 @@ func TestTheTargetAllowsForARaisedViewDelay(t *testing.T) {
 		s.Run(107 * ms)
 	}
 }
+
+func TestAStallDoesNotRaiseTheViewDelayOrCostLaterHits(t *testing.T) {
+	for name, stalled := range map[string]int{"the shooter": 0, "the target": 1} {
+		t.Run(name, func(t *testing.T) {
+			s, shooter, target := duel(t, link(80*time.Millisecond, 0, 0), tireless...)
+			s.players[stalled].Pause(3 * second)
+			s.Run(5 * second)
+			for range 20 {
+				shooter.expect(shooter.shoot(rifle, target, torso), claim.Accepted, "", 14)
+				s.Run(107 * ms)
+			}
+			if behind := target.Now() - shooter.drawn(target.id()).Time; behind > 100*ms {
+				t.Errorf("it is drawn %v behind", behind)
+			}
+		})
+	}
+}

@@ -16,7 +16,7 @@ type pacing struct {
 	order []*remote
 }
 
-// pace reviews the uplink's budget, and gives each link its part. Members that are far away in the game lose poses first.
+// pace reviews the uplink's budget, and gives each link its part and its view delay. Members that are far away in the game lose poses first.
 func (e *Engine) pace(now, tick clock.Micros) {
 	if !e.budget.Due(now) {
 		return
@@ -28,6 +28,9 @@ func (e *Engine) pace(now, tick clock.Micros) {
 	e.budget.Review(now, wait, roundTrip, tick)
 	for _, r := range e.remotes {
 		r.distance = e.combat.Track.Distance(r.id)
+		if body := e.combat.Track.Body(r.id.Body()); body != nil {
+			r.link.SetRaise(e.combat.Track.ViewDelay(body, now) - e.terms.Rules.ViewDelay)
+		}
 	}
 	order := append(e.pacing.order[:0], e.remotes...)
 	slices.SortStableFunc(order, func(a, b *remote) int { return cmp.Compare(b.distance, a.distance) })

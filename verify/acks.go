@@ -42,9 +42,6 @@ func (a *Acks) Follow(own *claim.History, at clock.Micros) {
 	}
 }
 
-// Need repeats what the shooter has found the poses to need; see claim.Lag.
-func (a *Acks) Need() clock.Micros { return a.lag.Need() }
-
 // Carry notes that a beat has taken a pose to the shooter. Only the first counts.
 func (a *Acks) Carry(pose uint64, beat uint32) {
 	if slot := &a.carried[pose%claim.HistorySize]; slot.pose != uint32(pose) {

@@ -19,7 +19,7 @@ type Case struct {
 	// Acks is set only at the target. A witness lacks it, and Link does not relate the shooter's clock to the target's,
 	// so a witness skips what needs either.
 	Acks *Acks
-	// Raised is by how much more than view_delay the shooter probably draws the target. It too is set only at the target.
+	// Raised is by how much more than view_delay the shooter says that it draws the target. It too is set only at the target.
 	Raised clock.Micros
 	// Unheard is set if the target is a player of whom no beat has come yet, as just after joining.
 	Unheard bool

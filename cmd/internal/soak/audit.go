@@ -26,12 +26,13 @@ const answerLimit = 45 * time.Second
 // auditor checks the guarantees during play, in bounded memory, so that a long soak stops at the fault that broke one.
 // The summary has the last word.
 type auditor struct {
-	dir     string
-	tails   map[string]*tail
-	lines   *bufio.Reader
-	applied recent[dose, struct{}]
-	entries recent[place, claim.Entry]
-	scores  recent[place, standing]
+	dir       string
+	tails     map[string]*tail
+	lines     *bufio.Reader
+	applied   recent[dose, struct{}]
+	entries   recent[place, claim.Entry]
+	scores    recent[place, standing]
+	differing map[claim.MemberID]error // in the last views
 }
 
 // tail is how far one member's log has been read, and what it said.
@@ -167,8 +168,15 @@ func (a *auditor) addEntry(t *tail, e *claim.Entry) error {
 	return nil
 }
 
-// compareLedgers checks that whoever has folded as many of a member's entries has come to the same result.
+// compareLedgers checks that whoever has folded as many of a member's entries has come to the same result. A custodian's cut uses
+// numbers again, so a difference is reported by the next call, once the logs have had time to tell of any custody.
 func (a *auditor) compareLedgers(views []client.Room) error {
+	for member, err := range a.differing {
+		if !a.inCustody(member) {
+			return err
+		}
+	}
+	a.differing = map[claim.MemberID]error{}
 	for _, view := range views {
 		for _, s := range view.Ledger {
 			if s.Left {
@@ -176,12 +184,21 @@ func (a *auditor) compareLedgers(views []client.Room) error {
 			}
 			now := standing{s.Life, s.Vitals}
 			if first, known := a.scores.note(place{s.Member, s.Entries}, now); known && first != now {
-				return fmt.Errorf("the ledgers differ: after %d entries, %s has %+v in one and %+v in another",
+				a.differing[s.Member] = fmt.Errorf("the ledgers differ: after %d entries, %s has %+v in one and %+v in another",
 					s.Entries, s.Name, first, now)
 			}
 		}
 	}
 	return nil
+}
+
+func (a *auditor) inCustody(member claim.MemberID) bool {
+	for _, t := range a.tails {
+		if t.terms != nil && t.terms.CustodyOf(member) != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // recent is a map that forgets all but its latest keys, which are some minutes' worth.

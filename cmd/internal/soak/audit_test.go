@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -73,7 +74,12 @@ func TestAuditorComparesLedgersAtTheSameEntry(t *testing.T) {
 	if err := a.compareLedgers([]client.Room{view(4, 1), view(5, 2), view(4, 1)}); err != nil {
 		t.Error(err)
 	}
-	if a.compareLedgers([]client.Room{view(5, 1)}) == nil {
+	inCustody := newAuditor(t.TempDir())
+	inCustody.tails["host"] = &tail{terms: &claim.Terms{Rules: rules.Default(), Custody: []claim.Custody{{Member: view(5, 1).Ledger[0].Member}}}}
+	if err := cmp.Or(inCustody.compareLedgers([]client.Room{view(5, 1), view(5, 2)}), inCustody.compareLedgers(nil)); err != nil {
+		t.Error(err)
+	}
+	if cmp.Or(a.compareLedgers([]client.Room{view(5, 1)}), a.compareLedgers(nil)) == nil {
 		t.Error("a difference was missed")
 	}
 }

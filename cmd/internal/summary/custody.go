@@ -46,7 +46,7 @@ func seconds(span clock.Micros) float64 { return math.Round(100*span.Seconds()) 
 func (c *Custody) sentence(player string) string {
 	text := fmt.Sprintf("%s lost its book to %s after %.1f s of play", player, c.Keeper, c.AtS)
 	if c.AfterLieS != nil {
-		text += fmt.Sprintf(", %.1f s after its first lie", *c.AfterLieS)
+		text += fmt.Sprintf(", %.1f s after its first disputed or missing verdict", *c.AfterLieS)
 	}
 	return terminal.Escape(fmt.Sprintf("%s, on the accusations of %s and %s.", text, c.Accusers[0], c.Accusers[1]))
 }

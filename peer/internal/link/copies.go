@@ -1,6 +1,8 @@
 package link
 
 import (
+	"math"
+
 	"github.com/hitclaim/hitclaim/claim/clock"
 	"github.com/hitclaim/hitclaim/peer/internal/wire"
 )
@@ -58,6 +60,7 @@ type reports struct {
 	theirs   wire.Conditions
 	heard    uint64 // packets
 	theirsAt uint64 // how many had been heard when theirs came
+	raise    uint8  // this end's
 	told     wire.Conditions
 	untold   int // packets sent since the last report
 }
@@ -71,7 +74,7 @@ const (
 func (r *reports) conditions() wire.Conditions {
 	switch {
 	case r.heard < reportLife && r.theirs.Loss < assumed.Loss:
-		return wire.Conditions{Loss: assumed.Loss, Again: assumed.Again, Spacing: r.theirs.Spacing}
+		return wire.Conditions{Loss: assumed.Loss, Again: assumed.Again, Spacing: r.theirs.Spacing, Raise: r.theirs.Raise}
 	case r.heard > r.theirsAt+reportLife:
 		return wire.Conditions{}
 	}
@@ -80,5 +83,16 @@ func (r *reports) conditions() wire.Conditions {
 
 // due reports whether the next packet is to carry these conditions.
 func (r *reports) due(c wire.Conditions) bool {
-	return c.Spacing != r.told.Spacing || (c != wire.Conditions{} && r.untold >= reportEvery-1)
+	return c.Spacing != r.told.Spacing || c.Raise != r.told.Raise || (c != wire.Conditions{} && r.untold >= reportEvery-1)
+}
+
+// SetRaise tells the other end by how much more than view_delay its bodies are drawn behind.
+func (l *Link) SetRaise(by clock.Micros) {
+	const step = 4 * clock.Millisecond // coarse, since each change is reported
+	l.reports.raise = uint8(min((by+step-1)/step*step/clock.Millisecond, math.MaxUint8))
+}
+
+// Raise returns what the other end has last given to SetRaise, rounded up. It is only that member's word.
+func (l *Link) Raise() clock.Micros {
+	return clock.Micros(l.reports.conditions().Raise) * clock.Millisecond
 }

@@ -60,6 +60,7 @@ func (l *Link) Packet(dst []byte, now clock.Micros, tick bool) []byte {
 	p := packet{data: wire.AppendHead(dst, l.tag, l.packets)}
 	conditions := l.losses.conditions()
 	conditions.Spacing = uint8(l.pacer.Spacing / clock.Millisecond)
+	conditions.Raise = l.reports.raise
 	reporting := l.reports.due(conditions)
 	if reporting {
 		p.data = wire.AppendReport(p.data, conditions)

@@ -157,7 +157,7 @@ func TestGoldenDigest(t *testing.T) {
 
 var samplePacket = Packet{Tag: 70009, Count: 5, Frames: []Frame{
 	{Ack, 2, []byte{5, 1}}, {Loose, 0, []byte{1}}, {Once, 7, []byte{2}}, {Reliable, 300, []byte{0x11}},
-	{Fragment, 301, []byte("fragment")}, {Skip, 9, []byte{}}, {Report, 500, []byte{50, 33}},
+	{Fragment, 301, []byte("fragment")}, {Skip, 9, []byte{}}, {Report, 500, []byte{50, 33, 20}},
 }}
 
 func TestGoldenPacket(t *testing.T) {

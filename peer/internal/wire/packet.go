@@ -93,18 +93,19 @@ type Conditions struct {
 	Loss    uint16 // of the packets to this end, in ten thousand
 	Again   uint8  // of the packets that follow a lost one, in a hundred
 	Spacing uint8  // the milliseconds that this end leaves between its packets, if it is sending fewer than usual
+	Raise   uint8  // the milliseconds beyond view_delay by which this end draws the other's bodies
 }
 
 // AppendReport adds a frame with Conditions.
 func AppendReport(dst []byte, c Conditions) []byte {
-	return AppendFrame(dst, Frame{Class: Report, Number: uint64(c.Loss), Data: []byte{c.Again, c.Spacing}})
+	return AppendFrame(dst, Frame{Class: Report, Number: uint64(c.Loss), Data: []byte{c.Again, c.Spacing, c.Raise}})
 }
 
 // Conditions returns those of a Report.
 func (f *Frame) Conditions() Conditions {
-	var data [2]byte
+	var data [3]byte
 	copy(data[:], f.Data)
-	return Conditions{Loss: uint16(min(f.Number, 10_000)), Again: min(data[0], 100), Spacing: data[1]}
+	return Conditions{Loss: uint16(min(f.Number, 10_000)), Again: min(data[0], 100), Spacing: data[1], Raise: data[2]}
 }
 
 // Decode overwrites p, reusing its slice. It leaves out frames of a class that this version does not know.

@@ -64,6 +64,9 @@ func (m *Member) Queued() clock.Micros {
 // TakesPoses reports whether the link to another member has room for the poses of this moment.
 func (m *Member) TakesPoses(now clock.Micros) bool { return m.link.TakesPoses(now) }
 
+// Raise returns by how much more than view_delay another member says that it draws this one's bodies behind.
+func (m *Member) Raise() clock.Micros { return m.link.Raise() }
+
 // Stall returns how long the link to another member has waited for an acknowledgement.
 func (m *Member) Stall(now clock.Micros) clock.Micros { return m.link.Stall(now) }
 

@@ -102,7 +102,7 @@ func (s *Shooter) oldestCitable(now, moment clock.Micros, own *track.Own, shot *
 	fresh := min(moment-lag-s.track.ViewDelay(b, now), newest.Time+interval)
 	arrival := now - lag + (b.Owner.Link(now).RoundTrip+toKeeper.RoundTrip)/2 + lateness(r, &toKeeper)
 
-	// The receiver's estimate of the view is good to about a pose, and it may find only half of what the view is raised by.
+	// The receiver's estimate of the view is good to about a pose, and it may have heard of only half of what the view is raised by.
 	doubted := (s.track.ViewDelay(b, now) - r.ViewDelay) / 2
 	bySlack := fresh + min(doubted, r.BacktrackSlack) - r.BacktrackSlack - max(0, own.Slowness(r, moment)-interval)
 	// Past the cap, slow frames excuse nothing. Where such a claim would be rejudged it pays to be newer still, but the

@@ -184,8 +184,9 @@ func (t *Track) Locate(c *verify.Case, arrival clock.Micros, shooter, target *Bo
 	c.Local = shooter.Owner == target.Owner
 	if f := t.feed(shooter.Owner); f != nil && target.Own != nil {
 		c.Acks = target.Own.acksOf(f)
-		toShooter := shooter.Owner.Link(arrival)
-		c.Raised = toShooter.Raise(t.room.Terms.Rules, t.Own.acksOf(f).Need())
+		// The shooter's word stands as far as the best of its link leaves room.
+		r, best := t.room.Terms.Rules, verify.Link{RoundTrip: shooter.Owner.Link(arrival).ShortTrip}
+		c.Raised = best.Raise(r, r.ViewDelay+shooter.Owner.Raise())
 	}
 }
 
