@@ -12,7 +12,7 @@ COMPARISON = peer/internal/bench
 
 # With RACE=1, as in CI, the race detector is on. It stays off for the packages that play in virtual time on one
 # goroutine, where it has nothing to find and takes ten times as long.
-VIRTUAL = hitclaim/(peer|claim/level|cmd/internal/(audit|bot.*|cheat|explain|people|replay|simulate.*|summary|tune))$$
+VIRTUAL = hitclaim/(peer|claim/level|cmd/internal/(audit|bot.*|cheat|explain|home|people|replay|simulate.*|summary|tune))$$
 test:
 ifdef RACE
 	go test $$(go list ./... | grep -E '$(VIRTUAL)')

@@ -25,7 +25,8 @@ func TestShooterModeLosesNothing(t *testing.T) {
 			if s.SeenHits < 300 || s.Lost != 0 || s.MismatchedPct > mismatchedPct || s.UnseenHits != 0 {
 				t.Errorf("%+v", s)
 			}
-			if s.VerdictMs.P50 < 80 || s.VerdictMs.P50 > 130 || s.VerdictMs.P99 < s.VerdictMs.P50 {
+			// Of several copies the quickest counts, so jitter can bring the median below the ping.
+			if s.VerdictMs.P50 < 60 || s.VerdictMs.P50 > 130 || s.VerdictMs.P99 < s.VerdictMs.P50 {
 				t.Errorf("verdicts took %+v ms at a ping of 100", s.VerdictMs)
 			}
 			if !maps.Equal(s.Routes, map[claim.Route]int{claim.Direct: 6}) || s.Modes[rules.Shooter] != s.Shots {

@@ -257,6 +257,22 @@ func (s *Shooter) claim(now clock.Micros, own *track.Own, shot *verify.KnownShot
 		s.track.Vouch(geom.Capsule{A: shot.Origin, B: hit.Position, Radius: hit.Bound(shot.Terms.Rules) + shot.Weapon.Splash})
 	}
 	keeper := s.ledger.Keeper(s.track.Body(hit.Target.Body()))
-	s.room.Broadcast(&wire.Message{Kind: wire.KindClaim, Body: own.Named(), Claim: hit.Claim}, outbox.Reliable, keeper.Member())
+	message := wire.Message{Kind: wire.KindClaim, Body: own.Named(), Claim: hit.Claim}
+	s.room.Broadcast(&message, outbox.Reliable, keeper.Member(), s.standIn(now, keeper.Member()))
 	s.docket.ReceiveClaim(now, now, own.Body, &hit.Claim) // the shooter is a witness too, and may be the host
+}
+
+// standIn returns who will settle a claim if its keeper has crashed, or 0 while the keeper is heard. The claim is then old already,
+// and must not wait for a resend on its way there.
+func (s *Shooter) standIn(now clock.Micros, keeper claim.MemberID) claim.MemberID {
+	const worrying = 200 * clock.Millisecond
+	if m := s.room.Member(keeper); m == nil || m == s.room.Self || m.Silence(now) < worrying {
+		return 0
+	}
+	for _, m := range s.room.Terms.Members {
+		if m.ID != keeper {
+			return m.ID
+		}
+	}
+	return 0
 }

@@ -164,7 +164,10 @@ func (b *Body) Lag() (clock.Micros, bool) {
 // then, and the owner's clock was one way ahead of that. An owner can make its round trip as long as it likes, and must
 // not so make every claim on its body look old.
 func (t *Track) Clock(b *Body, at clock.Micros) clock.Micros {
-	lag, _ := b.Lag()
+	lag, known := b.Lag()
+	if !known && b.Added() { // its first beat has yet to come, but the link's stamps are on the same clock
+		lag = -b.Owner.Link(at).Offset
+	}
 	return at - lag + t.oneWay(b, at)
 }
 
