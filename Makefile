@@ -11,12 +11,15 @@ match: build
 COMPARISON = peer/internal/bench
 
 # With RACE=1, as in CI, the race detector is on. It stays off for the packages that play in virtual time on one
-# goroutine, where it has nothing to find and takes ten times as long.
-VIRTUAL = hitclaim/(peer|claim/level|cmd/internal/(audit|bot.*|cheat|explain|home|people|replay|simulate.*|summary|tune))$$
+# goroutine, where it has nothing to find and takes ten times as long. Those take the processor time that the others leave.
+VIRTUAL_PEER = peer(/internal/(combat.*|link|room|uplink|wire))?
+VIRTUAL_TOOLS = cmd/internal/(audit|bot.*|cheat|explain|home|people|replay|simulate.*|summary|tune|web/viewer)
+VIRTUAL = hitclaim/(claim/level|$(VIRTUAL_PEER)|$(VIRTUAL_TOOLS))$$
 test:
 ifdef RACE
-	go test $$(go list ./... | grep -E '$(VIRTUAL)')
-	go test -race $$(go list ./... | grep -Ev '$(VIRTUAL)')
+	nice go test -timeout 20m $$(go list ./... | grep -E '$(VIRTUAL)') & virtual=$$!; \
+		go test -race -timeout 20m $$(go list ./... | grep -Ev '$(VIRTUAL)'); raced=$$?; \
+		wait $$virtual && exit $$raced
 	go test -run TestSlowUplinks ./cmd/hitclaim # which the race detector skips
 	go -C $(COMPARISON) test -race ./...
 else
@@ -33,7 +36,7 @@ fuzz:
 		done; \
 	done
 
-# Measures hitclaim beside QUIC, KCP and bare UDP, for about ten minutes. Leave the machine idle meanwhile.
+# Measures hitclaim beside QUIC, KCP and bare UDP, for about a quarter of an hour. Leave the machine idle meanwhile.
 bench:
 	go -C $(COMPARISON) test -run '^$$' -bench . -timeout 30m ./...
 	go test -p 1 -run '^$$' -bench . -timeout 30m ./cmd/internal/bench ./peer/node

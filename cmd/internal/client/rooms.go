@@ -52,8 +52,16 @@ func (c *Client) Create(ctx context.Context, as As, r *rules.Rules) (Room, error
 	return call[Room](ctx, c, &struct {
 		header
 		As
-		TOML *rules.Rules `json:"toml,omitempty"`
-	}{header{Op: "create"}, as, r})
+		TOML string `json:"toml,omitempty"`
+	}{header{Op: "create"}, as, file(r)})
+}
+
+// file returns rules as a person would write them, which is how the API reads them. It is empty for nil.
+func file(r *rules.Rules) string {
+	if r == nil {
+		return ""
+	}
+	return r.Text()
 }
 
 // Join enters a room, and waits until the daemon is in.
@@ -84,7 +92,7 @@ func (c *Client) Set(ctx context.Context, room string, settings ...string) (Term
 
 // RulesChange is any of: rules that replace the room's, settings, and the file of a new level.
 type RulesChange struct {
-	TOML *rules.Rules `json:"toml,omitempty"`
+	TOML *rules.Rules `json:"-"`
 	Set  []string     `json:"set,omitempty"`
 	Map  string       `json:"map,omitempty"`
 }
@@ -94,7 +102,8 @@ func (c *Client) SetRules(ctx context.Context, room string, change RulesChange) 
 	return call[Terms](ctx, c, &struct {
 		header
 		RulesChange
-	}{header{Op: "set", Room: room}, change})
+		File string `json:"toml,omitempty"`
+	}{header{Op: "set", Room: room}, change, file(change.TOML)})
 }
 
 // LoadLevel has the daemon hold a level, and returns its hash.
