@@ -77,7 +77,11 @@ func TestNewHandshakesLoseNothing(t *testing.T) {
 	for range 3 {
 		began := time.Now()
 		for _, ends := range [][2]*member{{joiner, host}, {host, joiner}} {
-			ends[0].withLink(ends[1], func(l *link) { l.current().agreed = began.Add(-2 * rekeyAfter) })
+			ends[0].withLink(ends[1], func(l *link) {
+				for _, s := range l.sessions { // one from a crossed handshake may yet become the current one
+					s.agreed = began.Add(-2 * rekeyAfter)
+				}
+			})
 		}
 		renewed := func(from, to *member) (ok bool) {
 			from.Send(to.mesh.key, []byte("shot"))

@@ -21,7 +21,8 @@ func (w *Watcher) Weigh(game *peer.Game, members int) int {
 	size, bodies := footprint(game), 0
 	if w.logging != nil {
 		for _, b := range w.logging.known {
-			if b.removedAt > w.loggedAt-bodyKept {
+			// A removed body is kept afresh when it passes to a host.
+			if b.removedAt > w.loggedAt-bodyKept || (b.passed && b.since > w.Now()-bodyKept) {
 				bodies++
 			}
 		}

@@ -46,6 +46,7 @@ type circumstances struct {
 	unmet      bool // the authority heard that the shooter had joined only after the shot
 	struckLate bool // a fault had kept from the authority the poses of another body that the shot hit
 	doorLate   bool // see Checker.doorLate
+	orphaned   bool // the shooter's owner has stopped, and the authority has passed the body on
 	otherLimbs bool // the authority lacked a cited pose, and so measured the distance to other hurtboxes than were drawn
 	cornered   bool // see incarnation.cornered
 	bridged    bool // see finding.bridged
@@ -93,6 +94,7 @@ func (c *Checker) circumstancesOf(author *incarnation, target *figure, v *claim.
 	}
 	if b := author.known[shot.Shooter]; b != nil {
 		then.unpassed = b.passed && b.since > shot.at && b.Owner == shooter.id && shooter != author
+		then.orphaned = b.passed && b.Owner != shooter.id && shooter.stopped
 	}
 	// The last poses of an owner that has stopped may have reached the shooter alone.
 	then.disturbed = target.owner.stopped
@@ -174,6 +176,8 @@ func (c circumstances) excuse(v *claim.Verdict) string {
 		return "because the target had passed to the host"
 	case c.unpassed && is(claim.ReasonTooOld):
 		return "because the authority had yet to hear that the shooter had passed"
+	case c.orphaned && is(claim.ReasonTooOld):
+		return "because the shooter had passed to a new host before the authority could read its shot"
 	case c.unmet && is(claim.ReasonTooOld):
 		return "because the authority had yet to hear that the shooter had joined"
 	case c.struckLate && c.uncaused && is(claim.ReasonPath):
