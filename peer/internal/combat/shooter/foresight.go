@@ -99,11 +99,12 @@ func (s *Shooter) oldestCitable(now, moment clock.Micros, own *track.Own, shot *
 		return -clock.Never
 	}
 	interval, toKeeper := r.Of(b.Kind).PoseInterval(), s.linkToKeeper(now, b)
-	fresh := min(moment-lag-s.track.ViewDelay(b, now), newest.Time+interval)
+	viewDelay := s.track.ViewDelay(b, now)
+	fresh := min(moment-lag-viewDelay, newest.Time+interval)
 	arrival := now - lag + (b.Owner.Link(now).RoundTrip+toKeeper.RoundTrip)/2 + lateness(r, &toKeeper)
 
 	// The receiver's estimate of the view is good to about a pose, and it may have heard of only half of what the view is raised by.
-	doubted := (s.track.ViewDelay(b, now) - r.ViewDelay) / 2
+	doubted := (viewDelay - r.ViewDelay) / 2
 	bySlack := fresh + min(doubted, r.BacktrackSlack) - r.BacktrackSlack - max(0, own.Slowness(r, moment)-interval)
 	// Past the cap, slow frames excuse nothing. Where such a claim would be rejudged it pays to be newer still, but the
 	// frame or two by which any view is old are left alone: they are what the player saw.

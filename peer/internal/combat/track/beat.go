@@ -61,8 +61,10 @@ func (t *Track) Distance(id claim.MemberID) float64 {
 	if id == t.room.Terms.Authority(t.room.Self.ID) {
 		return -1
 	}
-	if b := t.Body(id.Body()); b != nil && b.History.Newest() != nil && b.History.Newest().Alive {
-		return b.History.Newest().Position.Dist(t.Own.Latest.Position)
+	if b := t.Body(id.Body()); b != nil {
+		if newest := b.History.Newest(); newest != nil && newest.Alive {
+			return newest.Position.Dist(t.Own.Latest.Position)
+		}
 	}
 	return math.Inf(1)
 }
